@@ -1,0 +1,66 @@
+package model
+
+// Risk is the worst that forcing a finalizer can do. An empty Risk is unknown.
+type Risk string
+
+// The risks, from least to worst.
+const (
+	RiskLow      Risk = "low"
+	RiskCluster  Risk = "cluster"  // leaks or breaks things inside a cluster
+	RiskExternal Risk = "external" // leaks things outside it, often billable
+	RiskData     Risk = "data"     // loses or corrupts data
+)
+
+// FinalizerEntry is a row of the catalogue, and of the finalizers list in the config file.
+type FinalizerEntry struct {
+	// Names may use * for any run of characters.
+	Names []string `yaml:"names"`
+	// Kinds limits the entry, since some names mean different things on different kinds.
+	Kinds []string `yaml:"kinds"`
+	// Family joins names that are shown as one row, under this name, and removed together.
+	Family string `yaml:"family"`
+
+	// Owner says in words who removes the finalizer.
+	Owner string `yaml:"owner"`
+	// Workload and Lease are the controller's, where known, and Namespace is their usual place.
+	Workload  string `yaml:"workload"`
+	Lease     string `yaml:"lease"`
+	Namespace string `yaml:"namespace"`
+	// Outside says that the controller may run where limbo cannot see it.
+	Outside bool `yaml:"outside"`
+
+	// Cleanup completes "Its cleanup …", and Leak completes "If forced, …".
+	Cleanup string `yaml:"cleanup"`
+	Leak    string `yaml:"leak"`
+	Risk    Risk   `yaml:"risk"`
+	// Guard says that it cleans nothing, and only waits for the object's users.
+	Guard bool `yaml:"guard"`
+	// DestroysData says that letting the cleanup run is the destructive choice.
+	DestroysData bool `yaml:"destroysData"`
+	// Unconfirmed says that Cleanup was not checked against the project's source.
+	Unconfirmed bool `yaml:"unconfirmed"`
+}
+
+// Does says in a sentence what the cleanup does, if that is known.
+func (e FinalizerEntry) Does() string {
+	if e.Cleanup == "" {
+		return ""
+	}
+	text := "Its cleanup " + e.Cleanup
+	if e.Unconfirmed {
+		text += " (unconfirmed)"
+	}
+	return text + "."
+}
+
+// Cost says in a sentence what forcing the finalizer costs.
+func (e FinalizerEntry) Cost() string {
+	switch {
+	case e.Leak == "":
+		return "Cost unknown: whatever its controller would have cleaned up stays behind."
+	case e.Unconfirmed:
+		return "If forced, " + e.Leak + " (unconfirmed)."
+	default:
+		return "If forced, " + e.Leak + "."
+	}
+}

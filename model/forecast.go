@@ -1,0 +1,82 @@
+package model
+
+// Fate is what a Plan does to an object.
+type Fate string
+
+// The fates. The first four cost something; the rest do not.
+const (
+	// FateDeleted objects were live, and go.
+	FateDeleted Fate = "deleted"
+	// FateWaiting objects are left deleting, on a finalizer or a grace period.
+	FateWaiting Fate = "waiting"
+	// FateLater objects stay live until the waiting ones finish, and are deleted then.
+	FateLater Fate = "deleted-later"
+	// FateStranded objects stay, with nothing left that would clean them up.
+	FateStranded Fate = "stranded"
+	// FateFinishes objects were deleting already, and go.
+	FateFinishes Fate = "finishes"
+	// FateOrphaned objects stay, and lose their last owner.
+	FateOrphaned Fate = "orphaned"
+	// FateSurvives objects lose an owner, and are kept by another.
+	FateSurvives Fate = "survives"
+)
+
+// Fates lists every fate, in the order in which they are shown.
+var Fates = []Fate{FateDeleted, FateFinishes, FateWaiting, FateLater, FateStranded, FateOrphaned, FateSurvives}
+
+// Forecast is what follows from a Plan.
+type Forecast struct {
+	// Effects are in the order in which they come about.
+	Effects []Effect `json:"effects"`
+	// Gaps make the forecast incomplete.
+	Gaps []Gap `json:"gaps"`
+	// Races lists objects for which the order of events, though not the end, depends on timing.
+	Races []Ref `json:"races,omitempty"`
+}
+
+// Effect is the fate of one object.
+type Effect struct {
+	Ref       Ref      `json:"object"`
+	Fate      Fate     `json:"fate"`
+	WaitingOn []string `json:"waitingOn,omitempty"`
+	// Via is the object whose fate brings this one about. A target has none.
+	Via UID `json:"via,omitempty"`
+
+	// Object is the object as it is before the Plan.
+	Object *Object `json:"-"`
+}
+
+// Doomed reports whether the object is live now, and will be deleted.
+func (e Effect) Doomed() bool {
+	return e.Fate == FateDeleted || e.Fate == FateLater || e.Fate == FateWaiting && !e.Object.Deleting()
+}
+
+// Victims returns the effects that cannot be undone: on live objects deleted, and on any stranded.
+func (f Forecast) Victims() []Effect {
+	var victims []Effect
+	for _, effect := range f.Effects {
+		if effect.Doomed() || effect.Fate == FateStranded {
+			victims = append(victims, effect)
+		}
+	}
+	return victims
+}
+
+// Doomed returns the live objects that will be deleted, the targets among them.
+func (f Forecast) Doomed() []*Object {
+	var doomed []*Object
+	for _, effect := range f.Effects {
+		if effect.Doomed() {
+			doomed = append(doomed, effect.Object)
+		}
+	}
+	return doomed
+}
+
+// Change is the state in which a forecast leaves an object, for a rehearsal to feed back.
+type Change struct {
+	Object *Object
+	Gone   bool
+	// Fields are the changes outside of Object.
+	Fields []Field
+}

@@ -1,0 +1,74 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/limbo/limbo/model"
+)
+
+// notices holds Warning events by the object that they are about, then by their own UID.
+type notices map[model.UID]map[model.UID]scopedNotice
+
+type scopedNotice struct {
+	model.Notice
+	scope model.Key
+}
+
+// refusalID is the ID of the last refusal that limbo met for an object.
+const refusalID model.UID = "refusal"
+
+func newNotices() notices { return notices{} }
+
+func (n notices) put(scope model.Key, notice model.Notice) {
+	if n[notice.About] == nil {
+		n[notice.About] = map[model.UID]scopedNotice{}
+	}
+	n[notice.About][notice.ID] = scopedNotice{notice, scope}
+}
+
+func (n notices) remove(notice model.Notice) {
+	delete(n[notice.About], notice.ID)
+	if len(n[notice.About]) == 0 {
+		delete(n, notice.About)
+	}
+}
+
+func (n notices) forgetScope(scope model.Key) {
+	for byID := range maps.Values(n) {
+		for _, notice := range byID {
+			if notice.scope == scope {
+				n.remove(notice.Notice)
+			}
+		}
+	}
+}
+
+func (n notices) forgetRefusal(about model.UID) { n.remove(model.Notice{About: about, ID: refusalID}) }
+
+// NoteRefusal remembers what a write to an object last met, as evidence for diagnosis.
+// A notice with no message says that it was accepted.
+func (ix *Index) NoteRefusal(notice model.Notice) {
+	ix.notices.forgetRefusal(notice.About)
+	if notice.Message != "" {
+		notice.ID, notice.Warning, notice.Reporter, notice.Reason = refusalID, true, model.ReporterSelf, "Refused"
+		ix.notices.put(model.Key{}, notice)
+	}
+}
+
+// Warnings implements model.View.
+func (v *View) Warnings(o *model.Object) []model.Notice {
+	if events := v.ix.types[model.KindEvent]; events != nil {
+		// Events about cluster-scoped objects are kept in "default".
+		v.cover(model.Want{Type: events, Namespace: cmp.Or(o.Namespace, "default")})
+	}
+	var warnings []model.Notice
+	for _, notice := range v.ix.notices[o.UID] {
+		warnings = append(warnings, notice.Notice)
+	}
+	slices.SortFunc(warnings, func(a, b model.Notice) int {
+		return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.ID, b.ID))
+	})
+	return warnings
+}

@@ -1,0 +1,135 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The finalizers that the API server itself gives a meaning to.
+const (
+	FinalizerForeground = "foregroundDeletion"
+	FinalizerOrphan     = "orphan"
+	FinalizerNamespace  = "kubernetes"
+	FinalizerCRD        = "customresourcecleanup.apiextensions.k8s.io"
+)
+
+// Object is the compact record that limbo keeps of everything in a cluster.
+// It is immutable: a change is a new Object.
+type Object struct {
+	Type            *Type
+	Namespace       string
+	Name            string
+	UID             UID
+	ResourceVersion string
+	Generation      int64
+	Created         time.Time
+	Labels          Pairs
+	// Annotations holds only those that a system asked for, since others can hold secrets.
+	Annotations Pairs
+	Owners      []Owner
+	Finalizers  []string
+	// Managers pairs each finalizer with each field manager that added it.
+	Managers Pairs
+	// Termination is nil while the object is live.
+	Termination *Termination
+	// NoStatus is set when managedFields show that nobody has written a status,
+	// which saves fetching the body to look for conditions.
+	NoStatus bool
+}
+
+// Termination is the deletionTimestamp and grace period of an object that is being deleted.
+type Termination struct {
+	// Deadline is in the future for a Pod inside its grace period.
+	Deadline time.Time
+	Grace    time.Duration
+}
+
+// Requested is when the deletion was asked for.
+func (t *Termination) Requested() time.Time { return t.Deadline.Add(-t.Grace) }
+
+// Owner is an owner reference. Its Ref has no namespace.
+type Owner struct {
+	Ref
+	// Blocks is blockOwnerDeletion.
+	Blocks bool
+}
+
+// Is reports whether the object has the given kind.
+func (o *Object) Is(kind Kind) bool { return o.Type.Kind == kind.Kind && o.Type.Group == kind.Group }
+
+// Key names the object.
+func (o *Object) Key() Key { return Key{o.Type.GroupKind(), o.Namespace, o.Name} }
+
+// Ref points at this very object.
+func (o *Object) Ref() Ref {
+	return Ref{o.Type.APIVersion(), o.Type.Kind, o.Namespace, o.Name, o.UID}
+}
+
+func (o *Object) String() string { return o.Ref().String() }
+
+// Deleting reports whether the object has a deletionTimestamp.
+func (o *Object) Deleting() bool { return o.Termination != nil }
+
+// Has reports whether metadata.finalizers holds the name.
+func (o *Object) Has(finalizer string) bool { return slices.Contains(o.Finalizers, finalizer) }
+
+// OwnedBy returns the object's reference to the owner, if it has one.
+func (o *Object) OwnedBy(uid UID) (Owner, bool) {
+	for _, owner := range o.Owners {
+		if owner.UID == uid {
+			return owner, true
+		}
+	}
+	return Owner{}, false
+}
+
+// Policy is the propagation policy in force. No field stores it: it is one of two finalizers.
+func (o *Object) Policy() Policy {
+	switch {
+	case o.Has(FinalizerOrphan):
+		return Orphaning
+	case o.Has(FinalizerForeground):
+		return Foreground
+	default:
+		return Background
+	}
+}
+
+// SortObjects puts objects in the order of their keys.
+func SortObjects(objects []*Object) {
+	slices.SortFunc(objects, func(a, b *Object) int { return a.Key().Compare(b.Key()) })
+}
+
+// Refs points at each of the objects. The result is never nil.
+func Refs(objects []*Object) []Ref {
+	refs := make([]Ref, len(objects))
+	for i, o := range objects {
+		refs[i] = o.Ref()
+	}
+	return refs
+}
+
+// Policy is the propagation policy of a DELETE.
+type Policy string
+
+// The propagation policies, spelt as the API spells them.
+const (
+	Background Policy = "Background"
+	Foreground Policy = "Foreground"
+	Orphaning  Policy = "Orphan"
+)
+
+// Policies lists every propagation policy.
+var Policies = []Policy{Background, Foreground, Orphaning}
+
+// ParsePolicy reads a policy in any letter case.
+func ParsePolicy(text string) (Policy, error) {
+	for _, policy := range Policies {
+		if strings.EqualFold(text, string(policy)) {
+			return policy, nil
+		}
+	}
+	return "", fmt.Errorf("unknown policy %q: use background, foreground or orphan", text)
+}

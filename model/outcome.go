@@ -1,0 +1,89 @@
+package model
+
+import (
+	"errors"
+	"time"
+)
+
+// Result is what really happened to a target.
+type Result string
+
+// The results.
+const (
+	ResultGone Result = "gone"
+	// ResultHeld means that the write landed, and something else still holds the object.
+	ResultHeld    Result = "held"
+	ResultChanged Result = "changed"
+	// ResultUnchanged means that there was nothing to do.
+	ResultUnchanged Result = "unchanged"
+	// ResultIgnored means that the server accepted the write and did not carry it out.
+	ResultIgnored Result = "ignored"
+	// ResultReplaced means that another object has the name now. It was not touched.
+	ResultReplaced Result = "replaced"
+	// ResultRefused is the server's refusal, and ResultGuarded is limbo's own.
+	ResultRefused  Result = "refused"
+	ResultGuarded  Result = "guarded"
+	ResultFailed   Result = "failed"
+	ResultTimedOut Result = "timed-out"
+	// ResultStopped means that the user stopped the Plan before this task had finished.
+	ResultStopped Result = "stopped"
+)
+
+// OK reports whether the target is now as the user asked.
+func (r Result) OK() bool {
+	return r == ResultGone || r == ResultHeld || r == ResultChanged || r == ResultUnchanged
+}
+
+// Outcome is the result for one target.
+type Outcome struct {
+	Ref    Ref    `json:"object"`
+	Result Result `json:"result"`
+	Detail string `json:"detail,omitempty"`
+	// Landed names the steps that took effect before a failure.
+	Landed []string `json:"landed,omitempty"`
+}
+
+func (o Outcome) String() string {
+	if o.Detail == "" {
+		return o.Ref.String() + ": " + string(o.Result)
+	}
+	return o.Ref.String() + ": " + string(o.Result) + ": " + o.Detail
+}
+
+// ErrReadOnly refuses any write, and any dry run, under --readonly.
+var ErrReadOnly = errors.New("limbo was started with --readonly")
+
+// PlanGrewError says that nothing was sent, because the Plan now does more than was confirmed.
+type PlanGrewError struct{ Plan *Plan }
+
+func (*PlanGrewError) Error() string {
+	return "the cluster changed and the plan now does more than was confirmed; nothing was sent"
+}
+
+// Journal is the record of writes.
+type Journal interface {
+	// Begin returns once the Plan and the objects are on disk.
+	Begin(plan *Plan, before []Body) (JournalWriter, error)
+}
+
+// JournalWriter appends the outcomes of one Plan.
+type JournalWriter interface {
+	Record(Outcome) error
+	Close() error
+}
+
+// JournalEntry is a Plan that was carried out.
+type JournalEntry struct {
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Time    time.Time `json:"time"`
+	Context string    `json:"context"`
+	Server  string    `json:"server"`
+	Title   string    `json:"title"`
+	Intent  Intent    `json:"intent"`
+	Tasks   []Task    `json:"tasks"`
+	// Outcomes has fewer entries than Tasks if limbo was killed on the way.
+	Outcomes []Outcome `json:"outcomes"`
+	// Damage says why the entry could not be read whole.
+	Damage string `json:"damage,omitempty"`
+}

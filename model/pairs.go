@@ -1,0 +1,62 @@
+package model
+
+import "strings"
+
+// Pair is a label, an annotation, or a finalizer with its field manager.
+type Pair struct{ Key, Value string }
+
+// Pairs is a sorted list that takes a fraction of a small map's memory. Selectors match it.
+type Pairs []Pair
+
+// Lookup returns the first value of the key, and whether there is one.
+func (p Pairs) Lookup(key string) (string, bool) {
+	for _, pair := range p {
+		if pair.Key == key {
+			return pair.Value, true
+		}
+	}
+	return "", false
+}
+
+// Has reports whether the key is present, even with an empty value.
+func (p Pairs) Has(key string) bool {
+	_, found := p.Lookup(key)
+	return found
+}
+
+// Get returns the first value of the key, or nothing.
+func (p Pairs) Get(key string) string {
+	value, _ := p.Lookup(key)
+	return value
+}
+
+// All returns every value of the key.
+func (p Pairs) All(key string) []string {
+	var values []string
+	for _, pair := range p {
+		if pair.Key == key {
+			values = append(values, pair.Value)
+		}
+	}
+	return values
+}
+
+// WithPrefix returns the pairs whose key starts with prefix.
+func (p Pairs) WithPrefix(prefix string) Pairs {
+	var found Pairs
+	for _, pair := range p {
+		if strings.HasPrefix(pair.Key, prefix) {
+			found = append(found, pair)
+		}
+	}
+	return found
+}
+
+// Map returns the pairs in the form that the API uses.
+func (p Pairs) Map() map[string]string {
+	values := make(map[string]string, len(p))
+	for _, pair := range p {
+		values[pair.Key] = pair.Value
+	}
+	return values
+}

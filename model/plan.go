@@ -1,0 +1,159 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Action is what the user asked for.
+type Action string
+
+// The actions.
+const (
+	ActionDelete   Action = "delete"
+	ActionFinalize Action = "finalize"
+	// ActionPolicy changes a running deletion, or preserves. It never starts a deletion.
+	ActionPolicy   Action = "policy"
+	ActionPriority Action = "priority"
+	// ActionSweep deletes those of its targets that are still sweepable orphans.
+	ActionSweep Action = "sweep"
+)
+
+// Intent is a request for a Plan. What it leaves empty, the planner chooses.
+type Intent struct {
+	Action Action `json:"action"`
+	// Targets are pinned by their UIDs.
+	Targets []Ref  `json:"targets"`
+	Policy  Policy `json:"policy,omitempty"`
+	// Preserve asks to keep, or not to keep, what the targets created on other clusters.
+	Preserve      *bool  `json:"preserve,omitempty"`
+	GraceSeconds  *int64 `json:"gracePeriodSeconds,omitempty"`
+	Finalizer     string `json:"finalizer,omitempty"`
+	AllFinalizers bool   `json:"allFinalizers,omitempty"`
+	Priority      *int   `json:"priority,omitempty"`
+	// Timeout bounds each wait for a controller.
+	Timeout time.Duration `json:"-"`
+}
+
+// Level is how much confirmation a Plan needs.
+type Level int
+
+// The levels.
+const (
+	Ordinary Level = iota
+	Wide
+	Harmful
+)
+
+func (l Level) String() string { return [...]string{"ordinary", "wide", "harmful"}[l] }
+
+// MarshalText writes the level by name.
+func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
+// Note is something to read before confirming. It raises the Plan to its Level.
+type Note struct {
+	Level Level  `json:"level"`
+	Text  string `json:"text"`
+}
+
+// DryRun is the server's verdict on a Plan.
+type DryRun string
+
+// The verdicts.
+const (
+	DryRunAccepted DryRun = "accepted"
+	DryRunPartly   DryRun = "partly refused"
+	DryRunRefused  DryRun = "refused"
+	DryRunNotRun   DryRun = "not run"
+)
+
+// Plan is a write, as data: what will be sent, and what follows from it.
+type Plan struct {
+	Intent  Intent `json:"intent"`
+	Title   string `json:"title"`
+	Context string `json:"context,omitempty"`
+	Server  string `json:"server,omitempty"`
+	// Tasks run side by side.
+	Tasks []Task `json:"tasks"`
+	// Skipped holds the result for each target that needs no write, or may not have one.
+	Skipped  []Outcome `json:"skipped"`
+	Forecast Forecast  `json:"forecast"`
+	Level    Level     `json:"level"`
+	Notes    []Note    `json:"notes"`
+	// Better is a less harmful way to the same end.
+	Better *Offer `json:"better,omitempty"`
+	DryRun DryRun `json:"dryRun"`
+
+	// Choices are the variants of the Intent that make sense for these targets.
+	Choices []Choice `json:"-"`
+}
+
+// Task is the steps for one target, in order. A failure stops the task.
+type Task struct {
+	Ref   Ref    `json:"object"`
+	Steps []Step `json:"steps"`
+	// Refusal is what the dry run met. A refused task is never sent.
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// Offer is an action to take in place of a Plan. It has an Intent when limbo can take it.
+type Offer struct {
+	Remedy
+	Intent *Intent `json:"intent,omitempty"`
+}
+
+// Choice is a variant of an Intent.
+type Choice struct {
+	Label  string
+	Intent Intent
+	// Chosen marks the variant that the Plan is for.
+	Chosen bool
+}
+
+// Steps returns the steps of every task.
+func (p *Plan) Steps() []Step {
+	var steps []Step
+	for _, task := range p.Tasks {
+		steps = append(steps, task.Steps...)
+	}
+	return steps
+}
+
+// Runnable reports whether confirming the Plan would send anything.
+func (p *Plan) Runnable() bool {
+	return slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Refusal == "" })
+}
+
+// Passphrase is what has to be typed to confirm: nothing, the target's name, or their number.
+func (p *Plan) Passphrase() string {
+	switch {
+	case p.Level == Ordinary:
+		return ""
+	case len(p.Tasks) == 1:
+		return Clean(p.Tasks[0].Ref.Name)
+	default:
+		return strconv.Itoa(len(p.Tasks))
+	}
+}
+
+// Exceeds reports whether the Plan has a step, a victim or a level that confirmed did not.
+func (p *Plan) Exceeds(confirmed *Plan) bool {
+	known := map[string]bool{}
+	for _, step := range confirmed.Steps() {
+		for _, part := range step.parts() {
+			known[part] = true
+		}
+	}
+	for _, step := range p.Steps() {
+		if slices.ContainsFunc(step.parts(), func(part string) bool { return !known[part] }) {
+			return true
+		}
+	}
+	victims := map[UID]bool{}
+	for _, effect := range confirmed.Forecast.Victims() {
+		victims[effect.Ref.UID] = true
+	}
+	isNew := func(effect Effect) bool { return !victims[effect.Ref.UID] }
+	return p.Level > confirmed.Level || slices.ContainsFunc(p.Forecast.Victims(), isNew)
+}

@@ -1,0 +1,118 @@
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Mask stands in for a value that limbo does not keep.
+const Mask = "(masked by limbo)"
+
+// Tree is an object as decoded from JSON or YAML.
+type Tree = map[string]any
+
+// Body masks the tree in place, and records it. Secret values are masked wherever they are:
+// in data, in annotations, in an embedded manifest. So are the values of env entries.
+func (r Recorder) Body(t *model.Type, tree Tree) (model.Body, error) {
+	var meta metav1.ObjectMeta
+	if err := convert(tree["metadata"], &meta); err != nil {
+		return model.Body{}, fmt.Errorf("metadata: %w", err)
+	}
+	tree["apiVersion"], tree["kind"] = t.APIVersion(), t.Kind
+	m := masker{Recorder: r}
+	m.tree(tree)
+	if m.sensitive {
+		m.annotations(tree)
+	}
+	encoded, err := json.Marshal(tree)
+	return model.Body{Object: r.Object(t, &meta), JSON: encoded, Sensitive: m.sensitive}, err
+}
+
+func convert[T any](from any, into *T) error {
+	encoded, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, into)
+}
+
+// embeddedSecret finds a Secret's manifest inside a string, as YAML or as JSON however escaped.
+var embeddedSecret = regexp.MustCompile(`\bkind[\\"']*\s*:\s*[\\"']*Secret\b`)
+
+type masker struct {
+	Recorder
+	sensitive bool
+}
+
+func (m *masker) tree(tree Tree) {
+	if metadata, ok := tree["metadata"].(Tree); ok {
+		delete(metadata, "managedFields")
+		if annotations, ok := metadata["annotations"].(Tree); ok {
+			delete(annotations, "kubectl.kubernetes.io/last-applied-configuration")
+		}
+	}
+	// A reference to a Secret has its kind too, but no metadata or data.
+	if tree["kind"] == "Secret" && (tree["metadata"] != nil || tree["data"] != nil || tree["stringData"] != nil) {
+		m.sensitive = true
+		m.annotations(tree)
+		maskValues(tree, "data")
+		maskValues(tree, "stringData")
+	}
+	if env, ok := tree["env"].([]any); ok {
+		for _, item := range env {
+			if variable, ok := item.(Tree); ok && variable["value"] != nil {
+				variable["value"] = Mask
+			}
+		}
+	}
+	for key, value := range tree {
+		tree[key] = m.value(key, value)
+	}
+}
+
+func (m *masker) value(key string, value any) any {
+	switch value := value.(type) {
+	case Tree:
+		m.tree(value)
+	case []any:
+		for i, item := range value {
+			value[i] = m.value(key, item)
+		}
+	case string:
+		if strings.Contains(value, "Secret") && embeddedSecret.MatchString(value) {
+			m.sensitive = true
+			return Mask
+		}
+		if key == "message" {
+			return Message(value)
+		}
+	}
+	return value
+}
+
+// annotations masks all that no system reads: many tools keep a copy of the object in one.
+func (m *masker) annotations(tree Tree) {
+	metadata, _ := tree["metadata"].(Tree)
+	annotations, _ := metadata["annotations"].(Tree)
+	for key := range annotations {
+		if !m.keeps(key) {
+			annotations[key] = Mask
+		}
+	}
+}
+
+func maskValues(tree Tree, field string) {
+	if values, ok := tree[field].(Tree); ok {
+		for key := range values {
+			values[key] = Mask
+		}
+	} else if tree[field] != nil {
+		tree[field] = Mask
+	}
+}

@@ -1,0 +1,159 @@
+// Package record turns what a Source reads into what limbo keeps: compact Objects, and Bodies
+// with their secrets masked. Nothing reaches the rest of limbo by another way.
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Recorder makes records.
+type Recorder struct {
+	// Annotations lists the prefixes of those to keep.
+	Annotations []string
+}
+
+// Object cuts metadata down to what diagnosis reads.
+func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
+	o := &model.Object{
+		Type:            t,
+		Namespace:       meta.Namespace,
+		Name:            meta.Name,
+		UID:             meta.UID,
+		ResourceVersion: meta.ResourceVersion,
+		Generation:      meta.Generation,
+		Created:         meta.CreationTimestamp.UTC(),
+		Labels:          pairs(meta.Labels, func(string) bool { return true }),
+		Annotations:     pairs(meta.Annotations, r.keeps),
+		Finalizers:      meta.Finalizers,
+		Managers:        managers(meta),
+		NoStatus:        len(meta.ManagedFields) > 0 && !slices.ContainsFunc(meta.ManagedFields, writesStatus),
+	}
+	if o.UID == "" {
+		// Hand-written dumps and some aggregated APIs have none.
+		o.UID = model.UID(t.GroupKind().String() + "/" + o.Namespace + "/" + o.Name)
+	}
+	for _, owner := range meta.OwnerReferences {
+		o.Owners = append(o.Owners, model.Owner{
+			Ref:    model.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.UID},
+			Blocks: owner.BlockOwnerDeletion != nil && *owner.BlockOwnerDeletion,
+		})
+	}
+	if meta.DeletionTimestamp != nil {
+		o.Termination = &model.Termination{Deadline: meta.DeletionTimestamp.UTC()}
+		if grace := meta.DeletionGracePeriodSeconds; grace != nil {
+			o.Termination.Grace = time.Duration(*grace) * time.Second
+		}
+	}
+	return o
+}
+
+func (r Recorder) keeps(annotation string) bool {
+	return slices.ContainsFunc(r.Annotations, func(prefix string) bool { return strings.HasPrefix(annotation, prefix) })
+}
+
+func pairs(values map[string]string, keep func(key string) bool) model.Pairs {
+	var kept model.Pairs
+	for key, value := range values {
+		if keep(key) {
+			kept = append(kept, model.Pair{Key: key, Value: value})
+		}
+	}
+	return sorted(kept)
+}
+
+func sorted(pairs model.Pairs) model.Pairs {
+	slices.SortFunc(pairs, func(a, b model.Pair) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
+	})
+	return slices.Compact(pairs)
+}
+
+// fieldSet is the part of a managedFields entry that says who added a finalizer or a status.
+type fieldSet struct {
+	Metadata struct {
+		Finalizers map[string]struct{} `json:"f:finalizers,omitempty"`
+	} `json:"f:metadata,omitzero"`
+	Status *struct{} `json:"f:status,omitempty"`
+}
+
+func finalizerField(name string) string { return `v:"` + name + `"` }
+
+func managers(meta *metav1.ObjectMeta) model.Pairs {
+	if len(meta.Finalizers) == 0 {
+		return nil
+	}
+	var found model.Pairs
+	for _, entry := range meta.ManagedFields {
+		var fields fieldSet
+		if !mentions(entry, `"f:finalizers"`) || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &fields) != nil {
+			continue
+		}
+		for _, finalizer := range meta.Finalizers {
+			if _, added := fields.Metadata.Finalizers[finalizerField(finalizer)]; added && entry.Manager != "" {
+				found = append(found, model.Pair{Key: finalizer, Value: entry.Manager})
+			}
+		}
+	}
+	return sorted(found)
+}
+
+func writesStatus(entry metav1.ManagedFieldsEntry) bool {
+	// An entry that was trimmed from a dump proves nothing.
+	return entry.FieldsV1 == nil || mentions(entry, `"f:status"`)
+}
+
+func mentions(entry metav1.ManagedFieldsEntry, field string) bool {
+	return entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(field))
+}
+
+// Metadata is the inverse of Recorder.Object: the least metadata that gives the same record.
+func Metadata(o *model.Object) metav1.ObjectMeta {
+	meta := metav1.ObjectMeta{
+		Namespace:         o.Namespace,
+		Name:              o.Name,
+		UID:               o.UID,
+		ResourceVersion:   o.ResourceVersion,
+		Generation:        o.Generation,
+		CreationTimestamp: metav1.NewTime(o.Created),
+		Labels:            o.Labels.Map(),
+		Annotations:       o.Annotations.Map(),
+		Finalizers:        o.Finalizers,
+	}
+	for _, owner := range o.Owners {
+		meta.OwnerReferences = append(meta.OwnerReferences, metav1.OwnerReference{
+			APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.UID, BlockOwnerDeletion: &owner.Blocks,
+		})
+	}
+	if o.Deleting() {
+		meta.DeletionTimestamp = new(metav1.NewTime(o.Termination.Deadline))
+		meta.DeletionGracePeriodSeconds = new(int64(o.Termination.Grace / time.Second))
+	}
+	for _, pair := range o.Managers {
+		var fields fieldSet
+		fields.Metadata.Finalizers = map[string]struct{}{finalizerField(pair.Key): {}}
+		if !o.NoStatus {
+			fields.Status = &struct{}{}
+		}
+		meta.ManagedFields = append(meta.ManagedFields, metav1.ManagedFieldsEntry{
+			Manager: pair.Value, FieldsV1: metav1.NewFieldsV1(string(model.JSON(fields))),
+		})
+	}
+	return meta
+}
+
+// Skeleton is the JSON of an object that has nothing but its record.
+func Skeleton(o *model.Object) json.RawMessage {
+	return model.JSON(metav1.PartialObjectMetadata{
+		TypeMeta:   metav1.TypeMeta{APIVersion: o.Type.APIVersion(), Kind: o.Type.Kind},
+		ObjectMeta: Metadata(o),
+	})
+}

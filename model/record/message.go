@@ -1,0 +1,91 @@
+package record
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/limbo/limbo/model"
+)
+
+const withheld = "(the rest is withheld, since it may quote a Secret)"
+
+var (
+	// denial ends where a webhook's or a policy's own words begin.
+	denial = regexp.MustCompile(`^(?s:.*?)(denied (the )?request|failed calling webhook "[^"]*")`)
+	// secretRefusal is the start of the server's refusal to write a Secret.
+	secretRefusal = regexp.MustCompile(`(?i)\bsecrets? "[^"]*" is (forbidden|invalid)`)
+	// harmless refusals are worded by the server alone, from names.
+	harmless = regexp.MustCompile(`^[\w.-]+ "[^"]*" (not found|is forbidden: User "[^"]*" cannot \w+ resource [^:]*)$`)
+)
+
+// Message cuts a controller's message where it starts to relay a refusal about a Secret.
+func Message(text string) string {
+	at := secretRefusal.FindStringIndex(text)
+	if at == nil || strings.HasPrefix(text[at[1]:], `: User "`) {
+		return text
+	}
+	return text[:at[1]] + denial.FindString(text[at[1]:]) + " " + withheld
+}
+
+// Refusal makes the server's error for a write safe to show. Any part of it can echo the
+// object, so of a sensitive one only the name of whoever refused is kept.
+func Refusal(text string, sensitive bool) string {
+	// Further lines are a diff of the object, and a rejected value can be all of it.
+	text, _, _ = strings.Cut(text, "\n")
+	if before, _, found := strings.Cut(text, `Invalid value: "{`); found {
+		text = before + "Invalid value"
+	}
+	if !sensitive || harmless.MatchString(text) {
+		return text
+	}
+	return cmp.Or(denial.FindString(text), "the server refused") + " " + withheld
+}
+
+// event is what limbo reads of an Event, in either of its two APIs.
+type event struct {
+	Metadata struct {
+		UID               model.UID `json:"uid"`
+		Name              string    `json:"name"`
+		CreationTimestamp time.Time `json:"creationTimestamp"`
+	} `json:"metadata"`
+	InvolvedObject model.Ref `json:"involvedObject"`
+	Regarding      model.Ref `json:"regarding"`
+	Type           string    `json:"type"`
+	Reason         string    `json:"reason"`
+	Message        string    `json:"message"`
+	Note           string    `json:"note"`
+	Source         struct {
+		Component string `json:"component"`
+	} `json:"source"`
+	ReportingComponent  string    `json:"reportingComponent"`
+	ReportingController string    `json:"reportingController"`
+	LastTimestamp       time.Time `json:"lastTimestamp"`
+	EventTime           time.Time `json:"eventTime"`
+	Series              struct {
+		LastObservedTime time.Time `json:"lastObservedTime"`
+	} `json:"series"`
+}
+
+// Notice records an Event.
+func Notice(tree Tree) (model.Notice, error) {
+	var e event
+	if err := convert(tree, &e); err != nil {
+		return model.Notice{}, err
+	}
+	about := cmp.Or(e.InvolvedObject, e.Regarding)
+	message := Message(cmp.Or(e.Message, e.Note))
+	if about.Kind == model.KindSecret.Kind || embeddedSecret.MatchString(message) {
+		message = strings.TrimSpace(denial.FindString(message) + " " + withheld)
+	}
+	return model.Notice{
+		ID:       cmp.Or(e.Metadata.UID, model.UID(e.Metadata.Name)),
+		About:    about.UID,
+		Warning:  e.Type == "Warning",
+		Reporter: cmp.Or(e.Source.Component, e.ReportingComponent, e.ReportingController),
+		Reason:   e.Reason,
+		Message:  message,
+		Last:     cmp.Or(e.Series.LastObservedTime, e.LastTimestamp, e.EventTime, e.Metadata.CreationTimestamp).UTC(),
+	}, nil
+}

@@ -1,0 +1,218 @@
+package model
+
+import "time"
+
+// ReportVersion is the version of the JSON form of a Report.
+const ReportVersion = 1
+
+// Report is one diagnosis. It is immutable, its lists are never nil, and their order is stable.
+type Report struct {
+	Version   int         `json:"version"`
+	Now       time.Time   `json:"now"`
+	Clusters  []Cluster   `json:"clusters"`
+	Deletions []*Deletion `json:"deletions"`
+	Causes    []*Cause    `json:"causes"`
+	Queues    []Queue     `json:"queues"`
+	Facts     []Fact      `json:"facts"`
+	Orphans   []Orphan    `json:"orphans"`
+	Gaps      []Gap       `json:"gaps"`
+
+	// ByUID finds a deletion.
+	ByUID map[UID]*Deletion `json:"-"`
+	// Finished lists the deletions that ended in the last moments.
+	Finished []*Object `json:"-"`
+	// Gone lists the objects of the Focus that are known not to exist any more.
+	Gone   []Ref  `json:"-"`
+	Status Status `json:"-"`
+}
+
+// Focus is what a Report is about: the given objects, or else every deletion in Namespace,
+// or else in the cluster.
+type Focus struct {
+	Objects   []Ref
+	Namespace string
+}
+
+// Status says how far a Report can be trusted.
+type Status struct {
+	// Settled means that no read is pending.
+	Settled bool
+	// Loaded of Total scopes have been read, or have failed.
+	Loaded, Total int
+	// StaleSince is when limbo last knew that it saw every change, and StaleReason why it no longer does.
+	StaleSince  time.Time
+	StaleReason string
+	// Confined is the namespace that limbo fell back to, for lack of wider rights.
+	Confined string
+	// Err means that the cluster could not be reached at all. No other Report follows.
+	Err error
+}
+
+// State is how a deletion is doing.
+type State string
+
+// The states of a deletion.
+const (
+	Deleting State = "deleting"
+	Stuck    State = "stuck"
+	// Queued objects are not deleted yet, but in line.
+	Queued State = "queued"
+)
+
+// Deletion is an object that is being deleted, or is in line to be.
+type Deletion struct {
+	Ref         Ref       `json:"object"`
+	State       State     `json:"state"`
+	Since       time.Time `json:"since,omitzero"`
+	Finalizers  []string  `json:"finalizers"`
+	Propagation Policy    `json:"propagation,omitempty"`
+	WaitsFor    []Ref     `json:"waitsFor"`
+	// Causes holds the IDs of the root causes, however deep.
+	Causes  []string `json:"causes"`
+	Release string   `json:"release,omitempty"`
+
+	Object *Object         `json:"-"`
+	Holds  []ExplainedHold `json:"-"`
+	// Loading says that part of the explanation is still being read.
+	Loading bool `json:"-"`
+}
+
+// ExplainedHold is a Hold with what it waits for.
+type ExplainedHold struct {
+	Hold
+	// Name is the finalizer's family, or its own name.
+	Name  string
+	Entry FinalizerEntry
+	Waits []Wait
+}
+
+// Cluster is a whole cluster that is being deleted.
+type Cluster struct {
+	Ref       Ref       `json:"object"`
+	System    string    `json:"system"`
+	Condition Condition `json:"condition,omitzero"`
+}
+
+// Queue is the order in which a cluster's contents go.
+type Queue struct {
+	Cluster Ref     `json:"cluster"`
+	Stages  []Stage `json:"stages"`
+}
+
+// StageState says whether a stage has its turn.
+type StageState string
+
+// The states of a stage.
+const (
+	StageCurrent StageState = "current"
+	StageWaiting StageState = "waiting"
+)
+
+// Stage is a set of objects that go together. The first stage of a queue is the current one.
+type Stage struct {
+	Name     string     `json:"name"`
+	Priority *int       `json:"priority,omitempty"`
+	State    StageState `json:"state"`
+	Refs     []Ref      `json:"objects"`
+
+	Objects []*Object `json:"-"`
+}
+
+// Fact is something worth knowing about an object, and where it comes from.
+type Fact struct {
+	Ref    Ref    `json:"object"`
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Source string `json:"source,omitempty"`
+}
+
+// Orphan is an object that a deletion left behind.
+type Orphan struct {
+	Ref        Ref        `json:"object"`
+	Reason     string     `json:"reason"`
+	Remedy     Remedy     `json:"remedy"`
+	Confidence Confidence `json:"confidence"`
+	// Sweepable says that deleting the object is all there is to do, and loses nothing.
+	Sweepable bool `json:"sweepable"`
+}
+
+// Count returns how many objects are being deleted, and how many of those are stuck.
+func (r *Report) Count() (deleting, stuck int) {
+	for _, d := range r.Deletions {
+		if d.State != Queued {
+			deleting++
+		}
+		if d.State == Stuck {
+			stuck++
+		}
+	}
+	return deleting, stuck
+}
+
+// Queue returns the queue of a cluster. It has no stages when there is none.
+func (r *Report) Queue(cluster UID) Queue {
+	for _, queue := range r.Queues {
+		if queue.Cluster.UID == cluster {
+			return queue
+		}
+	}
+	return Queue{}
+}
+
+// FactsOf returns the facts about one object.
+func (r *Report) FactsOf(uid UID) []Fact {
+	var facts []Fact
+	for _, fact := range r.Facts {
+		if fact.Ref.UID == uid {
+			facts = append(facts, fact)
+		}
+	}
+	return facts
+}
+
+// Chain returns the deletion and all that it waits for, nearest first and each once.
+func (r *Report) Chain(from *Deletion) []*Deletion {
+	chain := []*Deletion{from}
+	seen := map[UID]bool{from.Ref.UID: true}
+	for i := 0; i < len(chain); i++ {
+		for _, ref := range chain[i].WaitsFor {
+			if next := r.ByUID[ref.UID]; next != nil && !seen[ref.UID] {
+				seen[ref.UID] = true
+				chain = append(chain, next)
+			}
+		}
+	}
+	return chain
+}
+
+// Left counts the objects that have to go before the deletion can finish, later stages included.
+func (r *Report) Left(d *Deletion) int {
+	left := map[UID]bool{}
+	for _, link := range r.Chain(d)[1:] {
+		left[link.Ref.UID] = true
+	}
+	for _, stage := range r.Queue(d.Ref.UID).Stages {
+		for _, ref := range stage.Refs {
+			left[ref.UID] = true
+		}
+	}
+	delete(left, d.Ref.UID)
+	return len(left)
+}
+
+// RootCauses returns the causes of a deletion, each worded for the nearest object that it holds.
+func (r *Report) RootCauses(d *Deletion) []*Cause {
+	var causes []*Cause
+	seen := map[string]bool{}
+	for _, link := range r.Chain(d) {
+		for _, hold := range link.Holds {
+			for _, wait := range hold.Waits {
+				if wait.Cause != nil && !seen[wait.Cause.ID] {
+					seen[wait.Cause.ID] = true
+					causes = append(causes, wait.Cause)
+				}
+			}
+		}
+	}
+	return causes
+}

@@ -1,0 +1,63 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// Shell writes commands to copy, aimed at the cluster that limbo is looking at.
+type Shell struct {
+	// Flags are kubectl's connection flags, by name. They are never credentials.
+	Flags Pairs
+}
+
+// Command quotes each word, so that text from the cluster stays text.
+func Command(words ...string) string { return Clean(shellescape.QuoteCommand(words)) }
+
+// Kubectl writes a kubectl command.
+func (s Shell) Kubectl(args ...string) string { return s.command("kubectl", args) }
+
+// Limbo writes a command of limbo's own.
+func (s Shell) Limbo(args ...string) string { return s.command("limbo", args) }
+
+func (s Shell) command(program string, args []string) string {
+	words := []string{program}
+	for _, flag := range s.Flags {
+		words = append(words, "--"+flag.Key+"="+flag.Value)
+	}
+	return Command(append(words, args...)...)
+}
+
+// On writes a kubectl command about one object.
+func (s Shell) On(o *Object, verb string, args ...string) string {
+	return s.Kubectl(slices.Concat([]string{verb}, Arguments(o), args)...)
+}
+
+// Set writes the command that sets one field.
+func (s Shell) Set(o *Object, field Field) string {
+	return s.On(o, "patch", "--type=merge", "-p", string(field.MergePatch()))
+}
+
+// Force writes the command that removes finalizers from metadata, by value.
+func (s Shell) Force(o *Object, finalizers ...string) string {
+	return s.On(o, "patch", "--type=json", "-p", string(FinalizerPatch(o, finalizers...)))
+}
+
+// Arguments names objects of one namespace on a command line. TYPE/NAME cannot pass for a flag.
+func Arguments(objects ...*Object) []string {
+	var args []string
+	for _, o := range objects {
+		args = append(args, TypeSlashName(o))
+	}
+	if namespace := objects[0].Namespace; namespace != "" {
+		args = append(args, "-n", namespace)
+	}
+	return args
+}
+
+// TypeSlashName is the name that kubectl prints for an object with -o name.
+func TypeSlashName(o *Object) string {
+	return strings.ToLower(o.Type.GroupKind().String()) + "/" + o.Name
+}

@@ -1,0 +1,97 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+)
+
+// Unsafe reports whether a terminal would act on the rune, or let it reorder a line.
+func Unsafe(r rune) bool {
+	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError
+}
+
+// Escape spells out the runes that unsafe picks. JSON reads the result as the original.
+func Escape(text string, unsafe func(rune) bool) string {
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var escaped strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+var unfold = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
+
+// Clean makes text from a cluster safe to show, on one line.
+func Clean(text string) string {
+	if !strings.ContainsFunc(text, Unsafe) {
+		return text
+	}
+	return Escape(unfold.Replace(text), Unsafe)
+}
+
+// Age is the time since then, as kubectl would show it.
+func Age(now, then time.Time) string { return duration.HumanDuration(max(now.Sub(then), 0)) }
+
+// Plural counts things: "1 Pod", "2 Ingresses", "3 NetworkPolicies".
+func Plural(n int, noun string) string {
+	switch {
+	case n == 1, noun == "Endpoints":
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ay") && !strings.HasSuffix(noun, "ey"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Few joins the first few items, and counts the rest.
+func Few(items []string) string {
+	const shown = 4
+	if len(items) <= shown+1 {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+}
+
+// Names is Few for things that can name themselves.
+func Names[T fmt.Stringer](things []T) string {
+	names := make([]string, len(things))
+	for i, thing := range things {
+		names[i] = thing.String()
+	}
+	return Few(names)
+}
+
+// Sentences joins those that are not empty.
+func Sentences(sentences ...string) string {
+	return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
+}
+
+// Tally names one object, or counts several: by kind, if they share one.
+func Tally(refs []Ref) string {
+	if len(refs) == 1 {
+		return refs[0].String()
+	}
+	noun := "object"
+	for i, ref := range refs {
+		if i > 0 && ref.Kind != noun {
+			return Plural(len(refs), "object")
+		}
+		noun = ref.Kind
+	}
+	return Plural(len(refs), noun)
+}
