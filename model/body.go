@@ -99,3 +99,14 @@ type Notice struct {
 const ReporterSelf = "limbo"
 
 func (n Notice) String() string { return n.Reason + ": " + n.Message }
+
+// PodBody holds what decides whether a Pod gets a grace period.
+type PodBody struct {
+	Spec struct {
+		NodeName     string `json:"nodeName,omitempty"`
+		GraceSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
+	} `json:"spec"`
+	Status struct {
+		Phase string `json:"phase,omitempty"`
+	} `json:"status"`
+}

@@ -55,6 +55,8 @@ func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 type Note struct {
 	Level Level  `json:"level"`
 	Text  string `json:"text"`
+	// Better is what to do instead. The Plan offers that of its gravest Note.
+	Better *Offer `json:"-"`
 }
 
 // DryRun is the server's verdict on a Plan.
@@ -118,6 +120,18 @@ func (p *Plan) Steps() []Step {
 		steps = append(steps, task.Steps...)
 	}
 	return steps
+}
+
+// StepsOf returns the steps that have one verb.
+func (p *Plan) StepsOf(verb Verb) []Step {
+	return slices.DeleteFunc(p.Steps(), func(step Step) bool { return step.Verb != verb })
+}
+
+// Instead offers the Plan's Intent with one thing changed.
+func (p *Plan) Instead(text string, change func(*Intent)) *Offer {
+	intent := p.Intent
+	change(&intent)
+	return &Offer{Remedy: Remedy{Text: text}, Intent: &intent}
 }
 
 // Runnable reports whether confirming the Plan would send anything.

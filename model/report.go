@@ -68,8 +68,8 @@ type Deletion struct {
 	Propagation Policy    `json:"propagation,omitempty"`
 	WaitsFor    []Ref     `json:"waitsFor"`
 	// Causes holds the IDs of the root causes, however deep.
-	Causes  []string `json:"causes"`
-	Release string   `json:"release,omitempty"`
+	Causes []string `json:"causes"`
+	Package
 
 	Object *Object         `json:"-"`
 	Holds  []ExplainedHold `json:"-"`
@@ -116,6 +116,8 @@ type Stage struct {
 	Refs     []Ref      `json:"objects"`
 
 	Objects []*Object `json:"-"`
+	// Stays says that the objects have to change, and are not deleted.
+	Stays bool `json:"-"`
 }
 
 // Fact is something worth knowing about an object, and where it comes from.
@@ -124,6 +126,8 @@ type Fact struct {
 	Name   string `json:"name"`
 	Value  string `json:"value"`
 	Source string `json:"source,omitempty"`
+	// Surprising marks a value that is not what its author is likely to have meant.
+	Surprising bool `json:"surprising,omitempty"`
 }
 
 // Orphan is an object that a deletion left behind.

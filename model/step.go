@@ -103,6 +103,15 @@ func NewField[T bool | string | []string](value T, path ...string) Field {
 
 func (f Field) String() string { return strings.Join(f.Path, ".") + "=" + string(f.Value) }
 
+// Annotation returns the key and the value of a field that is one.
+func (f Field) Annotation() (key, value string, ok bool) {
+	if len(f.Path) != 3 || f.Path[1] != "annotations" {
+		return "", "", false
+	}
+	ok = json.Unmarshal(f.Value, &value) == nil
+	return f.Path[2], value, ok
+}
+
 // MergePatch is the JSON merge patch that sets the field.
 func (f Field) MergePatch() json.RawMessage {
 	patch := f.Value

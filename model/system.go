@@ -36,6 +36,13 @@ func Holds(v View, o *Object) []Hold {
 	return holds
 }
 
+// IgnoresDelete reports whether the server answers another DELETE of a deleting object with
+// 200 and no change, whatever its policy.
+func IgnoresDelete(v View, o *Object, graceSeconds *int64) bool {
+	shortens := graceSeconds != nil && time.Duration(*graceSeconds)*time.Second < o.Termination.Grace
+	return slices.ContainsFunc(Holds(v, o), func(hold Hold) bool { return hold.InSpec || hold.Grace && !shortens })
+}
+
 func (h Hold) String() string {
 	if h.Grace {
 		return "its grace period"
@@ -61,8 +68,14 @@ func WaitsOn(objects []*Object) []Wait {
 	return waits
 }
 
-// Because ends a chain at a cause.
-func Because(cause Cause) []Wait { return []Wait{{Cause: &cause}} }
+// Because ends a chain at each of the causes.
+func Because(causes ...Cause) []Wait {
+	waits := make([]Wait, len(causes))
+	for i, cause := range causes {
+		waits[i].Cause = &cause
+	}
+	return waits
+}
 
 // System is what limbo knows of one project. Each Hold goes to the first system that claims it.
 // A system's other abilities are the optional interfaces below.
@@ -111,9 +124,9 @@ type Packager interface {
 
 // Package names an installed application.
 type Package struct {
-	Release string
+	Release string `json:"release,omitempty"`
 	// Chart has no version.
-	Chart string
+	Chart string `json:"chart,omitempty"`
 }
 
 // Shaper tells a snapshot which fields to keep.
@@ -141,6 +154,11 @@ type Adviser interface {
 	Advise(View, *Plan) []Note
 }
 
+// RefusalReader finds the object behind a refusal that the server only words.
+type RefusalReader interface {
+	Refuser(v View, message string) (Ref, bool)
+}
+
 // Simulator plays a system's controllers in a forecast.
 type Simulator interface {
 	// Simulate is called for each object that changed or was revisited.
@@ -150,8 +168,12 @@ type Simulator interface {
 // World is the cluster as a forecast has changed it so far.
 type World interface {
 	View
-	// Delete acts as a DELETE request does.
+	// Current returns the object as it is by now, or nil if it has gone.
+	Current(*Object) *Object
+	// Delete acts as a controller's DELETE does, unless an obstacle would stop it.
 	Delete(*Object, Policy)
+	// Obstructed reports whether something keeps the Hold's controller from working.
+	Obstructed(*Object, Hold) bool
 	// Release removes a Hold, unless an obstacle would stop its controller.
 	Release(*Object, Hold)
 	SetOwners(*Object, []Owner)

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -112,6 +113,17 @@ func Filter(objects []*Object, keep func(*Object) bool) []*Object {
 	return slices.DeleteFunc(slices.Clone(objects), func(o *Object) bool { return !keep(o) })
 }
 
+// Live returns the objects that are not being deleted.
+func Live(objects []*Object) []*Object {
+	return Filter(objects, func(o *Object) bool { return !o.Deleting() })
+}
+
+// Labelled returns what is known of a kind with one label, in a namespace or in all of them.
+func Labelled(v View, kind Kind, namespace, key, value string) []*Object {
+	objects, _ := v.List(Query{Kind: kind, Namespace: namespace, Label: Pair{key, value}})
+	return objects
+}
+
 // Lacks reports whether a read shows that an object is missing. A plain dump lacks
 // whatever it does not hold, also when it holds nothing of the kind.
 func Lacks(v View, presence Presence) bool {
@@ -133,3 +145,6 @@ type Gap struct {
 	Error     string `json:"error"`
 	Forbidden bool   `json:"forbidden,omitempty"`
 }
+
+// OfType reports whether the gap is a known type, and not a group/version that failed discovery.
+func (g Gap) OfType() bool { return !strings.Contains(g.Resource, "/") }

@@ -1,0 +1,38 @@
+# Delivery tools and operators.
+- {names: [resources-finalizer.argocd.argoproj.io], kinds: [AppProject], <<: &argo {owner: Argo CD, workload: argocd-application-controller, risk: cluster}, guard: true, cleanup: waits until no Application is in the project, leak: its Applications can no longer be deleted}
+- {names: [resources-finalizer.argocd.argoproj.io], kinds: [ApplicationSet], <<: *argo, workload: argocd-applicationset-controller, cleanup: deletes its Applications in order, leak: they are collected in any order, unconfirmed: true}
+- {names: ["resources-finalizer.argocd.argoproj.io*"], kinds: [Application], <<: *argo, cleanup: "deletes all that the Application deployed, which may need the annotation argocd.argoproj.io/deletion-approved", leak: its workloads run on with nothing managing them, destroysData: true}
+- {names: ["pre-delete-finalizer.argocd.argoproj.io*", "post-delete-finalizer.argocd.argoproj.io*"], <<: *argo, cleanup: runs the delete hooks and removes them, leak: the hooks do not run or are not removed}
+- {names: [argocd.argoproj.io/hook-finalizer], <<: *argo, outside: true, cleanup: keeps a hook until its result has been read, leak: the sync never learns the result, risk: low, unconfirmed: true}
+- {names: [finalizers.fluxcd.io], kinds: [Kustomization], owner: Flux, workload: kustomize-controller, cleanup: "prunes what was applied, unless the Kustomization is suspended or says not to", leak: what was applied remains, risk: cluster, destroysData: true}
+- {names: [finalizers.fluxcd.io], kinds: [HelmRelease], owner: Flux, workload: helm-controller, cleanup: "uninstalls the release, unless it is suspended", leak: the release remains installed, risk: cluster, destroysData: true}
+
+- {names: [acme.cert-manager.io/finalizer, finalizer.acme.cert-manager.io], owner: cert-manager, workload: cert-manager, cleanup: undoes what the solver set up, leak: a DNS-01 record may remain, risk: low}
+- {names: [finalizer.keda.sh], owner: KEDA, workload: keda-operator, cleanup: stops scaling and may restore the replica count, leak: "the target stays at its present size, even zero", risk: low}
+- {names: [operators.coreos.com/csv-cleanup], owner: OLM, workload: olm-operator, cleanup: deletes the operator's cluster RBAC and webhooks, leak: its webhooks remain and may refuse other writes, risk: cluster}
+- {names: [externalsecrets.external-secrets.io/externalsecret-cleanup], <<: &eso {owner: External Secrets, workload: external-secrets}, cleanup: "deletes the target Secret, if its policy says so", leak: that Secret may remain, risk: low}
+- {names: [externalsecrets.external-secrets.io/clusterexternalsecret-cleanup], <<: *eso, cleanup: deletes its ExternalSecrets, leak: they or its finalizers on Namespaces may remain, risk: cluster}
+- {names: ["externalsecrets.external-secrets.io/ces-*"], <<: *eso, cleanup: deletes one ExternalSecret in the namespace, leak: nothing outlasts the namespace, risk: low, unconfirmed: true}
+- {names: [pushsecret.externalsecrets.io/finalizer], <<: *eso, cleanup: deletes what was pushed, leak: a credential remains in the vault, risk: external, unconfirmed: true}
+- {names: [secretstore.externalsecrets.io/finalizer], <<: *eso, guard: true, cleanup: waits for the PushSecrets that need the store to clean up, leak: they cannot clean up any more, risk: external}
+- {names: [routes.serving.knative.dev], <<: &knative {owner: Knative Serving, workload: controller, namespace: knative-serving}, cleanup: takes routing marks off revisions and configurations, leak: those marks remain, risk: low}
+- {names: [domainmappings.serving.knative.dev], <<: *knative, cleanup: gives up the claim on the domain, leak: the domain remains claimed, risk: cluster}
+- {names: [knativeservings.operator.knative.dev, knativeeventings.operator.knative.dev], owner: the Knative operator, workload: knative-operator, cleanup: uninstalls the component, leak: its cluster-scoped objects remain, risk: cluster, unconfirmed: true}
+- {names: [istio-finalizer.install.istio.io], owner: the Istio operator, cleanup: uninstalls the mesh, leak: the mesh remains installed, risk: cluster}
+- {names: [tigera.io/operator-cleanup], owner: the Tigera operator, cleanup: waits for Calico to be torn down, leak: networking goes in the wrong order, risk: cluster}
+- {names: [tigera.io/cni-protector], owner: the Tigera operator, guard: true, cleanup: keeps the CNI plugin's RBAC while Pods need it, leak: Pods can no longer finish terminating, risk: cluster}
+- {names: [kubevirt.io/foregroundDeleteVirtualMachine, foregroundDeleteVirtualMachine], <<: &kubevirt {owner: KubeVirt, workload: virt-controller, unconfirmed: true}, cleanup: waits for the guest's Pod to end, leak: two guests may write to one disk, risk: data}
+- {names: [kubevirt.io/virtualMachineControllerFinalize], <<: *kubevirt, cleanup: waits for the running instance, leak: the guest may run on unrecorded, risk: cluster}
+- {names: [kubevirt.io/foregroundDeleteKubeVirt, foregroundDeleteKubeVirt], <<: *kubevirt, workload: virt-operator, cleanup: uninstalls KubeVirt, leak: its APIServices and webhooks remain and block other deletions, risk: cluster}
+- {names: [kueue.x-k8s.io/resource-in-use], <<: &kueue {owner: Kueue, workload: kueue-controller-manager}, guard: true, cleanup: waits until no workload uses it, leak: admitted workloads lose their queue or flavor, risk: cluster}
+- {names: [kueue.x-k8s.io/managed], <<: *kueue, cleanup: takes the Pod off its quota, leak: quota is miscounted, risk: low, unconfirmed: true}
+- {names: [ray.io/gcs-ft-redis-cleanup-finalizer], <<: &ray {owner: KubeRay, workload: kuberay-operator}, cleanup: "clears Redis with a Job, which cannot start in a terminating namespace", leak: its keys remain in Redis, risk: external}
+- {names: [ray.io/rayjob-finalizer], <<: *ray, cleanup: stops the job, leak: the job may run on in a shared cluster, risk: low, unconfirmed: true}
+- {names: [percona.com/delete-pxc-pods-in-order], <<: &percona {owner: the Percona XtraDB operator, workload: percona-xtradb-cluster-operator}, cleanup: stops the members one by one, leak: the database does not shut down cleanly, risk: data}
+- {names: [percona.com/delete-pxc-pvc, percona.com/delete-proxysql-pvc], <<: *percona, cleanup: deletes the database's claims, leak: the claims remain, risk: cluster, destroysData: true}
+- {names: [percona.com/delete-backup], kinds: [PerconaXtraDBClusterBackup], <<: *percona, cleanup: deletes the stored backup, leak: the backup remains in its bucket, risk: external, destroysData: true, unconfirmed: true}
+- {names: [strimzi.io/topic-operator], owner: Strimzi's Topic Operator, cleanup: "deletes the topic, and never ends if the brokers forbid that", leak: the topic remains in Kafka, risk: external, destroysData: true}
+- {names: [opentelemetrycollector.opentelemetry.io/finalizer], owner: the OpenTelemetry operator, cleanup: deletes the collector's cluster RBAC, leak: that RBAC remains, risk: low, unconfirmed: true}
+- {names: ["*.finalizers.elasticsearch.k8s.elastic.co"], owner: an early release of ECK, cleanup: mostly frees the operator's own memory, leak: little remains, risk: low}
+- {names: [kopf.zalando.org/KopfFinalizerMarker], owner: some operator built on Kopf, cleanup: runs that operator's delete handlers}
+- {names: ["metacontroller.io/compositecontroller-*", "metacontroller.app/compositecontroller-*"], owner: Metacontroller, cleanup: calls the finalize hook of the controller that it names, unconfirmed: true}

@@ -1,0 +1,96 @@
+package forecast
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/limbo/limbo/model"
+)
+
+// overlay is a View with some objects changed or gone. Objects never gain an owner or a label
+// in it, so whatever matches a query matched it before, but for being deleted.
+type overlay struct {
+	model.View
+	states map[model.UID]*state
+	// order lists the states as they were first touched.
+	order []*state
+	memos map[string]any
+}
+
+// state is what the forecast has done to one object.
+type state struct {
+	before *model.Object
+	model.Change
+	via                      model.UID
+	target, stranded, racing bool
+}
+
+func (s *state) began() bool { return !s.before.Deleting() && (s.Gone || s.Object.Deleting()) }
+
+// Current implements model.World.
+func (ov *overlay) Current(o *model.Object) *model.Object {
+	switch s := ov.states[o.UID]; {
+	case s == nil:
+		return o
+	case s.Gone:
+		return nil
+	default:
+		return s.Object
+	}
+}
+
+func (ov *overlay) Get(key model.Key) (*model.Object, model.Presence) {
+	o, presence := ov.View.Get(key)
+	if o == nil {
+		return nil, presence
+	}
+	if o = ov.Current(o); o == nil {
+		return nil, model.Absent
+	}
+	return o, presence
+}
+
+func (ov *overlay) List(q model.Query) ([]*model.Object, model.Presence) {
+	wider := q
+	wider.Deleting = q.Deleting && q.Kind.Empty()
+	objects, presence := ov.View.List(wider)
+	if wider.Deleting {
+		for _, s := range ov.order {
+			if s.began() {
+				objects = append(objects, s.before)
+			}
+		}
+		model.SortObjects(objects)
+	}
+	var found []*model.Object
+	for _, o := range objects {
+		if o = ov.Current(o); o != nil && q.Matches(o) {
+			found = append(found, o)
+		}
+	}
+	return found, presence
+}
+
+func (ov *overlay) Body(o *model.Object, into any) model.Presence {
+	presence := ov.View.Body(o, into)
+	s := ov.states[o.UID]
+	if s == nil || len(s.Fields) == 0 {
+		return presence
+	}
+	// What the View decoded is shared, so the fields go onto a copy. One that does not fit is not read.
+	shared := model.JSON(into)
+	reflect.ValueOf(into).Elem().SetZero()
+	_ = json.Unmarshal(shared, into)
+	for _, field := range s.Fields {
+		_ = json.Unmarshal(field.MergePatch(), into)
+	}
+	return presence
+}
+
+// Memo keeps an answer for one round of the simulation.
+func (ov *overlay) Memo(key string, compute func() any) any {
+	if _, found := ov.memos[key]; !found {
+		ov.memos[key] = compute()
+	}
+	return ov.memos[key]
+}

@@ -1,0 +1,187 @@
+package forecast
+
+import (
+	"slices"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/diagnose"
+)
+
+// world plays the API server, and gives the systems' controllers their turns.
+type world struct {
+	overlay
+	diagnoser *diagnose.Diagnoser
+	// due holds the objects for the next round, each once.
+	due    []*model.Object
+	isDue  map[model.UID]bool
+	acting model.UID
+	// eventually assumes that every obstacle is mended in the end.
+	eventually bool
+}
+
+// settle runs the simulations to a fixed point. It ends, since each change is a step towards gone.
+func (w *world) settle() {
+	simulators := model.Having[model.Simulator](w.diagnoser.Systems)
+	for len(w.due) > 0 {
+		round := w.due
+		w.due = nil
+		clear(w.isDue)
+		clear(w.memos)
+		for _, o := range round {
+			w.acting = o.UID
+			for _, simulator := range simulators {
+				if s := w.states[o.UID]; s != nil {
+					simulator.Simulate(w, s.Object, s.Gone)
+				} else {
+					simulator.Simulate(w, o, false)
+				}
+			}
+		}
+	}
+}
+
+// Revisit implements model.World.
+func (w *world) Revisit(o *model.Object) {
+	if o != nil && !w.isDue[o.UID] {
+		w.isDue[o.UID] = true
+		w.due = append(w.due, o)
+	}
+}
+
+func (w *world) touch(o *model.Object) *state {
+	if w.states[o.UID] == nil {
+		s := &state{before: o, Change: model.Change{Object: o}, via: w.acting}
+		w.states[o.UID] = s
+		w.order = append(w.order, s)
+	}
+	return w.states[o.UID]
+}
+
+// change edits a copy of an object, and removes it if it is deleting and nothing holds it.
+func (w *world) change(o *model.Object, edit func(*model.Object)) {
+	s := w.touch(o)
+	if s.Gone {
+		return
+	}
+	changed := *s.Object
+	edit(&changed)
+	s.Object = &changed
+	s.Gone = changed.Deleting() && len(model.Holds(w, &changed)) == 0
+	w.Revisit(s.Object)
+}
+
+// Obstructed implements model.World.
+func (w *world) Obstructed(o *model.Object, hold model.Hold) bool {
+	return !w.eventually && slices.ContainsFunc(w.diagnoser.Obstacles(w, o, hold), func(c model.Cause) bool { return c.Blocks() })
+}
+
+// Delete implements model.World.
+func (w *world) Delete(o *model.Object, policy model.Policy) {
+	if o = w.Current(o); o != nil && (!o.Deleting() || o.Policy() != policy) && !w.Obstructed(o, model.Hold{}) {
+		w.request(o, policy, nil)
+	}
+}
+
+// request is a DELETE that passed admission.
+func (w *world) request(o *model.Object, policy model.Policy, graceSeconds *int64) {
+	if o.Deleting() && model.IgnoresDelete(w, o, graceSeconds) {
+		return
+	}
+	w.change(o, func(o *model.Object) {
+		if o.Is(model.KindCRD) && !o.Deleting() {
+			o.Finalizers = append(slices.Clone(o.Finalizers), model.FinalizerCRD)
+		} else {
+			o.Finalizers = withPolicy(o.Finalizers, policy)
+		}
+		if !o.Deleting() || o.Termination.Grace > 0 {
+			grace := w.grace(o, graceSeconds)
+			o.Termination = &model.Termination{Deadline: w.Now().Add(grace), Grace: grace}
+		}
+	})
+}
+
+func withPolicy(finalizers []string, policy model.Policy) []string {
+	finalizers = without(finalizers, model.FinalizerForeground, model.FinalizerOrphan)
+	switch policy {
+	case model.Foreground:
+		return append(finalizers, model.FinalizerForeground)
+	case model.Orphaning:
+		return append(finalizers, model.FinalizerOrphan)
+	default:
+		return finalizers
+	}
+}
+
+// grace is zero for all but a Pod that a kubelet may be running.
+func (w *world) grace(o *model.Object, asked *int64) time.Duration {
+	if !o.Is(model.KindPod) {
+		return 0
+	}
+	pod, _ := model.Read[model.PodBody](w, o)
+	switch {
+	case pod.Spec.NodeName == "" || pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed":
+		return 0
+	case asked != nil:
+		return time.Duration(*asked) * time.Second
+	case pod.Spec.GraceSeconds != nil:
+		return time.Duration(*pod.Spec.GraceSeconds) * time.Second
+	}
+	return 30 * time.Second
+}
+
+// Release implements model.World.
+func (w *world) Release(o *model.Object, hold model.Hold) {
+	if o = w.Current(o); o != nil && slices.Contains(model.Holds(w, o), hold) && !w.Obstructed(o, hold) {
+		w.remove(o, hold)
+	}
+}
+
+func (w *world) remove(o *model.Object, hold model.Hold) {
+	if hold.InSpec {
+		namespace, _ := model.Read[model.NamespaceBody](w, o)
+		w.set(o, model.NewField(without(namespace.Spec.Finalizers, hold.Finalizer), "spec", "finalizers"))
+		return
+	}
+	w.change(o, func(o *model.Object) {
+		if hold.Grace {
+			o.Termination = &model.Termination{Deadline: w.Now()}
+		}
+		o.Finalizers = without(o.Finalizers, hold.Finalizer)
+	})
+}
+
+func without(list []string, names ...string) []string {
+	return slices.DeleteFunc(append([]string{}, list...), func(name string) bool { return slices.Contains(names, name) })
+}
+
+func (w *world) set(o *model.Object, field model.Field) {
+	s := w.touch(o)
+	s.Fields = append(s.Fields, field)
+	w.change(o, func(o *model.Object) {
+		if key, value, isAnnotation := field.Annotation(); isAnnotation {
+			others := slices.DeleteFunc(slices.Clone(o.Annotations), func(pair model.Pair) bool { return pair.Key == key })
+			o.Annotations = append(others, model.Pair{Key: key, Value: value})
+		}
+	})
+}
+
+// SetOwners implements model.World.
+func (w *world) SetOwners(o *model.Object, owners []model.Owner) {
+	for _, former := range o.Owners {
+		w.Revisit(model.Lookup(w, former.Key().Kind, o.Namespace, former.Name))
+	}
+	w.change(o, func(o *model.Object) { o.Owners = owners })
+}
+
+// Strand implements model.World.
+func (w *world) Strand(o *model.Object) { w.touch(o).stranded = true }
+
+// Race implements model.World.
+func (w *world) Race(o *model.Object) {
+	s := w.touch(o)
+	s.racing = s.racing || !w.eventually
+}
+
+// Began implements model.World.
+func (w *world) Began(o *model.Object) bool { return w.states[o.UID] != nil && w.states[o.UID].began() }

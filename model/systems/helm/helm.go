@@ -1,0 +1,130 @@
+// Package helm knows which release, chart or ONAP instance an object came with, and what
+// an unfinished uninstall leaves. Helm has no controller, so it holds nothing itself.
+package helm
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/limbo/limbo/model"
+)
+
+const (
+	releaseAnnotation   = "meta.helm.sh/release-name"
+	namespaceAnnotation = "meta.helm.sh/release-namespace"
+	policyAnnotation    = "helm.sh/resource-policy"
+	chartLabel          = "helm.sh/chart"
+	// ONAP renders charts without Helm's own marks, and labels the objects with its instance.
+	instanceLabel = "k8splugin.io/rb-instance-id"
+)
+
+// System is Helm, and ONAP's use of it.
+type System struct{}
+
+// Profile implements model.System.
+func (System) Profile() model.Profile {
+	return model.Profile{Name: "helm", Annotations: []string{releaseAnnotation, namespaceAnnotation, policyAnnotation}}
+}
+
+// Waits implements model.System.
+func (System) Waits(model.View, *model.Object, model.Hold) ([]model.Wait, bool) { return nil, false }
+
+// release needs the label too, since ReplicaSets inherit the annotations from their Deployment.
+func release(o *model.Object) string {
+	if o.Labels.Get("app.kubernetes.io/managed-by") != "Helm" {
+		return ""
+	}
+	return o.Annotations.Get(releaseAnnotation)
+}
+
+// chartVersion finds where the version starts. Both halves may hold dashes, and the label is cut at 63.
+var chartVersion = regexp.MustCompile(`-v?\d+(\.\d+\.\d+([-_].*)?|(\.\d*)*)$`)
+
+// Package implements model.Packager.
+func (System) Package(o *model.Object) model.Package {
+	installed := model.Package{Release: cmp.Or(release(o), o.Labels.Get(instanceLabel))}
+	if chart := o.Labels.Get(chartLabel); chart != "" {
+		installed.Chart = chartVersion.ReplaceAllString(chart, "")
+	}
+	return installed
+}
+
+// Facts implements model.FactFinder.
+func (System) Facts(_ model.View, o *model.Object) []model.Fact {
+	return slices.DeleteFunc([]model.Fact{
+		{Ref: o.Ref(), Name: "release", Value: release(o), Source: "in namespace " + o.Annotations.Get(namespaceAnnotation)},
+		{Ref: o.Ref(), Name: "chart", Value: o.Labels.Get(chartLabel)},
+		{Ref: o.Ref(), Name: "ONAP instance", Value: o.Labels.Get(instanceLabel)},
+		{Ref: o.Ref(), Name: "resource policy", Value: o.Annotations.Get(policyAnnotation), Source: "advice to Helm alone"},
+	}, func(fact model.Fact) bool { return fact.Value == "" })
+}
+
+func isRecord(o *model.Object) bool {
+	return o.Is(model.KindSecret) && o.Labels.Get("owner") == "helm"
+}
+
+func revision(record *model.Object) int {
+	number, _ := strconv.Atoi(record.Labels.Get("version"))
+	return number
+}
+
+// Orphans implements model.OrphanFinder, for releases whose uninstall has stopped. It goes by
+// the labels of the release records, whose data is never read.
+func (System) Orphans(v model.View, namespace string) []model.Orphan {
+	var orphans []model.Orphan
+	for _, record := range model.Filter(model.Labelled(v, model.KindSecret, namespace, "status", "uninstalling"), isRecord) {
+		name := record.Labels.Get("name")
+		superseded := slices.ContainsFunc(model.Labelled(v, model.KindSecret, record.Namespace, "name", name), func(other *model.Object) bool {
+			return isRecord(other) && revision(other) > revision(record)
+		})
+		if superseded {
+			continue
+		}
+		reason := "release " + name + " is left in uninstalling"
+		if seconds, err := strconv.ParseInt(record.Labels.Get("modifiedAt"), 10, 64); err == nil {
+			reason += ", since " + time.Unix(seconds, 0).UTC().Format(time.RFC3339)
+		}
+		// Only likely: the same state shows while a helm uninstall --wait is running.
+		orphans = append(orphans, model.Orphan{Ref: record.Ref(), Reason: reason, Confidence: model.Likely, Remedy: model.Remedy{
+			Text: "Unless Helm is still running, uninstall again, which deletes the release's objects; add --no-hooks if a pre-delete hook fails. " +
+				"Deleting this Secret instead would abandon them all.",
+			Command: uninstall(v.Shell(), name, record.Namespace),
+		}})
+	}
+	return orphans
+}
+
+// helmFlags holds Helm's names for kubectl's connection flags.
+var helmFlags = map[string]string{
+	"kubeconfig": "kubeconfig", "context": "kube-context", "server": "kube-apiserver", "as": "kube-as-user", "as-group": "kube-as-group",
+	"certificate-authority": "kube-ca-file", "insecure-skip-tls-verify": "kube-insecure-skip-tls-verify", "tls-server-name": "kube-tls-server-name",
+}
+
+func uninstall(sh model.Shell, release, namespace string) string {
+	words := []string{"helm"}
+	for _, flag := range sh.Flags {
+		// A flag that Helm lacks is passed as it is, so that the command fails and does not go elsewhere.
+		words = append(words, "--"+cmp.Or(helmFlags[flag.Key], flag.Key)+"="+flag.Value)
+	}
+	return model.Command(append(words, "uninstall", release, "-n", namespace)...)
+}
+
+// Advise implements model.Adviser.
+func (System) Advise(_ model.View, plan *model.Plan) []model.Note {
+	var notes []model.Note
+	// Helm takes any value of the annotation for "keep".
+	if kept := model.Filter(plan.Forecast.Doomed(), func(o *model.Object) bool { return o.Annotations.Has(policyAnnotation) }); len(kept) > 0 {
+		notes = append(notes, model.Note{Text: model.Names(kept) + ": marked " + policyAnnotation + ": keep, which only Helm honours. This deletes it all the same."})
+	}
+	for _, step := range plan.StepsOf(model.VerbDelete) {
+		if isRecord(step.Object) {
+			notes = append(notes, model.Note{
+				Level: model.Wide, Text: "This is Helm's record of release " + step.Object.Labels.Get("name") + ": without it, the release's objects are abandoned.",
+			})
+		}
+	}
+	return notes
+}

@@ -1,0 +1,86 @@
+package kubernetes
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+)
+
+type operation string
+
+const (
+	opUpdate operation = "UPDATE"
+	opDelete operation = "DELETE"
+)
+
+// admission is a request that a controller has to get through, for a deletion to go on.
+type admission struct {
+	object      *model.Object
+	operation   operation
+	subresource string
+}
+
+// rule picks requests, in a webhook or a policy.
+type rule struct {
+	APIGroups     []string `json:"apiGroups"`
+	APIVersions   []string `json:"apiVersions"`
+	Resources     []string `json:"resources"`
+	ResourceNames []string `json:"resourceNames,omitempty"`
+	Operations    []string `json:"operations"`
+	Scope         string   `json:"scope,omitempty"`
+}
+
+func (r rule) matches(a admission, exact bool) bool {
+	t := a.object.Type
+	lists := func(list []string, value string) bool {
+		return slices.Contains(list, "*") || slices.Contains(list, value)
+	}
+	version := lists(r.APIVersions, t.Version) ||
+		!exact && slices.ContainsFunc(t.Versions, func(version string) bool { return lists(r.APIVersions, version) })
+	resource := slices.ContainsFunc(r.Resources, func(pattern string) bool {
+		resource, subresource, _ := strings.Cut(pattern, "/")
+		return (resource == "*" || resource == t.Resource) && (subresource == "*" || subresource == a.subresource)
+	})
+	outOfScope := r.Scope == "Namespaced" && !t.Namespaced || r.Scope == "Cluster" && t.Namespaced
+	named := len(r.ResourceNames) == 0 || slices.Contains(r.ResourceNames, a.object.Name)
+	return lists(r.Operations, string(a.operation)) && lists(r.APIGroups, t.Group) && version && resource && named && !outOfScope
+}
+
+// filter is what a webhook and a policy have in common.
+type filter struct {
+	MatchPolicy       string                `json:"matchPolicy,omitempty"`
+	NamespaceSelector *metav1.LabelSelector `json:"namespaceSelector,omitempty"`
+	ObjectSelector    *metav1.LabelSelector `json:"objectSelector,omitempty"`
+}
+
+func (f filter) anyRule(rules []rule, a admission) bool {
+	return slices.ContainsFunc(rules, func(r rule) bool { return r.matches(a, f.MatchPolicy == "Exact") })
+}
+
+// selects reports whether the selectors let the request in, and whether limbo could check that.
+func (f filter) selects(v model.View, a admission) (selected, sure bool) {
+	o := a.object
+	switch {
+	case !selects(f.ObjectSelector, o.Labels):
+		return false, true
+	case o.Is(model.KindNamespace):
+		return selects(f.NamespaceSelector, o.Labels), true
+	case o.Namespace == "" || f.NamespaceSelector == nil || f.NamespaceSelector.Size() == 0:
+		return true, true
+	}
+	if namespace := model.Lookup(v, model.KindNamespace, "", o.Namespace); namespace != nil {
+		return selects(f.NamespaceSelector, namespace.Labels), true
+	}
+	return true, false
+}
+
+func selects(selector *metav1.LabelSelector, labels model.Pairs) bool {
+	if selector == nil {
+		return true
+	}
+	compiled, err := metav1.LabelSelectorAsSelector(selector)
+	return err == nil && compiled.Matches(labels)
+}
