@@ -23,6 +23,13 @@ func (b Body) Finalizers() []string {
 	return slices.Concat(namespace.Spec.Finalizers, b.Object.Finalizers)
 }
 
+// Conditions returns those of the object's conditions that have the usual form.
+func (b Body) Conditions() Conditions {
+	var body StatusBody
+	_ = json.Unmarshal(b.JSON, &body)
+	return body.Status.Conditions
+}
+
 // NamespaceBody holds the finalizer list that metadata does not show.
 type NamespaceBody struct {
 	Spec struct {

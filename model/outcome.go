@@ -50,6 +50,17 @@ func (o Outcome) String() string {
 	return o.Ref.String() + ": " + string(o.Result) + ": " + o.Detail
 }
 
+// FailuresFirst orders outcomes for reading.
+func FailuresFirst(a, b Outcome) int {
+	switch {
+	case a.Result.OK() == b.Result.OK():
+		return a.Ref.Key().Compare(b.Ref.Key())
+	case a.Result.OK():
+		return 1
+	}
+	return -1
+}
+
 // ErrReadOnly refuses any write, and any dry run, under --readonly.
 var ErrReadOnly = errors.New("limbo was started with --readonly")
 

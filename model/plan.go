@@ -139,6 +139,17 @@ func (p *Plan) Runnable() bool {
 	return slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Refusal == "" })
 }
 
+// Unsent returns the outcome of each target that confirming the Plan would send nothing for.
+func (p *Plan) Unsent() []Outcome {
+	outcomes := slices.Clone(p.Skipped)
+	for _, task := range p.Tasks {
+		if task.Refusal != "" {
+			outcomes = append(outcomes, Outcome{Ref: task.Ref, Result: ResultRefused, Detail: task.Refusal})
+		}
+	}
+	return outcomes
+}
+
 // Passphrase is what has to be typed to confirm: nothing, the target's name, or their number.
 func (p *Plan) Passphrase() string {
 	switch {

@@ -163,6 +163,16 @@ func (r *Report) Queue(cluster UID) Queue {
 	return Queue{}
 }
 
+// Cause returns the cause that has an ID, or nil.
+func (r *Report) Cause(id string) *Cause {
+	for _, cause := range r.Causes {
+		if cause.ID == id {
+			return cause
+		}
+	}
+	return nil
+}
+
 // FactsOf returns the facts about one object.
 func (r *Report) FactsOf(uid UID) []Fact {
 	var facts []Fact

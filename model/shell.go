@@ -49,7 +49,7 @@ func (s Shell) Force(o *Object, finalizers ...string) string {
 func Arguments(objects ...*Object) []string {
 	var args []string
 	for _, o := range objects {
-		args = append(args, TypeSlashName(o))
+		args = append(args, o.Ref().TypeSlashName())
 	}
 	if namespace := objects[0].Namespace; namespace != "" {
 		args = append(args, "-n", namespace)
@@ -58,6 +58,4 @@ func Arguments(objects ...*Object) []string {
 }
 
 // TypeSlashName is the name that kubectl prints for an object with -o name.
-func TypeSlashName(o *Object) string {
-	return strings.ToLower(o.Type.GroupKind().String()) + "/" + o.Name
-}
+func (r Ref) TypeSlashName() string { return strings.ToLower(r.Key().Kind.String()) + "/" + r.Name }

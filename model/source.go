@@ -36,8 +36,10 @@ type Origin struct {
 	Server  string
 	// Namespace is the context's own.
 	Namespace string
-	Shell     Shell
-	Offline   bool
+	// Extent is the one namespace that a snapshot was taken of, if it was not of all.
+	Extent  string
+	Shell   Shell
+	Offline bool
 	// Partial marks a plain dump, which does not say what was left out of it.
 	Partial  bool
 	ReadOnly bool

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -144,9 +146,18 @@ type Preserver interface {
 
 // Prioritizer can move an object within a cleanup queue.
 type Prioritizer interface {
-	// Priority returns the object's place, and whether it can have one.
-	Priority(*Object) (int, bool)
+	HasPriority(Kind) bool
+	// Prioritize returns no steps for an object that has the priority already.
 	Prioritize(v View, o *Object, priority int) ([]Step, []Note)
+}
+
+// ParsePriority reads a cleanup priority.
+func ParsePriority(text string) (int, error) {
+	priority, err := strconv.Atoi(text)
+	if err != nil || priority < 0 || priority > 100 {
+		return 0, fmt.Errorf("a cleanup priority is a whole number from 0 to 100, not %q", text)
+	}
+	return priority, nil
 }
 
 // Adviser adds a system's warnings to a Plan whose steps and forecast are known.

@@ -69,6 +69,15 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 	return r
 }
 
+// Shapes returns a new pointer to each struct that a diagnosis may read the object into.
+func (d *Diagnoser) Shapes(o *model.Object) []any {
+	shapes := controllers.Shapes(o)
+	for _, shaper := range model.Having[model.Shaper](d.Systems) {
+		shapes = append(shapes, shaper.Shapes(o)...)
+	}
+	return shapes
+}
+
 // Orphans returns what deletions left behind. Nothing is an orphan on a reading that is not finished.
 func (d *Diagnoser) Orphans(v model.View, namespace string) []model.Orphan {
 	orphans := []model.Orphan{}

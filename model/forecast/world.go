@@ -94,6 +94,9 @@ func (w *world) request(o *model.Object, policy model.Policy, graceSeconds *int6
 		} else {
 			o.Finalizers = withPolicy(o.Finalizers, policy)
 		}
+		if !o.Deleting() && o.Generation > 0 {
+			o.Generation++
+		}
 		if !o.Deleting() || o.Termination.Grace > 0 {
 			grace := w.grace(o, graceSeconds)
 			o.Termination = &model.Termination{Deadline: w.Now().Add(grace), Grace: grace}

@@ -1,5 +1,5 @@
 // Package index is limbo's memory of a cluster: what it has seen, and how much of the cluster
-// that covers. An Index belongs to one goroutine. Rules read it through a View.
+// that covers. An Index is not safe for concurrent use. Rules read it through a View.
 package index
 
 import (
@@ -72,8 +72,8 @@ func (ix *Index) SetDiscovery(discovery model.Discovery) []model.Kind {
 	for kind, old := range ix.types {
 		if !reflect.DeepEqual(old, types[kind]) {
 			dropped = append(dropped, kind)
-			ix.forget(model.Key{Kind: kind})
 			maps.DeleteFunc(ix.scopes, func(scope model.Key, _ *coverage) bool { return scope.Kind == kind })
+			ix.forget(model.Key{Kind: kind})
 		}
 	}
 	ix.discovery, ix.types = discovery, types
@@ -188,8 +188,7 @@ func (ix *Index) drop(o *model.Object) {
 // forget drops a scope's objects, which have not been seen to go, unless another scope covers them.
 func (ix *Index) forget(scope model.Key) {
 	for _, o := range ix.objects.within(scope) {
-		narrower := ix.scopes[model.Key{Kind: scope.Kind, Namespace: o.Namespace}]
-		if wide := ix.scopes[scope]; wide == nil || wide.synced || narrower == nil || !narrower.synced {
+		if narrower := ix.scopes[model.Key{Kind: scope.Kind, Namespace: o.Namespace}]; narrower == nil || !narrower.synced {
 			ix.drop(o)
 		}
 	}
@@ -251,3 +250,9 @@ func (ix *Index) Objects(namespace string) []*model.Object {
 
 // Count returns how many objects a scope is known to hold.
 func (ix *Index) Count(scope model.Key) int { return len(ix.objects.within(scope)) }
+
+// Listed reports whether a scope has been read, by itself or as part of its whole kind.
+func (ix *Index) Listed(scope model.Key) bool {
+	synced := func(key model.Key) bool { return ix.scopes[key] != nil && ix.scopes[key].synced }
+	return synced(scope) || synced(model.Key{Kind: scope.Kind})
+}

@@ -48,13 +48,15 @@ func (n notices) forgetScope(scope model.Key) {
 func (n notices) forgetRefusal(about model.UID) { n.remove(model.Notice{About: about, ID: refusalID}) }
 
 // NoteRefusal remembers what a write to an object last met, as evidence for diagnosis.
-// A notice with no message says that it was accepted.
-func (ix *Index) NoteRefusal(notice model.Notice) {
+// A notice with no message says that it was accepted. It reports whether that is news.
+func (ix *Index) NoteRefusal(notice model.Notice) bool {
+	news := ix.notices[notice.About][refusalID].Message != notice.Message
 	ix.notices.forgetRefusal(notice.About)
 	if notice.Message != "" {
 		notice.ID, notice.Warning, notice.Reporter, notice.Reason = refusalID, true, model.ReporterSelf, "Refused"
 		ix.notices.put(model.Key{}, notice)
 	}
+	return news
 }
 
 // Warnings implements model.View.

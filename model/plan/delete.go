@@ -155,18 +155,15 @@ func (d *draft) sweep(targets []*model.Object) {
 	}
 }
 
-// priority moves objects in their queue. With no number given, it shows the one in force.
+// priority moves objects in their queue.
 func (d *draft) priority(targets []*model.Object) {
-	d.Title = "Set the cleanup priority of " + d.subject()
+	d.Title = fmt.Sprintf("Set the cleanup priority of %s to %d", d.subject(), *d.Intent.Priority)
 	prioritizers := model.Having[model.Prioritizer](d.Systems)
 	for _, o := range targets {
-		i := slices.IndexFunc(prioritizers, func(p model.Prioritizer) bool { _, queued := p.Priority(o); return queued })
+		i := slices.IndexFunc(prioritizers, func(p model.Prioritizer) bool { return p.HasPriority(o.Type.GroupKind()) })
 		if i < 0 {
 			d.skip(o.Ref(), model.ResultFailed, "objects of this kind have no cleanup priority")
 			continue
-		}
-		if current, _ := prioritizers[i].Priority(o); d.Intent.Priority == nil {
-			d.Intent.Priority = &current
 		}
 		steps, notes := prioritizers[i].Prioritize(d.v, o, *d.Intent.Priority)
 		d.Notes = append(d.Notes, notes...)

@@ -72,7 +72,7 @@ func (s System) Facts(v model.View, o *model.Object) []model.Fact {
 			return []model.Fact{{Ref: o.Ref(), Name: "agent", Value: "offline", Source: offline.Evidence[0]}}
 		}
 	}
-	if _, queued := s.Priority(o); !queued {
+	if !s.HasPriority(o.Type.GroupKind()) {
 		return nil
 	}
 	value, misread := priority(o)

@@ -56,11 +56,8 @@ func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []
 	return model.ConditionsOf(v, cluster).Get("Deleting"), queue(v, cluster.Name)
 }
 
-// Priority implements model.Prioritizer.
-func (System) Priority(o *model.Object) (int, bool) {
-	value, _ := priority(o)
-	return value, o.Is(kindAddon) || o.Is(kindWork)
-}
+// HasPriority implements model.Prioritizer.
+func (System) HasPriority(kind model.Kind) bool { return kind == kindAddon || kind == kindWork }
 
 // Prioritize implements model.Prioritizer. The forecast shows what the new order deletes.
 func (System) Prioritize(_ model.View, o *model.Object, value int) ([]model.Step, []model.Note) {

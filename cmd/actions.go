@@ -1,0 +1,209 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limbo/limbo/kube/engine"
+	"github.com/limbo/limbo/model"
+)
+
+// chooser finds the targets of a write.
+type chooser func(context.Context, *engine.Engine) ([]model.Ref, error)
+
+func (a *app) named(targets []target) chooser {
+	return func(ctx context.Context, e *engine.Engine) ([]model.Ref, error) { return a.find(ctx, e, targets) }
+}
+
+func (a *app) act(ctx context.Context, intent model.Intent, choose chooser, options writeOptions) error {
+	if err := a.mayWrite(options); err != nil {
+		return err
+	}
+	e, err := a.open(once)
+	if err != nil {
+		return err
+	}
+	if intent.Targets, err = choose(ctx, e); err != nil {
+		return err
+	}
+	return a.write(ctx, e, intent, options)
+}
+
+func (a *app) deleteCommand() *cobra.Command {
+	var options writeOptions
+	var selector, cascade string
+	var preserve bool
+	var grace int64
+	intent := model.Intent{Action: model.ActionDelete}
+	command := &cobra.Command{
+		Use: "delete (TYPE/NAME... | TYPE -l SELECTOR)", GroupID: groupWrite, ValidArgsFunction: a.completeObject,
+		Short: "Delete objects, after a preview of all that goes with them",
+		Example: `  # See what would go
+  limbo delete namespace/data --dry-run
+
+  # Delete an owner and keep its dependents
+  limbo delete deployment/backup-controller -n backup-system --cascade orphan
+
+  # Delete by label
+  limbo delete records -n dns -l zone=current --dry-run
+
+  # Keep the workload on the other cluster
+  limbo delete manifestwork/database -n edge-7 --preserve --dry-run`,
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if cascade != "" {
+				if intent.Policy, err = model.ParsePolicy(cascade); err != nil {
+					return err
+				}
+			}
+			if preserve {
+				intent.Preserve = &preserve
+			}
+			if grace >= 0 {
+				intent.GraceSeconds = &grace
+			}
+			if selector == "" {
+				targets, err := parseTargets(args)
+				if err != nil {
+					return err
+				}
+				return a.act(command.Context(), intent, a.named(targets), options)
+			}
+			if len(args) != 1 || strings.Contains(args[0], "/") {
+				return errors.New("with --selector, give one TYPE and no names")
+			}
+			return a.act(command.Context(), intent, func(ctx context.Context, e *engine.Engine) ([]model.Ref, error) {
+				return a.findLabelled(ctx, e, args[0], selector)
+			}, options)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&selector, "selector", "l", "", "Delete the objects of TYPE that match this label selector")
+	flags.StringVar(&cascade, "cascade", "", "background, foreground or orphan, in place of what the object and the config say")
+	flags.BoolVar(&preserve, "preserve", false, "First have OCM or Karmada keep what is on other clusters, and wait until that is in force")
+	flags.Int64Var(&grace, "grace-period", -1, "Seconds that a Pod gets to shut down; negative means its own")
+	flags.BoolVar(&options.wait, "wait", false, "Wait until the objects are gone")
+	flags.DurationVar(&intent.Timeout, "timeout", defaultWait, "How long --wait and --preserve may each wait")
+	options.addFlags(command)
+	offer(command, "cascade", "background", "foreground", "orphan")
+	return command
+}
+
+func (a *app) finalizeCommand() *cobra.Command {
+	var options writeOptions
+	var all bool
+	intent := model.Intent{Action: model.ActionFinalize}
+	command := &cobra.Command{
+		Use: "finalize (TYPE/NAME... | --all) (--finalizer NAME | --all-finalizers)", GroupID: groupWrite, ValidArgsFunction: a.completeObject,
+		Short: "Remove a finalizer from objects that are being deleted",
+		Example: `  limbo finalize topic/clicks -n team-a --finalizer queue.example.com/purge
+
+  # One finalizer, from every deleting object in a namespace
+  limbo finalize --all -n dns --finalizer dns.example.com/legacy --dry-run`,
+		RunE: func(command *cobra.Command, args []string) error {
+			switch {
+			case (intent.Finalizer != "") == intent.AllFinalizers:
+				return errors.New("give either --finalizer NAME or --all-finalizers")
+			case all && intent.AllFinalizers:
+				return errors.New("--all does not combine with --all-finalizers: name the finalizer")
+			case all && len(args) > 0:
+				return errors.New("give either objects or --all")
+			case all && *a.kube.Namespace == "" && !a.allNamespaces:
+				return errors.New("--all needs -n NAMESPACE or -A")
+			case all:
+				return a.act(command.Context(), intent, a.heldBy(intent.Finalizer), options)
+			}
+			targets, err := parseTargets(args)
+			if err != nil {
+				return err
+			}
+			return a.act(command.Context(), intent, a.named(targets), options)
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "Every deleting object that has the finalizer; needs -n or -A")
+	command.Flags().StringVar(&intent.Finalizer, "finalizer", "", "The finalizer to remove, with any others of its family")
+	command.Flags().BoolVar(&intent.AllFinalizers, "all-finalizers", false, "Remove every finalizer of the named objects")
+	options.addFlags(command)
+	return command
+}
+
+// heldBy chooses the deleting objects that have a finalizer. With -n, the Namespace itself is not one.
+func (a *app) heldBy(finalizer string) chooser {
+	return func(ctx context.Context, e *engine.Engine) ([]model.Ref, error) {
+		var held []*model.Object
+		var gaps []model.Gap
+		err := e.Read(ctx, func(v model.View) {
+			deleting, _ := v.List(model.Query{Deleting: true, Namespace: *a.kube.Namespace})
+			held = model.Filter(deleting, func(o *model.Object) bool {
+				return slices.ContainsFunc(model.Holds(v, o), func(hold model.Hold) bool {
+					return a.planner.Catalogue.Name(hold.Finalizer, o.Type.Kind) == a.planner.Catalogue.Name(finalizer, o.Type.Kind)
+				})
+			})
+			gaps = v.Gaps()
+		})
+		a.warnOfGaps(&model.Report{Gaps: gaps})
+		return model.Refs(held), err
+	}
+}
+
+// withValue is a command that takes one object and then a value, which set puts into the Intent.
+func (a *app) withValue(command *cobra.Command, intent *model.Intent, set func(string) error) *cobra.Command {
+	var options writeOptions
+	command.GroupID = groupWrite
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) < 2 {
+			return fmt.Errorf("usage: limbo %s", command.Use)
+		}
+		targets, err := parseOneTarget(args[:len(args)-1])
+		if err = cmp.Or(set(args[len(args)-1]), err); err != nil {
+			return err
+		}
+		return a.act(command.Context(), *intent, a.named(targets), options)
+	}
+	options.addFlags(command)
+	return command
+}
+
+func (a *app) policyCommand() *cobra.Command {
+	intent := model.Intent{Action: model.ActionPolicy}
+	command := &cobra.Command{
+		Use:   "policy TYPE/NAME (background | foreground | orphan | preserve | no-preserve)",
+		Short: "Change the policy of a running deletion, or preserve; it never starts a deletion",
+		Example: `  # Stop waiting for dependents
+  limbo policy deployment/frontend -n web background
+
+  # Keep the workload on the other cluster, should this be deleted
+  limbo policy manifestwork/database -n edge-7 preserve --dry-run`,
+		ValidArgsFunction: a.completeObjectThen("background", "foreground", "orphan", "preserve", "no-preserve"),
+	}
+	command.Flags().DurationVar(&intent.Timeout, "timeout", time.Minute, "How long to wait for preserve to be in force")
+	return a.withValue(command, &intent, func(value string) (err error) {
+		if keep, isPreserve := map[string]bool{"preserve": true, "no-preserve": false}[strings.ToLower(value)]; isPreserve {
+			intent.Preserve = &keep
+		} else if intent.Policy, err = model.ParsePolicy(value); err != nil {
+			return fmt.Errorf("unknown policy %q: use background, foreground, orphan, preserve or no-preserve", value)
+		}
+		return nil
+	})
+}
+
+func (a *app) priorityCommand() *cobra.Command {
+	intent := model.Intent{Action: model.ActionPriority, Priority: new(int)}
+	command := &cobra.Command{
+		Use:   "priority TYPE/NAME 0..100",
+		Short: "Set an OCM cleanup priority; the lowest is deleted first",
+		Example: `  # Have this work deleted last
+  limbo priority manifestwork/web -n edge-7 100`,
+		ValidArgsFunction: a.completeObjectThen(),
+	}
+	return a.withValue(command, &intent, func(value string) (err error) {
+		*intent.Priority, err = model.ParsePriority(value)
+		return err
+	})
+}

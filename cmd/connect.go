@@ -1,0 +1,162 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"runtime"
+	"slices"
+	"time"
+
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/limbo/limbo/kube/dump"
+	"github.com/limbo/limbo/kube/engine"
+	"github.com/limbo/limbo/kube/live"
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
+)
+
+var recorder = record.Recorder{Annotations: Systems.Annotations()}
+
+// How an engine reads.
+const (
+	once      = false
+	following = true
+)
+
+// open returns an engine on what the flags name. It lasts until the command has ended, so
+// that an interrupt does not cut off the reading back of a write.
+func (a *app) open(follow bool) (*engine.Engine, error) {
+	source, err := a.source(a.kube, nil)
+	if err != nil {
+		return nil, err
+	}
+	e := a.engine(source, follow)
+	a.closers = append(a.closers, e)
+	return e, nil
+}
+
+func (a *app) engine(source model.Source, follow bool) *engine.Engine {
+	return engine.New(context.Background(), engine.Options{Source: source, Planner: a.planner, Journal: a.journal, Follow: follow})
+}
+
+// focus is the namespace of a list or the dashboard, or nothing for all.
+func (a *app) focus(e *engine.Engine) model.Focus {
+	return model.Focus{Namespace: cmp.Or(*a.kube.Namespace, e.Origin().Extent)}
+}
+
+func (a *app) source(flags *genericclioptions.ConfigFlags, pluginOutput io.Writer) (model.Source, error) {
+	if !a.offline() {
+		return a.cluster(flags, pluginOutput)
+	}
+	if a.dump != nil {
+		return a.dump, nil
+	}
+	options := dump.Options{Recorder: recorder, ReadOnly: a.readOnly}
+	var source *dump.Source
+	var err error
+	if a.now != "" {
+		if options.Now, err = time.Parse(time.RFC3339, a.now); err != nil {
+			return nil, fmt.Errorf("--now takes a time such as 2026-12-25T12:00:00Z, not %q", a.now)
+		}
+	}
+	switch {
+	case a.demo:
+		source, err = dump.Demo(options)
+	case a.from == "-":
+		source, err = dump.Read("stdin", a.In, options)
+	default:
+		source, err = dump.Open(a.from, options)
+	}
+	if err == nil {
+		a.dump = source
+	}
+	return a.dump, err
+}
+
+var errNoKubeconfig = errors.New("no kubeconfig with a current context was found; set KUBECONFIG or --context, or try limbo --demo")
+
+func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writer) (model.Source, error) {
+	loader := flags.ToRawKubeConfigLoader()
+	raw, err := loader.RawConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
+	}
+	name := cmp.Or(*flags.Context, raw.CurrentContext)
+	if name != "" && raw.Contexts[name] == nil {
+		return nil, fmt.Errorf("the kubeconfig has no context %q", name)
+	}
+	config, err := loader.ClientConfig()
+	// With nothing configured, client-go would try a port on this machine.
+	if clientcmd.IsEmptyConfig(err) || err == nil && name == "" && *flags.APIServer == "" && config.Host == clientcmd.ClusterDefaults.Server {
+		return nil, errNoKubeconfig
+	} else if err != nil {
+		return nil, err
+	}
+	namespace, _, err := loader.Namespace()
+	if err != nil {
+		return nil, err
+	}
+	config.UserAgent = fmt.Sprintf("limbo/%s (%s/%s)", version(), runtime.GOOS, runtime.GOARCH)
+	if a.logPath != "" {
+		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return requestLog{next, a.logger()} })
+	}
+	server := withoutPassword(config.Host)
+	origin := model.Origin{Context: cmp.Or(name, server), Server: server, Namespace: namespace, Shell: shell(flags, name), ReadOnly: a.readOnly}
+	source, err := live.New(live.Options{Config: config, Origin: origin, Recorder: recorder, PluginOutput: pluginOutput})
+	if err != nil {
+		return nil, err
+	}
+	return source, nil
+}
+
+// shell repeats the flags that say where to connect and as whom, and none that is a credential.
+// It always names the context, so that a command still means this cluster when it is pasted later.
+func shell(flags *genericclioptions.ConfigFlags, context string) model.Shell {
+	pairs := model.Pairs{
+		{Key: "kubeconfig", Value: *flags.KubeConfig}, {Key: "context", Value: context}, {Key: "cluster", Value: *flags.ClusterName},
+		{Key: "user", Value: *flags.AuthInfoName}, {Key: "server", Value: withoutPassword(*flags.APIServer)},
+		{Key: "certificate-authority", Value: *flags.CAFile}, {Key: "tls-server-name", Value: *flags.TLSServerName},
+		{Key: "as", Value: *flags.Impersonate}, {Key: "as-uid", Value: *flags.ImpersonateUID},
+	}
+	for _, group := range *flags.ImpersonateGroup {
+		pairs = append(pairs, model.Pair{Key: "as-group", Value: group})
+	}
+	if *flags.Insecure {
+		pairs = append(pairs, model.Pair{Key: "insecure-skip-tls-verify", Value: "true"})
+	}
+	return model.Shell{Flags: slices.DeleteFunc(pairs, func(pair model.Pair) bool { return pair.Value == "" })}
+}
+
+func withoutPassword(server string) string {
+	parsed, err := url.Parse(server)
+	if err != nil || parsed.User == nil {
+		return server
+	}
+	parsed.User = nil
+	return parsed.String()
+}
+
+// requestLog logs no header and no body, since either can hold a secret.
+type requestLog struct {
+	next http.RoundTripper
+	log  *slog.Logger
+}
+
+func (l requestLog) RoundTrip(request *http.Request) (*http.Response, error) {
+	began := time.Now()
+	response, err := l.next.RoundTrip(request)
+	if err != nil {
+		l.log.Warn(request.Method, "uri", request.URL.RequestURI(), "error", err)
+	} else {
+		l.log.Info(request.Method, "uri", request.URL.RequestURI(), "status", response.StatusCode, "took", time.Since(began))
+	}
+	return response, err
+}

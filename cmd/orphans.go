@@ -1,0 +1,80 @@
+package cmd
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+func (a *app) orphansCommand() *cobra.Command {
+	var sweep bool
+	var options writeOptions
+	command := &cobra.Command{
+		Use: "orphans", GroupID: groupLook, Args: cobra.NoArgs, Annotations: formats(formatWide, formatName),
+		Short: "List what deletions left behind, and sweep what is safe to sweep",
+		Example: `  limbo orphans
+
+  # Preview a sweep
+  limbo orphans --delete --dry-run`,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if !sweep && options != (writeOptions{}) {
+				return errors.New("--dry-run, --yes and --allow-harm go with --delete")
+			}
+			if err := a.mayWrite(options); sweep && err != nil {
+				return err
+			}
+			e, err := a.open(once)
+			if err != nil {
+				return err
+			}
+			report, err := e.Report(command.Context(), a.focus(e))
+			if err != nil {
+				return err
+			}
+			a.warnOfGaps(report)
+			if !sweep {
+				return a.printOrphans(report)
+			}
+			intent := model.Intent{Action: model.ActionSweep, Targets: []model.Ref{}}
+			for _, orphan := range report.Orphans {
+				if orphan.Sweepable {
+					intent.Targets = append(intent.Targets, orphan.Ref)
+				}
+			}
+			return a.write(command.Context(), e, intent, options)
+		},
+	}
+	command.Flags().BoolVar(&sweep, "delete", false, "Delete the orphans that are safe to sweep, after checking each again")
+	options.addFlags(command)
+	return command
+}
+
+func (a *app) printOrphans(report *model.Report) error {
+	if a.output.structured() {
+		return a.encode(report)
+	}
+	if len(report.Orphans) == 0 {
+		a.remark("No orphans were found.")
+	}
+	var refs []model.Ref
+	var groups [][]narrate.Line
+	for i, orphan := range report.Orphans {
+		refs = append(refs, orphan.Ref)
+		lines := []narrate.Line{narrate.Orphan(orphan)}
+		// Neighbours with one remedy share it.
+		if i > 0 && report.Orphans[i-1].Remedy == orphan.Remedy {
+			lines, groups = append(groups[len(groups)-1], lines...), groups[:len(groups)-1]
+		}
+		if i+1 == len(report.Orphans) || report.Orphans[i+1].Remedy != orphan.Remedy {
+			lines = append(lines, narrate.Remedy("Fix", orphan.Remedy)...)
+		}
+		groups = append(groups, lines)
+	}
+	if a.output == formatName {
+		return a.printNames(refs)
+	}
+	return a.print(a.Out, narrate.Paragraphs(groups...)...)
+}

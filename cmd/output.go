@@ -1,0 +1,133 @@
+package cmd
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+	"sigs.k8s.io/yaml"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/themes"
+	"github.com/limbo/limbo/tui"
+)
+
+// format is the value of -o.
+type format string
+
+const (
+	formatText format = ""
+	formatJSON format = "json"
+	formatYAML format = "yaml"
+	formatWide format = "wide"
+	formatName format = "name"
+)
+
+func (f format) structured() bool { return f == formatJSON || f == formatYAML }
+
+// formats annotates a command with the formats that it takes besides JSON and YAML.
+func formats(others ...format) map[string]string {
+	annotations := map[string]string{}
+	for _, other := range others {
+		annotations["formats"] += " " + string(other)
+	}
+	return annotations
+}
+
+func formatsOf(command *cobra.Command) []string {
+	return strings.Fields("json yaml" + command.Annotations["formats"])
+}
+
+func (a *app) checkFormat(command *cobra.Command) error {
+	if taken := formatsOf(command); a.output != formatText && !slices.Contains(taken, string(a.output)) {
+		return fmt.Errorf("-o takes one of %s here, not %q", strings.Join(taken, ", "), a.output)
+	}
+	return nil
+}
+
+func isTerminal[Stream any](stream Stream) bool {
+	file, isFile := any(stream).(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
+}
+
+// encode prints a value as YAML if that was asked for, and else as JSON.
+func (a *app) encode(value any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// JSON lets some characters through that a terminal would act on.
+	unsafe := func(r rune) bool { return r != '\n' && model.Unsafe(r) }
+	encoded := model.Escape(text.String(), unsafe)
+	if a.output == formatYAML {
+		converted, err := yaml.JSONToYAML([]byte(encoded))
+		if err != nil {
+			return err
+		}
+		encoded = model.Escape(string(converted), unsafe)
+	}
+	_, err := io.WriteString(a.Out, encoded)
+	return err
+}
+
+// print writes lines, in colour where they go to a terminal. Commands are never wrapped.
+func (a *app) print(to io.Writer, lines ...narrate.Line) error {
+	var theme themes.Theme
+	if isTerminal(to) {
+		theme = themes.New(a.theme, lipgloss.DefaultRenderer())
+	}
+	painter, buffered := tui.NewPainter(theme), bufio.NewWriter(to)
+	for _, line := range lines {
+		fmt.Fprintln(buffered, strings.TrimRight(painter.Line(line), " "))
+	}
+	return buffered.Flush()
+}
+
+// remark writes progress and warnings, which are no reason to fail if they cannot be written.
+func (a *app) remark(text string) { fmt.Fprintln(a.Err, model.Clean(text)) }
+
+// table lines up cells. The first row is drawn as the heading.
+func table(indent string, rows [][]string) []narrate.Line {
+	var text strings.Builder
+	writer := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = model.Clean(cell)
+		}
+		fmt.Fprintln(writer, strings.Join(cells, "\t"))
+	}
+	_ = writer.Flush()
+	var lines []narrate.Line
+	role := narrate.Dim
+	for line := range strings.Lines(text.String()) {
+		lines, role = append(lines, narrate.Text(role.Say(indent+strings.TrimRight(line, " \n")))), narrate.Plain
+	}
+	return lines
+}
+
+func (a *app) warnOfGaps(report *model.Report) {
+	if gaps := narrate.Gaps(report); gaps != "" {
+		a.remark("limbo: incomplete: " + gaps)
+	}
+}
+
+func (a *app) printNames(refs []model.Ref) error {
+	lines := make([]narrate.Line, len(refs))
+	for i, ref := range refs {
+		lines[i] = narrate.Text(narrate.Plain.Say(ref.TypeSlashName()))
+	}
+	return a.print(a.Out, lines...)
+}

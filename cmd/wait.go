@@ -1,0 +1,137 @@
+package cmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limbo/limbo/kube/engine"
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+const defaultWait = 5 * time.Minute
+
+func (a *app) waitCommand() *cobra.Command {
+	var timeout time.Duration
+	command := &cobra.Command{
+		Use: "wait TYPE/NAME", GroupID: groupLook, ValidArgsFunction: a.completeObject,
+		Short:   "Show progress until an object is gone; on a timeout, say why and exit 2",
+		Example: "  limbo wait namespace/shop --timeout 10s",
+		RunE: func(command *cobra.Command, args []string) error {
+			targets, err := parseOneTarget(args)
+			if err != nil {
+				return err
+			}
+			if a.offline() {
+				return errors.New("nothing changes in a dump, so there is nothing to wait for; use limbo why")
+			}
+			e, err := a.open(following)
+			if err != nil {
+				return err
+			}
+			refs, err := a.find(command.Context(), e, targets)
+			if errors.As(err, &notFoundError{}) {
+				a.remark(err.Error())
+				return nil
+			} else if err != nil {
+				return err
+			}
+			report, err := a.wait(command.Context(), e, refs, timeout)
+			if report == nil {
+				return err
+			}
+			return cmp.Or(a.printWhy(report, refs), err)
+		},
+	}
+	command.Flags().DurationVar(&timeout, "timeout", defaultWait, "How long to wait; 0 means for ever")
+	return command
+}
+
+// wait follows objects until they are gone. It returns the last settled Report, also on a timeout.
+func (a *app) wait(ctx context.Context, e *engine.Engine, refs []model.Ref, timeout time.Duration) (*model.Report, error) {
+	const reminder = 30 * time.Second
+	e.Publish(model.Focus{Objects: refs})
+	var expired <-chan time.Time
+	if timeout != 0 {
+		expired = time.After(timeout)
+	}
+	var last *model.Report
+	var m meter
+	for reminders := time.Tick(reminder); ; {
+		select {
+		case report := <-e.Reports():
+			switch {
+			case report.Status.Err != nil:
+				return nil, report.Status.Err
+			case len(report.Gone) == len(refs):
+				return report, nil
+			case report.Status.Settled:
+				if last = report; m.update(report, refs) {
+					a.remark(m.String())
+				}
+			}
+		case <-reminders:
+			if last != nil {
+				a.remark(fmt.Sprintf("%s; no change for %s", m.text, time.Since(m.changed).Round(time.Second)))
+			}
+		case <-expired:
+			var err error
+			if last == nil {
+				last, err = e.Report(ctx, model.Focus{Objects: refs})
+			}
+			if err != nil || len(last.Gone) == len(refs) {
+				return last, err
+			}
+			return last, exitError{exitStuck, fmt.Sprintf("timed out after %s", timeout)}
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// meter words what is left of some deletions, and which way that is going.
+type meter struct {
+	text, trend string
+	left        int
+	changed     time.Time
+}
+
+func (m *meter) String() string { return m.text + m.trend }
+
+// update reports whether there is anything new to say.
+func (m *meter) update(r *model.Report, refs []model.Ref) bool {
+	var left []model.Ref
+	for _, d := range r.Deletions {
+		if len(refs) > 1 || d.Ref != refs[0] {
+			left = append(left, d.Ref)
+		}
+	}
+	text := model.Tally(refs) + ": " + model.Plural(len(left), "object") + " left"
+	switch d := r.ByUID[refs[0].UID]; {
+	case len(refs) == 1 && d == nil:
+		text = refs[0].String() + ": not being deleted yet"
+	case len(left) > 0:
+		text += " (" + narrate.Kinds(left) + ")"
+	default:
+		text = refs[0].String() + ": held by " + cmp.Or(model.Few(d.Finalizers), "its grace period")
+	}
+	if !r.Status.StaleSince.IsZero() {
+		text += "; stale: " + r.Status.StaleReason
+	}
+	if text == m.text {
+		return false
+	}
+	trend := ""
+	if len(left) < m.left {
+		trend = fmt.Sprintf("; shrinking, from %d", m.left)
+	} else if len(left) > m.left && m.text != "" {
+		trend = fmt.Sprintf("; growing, from %d", m.left)
+	}
+	*m = meter{text, trend, len(left), time.Now()}
+	return true
+}

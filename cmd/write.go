@@ -1,0 +1,232 @@
+package cmd
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limbo/limbo/kube/engine"
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+// writeOptions are the flags that every write takes.
+type writeOptions struct {
+	dryRun         dryRunFlag
+	yes, allowHarm bool
+	// wait follows the targets until they are gone.
+	wait bool
+}
+
+func (o *writeOptions) addFlags(command *cobra.Command) {
+	command.Flags().VarPF(&o.dryRun, "dry-run", "", "Print the plan, with the server's verdict, and change nothing").NoOptDefVal = "true"
+	command.Flags().BoolVar(&o.yes, "yes", false, "Do not ask")
+	command.Flags().BoolVar(&o.allowHarm, "allow-harm", false, "Go ahead with a plan that is harmful")
+}
+
+// dryRunFlag is a bool that also takes kubectl's spellings.
+type dryRunFlag bool
+
+func (f *dryRunFlag) String() string { return fmt.Sprint(*f) }
+func (*dryRunFlag) Type() string     { return "bool" }
+
+func (f *dryRunFlag) Set(text string) error {
+	if !slices.Contains([]string{"true", "server", "false", "none"}, text) {
+		return errors.New("limbo's dry run always asks the server: write --dry-run, or --dry-run=server")
+	}
+	*f = text == "true" || text == "server"
+	return nil
+}
+
+// mayWrite refuses early what no Plan could make acceptable.
+func (a *app) mayWrite(options writeOptions) error {
+	switch {
+	case bool(options.dryRun):
+		return nil
+	case a.readOnly:
+		return guarded("refused: %v", model.ErrReadOnly)
+	case a.offline():
+		return guarded("a dump cannot be written to: add --dry-run, or rehearse in the dashboard")
+	}
+	return nil
+}
+
+// writeResult is what a write prints as JSON.
+type writeResult struct {
+	Plan     *model.Plan     `json:"plan"`
+	Outcomes []model.Outcome `json:"outcomes"`
+}
+
+// write is the one way from an Intent to its outcomes: plan, show, confirm, apply.
+func (a *app) write(ctx context.Context, e *engine.Engine, intent model.Intent, options writeOptions) error {
+	plan, err := e.Plan(ctx, intent)
+	if err != nil {
+		return err
+	}
+	result := writeResult{plan, []model.Outcome{}}
+	if len(intent.Targets) == 0 {
+		a.remark("Nothing matches, so there is nothing to do.")
+	} else {
+		err = a.carryOut(ctx, e, &result, options)
+	}
+	if a.output.structured() {
+		slices.SortStableFunc(result.Outcomes, model.FailuresFirst)
+		return cmp.Or(a.encode(result), err)
+	}
+	return err
+}
+
+func (a *app) carryOut(ctx context.Context, e *engine.Engine, result *writeResult, options writeOptions) error {
+	const replans = 3
+	for attempt := 1; ; attempt++ {
+		plan := result.Plan
+		if err := a.showPlan(plan, options); err != nil {
+			return err
+		}
+		if !plan.Runnable() || bool(options.dryRun) {
+			if !options.dryRun {
+				result.Outcomes = append(result.Outcomes, plan.Unsent()...)
+			}
+			return verdict(plan.Unsent())
+		}
+		if err := a.confirm(ctx, plan, options); err != nil {
+			return err
+		}
+		outcomes, err := e.Apply(ctx, plan)
+		var grew *model.PlanGrewError
+		if errors.As(err, &grew) && attempt < replans {
+			a.remark("limbo: " + err.Error())
+			result.Plan = grew.Plan
+			continue
+		} else if err != nil {
+			return err
+		}
+		result.Outcomes = a.collect(plan, outcomes)
+		if err := verdict(result.Outcomes); err != nil || !options.wait {
+			return err
+		}
+		return a.waitUntilGone(ctx, result)
+	}
+}
+
+// showPlan keeps out of JSON's way, unless someone has to be asked.
+func (a *app) showPlan(plan *model.Plan, options writeOptions) error {
+	to := a.Out
+	if a.output.structured() {
+		if to = a.Err; options.yes || bool(options.dryRun) || !isTerminal(a.In) {
+			return nil
+		}
+	}
+	heading := []narrate.Line{narrate.Text(narrate.Strong.Say(plan.Title)), narrate.Where(plan)}
+	return a.print(to, narrate.Paragraphs(heading, narrate.Plan(plan))...)
+}
+
+func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOptions) error {
+	switch {
+	case plan.Level == model.Harmful && !options.allowHarm:
+		return guarded("refused, since this is harmful: %s Add --allow-harm to go ahead all the same.", plan.Notes[0].Text)
+	case options.yes:
+		return nil
+	case !isTerminal(a.In):
+		return guarded("refused: there is no terminal to ask at; add --yes, or --dry-run")
+	}
+	expected := cmp.Or(plan.Passphrase(), "yes")
+	fmt.Fprintf(a.Err, "\nType %s to do this in %s: ", expected, model.Clean(plan.Context))
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := bufio.NewReader(a.In).ReadString('\n')
+		typed <- strings.TrimSpace(line)
+	}()
+	select {
+	case answer := <-typed:
+		if answer == expected || plan.Level == model.Ordinary && (strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")) {
+			return nil
+		}
+	case <-ctx.Done():
+	}
+	return guarded("not confirmed; nothing was sent")
+}
+
+// collect prints each outcome as it comes, with a count beside it on a terminal.
+func (a *app) collect(plan *model.Plan, outcomes <-chan model.Outcome) []model.Outcome {
+	all, total := []model.Outcome{}, len(plan.Tasks)+len(plan.Skipped)
+	// A closed pipe must not cut a Plan short, so failures to print are left to the exit code of the pipe.
+	show := func(lines ...narrate.Line) {
+		if !a.output.structured() {
+			_ = a.print(a.Out, lines...)
+		}
+	}
+	progress := func(text string) {
+		if total > 1 && isTerminal(a.Err) {
+			fmt.Fprint(a.Err, "\r\x1b[K"+text)
+		}
+	}
+	show(narrate.Line{})
+	for outcome := range outcomes {
+		all = append(all, outcome)
+		progress("")
+		show(narrate.Outcome(outcome)...)
+		progress(fmt.Sprintf("%s %d of %d", narrate.Text(narrate.Bar(min(len(all), total), total, 30)...), len(all), total))
+	}
+	if progress(""); total > 1 {
+		show(narrate.Text(narrate.Strong.Say(narrate.Results(all))))
+	}
+	return all
+}
+
+// verdict gives the exit code for some outcomes: a failure before a timeout, and that before a guard.
+func verdict(outcomes []model.Outcome) error {
+	var worst *exitError
+	for _, outcome := range outcomes {
+		code := exitFailed
+		switch outcome.Result {
+		case model.ResultTimedOut:
+			code = exitStuck
+		case model.ResultGuarded:
+			code = exitGuarded
+		}
+		if !outcome.Result.OK() && (worst == nil || code < worst.code) {
+			worst = &exitError{code, outcome.String()}
+		}
+	}
+	if worst == nil {
+		return nil
+	}
+	return *worst
+}
+
+// waitUntilGone follows what a delete left held, and brings the outcomes up to date.
+func (a *app) waitUntilGone(ctx context.Context, result *writeResult) error {
+	var held []model.Ref
+	for _, outcome := range result.Outcomes {
+		if outcome.Result != model.ResultGone {
+			held = append(held, outcome.Ref)
+		}
+	}
+	if len(held) == 0 {
+		return nil
+	}
+	e, err := a.open(following)
+	if err != nil {
+		return err
+	}
+	report, err := a.wait(ctx, e, held, result.Plan.Intent.Timeout)
+	if report == nil {
+		return err
+	}
+	for i, outcome := range result.Outcomes {
+		if slices.Contains(report.Gone, outcome.Ref) {
+			result.Outcomes[i] = model.Outcome{Ref: outcome.Ref, Result: model.ResultGone}
+		}
+	}
+	if a.output.structured() {
+		return err
+	}
+	return cmp.Or(a.printWhy(report, held), err)
+}

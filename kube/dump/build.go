@@ -1,0 +1,199 @@
+package dump
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
+)
+
+// builder gathers documents into a Source. Types may still change until it is done.
+type builder struct {
+	*Source
+	types map[schema.GroupVersionKind]*model.Type
+	// crdNames holds the true names of the kinds whose CRDs are in the dump.
+	crdNames map[model.Kind]crdNames
+	size     int64
+	// lenient skips documents that are not Kubernetes objects, and recognised says that some were.
+	lenient, recognised bool
+	// newest is the latest time in the dump that is not after ceiling.
+	newest, ceiling time.Time
+}
+
+type crdNames struct {
+	Kind       string   `json:"kind"`
+	Plural     string   `json:"plural"`
+	ShortNames []string `json:"shortNames"`
+}
+
+// add takes one object. The items of a typed List, as the server sends them, have no kind of their own.
+func (b *builder) add(tree record.Tree, list envelope) error {
+	object := unstructured.Unstructured{Object: tree}
+	apiVersion, kind := cmp.Or(object.GetAPIVersion(), list.APIVersion), cmp.Or(object.GetKind(), strings.TrimSuffix(list.Kind, "List"))
+	if _, hasMetadata := tree["metadata"]; apiVersion == "" || kind == "" || !hasMetadata {
+		if b.lenient {
+			return nil
+		}
+		return errors.New("this is not a Kubernetes object, which has apiVersion, kind and metadata; use kubectl get -o yaml or -o json")
+	}
+	if b.snapshot != nil {
+		return errMixed
+	}
+	b.recognised = true
+	b.noteTimes(tree)
+	gvk := schema.FromAPIVersionAndKind(apiVersion, kind)
+	if kind == model.KindEvent.Kind && (gvk.Group == "" || gvk.Group == "events.k8s.io") {
+		b.typeOf(model.KindEvent.WithVersion("v1")).Namespaced = true
+		notice, err := record.Notice(tree)
+		b.notices = append(b.notices, notice)
+		return err
+	}
+	t := b.typeOf(gvk)
+	body, err := b.recorder.Body(t, tree)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s %s: %w", kind, object.GetName(), err)
+	case body.Object.Name == "":
+		return fmt.Errorf("this %s has no name", kind)
+	case body.Object.Is(model.KindCRD):
+		b.noteNames(body)
+	case body.Object.Deleting():
+		b.noteTime(body.Object.Termination.Requested())
+	}
+	t.Namespaced = t.Namespaced || body.Object.Namespace != ""
+	// Dumps overlap. Of two copies, the later one counts.
+	if known, found := b.get(body.Object.Key()); !found || !isLater(known.Object, body.Object) {
+		b.put(body)
+	}
+	return nil
+}
+
+func isLater(a, b *model.Object) bool {
+	return cmp.Or(a.Created.Compare(b.Created), len(a.ResourceVersion)-len(b.ResourceVersion), cmp.Compare(a.ResourceVersion, b.ResourceVersion)) > 0
+}
+
+// shortNames holds kubectl's for the kinds that are most often stuck.
+var shortNames = map[string][]string{
+	"namespaces": {"ns"}, "pods": {"po"}, "nodes": {"no"}, "services": {"svc"}, "configmaps": {"cm"}, "serviceaccounts": {"sa"},
+	"persistentvolumeclaims": {"pvc"}, "persistentvolumes": {"pv"}, "replicationcontrollers": {"rc"}, "endpoints": {"ep"},
+	"deployments.apps": {"deploy"}, "replicasets.apps": {"rs"}, "statefulsets.apps": {"sts"}, "daemonsets.apps": {"ds"},
+	"cronjobs.batch": {"cj"}, "ingresses.networking.k8s.io": {"ing"}, "storageclasses.storage.k8s.io": {"sc"},
+	"customresourcedefinitions.apiextensions.k8s.io": {"crd", "crds"},
+}
+
+func (b *builder) typeOf(gvk schema.GroupVersionKind) *model.Type {
+	if b.types[gvk] == nil {
+		resource, _ := meta.UnsafeGuessKindToResource(gvk)
+		b.types[gvk] = &model.Type{
+			Group: gvk.Group, Version: gvk.Version, Kind: gvk.Kind, Resource: resource.Resource,
+			ShortNames: shortNames[resource.GroupResource().String()],
+		}
+	}
+	return b.types[gvk]
+}
+
+func (b *builder) noteNames(crd model.Body) {
+	var body struct {
+		Spec struct {
+			Group string   `json:"group"`
+			Names crdNames `json:"names"`
+		} `json:"spec"`
+	}
+	if json.Unmarshal(crd.JSON, &body) == nil && body.Spec.Names.Plural != "" {
+		b.crdNames[model.Kind{Group: body.Spec.Group, Kind: body.Spec.Names.Kind}] = body.Spec.Names
+	}
+}
+
+// pastFields record when something happened. Others, a deletionTimestamp among them, can lie ahead.
+var pastFields = []string{
+	"creationTimestamp", "time", "lastTransitionTime", "lastUpdateTime", "lastHeartbeatTime", "renewTime", "lastTimestamp", "eventTime",
+}
+
+func (b *builder) noteTimes(value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			b.noteTimes(item)
+		}
+	case record.Tree:
+		for key, field := range value {
+			if !slices.Contains(pastFields, key) {
+				b.noteTimes(field)
+			} else if text, quoted := field.(string); quoted {
+				moment, _ := time.Parse(time.RFC3339, text)
+				b.noteTime(moment)
+			} else if moment, unquoted := field.(time.Time); unquoted {
+				b.noteTime(moment)
+			}
+		}
+	}
+}
+
+func (b *builder) noteTime(moment time.Time) {
+	if moment.After(b.newest) && !moment.After(b.ceiling) {
+		b.newest = moment
+	}
+}
+
+// discovery makes up what a server would have said: each kind in the dump, the core group first.
+func (b *builder) discovery() model.Discovery {
+	types := slices.SortedFunc(maps.Values(b.types), func(x, y *model.Type) int {
+		return cmp.Or(strings.Count(x.Group, ".")-strings.Count(y.Group, "."), cmp.Compare(x.Group, y.Group), cmp.Compare(x.Kind, y.Kind), cmp.Compare(y.Version, x.Version))
+	})
+	for _, t := range types {
+		if names, known := b.crdNames[t.GroupKind()]; known {
+			t.Resource, t.ShortNames = names.Plural, names.ShortNames
+		}
+	}
+	return model.Discovery{Types: slices.CompactFunc(types, func(x, y *model.Type) bool { return x.GroupKind() == y.GroupKind() })}
+}
+
+var errMixed = errors.New("a snapshot has to be read by itself, not with other objects")
+
+func (b *builder) addSnapshot(document []byte) error {
+	var version struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(document, &version); err != nil || version.Version != model.SnapshotVersion {
+		return fmt.Errorf("this snapshot is not of version %d, which is the one that this limbo reads", model.SnapshotVersion)
+	}
+	if b.snapshot != nil || len(b.types) > 0 {
+		return errMixed
+	}
+	b.snapshot, b.recognised = &model.Snapshot{}, true
+	if err := json.Unmarshal(document, b.snapshot); err != nil {
+		return err
+	}
+	if slices.Contains(b.snapshot.Types, nil) {
+		return errors.New("the snapshot's list of types has an empty entry")
+	}
+	for _, t := range b.snapshot.Types {
+		for _, version := range append(slices.Clone(t.Versions), t.Version) {
+			b.types[t.GroupKind().WithVersion(version)] = t.At(version)
+		}
+	}
+	for i, item := range b.snapshot.Items {
+		var object unstructured.Unstructured
+		if json.Unmarshal(item, &object.Object) != nil || b.types[object.GroupVersionKind()] == nil {
+			return fmt.Errorf("item %d is not of a type that the snapshot lists", i+1)
+		}
+		body, err := b.recorder.Body(b.types[object.GroupVersionKind()], object.Object)
+		if err != nil {
+			return fmt.Errorf("item %d: %w", i+1, err)
+		}
+		b.put(body)
+	}
+	b.notices, b.snapshot.Items = b.snapshot.Warnings, nil
+	return nil
+}

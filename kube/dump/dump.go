@@ -1,0 +1,73 @@
+// Package dump is the Source that is a set of files: kubectl's output, a snapshot, or the demo.
+package dump
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
+)
+
+// Options says how a dump is read.
+type Options struct {
+	Recorder record.Recorder
+	// Now overrides the dump's own time.
+	Now      time.Time
+	ReadOnly bool
+}
+
+// placeholder stands for a context in commands, so that one from a dump fails when pasted.
+const placeholder = "CONTEXT-OF-THIS-DUMP"
+
+// Open reads a file, or a folder tree.
+func Open(path string, options Options) (*Source, error) {
+	return build(filepath.Base(path), options, func(b *builder) error { return b.readPath(path) })
+}
+
+// Read reads a stream.
+func Read(name string, from io.Reader, options Options) (*Source, error) {
+	return build(name, options, func(b *builder) error { return b.read(name, from) })
+}
+
+// demo is a snapshot of the sandbox, which `make demo-data` takes.
+//
+//go:embed demo.json
+var demo []byte
+
+// Demo reads the built-in snapshot.
+func Demo(options Options) (*Source, error) { return Read("demo", bytes.NewReader(demo), options) }
+
+func build(name string, options Options, read func(*builder) error) (*Source, error) {
+	s := &Source{
+		recorder: options.Recorder, objects: map[model.Kind]map[model.Key]model.Body{}, watchers: map[*watcher]struct{}{},
+		origin: model.Origin{
+			Context: name, Namespace: "default", Offline: true, ReadOnly: options.ReadOnly,
+			Shell: model.Shell{Flags: model.Pairs{{Key: "context", Value: placeholder}}},
+		},
+	}
+	b := &builder{Source: s, types: map[schema.GroupVersionKind]*model.Type{}, crdNames: map[model.Kind]crdNames{}, ceiling: time.Now()}
+	if err := read(b); err != nil {
+		return nil, err
+	}
+	if !b.recognised {
+		return nil, fmt.Errorf("%s: %w", name, errEmpty)
+	}
+	if snapshot := s.snapshot; snapshot != nil {
+		s.served, s.now = model.Discovery{Types: snapshot.Types, Failed: snapshot.Undiscovered}, cmp.Or(options.Now, snapshot.Now)
+		s.origin.Namespace, s.origin.Extent = cmp.Or(snapshot.Extent, snapshot.Namespace, "default"), snapshot.Extent
+	} else {
+		s.served, s.now, s.origin.Partial = b.discovery(), cmp.Or(options.Now, b.newest, b.ceiling), true
+	}
+	return s, nil
+}
+
+var errEmpty = errors.New("there are no Kubernetes objects in it")

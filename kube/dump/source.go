@@ -1,0 +1,196 @@
+package dump
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
+)
+
+// Source implements model.Source and model.Rehearser. A rehearsal changes only its memory.
+type Source struct {
+	origin   model.Origin
+	recorder record.Recorder
+	now      time.Time
+	served   model.Discovery
+	notices  []model.Notice
+	// snapshot says what was read. A plain dump has none, and counts each kind in it as read.
+	snapshot *model.Snapshot
+
+	mu       sync.RWMutex
+	objects  map[model.Kind]map[model.Key]model.Body
+	watchers map[*watcher]struct{}
+	edits    int
+}
+
+type watcher struct {
+	scope model.Key
+	emit  func(model.Event)
+}
+
+// Origin implements model.Source.
+func (s *Source) Origin() model.Origin { return s.origin }
+
+// Now implements model.Source. It stands still.
+func (s *Source) Now() time.Time { return s.now }
+
+// Discover implements model.Source.
+func (s *Source) Discover(context.Context) (model.Discovery, error) { return s.served, nil }
+
+func (s *Source) get(key model.Key) (model.Body, bool) {
+	body, found := s.objects[key.Kind][key]
+	return body, found
+}
+
+func (s *Source) put(body model.Body) {
+	key := body.Object.Key()
+	if s.objects[key.Kind] == nil {
+		s.objects[key.Kind] = map[model.Key]model.Body{}
+	}
+	s.objects[key.Kind][key] = body
+}
+
+func (s *Source) within(scope model.Key) []model.Body {
+	var bodies []model.Body
+	if scope.Name != "" {
+		if body, found := s.get(scope); found {
+			bodies = append(bodies, body)
+		}
+		return bodies
+	}
+	for key, body := range s.objects[scope.Kind] {
+		if scope.Covers(key) {
+			bodies = append(bodies, body)
+		}
+	}
+	return bodies
+}
+
+// recorded returns what the snapshot's own read of a scope met.
+func (s *Source) recorded(want model.Want) error {
+	if s.snapshot == nil {
+		return nil
+	}
+	scope, resource, err := want.Scope(), want.Type.Name(), model.ErrNotRecorded
+	for _, read := range s.snapshot.Scopes {
+		switch {
+		case read.Resource != resource || !(model.Key{Kind: scope.Kind, Namespace: read.Namespace, Name: read.Name}).Covers(scope):
+		case read.Error == "":
+			return nil
+		case read.Forbidden:
+			err = model.Classify(model.ErrForbidden, read.Error)
+		default:
+			err = errors.New(read.Error)
+		}
+	}
+	return err
+}
+
+// List implements model.Source.
+func (s *Source) List(_ context.Context, want model.Want, emit func(model.Event)) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	s.list(want, emit)
+}
+
+func (s *Source) list(want model.Want, emit func(model.Event)) bool {
+	if err := s.recorded(want); err != nil {
+		emit(model.Event{Op: model.Failed, Err: err})
+		return false
+	}
+	event := model.Event{Op: model.Put}
+	for _, body := range s.within(want.Scope()) {
+		event.Objects = append(event.Objects, body.Object)
+	}
+	if want.Type.GroupKind() == model.KindEvent {
+		event.Notices = slices.DeleteFunc(slices.Clone(s.notices), func(notice model.Notice) bool { return !notice.Warning })
+	}
+	emit(model.Event{Op: model.Listing})
+	emit(event)
+	emit(model.Event{Op: model.Synced})
+	return true
+}
+
+// Watch implements model.Source. Its changes come from rehearsals.
+func (s *Source) Watch(ctx context.Context, want model.Want, emit func(model.Event)) {
+	w := &watcher{want.Scope(), emit}
+	s.mu.Lock()
+	if s.list(want, emit) {
+		s.watchers[w] = struct{}{}
+	}
+	s.mu.Unlock()
+	<-ctx.Done()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.watchers, w)
+}
+
+// Fetch implements model.Source.
+func (s *Source) Fetch(_ context.Context, want model.Want) ([]model.Body, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.within(want.Scope()), nil
+}
+
+// Events implements model.Source.
+func (s *Source) Events(_ context.Context, o *model.Object) ([]model.Notice, error) {
+	return slices.DeleteFunc(slices.Clone(s.notices), func(notice model.Notice) bool { return notice.About != o.UID }), nil
+}
+
+// Write implements model.Source.
+func (*Source) Write(context.Context, model.Step, model.WriteOptions) (*model.Body, error) {
+	return nil, errors.New("a dump cannot be written to")
+}
+
+// Rehearse implements model.Rehearser.
+func (s *Source) Rehearse(changes []model.Change) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, change := range changes {
+		key := change.Object.Key()
+		body, _ := s.get(key)
+		event := model.Event{Op: model.Removed, Objects: []*model.Object{body.Object}}
+		if change.Gone {
+			delete(s.objects[key.Kind], key)
+		} else {
+			body = s.edited(body, change)
+			s.put(body)
+			event = model.Event{Op: model.Put, Objects: []*model.Object{body.Object}}
+		}
+		for w := range s.watchers {
+			if w.scope.Covers(key) {
+				w.emit(event)
+			}
+		}
+	}
+}
+
+func (s *Source) edited(body model.Body, change model.Change) model.Body {
+	s.edits++
+	o := *change.Object
+	o.ResourceVersion = "rehearsal-" + strconv.Itoa(s.edits)
+	meta := record.Metadata(&o)
+	meta.ManagedFields = nil
+	// A merge patch has to name what it takes away.
+	patches := [][]byte{
+		[]byte(`{"metadata":{"finalizers":null,"ownerReferences":null}}`),
+		model.Field{Path: []string{"metadata"}, Value: model.JSON(meta)}.MergePatch(),
+	}
+	for _, field := range change.Fields {
+		patches = append(patches, field.MergePatch())
+	}
+	for _, patch := range patches {
+		if merged, err := jsonpatch.MergePatch(body.JSON, patch); err == nil {
+			body.JSON = merged
+		}
+	}
+	body.Object = &o
+	return body
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Apply implements model.Monitor.
+func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (<-chan model.Outcome, error) {
+	if e.Origin().ReadOnly {
+		return nil, model.ErrReadOnly
+	}
+	reading, stopReading := context.WithCancel(ctx)
+	defer stopReading()
+	p, err := e.plan(ctx, e.reader.fresh(reading), confirmed.Intent)
+	if err != nil {
+		return nil, err
+	}
+	if p.Exceeds(confirmed) {
+		if err := e.dryRun(ctx, p); err != nil {
+			return nil, err
+		}
+		return nil, &model.PlanGrewError{Plan: p.Plan}
+	}
+	p.dropRefused(confirmed)
+
+	// The channel has room for every outcome, so that a write never waits for the screen.
+	outcomes := make(chan model.Outcome, len(p.Tasks)+len(p.Skipped))
+	for _, skipped := range p.Skipped {
+		outcomes <- skipped
+	}
+	if rehearser, offline := e.Source.(model.Rehearser); offline {
+		rehearser.Rehearse(p.changes)
+		p.foretell(outcomes)
+	} else if len(p.Tasks) > 0 {
+		journal, err := e.Journal.Begin(p.Plan, p.before)
+		if err != nil {
+			return nil, fmt.Errorf("nothing was sent, since the journal could not be written: %w", err)
+		}
+		go e.execute(ctx, p, journal, outcomes)
+		return outcomes, nil
+	}
+	close(outcomes)
+	return outcomes, nil
+}
+
+// dropRefused leaves out the tasks that the user was told would not be sent.
+func (p planned) dropRefused(confirmed *model.Plan) {
+	refusals := map[model.UID]string{}
+	for _, task := range confirmed.Tasks {
+		refusals[task.Ref.UID] = task.Refusal
+	}
+	p.Tasks = slices.DeleteFunc(p.Tasks, func(task model.Task) bool {
+		refusal := refusals[task.Ref.UID]
+		if refusal != "" {
+			p.Skipped = append(p.Skipped, model.Outcome{Ref: task.Ref, Result: model.ResultRefused, Detail: refusal})
+		}
+		return refusal != ""
+	})
+}
+
+func (e *Engine) execute(ctx context.Context, p planned, journal model.JournalWriter, outcomes chan<- model.Outcome) {
+	defer close(outcomes)
+	// Each outcome was written, or was reported as not written, so closing has nothing to add.
+	defer func() { _ = journal.Close() }()
+	var group errgroup.Group
+	group.SetLimit(concurrency)
+	for _, task := range p.Tasks {
+		group.Go(func() error {
+			outcome := e.runTask(ctx, p, task)
+			if err := journal.Record(outcome); err != nil {
+				outcome.Detail = model.Sentences(outcome.Detail, "(this result is not in the journal: "+err.Error()+")")
+			}
+			outcomes <- outcome
+			return nil
+		})
+	}
+	_ = group.Wait()
+}
+
+// foretell gives a rehearsal's outcomes, which are the forecast's.
+func (p planned) foretell(outcomes chan<- model.Outcome) {
+	effects := map[model.UID]model.Effect{}
+	for _, effect := range p.Forecast.Effects {
+		effects[effect.Ref.UID] = effect
+	}
+	for _, task := range p.Tasks {
+		outcome := model.Outcome{Ref: task.Ref, Result: model.ResultChanged}
+		switch effect := effects[task.Ref.UID]; effect.Fate {
+		case model.FateDeleted, model.FateFinishes:
+			outcome.Result = model.ResultGone
+		case model.FateWaiting:
+			outcome.Result, outcome.Detail = model.ResultHeld, heldBy(effect.WaitingOn)
+		}
+		outcomes <- outcome
+	}
+}
+
+func heldBy(holds []string) string { return "still held by " + strings.Join(holds, ", ") }

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/index"
+	"github.com/limbo/limbo/model/record"
+)
+
+// concurrency bounds the tasks that run side by side.
+const concurrency = 12
+
+// planned is a Plan with what it takes to carry it out.
+type planned struct {
+	*model.Plan
+	changes []model.Change
+	// before holds each object that is written to, as it was.
+	before    []model.Body
+	sensitive map[model.UID]bool
+}
+
+func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (planned, error) {
+	var p planned
+	err := r.ask(ctx, func(v *index.View) {
+		p = planned{sensitive: map[model.UID]bool{}}
+		p.Plan, p.changes = e.Planner.Plan(v, intent)
+		for _, step := range p.Steps() {
+			if _, seen := p.sensitive[step.Ref.UID]; seen || step.Verb == model.VerbAwait {
+				continue
+			}
+			body, presence := v.Raw(step.Object)
+			if presence != model.Found {
+				body = model.Body{Object: step.Object, JSON: record.Skeleton(step.Object), Sensitive: step.Object.Is(model.KindSecret)}
+			}
+			// What could not be read may hold anything.
+			p.before, p.sensitive[step.Ref.UID] = append(p.before, body), body.Sensitive || presence != model.Found
+		}
+	})
+	if err != nil {
+		return planned{}, err
+	}
+	origin := e.Origin()
+	p.Context, p.Server = origin.Context, origin.Server
+	if !origin.Offline && slices.ContainsFunc(p.before, func(body model.Body) bool { return body.Sensitive }) {
+		p.Notes = append(p.Notes, model.Note{Text: "Secret values are not saved in the journal: copy them first if you may need them."})
+	}
+	return p, nil
+}
+
+// Plan implements model.Monitor.
+func (e *Engine) Plan(ctx context.Context, intent model.Intent) (*model.Plan, error) {
+	if err := e.ready(ctx); err != nil {
+		return nil, err
+	}
+	p, err := e.plan(ctx, e.reader, intent)
+	if err != nil {
+		return nil, err
+	}
+	return p.Plan, e.dryRun(ctx, p)
+}
+
+// dryRun asks the server about each task, and marks those that it would refuse.
+func (e *Engine) dryRun(ctx context.Context, p planned) error {
+	if origin := e.Origin(); origin.Offline || origin.ReadOnly || len(p.Tasks) == 0 {
+		return nil
+	}
+	var group errgroup.Group
+	group.SetLimit(concurrency)
+	for i := range p.Tasks {
+		group.Go(func() error {
+			p.Tasks[i].Refusal = e.refusal(ctx, p, p.Tasks[i])
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	refused := 0
+	for _, task := range p.Tasks {
+		if task.Refusal != "" {
+			refused++
+		}
+	}
+	switch refused {
+	case 0:
+		p.DryRun = model.DryRunAccepted
+		return nil
+	case len(p.Tasks):
+		p.DryRun = model.DryRunRefused
+	default:
+		p.DryRun = model.DryRunPartly
+	}
+	return e.nameRefusers(ctx, p.Tasks)
+}
+
+func (e *Engine) refusal(ctx context.Context, p planned, task model.Task) string {
+	for _, step := range task.Steps {
+		if step.Verb == model.VerbAwait || ctx.Err() != nil {
+			continue
+		}
+		_, err := e.Source.Write(ctx, step, model.WriteOptions{DryRun: true})
+		if errors.Is(err, model.ErrNotFound) {
+			if body, readErr := e.readBack(ctx, step.Object); body == nil && readErr == nil {
+				continue
+			}
+		}
+		refusal := ""
+		if err != nil {
+			refusal = record.Refusal(err.Error(), p.sensitive[step.Ref.UID])
+		}
+		// The object's controller would meet the same refusal, so it is evidence for diagnosis.
+		if step.Verb == model.VerbRemoveFinalizer && ctx.Err() == nil {
+			e.reader.update(func(ix *index.Index) bool {
+				return ix.NoteRefusal(model.Notice{About: step.Ref.UID, Message: refusal, Last: e.Source.Now()})
+			})
+		}
+		if err != nil {
+			return refusal
+		}
+	}
+	return ""
+}
+
+// nameRefusers adds the configuration behind each refusal: the server names only the webhook.
+func (e *Engine) nameRefusers(ctx context.Context, tasks []model.Task) error {
+	refusers := map[int]model.Ref{}
+	err := e.Read(ctx, func(v model.View) {
+		for i, task := range tasks {
+			for _, reader := range model.Having[model.RefusalReader](e.Planner.Systems) {
+				if ref, found := reader.Refuser(v, task.Refusal); found {
+					refusers[i] = ref
+				}
+			}
+		}
+	})
+	for i, ref := range refusers {
+		tasks[i].Refusal = fmt.Sprintf("%s: %s", ref, tasks[i].Refusal)
+	}
+	return err
+}

@@ -1,0 +1,178 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/index"
+)
+
+// reader runs rules against an Index, and reads from the Source whatever they miss.
+// Nothing is read that no rule has asked for.
+type reader struct {
+	ctx    context.Context
+	source model.Source
+	// follows says that scopes are watched, and not just listed once.
+	follows bool
+	// typesChanged is signalled when discovery may be out of date.
+	typesChanged chan struct{}
+
+	mu sync.Mutex
+	ix *index.Index
+	// stops ends the reads of each kind.
+	stops map[model.Kind][]context.CancelFunc
+	// underway counts the reads that have not given their first answer.
+	underway int
+	// changed is closed and replaced when a rule could answer differently; idle, when no read is under way.
+	changed, idle chan struct{}
+}
+
+func newReader(ctx context.Context, source model.Source, follows bool) *reader {
+	return &reader{
+		ctx: ctx, source: source, follows: follows, typesChanged: make(chan struct{}, 1),
+		ix: index.New(source.Origin()), stops: map[model.Kind][]context.CancelFunc{},
+		changed: make(chan struct{}), idle: make(chan struct{}),
+	}
+}
+
+// pass is what came of running a rule once.
+type pass struct {
+	settled       bool
+	cost          time.Duration
+	deadline      time.Time
+	changed, idle <-chan struct{}
+}
+
+// run runs a rule once, with the Index held still, and starts the reads that it missed.
+func (r *reader) run(rule func(*index.View)) pass {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	began := time.Now()
+	view := r.ix.View(r.source.Now())
+	rule(view)
+	scopes, bodies := view.Wants()
+	for _, want := range scopes {
+		r.startScope(want)
+	}
+	r.startFetches(bodies)
+	return pass{view.Misses() == 0, time.Since(began), view.Deadline(), r.changed, r.idle}
+}
+
+// ask runs a rule until it misses nothing.
+func (r *reader) ask(ctx context.Context, rule func(*index.View)) error {
+	for {
+		p := r.run(rule)
+		if p.settled {
+			return nil
+		}
+		// While many reads come in, running again for each would cost more than the reads.
+		select {
+		case <-p.idle:
+			continue
+		case <-time.After(max(publishEvery, 10*p.cost)):
+		case <-ctx.Done():
+		}
+		select {
+		case <-p.changed:
+		case <-ctx.Done():
+		case <-r.ctx.Done():
+		}
+		if err := errors.Join(ctx.Err(), r.ctx.Err()); err != nil {
+			return err
+		}
+	}
+}
+
+// update changes the Index, and wakes whoever waits if that matters.
+func (r *reader) update(change func(*index.Index) (matters bool)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if change(r.ix) {
+		close(r.changed)
+		r.changed = make(chan struct{})
+	}
+}
+
+// answered ends a read that was under way. The lock is held.
+func (r *reader) answered() {
+	if r.underway--; r.underway == 0 {
+		close(r.idle)
+		r.idle = make(chan struct{})
+	}
+}
+
+// clock times what happens to limbo's view. A dump's own time stands still.
+func (r *reader) clock() time.Time {
+	if r.source.Origin().Offline {
+		return time.Now()
+	}
+	return r.source.Now()
+}
+
+func (r *reader) startScope(want model.Want) {
+	scope := want.Scope()
+	if !r.ix.Begin(scope) {
+		return
+	}
+	ctx, stop := context.WithCancel(r.ctx)
+	r.stops[scope.Kind] = append(r.stops[scope.Kind], stop)
+	r.underway++
+	answered := sync.OnceFunc(r.answered)
+	emit := func(event model.Event) {
+		r.update(func(ix *index.Index) bool {
+			if ctx.Err() != nil {
+				return false
+			}
+			if event.Op == model.Synced || event.Op == model.Failed {
+				answered()
+			}
+			return ix.Apply(scope, event, r.clock())
+		})
+		definesTypes := scope.Kind == model.KindCRD || scope.Kind == model.KindAPIService
+		if definesTypes && event.Err == nil || errors.Is(event.Err, model.ErrNotFound) {
+			select {
+			case r.typesChanged <- struct{}{}:
+			default:
+			}
+		}
+	}
+	go func() {
+		if r.follows {
+			r.source.Watch(ctx, want, emit)
+		} else {
+			r.source.List(ctx, want, emit)
+		}
+		r.update(func(*index.Index) bool { answered(); return false })
+	}()
+}
+
+func (r *reader) setDiscovery(discovery model.Discovery) {
+	r.update(func(ix *index.Index) bool {
+		for _, kind := range ix.SetDiscovery(discovery) {
+			for _, stop := range r.stops[kind] {
+				stop()
+			}
+			delete(r.stops, kind)
+		}
+		return true
+	})
+}
+
+// fresh returns a reader that has seen nothing yet, and so reads from the server. It does not
+// wait again for a scope that is known not to answer.
+func (r *reader) fresh(ctx context.Context) *reader {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	other := newReader(ctx, r.source, false)
+	other.ix.SetDiscovery(r.ix.Discovery())
+	for scope, err := range r.ix.Scopes() {
+		if err != nil {
+			other.ix.Begin(scope)
+			other.ix.Apply(scope, model.Event{Op: model.Failed, Err: err}, r.clock())
+		}
+	}
+	return other
+}

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/index"
+	"github.com/limbo/limbo/model/record"
+)
+
+// Snapshot records a namespace, or all of them. Of each object it keeps its record and
+// the fields that some rule decodes, so that it holds nothing that diagnosis has not seen.
+func (e *Engine) Snapshot(ctx context.Context, namespace string) (*model.Snapshot, error) {
+	var snapshot *model.Snapshot
+	var failure error
+	err := e.ask(ctx, func(v *index.View) {
+		report := e.diagnose(v, model.Focus{Namespace: namespace})
+		objects := e.reader.ix.Objects("")
+		for _, o := range objects {
+			if len(e.Planner.Shapes(o)) > 0 {
+				v.Raw(o)
+			}
+		}
+		if v.Misses() == 0 {
+			snapshot, failure = e.record(v, report, objects)
+			snapshot.Extent = namespace
+		}
+	})
+	return snapshot, errors.Join(err, failure)
+}
+
+func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Object) (*model.Snapshot, error) {
+	discovery := e.reader.ix.Discovery()
+	snapshot := &model.Snapshot{
+		Kind: model.SnapshotKind, Version: model.SnapshotVersion, Now: v.Now().UTC(), Namespace: e.Origin().Namespace,
+		Types: discovery.Types, Undiscovered: discovery.Failed, Scopes: []model.ReadScope{},
+		Warnings: []model.Notice{}, Items: []json.RawMessage{},
+	}
+	for scope, err := range e.reader.ix.Scopes() {
+		t, _ := v.Type(scope.Kind)
+		read := model.ReadScope{Resource: t.Name(), Namespace: scope.Namespace, Name: scope.Name, Forbidden: errors.Is(err, model.ErrForbidden)}
+		if err != nil {
+			read.Error = err.Error()
+		}
+		snapshot.Scopes = append(snapshot.Scopes, read)
+	}
+	slices.SortFunc(snapshot.Scopes, func(a, b model.ReadScope) int {
+		return cmp.Or(cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	for _, deletion := range report.Deletions {
+		if deletion.State != model.Queued {
+			snapshot.Warnings = append(snapshot.Warnings, v.Warnings(deletion.Object)...)
+		}
+	}
+	model.SortObjects(objects)
+	for _, o := range objects {
+		item := record.Skeleton(o)
+		for _, shape := range e.Planner.Shapes(o) {
+			if v.Body(o, shape) != model.Found {
+				continue
+			}
+			var err error
+			if item, err = jsonpatch.MergePatch(item, model.JSON(shape)); err != nil {
+				return snapshot, err
+			}
+		}
+		snapshot.Items = append(snapshot.Items, item)
+	}
+	return snapshot, nil
+}

@@ -1,0 +1,73 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Discover implements model.Source. It returns the types that can be listed and deleted.
+func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
+	var groups []*metav1.APIGroup
+	var lists []*metav1.APIResourceList
+	found := model.Discovery{Failed: map[string]string{}}
+	err := retry(ctx, func() (err error) {
+		groups, lists, err = discovery.ServerGroupsAndResourcesWithContext(ctx, s.discovery)
+		failed, partial := discovery.GroupDiscoveryFailedErrorGroups(err)
+		if !partial {
+			return err
+		}
+		for groupVersion, reason := range failed {
+			found.Failed[groupVersion.String()] = s.explain(reason).Error()
+		}
+		return nil
+	})
+	if err != nil {
+		return model.Discovery{}, s.explain(err)
+	}
+	resources := map[string][]metav1.APIResource{}
+	for _, list := range lists {
+		resources[list.GroupVersion] = list.APIResources
+	}
+	for _, group := range groups {
+		found.Types = append(found.Types, typesOf(group, resources)...)
+	}
+	if len(found.Types) == 0 {
+		return model.Discovery{}, errors.New(s.origin.Server + " answers, but serves no Kubernetes API")
+	}
+	return found, nil
+}
+
+// typesOf gives each type the best version that has it, which need not be its group's preferred one.
+func typesOf(group *metav1.APIGroup, resources map[string][]metav1.APIResource) []*model.Type {
+	var types []*model.Type
+	others := slices.DeleteFunc(slices.Clone(group.Versions), func(v metav1.GroupVersionForDiscovery) bool { return v == group.PreferredVersion })
+	for _, version := range slices.Insert(others, 0, group.PreferredVersion) {
+		for _, r := range resources[version.GroupVersion] {
+			deletable := slices.Contains(r.Verbs, "list") && slices.Contains(r.Verbs, "delete") && !strings.Contains(r.Name, "/")
+			// The second API for Events serves the same objects.
+			if !deletable || group.Name == "events.k8s.io" {
+				continue
+			}
+			i := slices.IndexFunc(types, func(t *model.Type) bool { return t.Kind == r.Kind })
+			if i < 0 {
+				i, types = len(types), append(types, &model.Type{
+					Group: group.Name, Version: version.Version, Kind: r.Kind, Resource: r.Name,
+					Singular: r.SingularName, ShortNames: r.ShortNames, Namespaced: r.Namespaced,
+				})
+			}
+			if types[i].Resource == r.Name {
+				types[i].Versions = append(types[i].Versions, version.Version)
+			}
+		}
+	}
+	// An older server lists a group's resources in no fixed order.
+	slices.SortFunc(types, func(a, b *model.Type) int { return strings.Compare(a.Resource, b.Resource) })
+	return types
+}

@@ -1,0 +1,125 @@
+package live
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// slots is how many requests may be under way at once.
+	slots = 16
+	// slotLease is how long one request may keep others waiting. An API that hangs holds up nothing for longer.
+	slotLease = 2 * time.Second
+	// skewTolerance covers the Date header's rounding, and its time on the way.
+	skewTolerance = 2 * time.Second
+)
+
+// gate is the one limiter. Every list, watch start, fetch and write passes through it.
+type gate struct {
+	next    http.RoundTripper
+	timeout time.Duration
+	taken   chan struct{}
+	// resume is when requests may go again after a 429, and skew the server's clock less ours.
+	resume, skew atomic.Int64
+}
+
+func newGate(timeout time.Duration) *gate {
+	return &gate{timeout: timeout, taken: make(chan struct{}, slots)}
+}
+
+func (g *gate) now() time.Time { return time.Now().Add(time.Duration(g.skew.Load())) }
+
+func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
+	select {
+	case g.taken <- struct{}{}:
+	case <-request.Context().Done():
+		return nil, request.Context().Err()
+	}
+	release := sync.OnceFunc(func() { <-g.taken })
+	if !pause(request.Context(), time.Until(time.Unix(0, g.resume.Load()))) {
+		release()
+		return nil, request.Context().Err()
+	}
+
+	ctx, cancel := context.WithCancelCause(request.Context())
+	lease := time.AfterFunc(slotLease, release)
+	timeout := time.AfterFunc(g.timeout, func() { cancel(fmt.Errorf("no answer within %s", g.timeout)) })
+	leave := func() {
+		lease.Stop()
+		timeout.Stop()
+		release()
+	}
+	sent := time.Now()
+	response, err := g.next.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		leave()
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		cancel(nil)
+		return nil, err
+	}
+	g.readClock(response, sent)
+	if response.StatusCode == http.StatusTooManyRequests {
+		g.backOff(response)
+	}
+	if request.URL.Query().Get("watch") == "true" && response.StatusCode == http.StatusOK {
+		leave()
+	}
+	response.Body = closing{response.Body, func() { leave(); cancel(nil) }}
+	return response, nil
+}
+
+// readClock keeps a local clock that is off from making deletions look stuck, or Leases stale.
+func (g *gate) readClock(response *http.Response, sent time.Time) {
+	date, err := http.ParseTime(response.Header.Get("Date"))
+	if err != nil || time.Since(sent) > skewTolerance {
+		return
+	}
+	if skew := time.Until(date.Add(time.Second / 2)); (skew - time.Duration(g.skew.Load())).Abs() > skewTolerance {
+		g.skew.Store(int64(skew))
+	}
+}
+
+// backOff holds every request back when the server is busy. A 429 about one type's storage
+// says nothing of the others, and one about its conversion webhook is not worth retrying.
+func (g *gate) backOff(response *http.Response) {
+	text, _ := io.ReadAll(io.LimitReader(response.Body, 1<<16))
+	_ = response.Body.Close()
+	response.Body = io.NopCloser(bytes.NewReader(text))
+	switch {
+	case bytes.Contains(text, []byte("conversion webhook")):
+		response.Header.Del("Retry-After")
+	case !bytes.Contains(text, []byte("initializing")):
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		g.resume.Store(time.Now().Add(time.Duration(min(max(seconds, 1), 30)) * time.Second).UnixNano())
+	}
+}
+
+type closing struct {
+	io.ReadCloser
+	done func()
+}
+
+func (c closing) Close() error {
+	defer c.done()
+	return c.ReadCloser.Close()
+}
+
+// pause reports whether the time passed before the context ended.
+func pause(ctx context.Context, d time.Duration) bool {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
+}

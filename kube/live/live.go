@@ -1,0 +1,143 @@
+// Package live is the Source that is an API server.
+package live
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
+)
+
+// defaultTimeout bounds one request, when --request-timeout does not.
+const defaultTimeout = 15 * time.Second
+
+// Options says what to connect to.
+type Options struct {
+	Config   *rest.Config
+	Origin   model.Origin
+	Recorder record.Recorder
+	// PluginOutput, if set, means that a dashboard is about to take the terminal. A credential
+	// plugin is then run at once, while it can still prompt; what it prints later goes here.
+	PluginOutput io.Writer
+}
+
+// Source implements model.Source.
+type Source struct {
+	origin   model.Origin
+	recorder record.Recorder
+	gate     *gate
+	// The first three can only read. previews can only send dry runs.
+	discovery        *discovery.DiscoveryClient
+	metadata         metadata.Interface
+	dynamic          dynamic.Interface
+	previews, writes rest.Interface
+
+	transport http.RoundTripper
+	plugin    io.Closer
+}
+
+// New sends nothing to the server.
+func New(options Options) (*Source, error) {
+	config := rest.CopyConfig(options.Config)
+	s := &Source{origin: options.Origin, recorder: options.Recorder, gate: newGate(cmp.Or(config.Timeout, defaultTimeout))}
+	// The gate paces and bounds each request. client-go's own timeout would cut watches too.
+	config.Timeout, config.QPS, config.WarningHandler = 0, -1, rest.NoWarnings{}
+	noticeSilenceSooner()
+
+	var err error
+	if config.ExecProvider != nil && options.PluginOutput != nil {
+		if s.plugin, err = logIn(config, options.PluginOutput); err != nil {
+			return nil, fmt.Errorf("cannot log in to context %q: %w", s.origin.Context, err)
+		}
+	}
+	if s.transport, err = rest.TransportFor(config); err != nil {
+		return nil, err
+	}
+	s.gate.next = s.transport
+	client := func(may permission) *http.Client {
+		if s.origin.ReadOnly {
+			may = mayRead
+		}
+		// A redirect would take the credentials somewhere other than the cluster.
+		stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+		return &http.Client{Transport: guard{may, s.gate}, CheckRedirect: stay}
+	}
+	var errs [5]error
+	s.discovery, errs[0] = discovery.NewDiscoveryClientForConfigAndClient(config, client(mayRead))
+	s.metadata, errs[1] = metadata.NewForConfigAndClient(config, client(mayRead))
+	s.dynamic, errs[2] = dynamic.NewForConfigAndClient(config, client(mayRead))
+	s.previews, errs[3] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayDryRun))
+	s.writes, errs[4] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayWrite))
+	return s, cmp.Or(errs[:]...)
+}
+
+// noticeSilenceSooner has a dead HTTP/2 connection found in 10 s and not 45. client-go takes
+// these two settings only from the environment.
+func noticeSilenceSooner() {
+	for _, name := range []string{"HTTP2_READ_IDLE_TIMEOUT_SECONDS", "HTTP2_PING_TIMEOUT_SECONDS"} {
+		if os.Getenv(name) == "" {
+			_ = os.Setenv(name, "5")
+		}
+	}
+}
+
+// Origin implements model.Source.
+func (s *Source) Origin() model.Origin { return s.origin }
+
+// Now implements model.Source.
+func (s *Source) Now() time.Time { return s.gate.now() }
+
+// Close drops the connections that are no longer used.
+func (s *Source) Close() error {
+	utilnet.CloseIdleConnectionsFor(s.transport)
+	if s.plugin != nil {
+		return s.plugin.Close()
+	}
+	return nil
+}
+
+// explain gives an error its class, and words a failure to connect without the request's URL.
+func (s *Source) explain(err error) error {
+	var transport *url.Error
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, model.ErrReadOnly):
+		return model.ErrReadOnly
+	case apierrors.IsUnauthorized(err):
+		return fmt.Errorf("the server refused the credentials of context %q", s.origin.Context)
+	case apierrors.IsForbidden(err):
+		return model.Classify(model.ErrForbidden, err.Error())
+	case apierrors.IsNotFound(err):
+		return model.Classify(model.ErrNotFound, err.Error())
+	case errors.As(err, &transport):
+		return model.Classify(model.ErrNoAnswer, fmt.Sprintf("cannot reach %s: %v", s.origin.Server, transport.Err))
+	case !isVerdict(err):
+		return model.Classify(model.ErrNoAnswer, err.Error())
+	}
+	return err
+}
+
+// isVerdict reports whether the server itself answered, and had finished with the request.
+func isVerdict(err error) bool {
+	var status apierrors.APIStatus
+	if !errors.As(err, &status) {
+		return false
+	}
+	byProxy := status.Status().Code >= http.StatusInternalServerError && apierrors.IsUnexpectedServerError(err)
+	return !byProxy && !apierrors.IsTimeout(err) && !apierrors.IsServerTimeout(err)
+}

@@ -1,0 +1,152 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"slices"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+
+	"github.com/limbo/limbo/model"
+)
+
+// writeAttempts bounds how often a write is sent again after it is known not to have landed.
+const writeAttempts = 25
+
+// Write implements model.Source.
+func (s *Source) Write(ctx context.Context, step model.Step, options model.WriteOptions) (*model.Body, error) {
+	var answer *model.Body
+	var err error
+	for range writeAttempts {
+		answer, err = s.send(ctx, step, options)
+		// The gate has paused for a 429.
+		if apierrors.IsTooManyRequests(err) && !failsConversion(err) {
+			continue
+		}
+		if !apierrors.IsConflict(err) && !apierrors.IsInvalid(err) {
+			break
+		}
+		// A pin that does not hold gives a 409 or a 422, and neither says which pin.
+		bodies, readErr := s.Fetch(ctx, model.WantOf(step.Object))
+		switch {
+		case readErr != nil:
+			return nil, s.explain(err)
+		case len(bodies) == 0:
+			return nil, model.ErrNotFound
+		case bodies[0].Object.UID != step.Ref.UID:
+			return nil, model.ErrReplaced
+		case step.Unchanged || bodies[0].Object.ResourceVersion == step.Object.ResourceVersion || isValidation(err):
+			return nil, s.explain(err)
+		}
+		step.Object = bodies[0].Object
+	}
+	return answer, s.explain(err)
+}
+
+// isValidation tells a refusal from a failed test in a JSON patch, which has no causes.
+func isValidation(err error) bool {
+	var status apierrors.APIStatus
+	return errors.As(err, &status) && apierrors.IsInvalid(err) && status.Status().Details != nil && len(status.Status().Details.Causes) > 0
+}
+
+func (s *Source) send(ctx context.Context, step model.Step, options model.WriteOptions) (*model.Body, error) {
+	o := step.Object
+	var body []byte
+	var err error
+	var request *rest.Request
+	switch step.Verb {
+	case model.VerbDelete:
+		request, body = s.request(http.MethodDelete, o, options), deleteOptions(step, options)
+	case model.VerbRemoveFinalizer:
+		request = s.request(http.MethodPatch, o, options).SetHeader("Content-Type", string(types.JSONPatchType))
+		body = model.FinalizerPatch(o, step.Finalizers...)
+	case model.VerbFinalizeNamespace:
+		request = s.request(http.MethodPut, o, options).SubResource("finalize")
+		body, err = s.finalizedNamespace(ctx, step)
+	case model.VerbPatch:
+		request = s.request(http.MethodPatch, o, options).SetHeader("Content-Type", string(types.MergePatchType))
+		body, err = jsonpatch.MergeMergePatches(step.Field.MergePatch(), model.NewField(string(o.UID), "metadata", "uid").MergePatch())
+	default:
+		err = fmt.Errorf("%s is not a write", step.Verb)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := request.Body(body).Do(ctx)
+	if err := result.Error(); err != nil {
+		return nil, err
+	}
+	raw, _ := result.Raw()
+	var answer unstructured.Unstructured
+	if err := json.Unmarshal(raw, &answer.Object); err != nil {
+		return nil, errors.New("the server's answer is not JSON")
+	}
+	if answer.GetUID() != o.UID {
+		return nil, nil
+	}
+	recorded, err := s.recorder.Body(o.Type, answer.Object)
+	return &recorded, err
+}
+
+// request is never retried by client-go: a write whose answer was lost is read back instead.
+func (s *Source) request(method string, o *model.Object, options model.WriteOptions) *rest.Request {
+	client := s.writes
+	if options.DryRun {
+		client = s.previews
+	}
+	prefix := path.Join("/apis", o.Type.Group, o.Type.Version)
+	if o.Type.Group == "" {
+		prefix = path.Join("/api", o.Type.Version)
+	}
+	request := client.Verb(method).AbsPath(prefix).NamespaceIfScoped(o.Namespace, o.Type.Namespaced).
+		Resource(o.Type.Resource).Name(o.Name).SetHeader("Content-Type", "application/json").MaxRetries(0)
+	if method != http.MethodDelete {
+		request.Param("fieldManager", "limbo")
+	}
+	if options.DryRun {
+		request.Param("dryRun", metav1.DryRunAll)
+	}
+	return request
+}
+
+// deleteOptions has to hold dryRun itself: given a body, the server ignores the query and really deletes.
+func deleteOptions(step model.Step, options model.WriteOptions) []byte {
+	body := metav1.DeleteOptions{
+		TypeMeta:           metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
+		PropagationPolicy:  new(metav1.DeletionPropagation(step.Policy)),
+		GracePeriodSeconds: step.GraceSeconds,
+		Preconditions:      &metav1.Preconditions{UID: &step.Ref.UID},
+	}
+	if step.Unchanged {
+		body.Preconditions.ResourceVersion = &step.Object.ResourceVersion
+	}
+	if options.DryRun {
+		body.DryRun = []string{metav1.DryRunAll}
+	}
+	return model.JSON(body)
+}
+
+// finalizedNamespace starts from the whole object, since /finalize writes its metadata too.
+func (s *Source) finalizedNamespace(ctx context.Context, step model.Step) ([]byte, error) {
+	namespace, err := s.dynamic.Resource(resourceOf(step.Object.Type)).Get(ctx, step.Ref.Name, metav1.GetOptions{})
+	if err != nil {
+		return nil, err
+	}
+	// With the pinned UID in it, the server refuses this for a namespace that was created again.
+	namespace.SetUID(step.Ref.UID)
+	finalizers, _, _ := unstructured.NestedStringSlice(namespace.Object, "spec", "finalizers")
+	finalizers = slices.DeleteFunc(finalizers, func(name string) bool { return slices.Contains(step.Finalizers, name) })
+	if err := unstructured.SetNestedStringSlice(namespace.Object, finalizers, "spec", "finalizers"); err != nil {
+		return nil, err
+	}
+	return namespace.MarshalJSON()
+}

@@ -1,0 +1,37 @@
+package model
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// What a snapshot starts with.
+const (
+	SnapshotKind    = "LimboSnapshot"
+	SnapshotVersion = 1
+)
+
+// Snapshot is what limbo read of a cluster, cut down to the fields that diagnosis uses.
+type Snapshot struct {
+	Kind    string    `json:"kind"`
+	Version int       `json:"version"`
+	Now     time.Time `json:"now"`
+	// Namespace is the context's own, and Extent the only one that was read, if not all were.
+	Namespace string  `json:"namespace,omitempty"`
+	Extent    string  `json:"extent,omitempty"`
+	Types     []*Type `json:"types"`
+	// Undiscovered holds the error of each group/version that did not answer.
+	Undiscovered map[string]string `json:"undiscovered,omitempty"`
+	Scopes       []ReadScope       `json:"scopes"`
+	Warnings     []Notice          `json:"warnings"`
+	Items        []json.RawMessage `json:"items"`
+}
+
+// ReadScope is a scope that was read, or that could not be.
+type ReadScope struct {
+	Resource  string `json:"resource"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Error     string `json:"error,omitempty"`
+	Forbidden bool   `json:"forbidden,omitempty"`
+}

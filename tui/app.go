@@ -1,0 +1,191 @@
+// Package tui is the dashboard. It sees a cluster only through a model.Monitor, and names no kind
+// that belongs to a system. Update and View never wait.
+package tui
+
+import (
+	"encoding/json"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/themes"
+)
+
+// Options is what the dashboard is given.
+type Options struct {
+	// Monitor is publishing already, for Namespace or else for all.
+	Monitor   model.Monitor
+	Namespace string
+	Clusters  Clusters
+	Journal   Journal
+	Systems   model.Systems
+	Theme     themes.Theme
+	// Copy puts text on the clipboard.
+	Copy func(string)
+}
+
+// Clusters is how the dashboard switches.
+type Clusters interface {
+	Contexts() ([]string, error)
+	// MayPrompt reports whether Connect needs the terminal, to log in.
+	MayPrompt(context string) bool
+	Connect(context, namespace string) (model.Monitor, error)
+}
+
+// Journal is the record of past writes.
+type Journal interface {
+	Entries() ([]model.JournalEntry, error)
+	Entry(id string) (model.JournalEntry, []json.RawMessage, error)
+}
+
+var tabs = []struct {
+	name string
+	view func() view
+}{
+	{"Overview", overview}, {"Objects", objectsView}, {"Finalizers", finalizersView}, {"Queues", queuesView},
+	{"Orphans", orphansView}, {"Browse", browseView}, {"Journal", journalView},
+}
+
+// overlay takes the keys, and the screen between the header and the footer.
+type overlay interface {
+	press(*App, tea.KeyMsg) tea.Cmd
+	draw(p Painter, width, height int) []string
+	hints() []hint
+}
+
+// App is the root model. It routes.
+type App struct {
+	options Options
+	painter Painter
+	*session
+	width, height int
+	tab           int
+	prompt        *prompt
+	// detailScroll is how far down the detail pane is.
+	detailScroll int
+
+	// status is the last thing that happened, and failure an error that stays until it is dismissed.
+	status  narrate.Line
+	failure string
+	// switched says that the first cluster has been left, so that failing to reach one is not the end.
+	switched bool
+	err      error
+}
+
+// New returns the dashboard.
+func New(options Options) *App {
+	return &App{options: options, painter: NewPainter(options.Theme), session: newSession(options.Monitor, options.Namespace, options.Systems)}
+}
+
+// Close ends the session, and returns the error that the dashboard quit for, if any.
+func (a *App) Close() error {
+	a.close()
+	if d, writing := a.overlay.(*progress); writing {
+		d.drain()
+	}
+	return a.err
+}
+
+type tickMsg struct{}
+
+// tick keeps ages current.
+func tick() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return tickMsg{} }) }
+
+// Init implements tea.Model.
+func (a *App) Init() tea.Cmd { return tea.Batch(a.nextReport(), tick()) }
+
+// Update implements tea.Model.
+func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmds []tea.Cmd
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		a.width, a.height = msg.Width, msg.Height
+	case tickMsg:
+		a.drain.record(a.left, time.Now())
+		cmds = append(cmds, tick())
+	case listedMsg:
+		msg.page.take(msg)
+	case answerMsg:
+		if msg.session == a.session {
+			cmds = append(cmds, msg.apply(a))
+		}
+	case connectedMsg:
+		cmds = append(cmds, a.connected(msg))
+	case tea.KeyMsg:
+		for _, key := range separate(msg) {
+			cmds = append(cmds, a.press(key), a.sync())
+		}
+	}
+	return a, tea.Batch(append(cmds, a.sync())...)
+}
+
+// separate splits letters that were typed too fast to arrive one by one. A paste stays whole.
+func separate(key tea.KeyMsg) []tea.KeyMsg {
+	if key.Type != tea.KeyRunes || key.Paste || key.Alt {
+		return []tea.KeyMsg{key}
+	}
+	keys := make([]tea.KeyMsg, len(key.Runes))
+	for i, letter := range key.Runes {
+		keys[i] = tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{letter}}
+	}
+	return keys
+}
+
+func (a *App) press(key tea.KeyMsg) tea.Cmd {
+	_, writing := a.overlay.(*progress)
+	switch {
+	case key.Type == tea.KeyCtrlC && !writing:
+		return tea.Quit
+	case a.tooSmall() && key.Type != tea.KeyEsc && key.Type != tea.KeyCtrlC:
+		// Nothing may be confirmed that cannot be read.
+		if key.String() == "q" && a.overlay == nil {
+			return tea.Quit
+		}
+		return nil
+	case a.overlay != nil:
+		return a.overlay.press(a, key)
+	case a.prompt != nil:
+		return a.prompt.press(a, key)
+	}
+	return a.dispatch(key)
+}
+
+// sync brings the page on screen up to date with the scene, and with what the user has asked of it.
+func (a *App) sync() tea.Cmd {
+	p := a.page()
+	if p.sieve.stuckOnly != a.scene.stuckOnly {
+		p.sieve.stuckOnly, p.stale = a.scene.stuckOnly, true
+	}
+	refresh := p.refresh(a.scene)
+	if a.wasSettled {
+		p.pin()
+	}
+	return tea.Batch(refresh, a.supply(p, a.options.Journal), a.supplyFacts(p.selected()))
+}
+
+func (a *App) page() *page {
+	stack := a.stacks[a.tab]
+	return stack[len(stack)-1]
+}
+
+func (a *App) say(spans ...narrate.Span) {
+	a.status = narrate.Line{Lead: narrate.Dim.Say(time.Now().Format(time.TimeOnly) + "  "), Spans: spans}
+}
+
+func (a *App) fail(text string) { a.failure = text }
+
+func (a *App) connectionFailed(err error) tea.Cmd {
+	if !a.switched {
+		a.err = err
+		return tea.Quit
+	}
+	a.fail(err.Error())
+	return nil
+}
+
+func (a *App) copy(command string) {
+	a.options.Copy(command)
+	a.say(narrate.Good.Say("copied  "), narrate.Code.Say(command))
+}

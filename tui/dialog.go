@@ -1,0 +1,178 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+// dialog shows a Plan, and takes its confirmation. Each Plan gets a dialog of its own, so that
+// neither a late answer nor a half-typed name can carry over to another.
+type dialog struct {
+	// plan is nil while it is being made.
+	plan *model.Plan
+	// earlier keeps its choices on screen meanwhile.
+	earlier *model.Plan
+	cancel  context.CancelFunc
+	lines   []narrate.Line
+	// shown says that the Plan has been drawn. No key but esc counts before that.
+	shown bool
+	// hidden counts the marks that the filter hides.
+	hidden int
+	typed  field
+	offset int
+	err    error
+}
+
+func openDialog(a *App, intent model.Intent, hidden int) tea.Cmd {
+	ctx, cancel := context.WithCancel(a.ctx)
+	d := &dialog{hidden: hidden, cancel: cancel}
+	if before, replacing := a.overlay.(*dialog); replacing {
+		d.earlier = before.plan
+	}
+	a.overlay = d
+	monitor := a.monitor
+	return a.ask(func(context.Context) func(*App) tea.Cmd {
+		defer cancel()
+		plan, err := monitor.Plan(ctx, intent)
+		if err != nil {
+			return func(*App) tea.Cmd { d.err = err; return nil }
+		}
+		lines := narrate.Plan(plan)
+		return func(*App) tea.Cmd { d.show(plan, lines); return nil }
+	})
+}
+
+func (d *dialog) show(plan *model.Plan, lines []narrate.Line) {
+	if d.hidden > 0 {
+		warning := fmt.Sprintf("This includes %s that the filter hides.", model.Plural(d.hidden, "marked row"))
+		lines = slices.Insert(lines, 0, narrate.Labelled(narrate.Warning.Say("Warning"), narrate.Plain.Say(warning)))
+	}
+	d.plan, d.lines, d.typed = plan, lines, newField("")
+}
+
+func (d *dialog) press(a *App, key tea.KeyMsg) tea.Cmd {
+	if key.Type == tea.KeyEsc {
+		d.cancel()
+		a.overlay = nil
+	}
+	if !d.shown || a.overlay == nil {
+		return nil
+	}
+	passphrase, better := d.plan.Passphrase(), d.plan.Better
+	switch name := key.String(); {
+	case name == "right" || name == "tab":
+		return d.choose(a, 1)
+	case name == "left" || name == "shift+tab":
+		return d.choose(a, -1)
+	case name == "ctrl+o" && better != nil && better.Intent != nil:
+		return openDialog(a, *better.Intent, 0)
+	case name == "ctrl+y" && d.command() != "":
+		a.copy(d.command())
+	case distance(name, 1) != 0 && (key.Type != tea.KeyRunes || passphrase == ""):
+		d.offset += distance(name, a.height/2)
+	case !d.plan.Runnable():
+	case passphrase == "" && name == "Y", passphrase != "" && name == "enter" && d.typed.Value() == passphrase:
+		return apply(a, d.plan)
+	case name == "enter" && passphrase != "":
+		a.say(narrate.Warning.Say("That is not " + passphrase + ". Nothing was sent."))
+	default:
+		d.typed.press(key)
+	}
+	return nil
+}
+
+// command is what ctrl-y copies: the better way, or else the Plan's own one step.
+func (d *dialog) command() string {
+	if better := d.plan.Better; better != nil && better.Command != "" {
+		return better.Command
+	}
+	if len(d.plan.Tasks) == 1 && len(d.plan.Tasks[0].Steps) == 1 {
+		return d.plan.Tasks[0].Steps[0].Command
+	}
+	return ""
+}
+
+func (d *dialog) choose(a *App, by int) tea.Cmd {
+	choices := d.plan.Choices
+	at := slices.IndexFunc(choices, func(c model.Choice) bool { return c.Chosen })
+	if len(choices) == 0 || len(choices) == 1 && at == 0 {
+		return nil
+	}
+	return openDialog(a, choices[(at+by+len(choices))%len(choices)].Intent, d.hidden)
+}
+
+func (d *dialog) draw(p Painter, width, height int) []string {
+	if d.plan == nil {
+		title, lines := "Preview", []narrate.Line{narrate.Text(narrate.Dim.Say("Working out what would follow…"))}
+		if d.err != nil {
+			lines = []narrate.Line{narrate.Text(narrate.Danger.Say("No plan could be made: " + d.err.Error()))}
+		} else if d.earlier != nil {
+			title, lines = d.earlier.Title, narrate.Paragraphs(choiceLines(d.earlier), lines)
+		}
+		return p.box(narrate.Strong.Say(title), "", inset(p.wrap(lines, width-4)), width, height)
+	}
+	d.shown = true
+	top := append(p.wrap(append(choiceLines(d.plan), narrate.Where(d.plan)), width-4), "")
+	top = top[:min(len(top), height/3)]
+	bottom := append([]string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))}, p.wrap(d.confirmation(width-4), width-4)...)
+	room := height - 2 - len(top) - len(bottom)
+	rows, note := window(p, d.lines, &d.offset, width-4, room)
+	rows = slices.Concat(top, rows, make([]string, room-len(rows)), bottom)
+	title := cmp.Or(narrate.LevelRole(d.plan.Level), narrate.Strong).Say(d.plan.Title)
+	return p.box(title, note, inset(rows), width, height)
+}
+
+func choiceLines(plan *model.Plan) []narrate.Line {
+	if len(plan.Choices) < 2 {
+		return nil
+	}
+	line := narrate.Labelled(narrate.Dim.Say("Choose"))
+	for _, choice := range plan.Choices {
+		if choice.Chosen {
+			line.Spans = append(line.Spans, narrate.Accent.Say("["+choice.Label+"] "))
+		} else {
+			line.Spans = append(line.Spans, narrate.Dim.Say(" "+choice.Label+"  "))
+		}
+	}
+	return []narrate.Line{line}
+}
+
+func (d *dialog) confirmation(width int) []narrate.Line {
+	where := narrate.Strong.Say(shorten(model.Clean(d.plan.Context), width/2))
+	switch passphrase := d.plan.Passphrase(); {
+	case !d.plan.Runnable():
+		return []narrate.Line{narrate.Text(narrate.Warning.Say("There is nothing to send."))}
+	case passphrase == "":
+		return []narrate.Line{narrate.Text(narrate.Plain.Say("Press "), narrate.Accent.Say("Y"), narrate.Plain.Say(" to do this in "), where)}
+	default:
+		return []narrate.Line{
+			narrate.Text(narrate.Plain.Say("Type "), narrate.Danger.Say(passphrase), narrate.Plain.Say(" and press enter to do this in "), where),
+			{Lead: narrate.Accent.Say("> "), Spans: d.typed.spans(width - 2)},
+		}
+	}
+}
+
+func (d *dialog) hints() []hint {
+	var hints []hint
+	if d.plan != nil {
+		if len(d.plan.Choices) > 1 {
+			hints = append(hints, hint{"←→", "choose"})
+		}
+		if better := d.plan.Better; better != nil && better.Intent != nil {
+			hints = append(hints, hint{"ctrl-o", "take the better way"})
+		}
+		hints = append(hints, hint{"↑↓", "scroll"})
+		if d.command() != "" {
+			hints = append(hints, hint{"ctrl-y", "copy command"})
+		}
+	}
+	return append(hints, hint{"esc", "cancel"})
+}

@@ -1,0 +1,148 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sahilm/fuzzy"
+
+	"github.com/limbo/limbo/model"
+)
+
+// order is how a table is sorted.
+type order int
+
+const (
+	// natural is a view's own order, or else the stuck rows first and the oldest of those.
+	natural order = iota
+	byName
+	newestFirst
+	largestFirst
+	orders
+)
+
+func (o order) String() string { return [...]string{"", "by name", "newest first", "largest first"}[o] }
+
+// sieve is what the user has asked of a table.
+type sieve struct {
+	filter    string
+	stuckOnly bool
+	order     order
+}
+
+// listing is a view's rows for one scene and one sieve. It is immutable.
+type listing struct {
+	sieve
+	all   []row
+	shown []*row
+	// place finds a row among those shown, and widths holds what each section's columns would like.
+	place  map[string]int
+	widths [][]int
+}
+
+// withFinished keeps the rows that have just ended where they were, so that they are seen to end.
+func withFinished(rows, before []row, finished []*model.Object) []row {
+	if len(finished) == 0 {
+		return rows
+	}
+	ended, present := map[model.UID]bool{}, make(map[string]bool, len(rows))
+	for _, o := range finished {
+		ended[o.UID] = true
+	}
+	for _, r := range rows {
+		present[r.id] = true
+	}
+	merged := make([]row, 0, len(rows)+len(finished))
+	for i, r := range before {
+		if present[r.id] || !ended[r.subject.UID] && !slices.ContainsFunc(r.members, func(d *model.Deletion) bool { return ended[d.Ref.UID] }) {
+			continue
+		}
+		fill := min(max(i-len(merged), 0), len(rows))
+		r.finished = true
+		merged, rows = append(append(merged, rows[:fill]...), r), rows[fill:]
+	}
+	return append(merged, rows...)
+}
+
+func list(v view, all []row, s sieve) *listing {
+	l := &listing{sieve: s, all: all}
+	scores := score(all, s.filter)
+	indexes := make([]int, 0, len(all))
+	for i := range all {
+		if scores[i] != noMatch && (!s.stuckOnly || !all[i].calm) {
+			indexes = append(indexes, i)
+		}
+	}
+	slices.SortFunc(indexes, func(i, j int) int {
+		a, b := &all[i], &all[j]
+		if ranked := cmp.Or(a.section-b.section, scores[j]-scores[i]); ranked != 0 {
+			return ranked
+		}
+		return cmp.Or(compare(a, b, s.order, v.ordered), i-j)
+	})
+	l.shown, l.place = make([]*row, len(indexes)), make(map[string]int, len(indexes))
+	for place, i := range indexes {
+		l.shown[place], l.place[all[i].id] = &all[i], place
+	}
+	l.widths = naturalWidths(v.sections, l.shown)
+	return l
+}
+
+func compare(a, b *row, o order, ordered bool) int {
+	switch {
+	case o == byName:
+		return cmp.Compare(a.terms[0], b.terms[0])
+	case o == newestFirst:
+		return b.since.Compare(a.since)
+	case o == largestFirst:
+		return b.size - a.size
+	case ordered:
+		return 0
+	case a.calm && !b.calm:
+		return 1
+	case b.calm && !a.calm:
+		return -1
+	}
+	return a.since.Compare(b.since)
+}
+
+const (
+	noMatch = -1 << 30
+	// wholeWord puts a term that has the word as typed before any that only has its letters.
+	wholeWord = 1 << 16
+)
+
+// score rates each row by the best of its terms for each word. It has to match every word.
+func score(rows []row, filter string) []int {
+	scores := make([]int, len(rows))
+	for word := range strings.FieldsSeq(strings.ToLower(filter)) {
+		var terms []string
+		var owners []int
+		best := make([]int, len(rows))
+		for i := range rows {
+			best[i] = noMatch
+			for _, term := range rows[i].terms {
+				if scores[i] != noMatch {
+					terms, owners = append(terms, term), append(owners, i)
+				}
+			}
+		}
+		for _, match := range fuzzy.FindNoSort(word, terms) {
+			if strings.Contains(strings.ToLower(match.Str), word) {
+				match.Score += wholeWord
+			}
+			// A row's own name counts for more than one of its members'.
+			if owner := owners[match.Index]; match.Str == rows[owner].terms[0] && match.Score > wholeWord/2 {
+				match.Score += wholeWord
+			}
+			best[owners[match.Index]] = max(best[owners[match.Index]], match.Score)
+		}
+		for i := range scores {
+			if scores[i] += best[i]; best[i] == noMatch {
+				scores[i] = noMatch
+			}
+		}
+	}
+	return scores
+}

@@ -1,0 +1,166 @@
+package tui
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/limbo/limbo/model"
+)
+
+// page is a view with the user's place in it. The cursor and the marks hold IDs, never row numbers.
+type page struct {
+	view
+	sieve   sieve
+	listing *listing
+	// stale says that the scene has changed since the rows were made; busy, that a listing is being made.
+	stale, busy bool
+
+	cursor string
+	// jumped says that the cursor's row has left, and that the user has not yet seen to that.
+	jumped bool
+	// marks hold each row as it last was, also while the filter hides it.
+	marks   map[string]*row
+	offsets []int
+}
+
+func newPage(v view) *page {
+	return &page{view: v, stale: true, listing: list(v, nil, sieve{}), marks: map[string]*row{}, offsets: make([]int, len(v.sections))}
+}
+
+// listedMsg brings a listing that was made off the main loop.
+type listedMsg struct {
+	page    *page
+	listing *listing
+	// marks are the marked rows that still exist, of those in asked.
+	asked, marks map[string]*row
+}
+
+// smallScene is how many objects are listed in well under a frame.
+const smallScene = 1500
+
+// refresh brings the listing up to date: at once if that is quick, else by a command.
+func (p *page) refresh(s scene) tea.Cmd {
+	if p.busy || !p.stale && p.listing.sieve == p.sieve {
+		return nil
+	}
+	v, before, sieve, stale, asked := p.view, p.listing.all, p.sieve, p.stale, maps.Clone(p.marks)
+	work := func() listedMsg {
+		all := before
+		if stale {
+			all = withFinished(v.rows(s), before, s.report.Finished)
+		}
+		marks := map[string]*row{}
+		for i := range all {
+			if len(asked) > 0 && asked[all[i].id] != nil && !all[i].finished {
+				marks[all[i].id] = &all[i]
+			}
+		}
+		return listedMsg{p, list(v, all, sieve), asked, marks}
+	}
+	p.stale = false
+	if size := max(len(before), len(s.report.Deletions)+len(s.report.Orphans)); size <= smallScene && (v.needs != feedObjects || len(s.objects) <= smallScene) {
+		p.take(work())
+		return nil
+	}
+	p.busy = true
+	return func() tea.Msg { return work() }
+}
+
+func (p *page) take(msg listedMsg) {
+	was, resifted := p.listing.place[p.cursor], msg.listing.filter != p.listing.filter
+	_, kept := msg.listing.place[p.cursor]
+	switch {
+	case resifted || p.cursor == "" || !kept && msg.listing.sieve != p.listing.sieve:
+		p.cursor, p.jumped = "", false
+	case !kept:
+		p.cursor, p.jumped = "", len(msg.listing.shown) > 0
+		if p.jumped {
+			p.cursor = msg.listing.shown[min(was, len(msg.listing.shown)-1)].id
+		}
+	}
+	p.listing, p.busy = msg.listing, false
+	for id := range msg.asked {
+		if msg.marks[id] == nil {
+			delete(p.marks, id)
+		} else if p.marks[id] != nil {
+			p.marks[id] = msg.marks[id]
+		}
+	}
+}
+
+// pin fixes the cursor on its row. Until then it stays at the top while rows arrive.
+func (p *page) pin() {
+	if r := p.selected(); r != nil {
+		p.cursor = r.id
+	}
+}
+
+func (p *page) selected() *row {
+	if len(p.listing.shown) == 0 {
+		return nil
+	}
+	return p.listing.shown[p.listing.place[p.cursor]]
+}
+
+func (p *page) move(by int) {
+	if shown := p.listing.shown; len(shown) > 0 {
+		p.cursor, p.jumped = shown[min(max(p.listing.place[p.cursor]+by, 0), len(shown)-1)].id, false
+	}
+}
+
+func (p *page) toggleMark() {
+	if r := p.selected(); p.marks[r.id] != nil {
+		delete(p.marks, r.id)
+	} else {
+		p.marks[r.id] = r
+	}
+	p.move(1)
+}
+
+// markAll marks what is shown, or clears the marks if all of that is marked already.
+func (p *page) markAll() {
+	before := len(p.marks)
+	for _, r := range p.listing.shown {
+		if !r.finished {
+			p.marks[r.id] = r
+		}
+	}
+	if len(p.marks) == before {
+		clear(p.marks)
+	}
+}
+
+// selection is what a write is aimed at: the marked rows, or else the one under the cursor.
+type selection struct {
+	targets []model.Ref
+	// finalizer is set when every row offers the same one.
+	finalizer string
+	sweep     bool
+	// hidden counts the marks that the filter hides.
+	hidden int
+}
+
+func (p *page) selection() selection {
+	rows := []*row{p.selected()}
+	if len(p.marks) > 0 {
+		rows = slices.Collect(maps.Values(p.marks))
+	}
+	s := selection{finalizer: rows[0].finalizer}
+	for _, r := range rows {
+		s.targets, s.sweep = append(s.targets, r.targets()...), s.sweep || r.sweep
+		if r.finalizer != s.finalizer {
+			s.finalizer = ""
+		}
+		if _, shown := p.listing.place[r.id]; !shown {
+			s.hidden++
+		}
+	}
+	slices.SortFunc(s.targets, func(a, b model.Ref) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.UID, b.UID))
+	})
+	s.targets = slices.Compact(s.targets)
+	return s
+}

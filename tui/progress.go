@@ -1,0 +1,136 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+// progress shows a Plan being carried out. It cannot be left until every outcome is in.
+type progress struct {
+	plan     *model.Plan
+	stop     context.CancelFunc
+	outcomes []model.Outcome
+	// stopping says that the user has asked for no more, and quitting that they want to leave.
+	stopping, quitting bool
+	// begin starts the Plan once, for whoever needs its outcomes first.
+	begin func() (<-chan model.Outcome, error)
+}
+
+func apply(a *App, plan *model.Plan) tea.Cmd {
+	ctx, stop := context.WithCancel(a.ctx)
+	monitor := a.monitor
+	p := &progress{plan: plan, stop: stop, begin: sync.OnceValues(func() (<-chan model.Outcome, error) { return monitor.Apply(ctx, plan) })}
+	a.overlay = p
+	return p.next(a)
+}
+
+// next waits for an outcome, and takes any others that are ready.
+func (p *progress) next(a *App) tea.Cmd {
+	return a.ask(func(context.Context) func(*App) tea.Cmd {
+		outcomes, err := p.begin()
+		if err != nil {
+			return func(a *App) tea.Cmd { return p.notSent(a, err) }
+		}
+		var batch []model.Outcome
+		for outcome := range outcomes {
+			if batch = append(batch, outcome); len(outcomes) == 0 {
+				break
+			}
+		}
+		return func(a *App) tea.Cmd {
+			if p.outcomes = append(p.outcomes, batch...); len(batch) > 0 {
+				return p.next(a)
+			}
+			return p.finish(a)
+		}
+	})
+}
+
+// drain waits for the writes that are under way, so that the journal has their results.
+func (p *progress) drain() {
+	if outcomes, err := p.begin(); err == nil {
+		for range outcomes { //nolint:revive // Only the end matters.
+		}
+	}
+}
+
+func (p *progress) leave(a *App, next overlay) tea.Cmd {
+	p.stop()
+	if a.overlay = next; p.quitting {
+		return tea.Quit
+	}
+	return nil
+}
+
+func (p *progress) notSent(a *App, err error) tea.Cmd {
+	var grew *model.PlanGrewError
+	switch {
+	case errors.As(err, &grew):
+		again := &dialog{cancel: func() {}}
+		warning := narrate.Labelled(narrate.Danger.Say("Changed"), narrate.Plain.Say("The cluster has changed, and this now does more than you confirmed. Nothing was sent."))
+		again.show(grew.Plan, narrate.Paragraphs([]narrate.Line{warning}, narrate.Plan(grew.Plan)))
+		return p.leave(a, again)
+	case p.stopping:
+		a.say(narrate.Plain.Say("Stopped. Nothing was sent."))
+	default:
+		a.fail(err.Error())
+	}
+	return p.leave(a, nil)
+}
+
+// finish leaves a line on the screen. A failure, or more than one result, stays open until it is closed.
+func (p *progress) finish(a *App) tea.Cmd {
+	a.outdated[feedJournal], a.factsFor = true, ""
+	slices.SortStableFunc(p.outcomes, model.FailuresFirst)
+	allWell := len(p.outcomes) == 0 || p.outcomes[0].Result.OK()
+	summary := narrate.Good.Say(narrate.Results(p.outcomes))
+	if allWell {
+		clear(a.page().marks)
+	} else {
+		summary.Role = narrate.Danger
+	}
+	if allWell && len(p.outcomes) == 1 {
+		a.say(narrate.Good.Say(cmp.Or(p.outcomes[0].Detail, summary.Text)), narrate.Dim.Say("  "+p.plan.Title))
+		return p.leave(a, nil)
+	}
+	a.say(summary, narrate.Dim.Say("  "+p.plan.Title))
+	lines := []narrate.Line{narrate.Text(summary), {}}
+	for _, outcome := range p.outcomes {
+		lines = append(lines, narrate.Outcome(outcome)...)
+	}
+	return p.leave(a, &pager{title: p.plan.Title, lines: lines})
+}
+
+func (p *progress) press(_ *App, key tea.KeyMsg) tea.Cmd {
+	if key.Type == tea.KeyEsc || key.Type == tea.KeyCtrlC {
+		p.stopping, p.quitting = true, p.quitting || key.Type == tea.KeyCtrlC
+		p.stop()
+	}
+	return nil
+}
+
+func (p *progress) draw(painter Painter, width, height int) []string {
+	done := len(p.outcomes)
+	total := max(len(p.plan.Tasks)+len(p.plan.Skipped), done)
+	lines := []narrate.Line{narrate.Text(append(narrate.Bar(done, total, 40), narrate.Plain.Say(fmt.Sprintf("  %d of %d", done, total)))...), {}}
+	if p.stopping {
+		lines[1] = narrate.Text(narrate.Warning.Say("Stopping: what was sent is being read back."))
+	} else if awaits := p.plan.StepsOf(model.VerbAwait); len(awaits) > 0 {
+		lines[1] = narrate.Text(narrate.Dim.Say("This has to " + awaits[len(awaits)-1].String() + "."))
+	}
+	for _, outcome := range p.outcomes[max(done-(height-4), 0):] {
+		lines = append(lines, narrate.Outcome(outcome)...)
+	}
+	return painter.box(narrate.Strong.Say(p.plan.Title), "", inset(painter.wrap(lines, width-4)), width, height)
+}
+
+func (*progress) hints() []hint { return []hint{{"esc", "stop"}} }

@@ -1,0 +1,57 @@
+package tui
+
+import (
+	"strings"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+func queuesView() view {
+	return view{
+		sections: []section{{"Queues", []column{
+			{title: "CLUSTER", name: true, least: 8}, {title: "STAGE", least: 12}, {title: "KIND", name: true, least: 12, yields: 2},
+			{title: "NAME", name: true, least: 20}, {title: "STATE"}, {title: "NOTE", least: 20, yields: 1},
+		}}},
+		rows: func(s scene) []row {
+			surprises := map[model.UID][]string{}
+			for _, fact := range s.report.Facts {
+				if fact.Surprising {
+					surprises[fact.Ref.UID] = append(surprises[fact.Ref.UID], "! "+fact.Source)
+				}
+			}
+			var rows []row
+			for _, queue := range s.report.Queues {
+				for _, stage := range queue.Stages {
+					if len(stage.Objects) == 0 {
+						// A hook has no object but the cluster itself.
+						stage.Objects = []*model.Object{s.report.ByUID[queue.Cluster.UID].Object}
+					}
+					for _, o := range stage.Objects {
+						rows = append(rows, queueRow(s, queue.Cluster, stage, o, strings.Join(surprises[o.UID], " ")))
+					}
+				}
+			}
+			return rows
+		},
+		empty:   always("No cluster is being deleted, so nothing is in a cleanup queue."),
+		ordered: true,
+	}
+}
+
+func queueRow(s scene, cluster model.Ref, stage model.Stage, o *model.Object, note string) row {
+	r, state := liveRow(s, o), narrate.Dim.Say("stays")
+	if d := s.report.ByUID[o.UID]; d != nil {
+		r, state = deletionRow(s, d), narrate.State(d)
+	}
+	turn := narrate.Dim.Say("· " + narrate.StageName(stage))
+	if stage.State == model.StageCurrent {
+		turn = narrate.Accent.Say("▸ " + narrate.StageName(stage))
+	}
+	r.id, r.terms = string(cluster.UID)+r.id, append(r.terms, cluster.String())
+	r.cells = func(time.Time) []narrate.Span {
+		return []narrate.Span{narrate.Plain.Say(cluster.Name), turn, narrate.Plain.Say(o.Type.Kind), narrate.Strong.Say(o.Name), state, narrate.Warning.Say(note)}
+	}
+	return r
+}

@@ -1,0 +1,47 @@
+package tui
+
+import (
+	"math"
+
+	"github.com/limbo/limbo/model/narrate"
+)
+
+var movementKeys = []string{"j", "k", "g", "G", "down", "up", "home", "end", "pgdown", "pgup", "ctrl+f", "ctrl+b"}
+
+// distance is how far down a key moves.
+func distance(key string, page int) int {
+	switch key {
+	case "j", "down":
+		return 1
+	case "k", "up":
+		return -1
+	case "pgdown", "ctrl+f":
+		return page
+	case "pgup", "ctrl+b":
+		return -page
+	case "G", "end":
+		return math.MaxInt32
+	case "g", "home":
+		return -math.MaxInt32
+	}
+	return 0
+}
+
+// window returns the rows of some lines that show at a scroll offset, which it keeps in range,
+// and a note of what does not show. It wraps no more lines than it has to.
+func window(p Painter, lines []narrate.Line, offset *int, width, height int) (rows []string, note string) {
+	*offset = max(*offset, 0)
+	for i := 0; i < len(lines) && len(rows) <= *offset+height; i++ {
+		rows = append(rows, p.wrap(lines[i:i+1], width)...)
+	}
+	*offset = max(min(*offset, len(rows)-height), 0)
+	switch above, below := *offset > 0, len(rows) > *offset+height; {
+	case above && below:
+		note = "↑↓ more"
+	case above:
+		note = "↑ more"
+	case below:
+		note = "↓ more"
+	}
+	return rows[*offset:min(*offset+height, len(rows))], note
+}

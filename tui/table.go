@@ -1,0 +1,253 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/sahilm/fuzzy"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+// column is a table's column. A section whose columns have no titles has no heading.
+type column struct {
+	title string
+	// name columns are shortened in the middle, and show what the filter matched.
+	name  bool
+	right bool
+	// least is how narrow it may get. Zero means that it is never cut.
+	least int
+	// yields orders the columns that are dropped for lack of room, the highest first. Zero is never dropped.
+	yields int
+}
+
+const (
+	gutter = 3
+	gap    = 2
+)
+
+// naturalWidths measures a sample of the rows, so that columns keep still as the table scrolls.
+func naturalWidths(sections []section, rows []*row) [][]int {
+	const sample, widestAge = 300, 6
+	widths := make([][]int, len(sections))
+	for i, s := range sections {
+		widths[i] = make([]int, len(s.columns))
+	}
+	for i, r := range rows {
+		if i > sample && i%(len(rows)/sample) != 0 {
+			continue
+		}
+		for c, cell := range r.cells(r.since) {
+			col := sections[r.section].columns[c]
+			if width := ansi.StringWidth(model.Clean(cell.Text)); width > 0 {
+				widths[r.section][c] = max(widths[r.section][c], width, len(col.title))
+			}
+			if col.right {
+				widths[r.section][c] = max(widths[r.section][c], widestAge)
+			}
+		}
+	}
+	return widths
+}
+
+// layOut drops and narrows columns until they fit. A dropped or empty one has no width.
+func layOut(columns []column, natural []int, room int) []int {
+	widths := make([]int, len(columns))
+	for i, col := range columns {
+		if widths[i] = natural[i]; col.least > 0 {
+			widths[i] = min(natural[i], col.least)
+		}
+	}
+	spare := func() int {
+		left := room + gap
+		for _, width := range widths {
+			if width > 0 {
+				left -= width + gap
+			}
+		}
+		return left
+	}
+	for yields := 3; yields > 0 && spare() < 0; yields-- {
+		for i, col := range columns {
+			if col.yields == yields {
+				widths[i] = 0
+			}
+		}
+	}
+	// What is spare goes round, to the columns that never yield before the others.
+	for _, essential := range []bool{true, false} {
+		for left, grew := spare(), true; left > 0 && grew; {
+			grew = false
+			for i, col := range columns {
+				if left > 0 && widths[i] > 0 && widths[i] < natural[i] && (col.yields == 0) == essential {
+					widths[i], left, grew = widths[i]+1, left-1, true
+				}
+			}
+		}
+	}
+	return widths
+}
+
+// sectionRows returns the range of the shown rows that is in a section.
+func (l *listing) sectionRows(section int) (from, to int) {
+	start := func(section int) int {
+		return sort.Search(len(l.shown), func(i int) bool { return l.shown[i].section >= section })
+	}
+	return start(section), start(section + 1)
+}
+
+// chrome is the lines that a section takes besides its rows.
+func (s section) chrome() int {
+	if s.columns[0].title == "" {
+		return 2
+	}
+	return 3
+}
+
+// heights shares out the lines between the sections. The last is always drawn, and takes what is left.
+func (p *page) heights(total int) []int {
+	heights := make([]int, len(p.sections))
+	last := len(heights) - 1
+	for i, s := range p.sections[:last] {
+		if from, to := p.listing.sectionRows(i); to > from {
+			heights[i] = s.chrome() + min(to-from, max((total-5)/3, 1))
+			total -= heights[i]
+		}
+	}
+	heights[last] = total
+	return heights
+}
+
+// wantedHeight is how many lines would show every row.
+func (p *page) wantedHeight() int {
+	wanted := 0
+	for i, s := range p.sections {
+		if from, to := p.listing.sectionRows(i); to > from || i == len(p.sections)-1 {
+			wanted += s.chrome() + max(to-from, 1)
+		}
+	}
+	return wanted
+}
+
+// draw draws the tables. An empty last section shows the message.
+func (p *page) draw(painter Painter, now time.Time, message string, width, height int) []string {
+	var lines []string
+	for i, height := range p.heights(height) {
+		s := p.sections[i]
+		from, to := p.listing.sectionRows(i)
+		if height == 0 {
+			continue
+		}
+		if from == to {
+			text := painter.wrap([]narrate.Line{narrate.Text(narrate.Dim.Say(message))}, width-4)
+			lines = append(lines, painter.box(narrate.Strong.Say(s.title), "", inset(text), width, height)...)
+			continue
+		}
+		widths, visible := layOut(s.columns, p.listing.widths[i], width-3-gutter), height-s.chrome()
+		if at := p.listing.place[p.cursor] - from; at >= 0 && at < to-from {
+			p.offsets[i] = min(max(p.offsets[i], at-visible+1), at)
+		}
+		p.offsets[i] = max(min(p.offsets[i], to-from-visible), 0)
+
+		var rows []string
+		if s.chrome() == 3 {
+			titles := make([]narrate.Span, len(s.columns))
+			for c, col := range s.columns {
+				titles[c] = narrate.Dim.Say(col.title)
+			}
+			rows = append(rows, blank(gutter)+painter.paint(arrange(s.columns, widths, titles, "")...))
+		}
+		for _, r := range p.listing.shown[from+p.offsets[i] : min(from+p.offsets[i]+visible, to)] {
+			rows = append(rows, p.drawRow(painter, r, now, widths, width-2))
+		}
+		note := ""
+		if to-from > visible {
+			note = fmt.Sprintf("%d–%d of %d", p.offsets[i]+1, p.offsets[i]+visible, to-from)
+		}
+		lines = append(lines, painter.box(narrate.Strong.Say(s.title), note, rows, width, height)...)
+	}
+	return lines
+}
+
+func (p *page) drawRow(painter Painter, r *row, now time.Time, widths []int, width int) string {
+	cells, columns := r.cells(now), p.sections[r.section].columns
+	pointer, mark, inks := narrate.Plain.Say(" "), narrate.Plain.Say("  "), painter.plain
+	if r == p.selected() {
+		pointer, inks = narrate.Accent.Say("▸"), painter.selected
+	}
+	if p.marks[r.id] != nil {
+		mark = narrate.Warning.Say("● ")
+	}
+	if r.finished {
+		mark = narrate.Good.Say("✓ ")
+		for i := range cells {
+			if cells[i].Role = narrate.Dim; columns[i].title == "STATE" {
+				cells[i] = narrate.Good.Say("done")
+			}
+		}
+	}
+	painted := paintWith(inks, append([]narrate.Span{pointer, mark}, arrange(columns, widths, cells, p.listing.filter)...))
+	return painted + paintWith(inks, []narrate.Span{narrate.Plain.Say(blank(width - ansi.StringWidth(painted)))})
+}
+
+// arrange fits cells to their columns.
+func arrange(columns []column, widths []int, cells []narrate.Span, filter string) []narrate.Span {
+	var spans []narrate.Span
+	for i, cell := range cells {
+		if widths[i] == 0 {
+			continue
+		}
+		if cell.Text = model.Clean(cell.Text); columns[i].name {
+			cell.Text = shorten(cell.Text, widths[i])
+		} else {
+			cell.Text = ansi.Truncate(cell.Text, widths[i], "…")
+		}
+		padding := narrate.Plain.Say(blank(widths[i] - ansi.StringWidth(cell.Text)))
+		if len(spans) > 0 {
+			spans = append(spans, narrate.Plain.Say(blank(gap)))
+		}
+		switch {
+		case columns[i].right:
+			spans = append(spans, padding, cell)
+		case columns[i].name:
+			spans = append(append(spans, highlight(cell, filter)...), padding)
+		default:
+			spans = append(spans, cell, padding)
+		}
+	}
+	return spans
+}
+
+// highlight picks out the letters that the filter's words match.
+func highlight(cell narrate.Span, filter string) []narrate.Span {
+	var matched []int
+	for word := range strings.FieldsSeq(filter) {
+		if at := strings.Index(strings.ToLower(cell.Text), strings.ToLower(word)); at >= 0 {
+			for i := range len(word) {
+				matched = append(matched, at+i)
+			}
+		} else if matches := fuzzy.Find(word, []string{cell.Text}); len(matches) > 0 {
+			matched = append(matched, matches[0].MatchedIndexes...)
+		}
+	}
+	if len(matched) == 0 {
+		return []narrate.Span{cell}
+	}
+	var spans []narrate.Span
+	for i, letter := range cell.Text {
+		role := cell.Role
+		if slices.Contains(matched, i) {
+			role = roleMatch
+		}
+		if len(spans) == 0 || spans[len(spans)-1].Role != role {
+			spans = append(spans, role.Say(""))
+		}
+		spans[len(spans)-1].Text += string(letter)
+	}
+	return spans
+}
