@@ -58,8 +58,9 @@ func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entr
 	switch cause.Class {
 	case model.ControllerMissing:
 		cause.Remedy.Command = v.Shell().Force(o, finalizer)
-		// Forcing is not a command to hand out where it risks data, and no patch reaches spec.finalizers.
-		if entry.Guard || entry.Risk == model.RiskData || !o.Has(finalizer) {
+		// Where forcing is known to cost, the command to paste is the one that shows that and asks.
+		// No patch reaches spec.finalizers.
+		if entry.Guard || entry.Risk == model.RiskData || entry.Risk == model.RiskExternal || !o.Has(finalizer) {
 			cause.Remedy.Command = v.Shell().Limbo(slices.Concat([]string{"finalize"}, model.Arguments(o), []string{"--finalizer=" + finalizer})...)
 		}
 	case model.Unexplained:

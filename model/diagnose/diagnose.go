@@ -103,8 +103,7 @@ func (d *Diagnoser) Obstacles(v model.View, o *model.Object, hold model.Hold) []
 		causes = append(causes, obstructor.Obstacles(v, o, hold)...)
 	}
 	if entry := d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind); entry.Workload != "" || entry.Lease != "" {
-		cause := d.finder.Controller(v, o, hold.Finalizer, entry)
-		if cause.Class == model.ControllerDown || cause.Class == model.ControllerMissing {
+		if d.finder.Controller(v, o, hold.Finalizer, entry).Class == model.ControllerDown {
 			causes = append(causes, d.finder.Explain(v, o, hold.Finalizer, entry))
 		}
 	}
@@ -133,8 +132,12 @@ func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) mode
 			explained.Waits = model.Because(cause)
 		}
 	}
-	for _, obstacle := range obstacles {
-		explained.Waits = append(explained.Waits, model.Wait{Cause: &obstacle})
+	explained.Waits = append(explained.Waits, model.Because(obstacles...)...)
+	// A controller that was not found is a guess, and so only worth making when nothing else explains the Hold.
+	if len(explained.Waits) == 0 && explained.Entry.Workload != "" {
+		if cause := d.finder.Controller(v, o, hold.Finalizer, explained.Entry); cause.Class == model.ControllerMissing {
+			explained.Waits = model.Because(cause)
+		}
 	}
 	seen := map[string]bool{}
 	explained.Waits = slices.DeleteFunc(explained.Waits, func(wait model.Wait) bool {
