@@ -31,6 +31,12 @@ const (
 	exitGuarded = 3
 )
 
+const exitCodes = `Exit codes:
+- 0: done, also when something else still holds the object
+- 1: an error; a write that failed or was ignored; --exit-code with gaps and nothing stuck
+- 2: something is stuck, with --exit-code; a wait timed out
+- 3: refused by one of limbo's guards, --readonly and a missing --yes among them`
+
 // exitError ends a command with a code. Its message may be empty.
 type exitError struct {
 	code    int
@@ -75,7 +81,7 @@ func (a *app) rootCommand(program string) *cobra.Command {
 		Use:   "limbo",
 		Short: "See why Kubernetes deletions are stuck, and finish them safely",
 		Long: "limbo shows what is being deleted, what each deletion waits for, and the least harmful way to finish it.\n" +
-			"With no command it opens the dashboard, or acts as list when its output is not a terminal.",
+			"With no command it opens the dashboard, or acts as list when its output is not a terminal.\n\n" + exitCodes,
 		Example: `  # The dashboard, on the current kubeconfig
   limbo
 

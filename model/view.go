@@ -146,5 +146,8 @@ type Gap struct {
 	Forbidden bool   `json:"forbidden,omitempty"`
 }
 
-// OfType reports whether the gap is a known type, and not a group/version that failed discovery.
-func (g Gap) OfType() bool { return !strings.Contains(g.Resource, "/") }
+// OfType reports whether the gap is a known type of object, and not Events or a group/version that failed discovery.
+func (g Gap) OfType() bool { return !g.OfEvents() && !strings.Contains(g.Resource, "/") }
+
+// OfEvents reports whether the gap hides only evidence.
+func (g Gap) OfEvents() bool { return g.Resource == "events" }

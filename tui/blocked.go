@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -65,7 +64,10 @@ func cannotWrite(a *App) string {
 	case p.jumped:
 		return "the row that you were on has gone; press again to act on this one"
 	}
-	return cmp.Or(cannotMark(a), onRow(a, func(r *row) bool { return len(r.targets()) > 0 }, "none of its objects is stuck yet; press enter to pick one"))
+	if reason := cannotMark(a); reason != "" {
+		return reason
+	}
+	return onRow(a, func(r *row) bool { return len(r.targets()) > 0 }, "none of its objects is stuck yet; press enter to pick one")
 }
 
 // onTarget adds a test of what a single row would act on to cannotWrite. With marks, the Plan says what it skips.

@@ -58,6 +58,17 @@ func (d *dialog) show(plan *model.Plan, lines []narrate.Line) {
 	d.plan, d.lines, d.typed = plan, lines, newField("")
 }
 
+// DialogKeys lists what press takes, for the manual.
+var DialogKeys = model.Pairs{
+	{Key: "← → tab", Value: "Choose the policy, or the finalizer"},
+	{Key: "↑ ↓ pgup pgdown", Value: "Scroll"},
+	{Key: "Y", Value: "Confirm an ordinary plan"},
+	{Key: "enter", Value: "Confirm a wide or harmful plan, once its name or count is typed"},
+	{Key: "ctrl-o", Value: "Preview the better way instead"},
+	{Key: "ctrl-y", Value: "Copy the better way's command, or else the plan's own"},
+	{Key: "esc", Value: "Cancel; once the plan is running, stop it"},
+}
+
 func (d *dialog) press(a *App, key tea.KeyMsg) tea.Cmd {
 	if key.Type == tea.KeyEsc {
 		d.cancel()

@@ -67,7 +67,9 @@ func (h drainHistory) lines(uid model.UID) []narrate.Line {
 		spark.WriteRune(levels[sample*(len(levels)-1)/d.peak])
 	}
 	left, trend := d.samples[len(d.samples)-1], "not shrinking"
-	if left < slices.Max(d.samples) {
+	if len(d.samples) == 1 {
+		trend = ""
+	} else if left < slices.Max(d.samples) {
 		trend = "shrinking"
 	}
 	spans := append(narrate.Bar(d.peak-left, d.peak, 20), narrate.Plain.Say(fmt.Sprintf("  %d of %d left  ", left, d.peak)), narrate.Code.Say(spark.String()), narrate.Dim.Say("  "+trend))

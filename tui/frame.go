@@ -67,6 +67,8 @@ func (a *App) liveness() narrate.Span {
 	switch status := a.scene.report.Status; {
 	case status.Err != nil:
 		return narrate.Danger.Say("not connected")
+	case a.origin.Offline && !a.wasSettled:
+		return narrate.Warning.Say("loading…")
 	case a.origin.Offline:
 		return narrate.Accent.Say("rehearsal: no cluster is touched")
 	case a.scene.report.Version == 0:
@@ -102,11 +104,7 @@ func (a *App) tabBar() string {
 			spans = append(spans, narrate.Dim.Say(fmt.Sprintf(" %d %s ", i+1, tab.name)))
 		}
 	}
-	bar := a.painter.paint(spans...)
-	if ansi.StringWidth(bar) > a.width {
-		bar = strings.ReplaceAll(bar, "Finalizers", "Final.")
-	}
-	return fit(bar, a.width)
+	return fit(a.painter.paint(spans...), a.width)
 }
 
 // sieveState says what the table is leaving out, and what is marked.
@@ -131,11 +129,16 @@ func (a *App) sieveState() string {
 func (a *App) statusLines() []string {
 	const mostLines = 3
 	switch {
+	case a.prompt != nil && a.page().listing.sieve != a.page().sieve:
+		return []string{ends(" "+a.prompt.draw(a.painter, a.width-14), a.painter.paint(narrate.Dim.Say("filtering… ")), a.width)}
 	case a.prompt != nil:
 		return []string{fit(" "+a.prompt.draw(a.painter, a.width-2), a.width)}
 	case a.failure != "":
 		line := narrate.Line{Lead: narrate.Danger.Say(" Error (esc) "), Spans: []narrate.Span{narrate.Plain.Say(a.failure)}}
 		lines := a.painter.wrap([]narrate.Line{line}, a.width)
+		for i, line := range lines {
+			lines[i] = fit(line, a.width)
+		}
 		return lines[:min(len(lines), mostLines)]
 	case a.overlay != nil:
 		return []string{fit(" "+a.painter.Line(a.status), a.width)}
@@ -186,7 +189,7 @@ func (a *App) body(height int) []string {
 		}
 		return lines
 	}
-	listHeight := min(p.wantedHeight(), height*11/20)
+	listHeight := min(p.wantedHeight(), height-height*2/5)
 	return append(p.draw(a.painter, a.now(), a.emptiness(), a.width, listHeight), a.detailPane(a.width, height-listHeight)...)
 }
 

@@ -3,9 +3,6 @@ package tui
 import (
 	"cmp"
 	"slices"
-	"strings"
-
-	"github.com/sahilm/fuzzy"
 
 	"github.com/limbo/limbo/model"
 )
@@ -105,44 +102,4 @@ func compare(a, b *row, o order, ordered bool) int {
 		return -1
 	}
 	return a.since.Compare(b.since)
-}
-
-const (
-	noMatch = -1 << 30
-	// wholeWord puts a term that has the word as typed before any that only has its letters.
-	wholeWord = 1 << 16
-)
-
-// score rates each row by the best of its terms for each word. It has to match every word.
-func score(rows []row, filter string) []int {
-	scores := make([]int, len(rows))
-	for word := range strings.FieldsSeq(strings.ToLower(filter)) {
-		var terms []string
-		var owners []int
-		best := make([]int, len(rows))
-		for i := range rows {
-			best[i] = noMatch
-			for _, term := range rows[i].terms {
-				if scores[i] != noMatch {
-					terms, owners = append(terms, term), append(owners, i)
-				}
-			}
-		}
-		for _, match := range fuzzy.FindNoSort(word, terms) {
-			if strings.Contains(strings.ToLower(match.Str), word) {
-				match.Score += wholeWord
-			}
-			// A row's own name counts for more than one of its members'.
-			if owner := owners[match.Index]; match.Str == rows[owner].terms[0] && match.Score > wholeWord/2 {
-				match.Score += wholeWord
-			}
-			best[owners[match.Index]] = max(best[owners[match.Index]], match.Score)
-		}
-		for i := range scores {
-			if scores[i] += best[i]; best[i] == noMatch {
-				scores[i] = noMatch
-			}
-		}
-	}
-	return scores
 }

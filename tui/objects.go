@@ -46,7 +46,7 @@ func deletionRow(s scene, d *model.Deletion) row {
 			}
 		},
 		detail: func(c detailContext) []narrate.Line {
-			return narrate.Paragraphs(c.drain.lines(d.Ref.UID), narrate.Why(s.report, d, c.now, 3))
+			return append(c.drain.lines(d.Ref.UID), narrate.Why(s.report, d, c.now, 3)...)
 		},
 		fix: func() string {
 			if causes := s.report.RootCauses(d); len(causes) > 0 {

@@ -2,13 +2,10 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"sort"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/sahilm/fuzzy"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
@@ -219,35 +216,6 @@ func arrange(columns []column, widths []int, cells []narrate.Span, filter string
 		default:
 			spans = append(spans, cell, padding)
 		}
-	}
-	return spans
-}
-
-// highlight picks out the letters that the filter's words match.
-func highlight(cell narrate.Span, filter string) []narrate.Span {
-	var matched []int
-	for word := range strings.FieldsSeq(filter) {
-		if at := strings.Index(strings.ToLower(cell.Text), strings.ToLower(word)); at >= 0 {
-			for i := range len(word) {
-				matched = append(matched, at+i)
-			}
-		} else if matches := fuzzy.Find(word, []string{cell.Text}); len(matches) > 0 {
-			matched = append(matched, matches[0].MatchedIndexes...)
-		}
-	}
-	if len(matched) == 0 {
-		return []narrate.Span{cell}
-	}
-	var spans []narrate.Span
-	for i, letter := range cell.Text {
-		role := cell.Role
-		if slices.Contains(matched, i) {
-			role = roleMatch
-		}
-		if len(spans) == 0 || spans[len(spans)-1].Role != role {
-			spans = append(spans, role.Say(""))
-		}
-		spans[len(spans)-1].Text += string(letter)
 	}
 	return spans
 }

@@ -79,6 +79,10 @@ func (s *Source) recorded(want model.Want) error {
 		return nil
 	}
 	scope, resource, err := want.Scope(), want.Type.Name(), model.ErrNotRecorded
+	if scope.Kind == model.KindEvent {
+		// Events were read only where something was deleting, and a rehearsal may start a deletion elsewhere.
+		err = nil
+	}
 	for _, read := range s.snapshot.Scopes {
 		switch {
 		case read.Resource != resource || !(model.Key{Kind: scope.Kind, Namespace: read.Namespace, Name: read.Name}).Covers(scope):

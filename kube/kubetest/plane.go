@@ -76,7 +76,7 @@ func Start(t T, options Options) *Plane {
 	t.Cleanup(func() { _ = os.RemoveAll(p.dir) })
 	p.write(t, "signing.key", string(must(keyutil.MakeEllipticPrivateKeyPEM())(t)))
 	p.write(t, "tokens.csv", fmt.Sprintf("%s,admin,1,system:masters\n%s,user,2\n", p.tokens[Admin], p.tokens[User]))
-	p.write(t, "audit.yaml", "{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [ResponseStarted, ResponseComplete], rules: [{level: Metadata}]}")
+	p.write(t, "audit.yaml", "apiVersion: audit.k8s.io/v1\nkind: Policy\nomitStages: [ResponseStarted, ResponseComplete]\nrules: [{level: Metadata}]")
 
 	p.etcdURL = "http://" + freeAddress(t)
 	peerURL := "http://" + freeAddress(t)

@@ -144,43 +144,6 @@ func (s *Source) Events(ctx context.Context, o *model.Object) ([]model.Notice, e
 	return notices, s.explain(err)
 }
 
-// Fetch implements model.Source.
-func (s *Source) Fetch(ctx context.Context, want model.Want) ([]model.Body, error) {
-	client := s.dynamic.Resource(resourceOf(want.Type)).Namespace(want.Namespace)
-	var bodies []model.Body
-	for options := (metav1.ListOptions{Limit: firstPage}); ; {
-		page := &unstructured.UnstructuredList{}
-		err := retry(ctx, func() (err error) {
-			if want.Name == "" {
-				page, err = client.List(ctx, options)
-				return err
-			}
-			o, err := client.Get(ctx, want.Name, metav1.GetOptions{})
-			if err == nil {
-				page.Items = append(page.Items, *o)
-			}
-			return err
-		})
-		// A 404 that names no object is about the type: its instances may well be in storage.
-		if apierrors.IsNotFound(err) && want.Name != "" && !apierrors.IsUnexpectedServerError(err) {
-			return nil, nil
-		}
-		if err != nil {
-			return nil, s.explain(err)
-		}
-		for _, item := range page.Items {
-			body, err := s.recorder.Body(want.Type, item.Object)
-			if err != nil {
-				return nil, err
-			}
-			bodies = append(bodies, body)
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return bodies, nil
-		}
-	}
-}
-
 // retry sees a read through a short burst of server errors. client-go retries only those with a Retry-After.
 func retry(ctx context.Context, read func() error) error {
 	const attempts = 5

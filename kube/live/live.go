@@ -60,11 +60,10 @@ func New(options Options) (*Source, error) {
 
 	var err error
 	if config.ExecProvider != nil && options.PluginOutput != nil {
-		if s.plugin, err = logIn(config, options.PluginOutput); err != nil {
+		if s.transport, s.plugin, err = logIn(config, options.PluginOutput); err != nil {
 			return nil, fmt.Errorf("cannot log in to context %q: %w", s.origin.Context, err)
 		}
-	}
-	if s.transport, err = rest.TransportFor(config); err != nil {
+	} else if s.transport, err = rest.TransportFor(config); err != nil {
 		return nil, err
 	}
 	s.gate.next = s.transport

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,7 +18,7 @@ import (
 // logIn runs a credential plugin while it can use the terminal, and then cuts it off from it.
 // client-go runs the plugin again when its credential expires, always with the stderr that
 // the process had when the plugin was first set up.
-func logIn(config *rest.Config, later io.Writer) (io.Closer, error) {
+func logIn(config *rest.Config, later io.Writer) (http.RoundTripper, io.Closer, error) {
 	plugin := *config.ExecProvider
 	config.ExecProvider = &plugin
 	// client-go caches plugins by their settings, so a message of its own gets this one a fresh start.
@@ -25,7 +26,7 @@ func logIn(config *rest.Config, later io.Writer) (io.Closer, error) {
 
 	printed, stderr, err := os.Pipe()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	terminal := os.Stderr
 	output := &switchable{}
@@ -35,19 +36,26 @@ func logIn(config *rest.Config, later io.Writer) (io.Closer, error) {
 		_, _ = io.Copy(output, printed)
 	}()
 	os.Stderr = stderr
-	authenticated, err := rest.HTTPWrappersForConfig(config, nowhere{})
+	transport, err := rest.TransportFor(config)
 	os.Stderr = terminal
 	if err == nil {
-		err = dryRequest(authenticated)
+		err = runPlugin(config)
 	}
+	if err != nil {
+		return nil, nil, errors.Join(err, stderr.Close())
+	}
+	// The plugin reads this each time that it is run.
 	plugin.StdinUnavailable = true
-	if err == nil {
-		output.Store(&later)
-	}
-	return stderr, err
+	output.Store(&later)
+	return transport, stderr, nil
 }
 
-func dryRequest(transport http.RoundTripper) error {
+// runPlugin has the credential fetched, for a request that is not sent.
+func runPlugin(config *rest.Config) error {
+	transport, err := rest.HTTPWrappersForConfig(config, nowhere{})
+	if err != nil {
+		return err
+	}
 	request, err := http.NewRequestWithContext(context.Background(), http.MethodGet, "/", nil)
 	if err != nil {
 		return err

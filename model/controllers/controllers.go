@@ -22,7 +22,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 	complaints := Complaints(v, o, finalizer)
 	switch {
 	case len(complaints) == 0:
-	case cause.Class == model.ControllerRunning || cause.Class == model.Unexplained:
+	case cause.Class != model.ControllerDown:
 		failed := Failure(v, o, complaints...)
 		failed.Finalizer, failed.Evidence = cause.Finalizer, slices.Concat(complaints, cause.Evidence)
 		if len(o.Finalizers) > 1 {

@@ -74,7 +74,9 @@ func (t trail) leases(all []*model.Object) (found []*model.Object, catalogued bo
 	domain, _, _ := strings.Cut(t.finalizer, "/")
 	return model.Filter(all, func(lease *model.Object) bool {
 		named := slices.ContainsFunc(t.managers, func(manager string) bool { return hasWords(lease.Name, manager) })
-		return lease.Namespace != "kube-node-lease" && (named || strings.Contains(domain, ".") && strings.HasSuffix("."+lease.Name, "."+domain))
+		// Kubebuilder names a Lease with one more label before the project's domain.
+		_, leaseDomain, _ := strings.Cut(lease.Name, ".")
+		return lease.Namespace != "kube-node-lease" && (named || strings.Contains(domain, ".") && (lease.Name == domain || leaseDomain == domain))
 	}), false
 }
 

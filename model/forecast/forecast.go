@@ -47,7 +47,7 @@ func Run(v model.View, diagnoser *diagnose.Diagnoser, steps []model.Step) (model
 			forecast.Races = append(forecast.Races, s.before.Ref())
 		}
 	}
-	forecast.Gaps = v.Gaps()
+	forecast.Gaps = slices.DeleteFunc(v.Gaps(), model.Gap.OfEvents)
 	return forecast, changes
 }
 
@@ -72,40 +72,51 @@ func (w *world) apply(step model.Step) {
 }
 
 // finishWhatBegan lets the deletions that the Plan starts run to their end, the last on each
-// chain first. A finalizer only puts off what an owner takes with it.
+// chain first. A finalizer only puts off what an owner takes with it, and so does an object
+// that was stuck before the Plan.
 func (w *world) finishWhatBegan() {
 	w.eventually = true
-	for progress := true; progress; w.settle() {
+	awaited := map[model.UID]bool{}
+	for progress := true; progress; {
 		progress = false
+		before := len(w.order)
 		for _, s := range slices.Clone(w.order) {
-			if s.Gone || !s.began() {
+			if s.Gone || !s.Object.Deleting() || !s.began() && !awaited[s.before.UID] {
 				continue
 			}
 			w.acting = s.before.UID
 			w.Revisit(s.Object)
 			for _, hold := range model.Holds(w, s.Object) {
-				if !w.waitsForOthers(s.Object, hold) {
+				others := w.waitsFor(s.Object, hold)
+				for _, other := range others {
+					w.touch(other)
+					progress, awaited[other.UID] = progress || !awaited[other.UID], true
+				}
+				// The collector removes this one itself, once it has let the dependents go.
+				if len(others) == 0 && hold.Finalizer != model.FinalizerOrphan {
 					w.remove(s.Object, hold)
 					progress = true
 				}
 			}
 		}
+		w.settle()
+		progress = progress || len(w.order) > before
 	}
 }
 
-func (w *world) waitsForOthers(o *model.Object, hold model.Hold) bool {
-	if hold.Finalizer == model.FinalizerOrphan {
-		return true
-	}
+func (w *world) waitsFor(o *model.Object, hold model.Hold) []*model.Object {
+	var others []*model.Object
 	for _, system := range w.diagnoser.Systems {
 		if waits, mine := system.Waits(w, o, hold); mine {
-			// One that was deleting before the Plan is not the Plan's to finish.
-			return slices.ContainsFunc(waits, func(wait model.Wait) bool {
-				return wait.On != nil && (w.Began(wait.On) || !wait.On.Deleting())
-			})
+			for _, wait := range waits {
+				if wait.On != nil {
+					others = append(others, wait.On)
+				}
+			}
+			break
 		}
 	}
-	return false
+	return others
 }
 
 // effect is an object's fate so far. It has none if nothing worth telling has happened to it.

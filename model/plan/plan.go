@@ -121,7 +121,7 @@ func (d *draft) weighReach() {
 		d.Level = model.Wide
 	}
 	if len(doomed) > 0 {
-		d.note(model.Wide, "Live objects are deleted too: "+model.Tally(doomed)+".")
+		d.note(model.Wide, "This also deletes "+model.Tally(doomed)+", now live.")
 	}
 	if len(stranded) > 0 {
 		d.note(model.Wide, "Stranded, with nothing left to clean up: "+model.Tally(stranded)+".")

@@ -90,7 +90,7 @@ func (e *edit) source(binding *model.Object, visited map[model.UID]bool) error {
 			return nil
 		}
 		var err error
-		for _, parent := range parentsOf(e.v, binding) {
+		for _, parent := range model.Live(parentsOf(e.v, binding)) {
 			e.notes = append(e.notes, model.Note{
 				Level: model.Wide, Text: templateName(e.v, binding) + " inherits its value, so the edit goes to its parent " + templateName(e.v, parent) + ".",
 			})

@@ -3,14 +3,21 @@ package kubernetes
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/limbo/limbo/model"
 )
 
 // foregroundWaits follows the dependents that block their owner. The others hold nothing.
 func foregroundWaits(v model.View, owner *model.Object) []model.Wait {
+	blocking := blockers(v, owner)
+	// The collector matches by UID alone, so what holds the owner may be outside its namespace.
+	// Reading the whole cluster for that is put off until nothing else explains the wait.
+	if len(blocking) == 0 && model.Overdue(v, owner, 2*time.Second) {
+		v.List(model.Query{Owner: owner.UID})
+	}
 	var waits []model.Wait
-	for _, dependent := range blockers(v, owner) {
+	for _, dependent := range blocking {
 		if dependent.Created.After(owner.Termination.Requested()) {
 			waits = append(waits, model.Because(recreatedCause(v, owner, dependent))...)
 		}

@@ -1,0 +1,67 @@
+BUILD := .build
+# The folder of etcd, kube-apiserver and kube-controller-manager, which is installed when first needed.
+WITH_PLANE = bin=$$(kube/kubetest/install.sh) && LIMBO_CONTROL_PLANE=$$bin
+GOBIN := $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/limbo/tools
+LINT := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
+FREEZE := $(TOOLS)/freeze-v0.2.2/freeze
+ETCD := $(TOOLS)/etcd-v3.6.17/etcd
+# The race detector needs a C compiler.
+RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: run demo sandbox build install test lint docs demo-data screenshots bench dist
+
+run: build
+	@$(BUILD)/limbo $(ARGS)
+
+demo: build
+	@$(BUILD)/limbo --demo $(ARGS)
+
+sandbox: build
+	@go build -o $(BUILD)/ ./kube/kubetest/sandbox
+	@$(WITH_PLANE) exec $(BUILD)/sandbox $(BUILD)/limbo --stuck-after 10s $(ARGS)
+
+build:
+	@go build -o $(BUILD)/ ./cmd/limbo
+
+install:
+	go install ./cmd/limbo
+	ln -sf limbo "$(GOBIN)/kubectl-limbo"
+
+# The tests mostly wait for controllers, so more of them run at once than there are cores.
+test:
+	@$(WITH_PLANE) go test $(RACE) -p 1 -parallel 8 -timeout 30m ./... $(ARGS)
+
+lint: $(LINT)
+	go vet ./...
+	$(LINT) run
+	$(LINT) fmt --diff
+	go mod tidy -diff
+
+docs:
+	go test ./cmd -run TestTheGeneratedPagesAreCurrent -update
+
+demo-data:
+	$(WITH_PLANE) go run ./kube/kubetest/sandbox -demo kube/dump/demo.json
+
+screenshots: build $(FREEZE)
+	screenshots/take.sh $(BUILD)/limbo $(FREEZE)
+
+bench: build $(ETCD)
+	$(WITH_PLANE) go test -p 1 -run '^$$' -bench . -benchtime 3s -timeout 30m ./tui ./kube/engine
+	$(WITH_PLANE) go run ./kube/kubetest/bench -limbo $(BUILD)/limbo -etcd $(ETCD) $(ARGS)
+
+dist:
+	@command -v goreleaser >/dev/null || { echo "make dist needs GoReleaser 2 on the PATH; conda-forge has it as goreleaser" >&2; exit 1; }
+	goreleaser release --snapshot --clean
+
+$(LINT):
+	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(FREEZE):
+	GOBIN="$(@D)" go install github.com/charmbracelet/freeze@v0.2.2
+
+# etcd has a module of its own, to keep it out of limbo's.
+$(ETCD):
+	mkdir -p "$(@D)" && cd "$(@D)" && echo 'module etcd' >go.mod && \
+		go get -tool go.etcd.io/etcd/server/v3@v3.6.17 && go build -o etcd go.etcd.io/etcd/server/v3

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/limbo/limbo/cmd"
+	"github.com/limbo/limbo/kube/engine"
+	"github.com/limbo/limbo/kube/live"
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/diagnose"
+	"github.com/limbo/limbo/model/plan"
+)
+
+// churn runs the engine in this process, so that its heap and its goroutines can be counted.
+func (b *bench) churn(duration time.Duration) {
+	source, err := live.New(live.Options{Config: b.plane.Config(), Origin: model.Origin{Namespace: "default"}})
+	b.Check(err)
+	e := engine.New(ctx, engine.Options{Source: source, Planner: plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}, Follow: true})
+	defer e.Close()
+	e.Publish(model.Focus{})
+
+	next := objects
+	after := func(d time.Duration) (heap float64, goroutines int) {
+		first := next
+		next += int(d.Seconds()) * 100
+		b.atRate(30, d, func(i int) error {
+			s := spotOf(first + i)
+			return cmp.Or(b.stick(s), b.release(s))
+		})
+		<-time.After(5 * time.Second)
+		if latest := <-e.Reports(); len(latest.Deletions) != stuck {
+			b.Fatalf("after the churn there are %d deletions", len(latest.Deletions))
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc) / (1 << 20), runtime.NumGoroutine()
+	}
+	earlyHeap, earlyGoroutines := after(duration / 5)
+	lateHeap, lateGoroutines := after(duration - duration/5)
+	report(fmt.Sprintf("Churn of 30 objects a second, at %s and at %s", duration/5, duration),
+		"heap %.1f and %.1f MiB, goroutines %d and %d", earlyHeap, lateHeap, earlyGoroutines, lateGoroutines)
+}

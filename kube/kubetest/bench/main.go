@@ -1,0 +1,63 @@
+// Command bench builds the reference workload on a real control plane, and measures the real binary on it.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/limbo/limbo/kube/kubetest"
+)
+
+// bench is what every measurement shares.
+type bench struct {
+	*kubetest.Program
+	plane  *kubetest.Plane
+	client *kubetest.Client
+	limbo  string
+	runs   int
+}
+
+func main() {
+	limbo := flag.String("limbo", "", "the binary to measure")
+	etcd := flag.String("etcd", "", "etcd 3.6")
+	runs := flag.Int("runs", 5, "how many interleaved runs each median is of")
+	churn := flag.Duration("churn", 10*time.Minute, "how long to churn")
+	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, churn, secrets")
+	flag.Parse()
+
+	b := &bench{Program: &kubetest.Program{}, runs: *runs}
+	var err error
+	b.limbo, err = filepath.Abs(*limbo)
+	b.Check(err)
+	b.plane = kubetest.Start(b, kubetest.Options{Etcd: *etcd, Bare: true})
+	b.client = b.plane.Client(b)
+	fmt.Printf("%s/%s, %d cores, shared with the control plane\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	b.buildWorkload()
+	for _, measurement := range []struct {
+		name string
+		take func()
+	}{
+		{"list", b.list}, {"kubectl", b.kubectl}, {"frame", b.firstFrame}, {"idle", b.idle}, {"latency", b.latency},
+		{"churn", func() { b.churn(*churn) }}, {"secrets", b.annotatedSecrets},
+	} {
+		if regexp.MustCompile(*only).MatchString(measurement.name) {
+			measurement.take()
+		}
+	}
+	b.Exit(0)
+}
+
+func report(what, format string, args ...any) {
+	fmt.Printf("%-62s %s\n", what, fmt.Sprintf(format, args...))
+}
+
+func percentile[T time.Duration | float64](values []T, percent int) T {
+	return slices.Sorted(slices.Values(values))[len(values)*percent/100]
+}
+
+func median[T time.Duration | float64](values []T) T { return percentile(values, 50) }

@@ -1,0 +1,65 @@
+package live
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Fetch implements model.Source. The right to list is enough for it, and for one object the right to get.
+func (s *Source) Fetch(ctx context.Context, want model.Want) ([]model.Body, error) {
+	if want.Name != "" {
+		if bodies, err := s.getBody(ctx, want); !apierrors.IsForbidden(err) {
+			return bodies, s.explain(err)
+		}
+	}
+	bodies, err := s.listBodies(ctx, want)
+	return bodies, s.explain(err)
+}
+
+func (s *Source) getBody(ctx context.Context, want model.Want) ([]model.Body, error) {
+	var o *unstructured.Unstructured
+	err := retry(ctx, func() (err error) {
+		o, err = s.dynamic.Resource(resourceOf(want.Type)).Namespace(want.Namespace).Get(ctx, want.Name, metav1.GetOptions{})
+		return err
+	})
+	// A 404 that is no Status is about the type, whose instances may well be in storage still.
+	if apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	body, err := s.recorder.Body(want.Type, o.Object)
+	if err != nil {
+		return nil, err
+	}
+	return []model.Body{body}, nil
+}
+
+func (s *Source) listBodies(ctx context.Context, want model.Want) ([]model.Body, error) {
+	var bodies []model.Body
+	for options := (metav1.ListOptions{FieldSelector: selector(want), Limit: firstPage}); ; {
+		var page *unstructured.UnstructuredList
+		err := retry(ctx, func() (err error) {
+			page, err = s.dynamic.Resource(resourceOf(want.Type)).Namespace(want.Namespace).List(ctx, options)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range page.Items {
+			body, err := s.recorder.Body(want.Type, item.Object)
+			if err != nil {
+				return nil, err
+			}
+			bodies = append(bodies, body)
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return bodies, nil
+		}
+	}
+}

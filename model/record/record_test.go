@@ -1,0 +1,48 @@
+package record_test
+
+import (
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
+)
+
+func TestSecretValuesAreMaskedWhereverTheyAre(t *testing.T) {
+	for kind, manifest := range map[string]string{
+		"Secret":      `{metadata: {name: a, annotations: {copy: PLANTED}}, data: {k: PLANTED}, stringData: {k: PLANTED}}`,
+		"ConfigMap":   `{metadata: {name: a}, data: {manifest: "kind: Secret\ndata: {k: PLANTED}"}}`,
+		"Work":        `{metadata: {name: a}, spec: {manifests: [{kind: Secret, metadata: {annotations: {copy: PLANTED}}, data: {k: PLANTED}}]}}`,
+		"Application": `{metadata: {name: a, annotations: {desired: '{"kind":"Secret","data":{"k":"PLANTED"}}'}}}`,
+		"Deployment":  `{metadata: {name: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: PLANTED}}, spec: {containers: [{env: [{name: k, value: PLANTED}]}]}}`,
+		"Namespace":   `{metadata: {name: a}, status: {conditions: [{message: 'secrets "x" is forbidden: policy denied request: PLANTED'}]}}`,
+	} {
+		var tree record.Tree
+		if err := yaml.Unmarshal([]byte(manifest), &tree); err != nil {
+			t.Fatal(err)
+		}
+		body, err := record.Recorder{}.Body(&model.Type{Version: "v1", Kind: kind}, tree)
+		if kept := string(body.JSON) + string(record.Skeleton(body.Object)); err != nil || strings.Contains(kept, "PLANTED") {
+			t.Errorf("%s: %s, %v", kind, kept, err)
+		}
+	}
+}
+
+func TestARefusalKeepsWhoRefusedAndNoValue(t *testing.T) {
+	for _, c := range []struct {
+		text      string
+		sensitive bool
+		keeps     string
+	}{
+		{`admission webhook "guard.example.com" denied the request: PLANTED`, true, `"guard.example.com" denied`},
+		{`"" is invalid: patch: Invalid value: "{\"data\":{\"k\":\"PLANTED\"}}"`, false, "Invalid value"},
+		{"Pod \"a\" is invalid: spec: Forbidden\n- value: PLANTED", false, "spec: Forbidden"},
+		{`secrets "a" is forbidden: User "u" cannot patch resource "secrets" in API group ""`, true, "cannot patch"},
+	} {
+		if got := record.Refusal(c.text, c.sensitive); strings.Contains(got, "PLANTED") || !strings.Contains(got, c.keeps) {
+			t.Errorf("%q became %q", c.text, got)
+		}
+	}
+}
