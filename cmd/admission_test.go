@@ -99,7 +99,7 @@ func TestAWebhookCountsOnlyWhereItsRulesAndSelectorsMatch(t *testing.T) {
 
 	contains(t, u.findsCauses("why cm/guarded", "webhook MutatingWebhookConfiguration hook-selects").Causes[0].Summary, "has no ready endpoints")
 	u.findsCauses("why cm/other", "unknown example.com/hold")
-	u.run("finalize cm/guarded cm/other --all-finalizers --yes").exits(1, "partly refused", "1 refused, 1 gone")
+	u.run("finalize cm/guarded cm/other --all-finalizers --yes").exits(1, "partly refused", "Finishes 1 ConfigMap\n", "1 refused, 1 gone")
 }
 
 func TestAWebhookOnDeleteDoesNotHoldAFinalizer(t *testing.T) {

@@ -136,6 +136,15 @@ func TestKarmadaSaysWherePreserveComesFrom(t *testing.T) {
 	})
 }
 
+func TestForcingAManagedClusterIsHarmfulWithTheGateOnOrOff(t *testing.T) {
+	eachCapture(t, "ocm/8-gate-off", func(_ *testing.T, u user) {
+		u.run("finalize managedcluster/nogate --all-finalizers --dry-run").exits(0, "harmful", "This strands 2 objects").lacks("goes on deleting")
+	})
+	eachCapture(t, "ocm/1-addon-wave", func(_ *testing.T, u user) {
+		u.run("finalize managedcluster/edge-1 --all-finalizers --dry-run").exits(0, "harmful", "it goes on deleting 6 ManifestWorks")
+	})
+}
+
 func TestClusterAPIPlansTellTheTruth(t *testing.T) {
 	eachCapture(t, "capi/infra-machine", func(_ *testing.T, u user) {
 		for _, owner := range []string{"cluster/demo", "machineset/demo-md-5whss"} {

@@ -14,8 +14,8 @@ import (
 const foreground = metav1.DeletePropagationForeground
 
 // reference is an owner reference with its UID, for an owner that the client could not look up.
-func reference(apiVersion string, owner *kubetest.Object) string {
-	return fmt.Sprintf("{apiVersion: %s, kind: %s, name: %s, uid: %s, blockOwnerDeletion: true}", apiVersion, owner.GetKind(), owner.GetName(), owner.GetUID())
+func reference(owner *kubetest.Object) string {
+	return fmt.Sprintf("{apiVersion: %s, kind: %s, name: %s, uid: %s, blockOwnerDeletion: true}", owner.GetAPIVersion(), owner.GetKind(), owner.GetName(), owner.GetUID())
 }
 
 func TestOnlyBlockingDependentsHoldAForegroundOwner(t *testing.T) {
@@ -44,7 +44,7 @@ func TestADependentInAnotherNamespaceStillBlocks(t *testing.T) {
 	u, c := inNamespace(t, "near")
 	c.Namespaces("far")
 	c.Create("near", configMap("owner"))
-	c.Create("far", configMap("stray", held, "ownerReferences: ["+reference("v1", c.Get("configmap near/owner"))+"]"))
+	c.Create("far", configMap("stray", held, "ownerReferences: ["+reference(c.Get("configmap near/owner"))+"]"))
 	c.AwaitDeleting("configmap far/stray")
 	c.DeleteWith(foreground, "configmap near/owner")
 
@@ -68,7 +68,7 @@ func TestReferencesThatTheCollectorCannotResolve(t *testing.T) {
 			u, c := inNamespace(t, name)
 			owner := "configmap " + name + "/owner"
 			c.Create(name, configMap("owner"))
-			manifest, subject := dependent(reference("v1", c.Get(owner)))
+			manifest, subject := dependent(reference(c.Get(owner)))
 			c.Create(name, manifest)
 			c.SettleGC(name)
 			c.DeleteWith(foreground, owner)
@@ -93,7 +93,7 @@ func TestCyclesAreOneRow(t *testing.T) {
 			each(func(_ string, i int) { c.Create(name, configMap(members[i], held)) })
 			each(func(object string, i int) {
 				owner := c.Get("configmap " + name + "/" + members[(i+1)%len(members)])
-				c.Patch(object, "metadata: {ownerReferences: ["+reference("v1", owner)+"]}")
+				c.Patch(object, "metadata: {ownerReferences: ["+reference(owner)+"]}")
 			})
 			each(func(object string, _ int) { c.Delete(object) })
 			each(func(object string, _ int) { c.DeleteWith(foreground, object) })

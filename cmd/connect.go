@@ -150,6 +150,9 @@ type requestLog struct {
 	log  *slog.Logger
 }
 
+// WrappedRoundTripper lets client-go reach the connections, to close them.
+func (l requestLog) WrappedRoundTripper() http.RoundTripper { return l.next }
+
 func (l requestLog) RoundTrip(request *http.Request) (*http.Response, error) {
 	began := time.Now()
 	response, err := l.next.RoundTrip(request)

@@ -18,6 +18,9 @@ import (
 	"github.com/limbo/limbo/tui"
 )
 
+// framesPerSecond is half of Bubble Tea's default. It wakes for each frame, also when nothing changes.
+const framesPerSecond = 30
+
 func (a *app) dashboard(ctx context.Context) error {
 	source, err := a.source(a.kube, a.log)
 	if err != nil {
@@ -30,7 +33,7 @@ func (a *app) dashboard(ctx context.Context) error {
 		Monitor: monitor, Namespace: focus.Namespace, Clusters: switcher{a, source.Origin().Context}, Journal: a.journal,
 		Systems: Systems, Theme: themes.New(a.theme, lipgloss.DefaultRenderer()), Copy: a.copy,
 	})
-	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(a.Out), tea.WithoutSignalHandler()}
+	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(a.Out), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
 	if !isTerminal(a.In) {
 		// Standard input may have been the dump.
 		options = append(options, tea.WithInputTTY())

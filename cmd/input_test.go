@@ -96,6 +96,9 @@ func TestAMalformedDumpGetsItsNamePlaceAndCause(t *testing.T) {
 	} {
 		from(t, file(t, "ticket.yaml", content)).run("list").fails("ticket.yaml", want)
 	}
+	for _, value := range []string{"*hunter2", "{{hunter2}}", "!!int hunter2"} {
+		from(t, file(t, "ticket.yaml", ownerYAML+"data:\n  password: "+value)).run("list").lacks("hunter2").fails("ticket.yaml")
+	}
 	huge := file(t, "huge.json", "")
 	if err := os.Truncate(huge, dump.MaxBytes+1); err != nil {
 		t.Fatal(err)

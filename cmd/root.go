@@ -51,6 +51,10 @@ func guarded(format string, args ...any) error {
 
 // Main runs the process's command line. A first interrupt stops limbo in good order, and a second at once.
 func Main() int {
+	// Most of the heap is records that stay, so the default of twice its size is more room than is needed.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(75)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
 	return Run(ctx, os.Args, Streams{os.Stdin, os.Stdout, os.Stderr})

@@ -134,6 +134,7 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: user}]`, bind
 	sees(1)
 	listed := u.run("list --exit-code").exits(1, "mine/orders", "showing namespace mine", "not allowed to list or watch")
 	equal(t, "lines about gaps", strings.Count(listed.stderr, "\n"), 1)
+	u.run("wait cm/elsewhere -A").exits(1, "cannot read configmaps")
 	u.run("finalize cm/orders --all-finalizers --yes").exits(1, "dry run refused", "cannot patch")
 	screen := openDashboard(t, u.flags...).shows("1 deleting").shows("namespace mine").shows("Incomplete").press("2f")
 	screen.shows("cannot patch").shows("There is nothing to send")

@@ -74,7 +74,7 @@ func exitCodes(u user, _ *kubetest.Plane) {
 }
 
 func snapshotGivesTheSameReport(u user, _ *kubetest.Plane) {
-	comparable := func(report *model.Report) string {
+	timeless := func(report *model.Report) string {
 		report.Now = report.Deletions[0].Since
 		for _, cause := range report.Causes {
 			cause.Remedy.Command = ""
@@ -84,7 +84,7 @@ func snapshotGivesTheSameReport(u user, _ *kubetest.Plane) {
 	for _, flags := range []string{"", "-n shop", "-o yaml"} {
 		snapshot := file(u.T, "snapshot", u.run("snapshot "+flags).exits(0).stdout)
 		live := u.report("list --stuck-after 1h " + strings.TrimPrefix(flags, "-o yaml"))
-		equal(u.T, "report of snapshot "+flags, comparable(from(u.T, snapshot).report("list --stuck-after 1h")), comparable(live))
+		equal(u.T, "report of snapshot "+flags, timeless(from(u.T, snapshot).report("list --stuck-after 1h")), timeless(live))
 	}
 	u.run("snapshot").exits(0).lacks("example.invalid", "20Gi", "volumeHandle")
 }

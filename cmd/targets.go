@@ -77,11 +77,14 @@ func (a *app) findOne(v model.View, origin model.Origin, named target) (*model.O
 	}
 	// A dump has no context to take a namespace from, so a name that is unique in it will do.
 	if t.Namespaced && (a.allNamespaces || origin.Offline && *a.kube.Namespace == "") {
-		switch matches := model.Filter(model.All(v, key.Kind, ""), func(o *model.Object) bool { return o.Name == key.Name }); {
+		all, presence := v.List(model.Query{Kind: key.Kind})
+		switch matches := model.Filter(all, func(o *model.Object) bool { return o.Name == key.Name }); {
 		case len(matches) == 1:
 			return matches[0], nil
 		case len(matches) > 1:
 			return nil, fmt.Errorf("that could be %s; choose with -n", model.Names(matches))
+		case a.allNamespaces && presence != model.Found:
+			return nil, unreadable(v, t)
 		case a.allNamespaces:
 			key.Namespace = ""
 		}

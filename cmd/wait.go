@@ -113,10 +113,12 @@ func (m *meter) update(r *model.Report, refs []model.Ref) bool {
 	}
 	text := model.Tally(refs) + ": " + model.Plural(len(left), "object") + " left"
 	switch d := r.ByUID[refs[0].UID]; {
-	case len(refs) == 1 && d == nil:
-		text = refs[0].String() + ": not being deleted yet"
 	case len(left) > 0:
 		text += " (" + narrate.Kinds(left) + ")"
+	case d == nil && len(r.Gaps) > 0:
+		text = narrate.Gaps(r)
+	case d == nil:
+		text = model.Tally(refs) + ": not being deleted yet"
 	default:
 		text = refs[0].String() + ": held by " + cmp.Or(model.Few(d.Finalizers), "its grace period")
 	}

@@ -90,10 +90,11 @@ func (a *app) carryOut(ctx context.Context, e *engine.Engine, result *writeResul
 			return err
 		}
 		if !plan.Runnable() || bool(options.dryRun) {
+			unsent := slices.Concat(plan.Skipped, plan.Refusals())
 			if !options.dryRun {
-				result.Outcomes = append(result.Outcomes, plan.Unsent()...)
+				result.Outcomes = append(result.Outcomes, unsent...)
 			}
-			return verdict(plan.Unsent())
+			return verdict(unsent)
 		}
 		if err := a.confirm(ctx, plan, options); err != nil {
 			return err
@@ -111,7 +112,7 @@ func (a *app) carryOut(ctx context.Context, e *engine.Engine, result *writeResul
 		if err := verdict(result.Outcomes); err != nil || !options.wait {
 			return err
 		}
-		return a.waitUntilGone(ctx, result)
+		return a.waitUntilGone(ctx, e.Source, result)
 	}
 }
 
@@ -202,7 +203,7 @@ func verdict(outcomes []model.Outcome) error {
 }
 
 // waitUntilGone follows what a delete left held, and brings the outcomes up to date.
-func (a *app) waitUntilGone(ctx context.Context, result *writeResult) error {
+func (a *app) waitUntilGone(ctx context.Context, source model.Source, result *writeResult) error {
 	var held []model.Ref
 	for _, outcome := range result.Outcomes {
 		if outcome.Result != model.ResultGone {
@@ -212,10 +213,9 @@ func (a *app) waitUntilGone(ctx context.Context, result *writeResult) error {
 	if len(held) == 0 {
 		return nil
 	}
-	e, err := a.open(following)
-	if err != nil {
-		return err
-	}
+	// The kubeconfig is not read again: its current context may have changed.
+	e := a.engine(source, following)
+	defer e.Close()
 	report, err := a.wait(ctx, e, held, result.Plan.Intent.Timeout)
 	if report == nil {
 		return err

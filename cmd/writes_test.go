@@ -51,6 +51,7 @@ func TestASecondDeleteThatChangesNothingSaysSo(t *testing.T) {
 	c.Create("again", pod("slow", "node-1", 3600)+configMap("held", held))
 	u.run("delete pod/slow cm/held --yes").exits(0, "still held by its grace period", "still held by example.com/hold")
 	u.run("policy pod/slow foreground --yes").exits(1, "The server will ignore this", "ignored: the server accepted the request, and changed nothing")
+	u.run("delete pod/slow --grace-period 7200 --yes").exits(1, "ignored")
 	u.run("delete cm/held --yes").exits(0, "unchanged: this changed nothing")
 }
 
@@ -73,6 +74,21 @@ func TestAnOrphanFinalizerOnALiveObjectIsHonoured(t *testing.T) {
 	u.run("delete cm/owner --yes --wait").exits(0, "Policy Orphan, from a finalizer that is already on the object")
 	c.SettleGC("preset")
 	equal(t, "owners of the child", len(c.Get("configmap preset/child").GetOwnerReferences()), 0)
+}
+
+func TestTheForecastLooksPastAFinalizerThatIsLeft(t *testing.T) {
+	u, c := inNamespace(t, "past")
+	c.MountedClaim("past")
+	c.Create("past", configMap("owner", "finalizers: [x.io/dead, x.io/alive]"))
+	c.Patch("persistentvolumeclaim past/uploads", "metadata: {ownerReferences: ["+reference(c.Get("configmap past/owner"))+"]}")
+	c.Delete("configmap past/owner")
+	u.run("finalize cm/owner --finalizer x.io/dead --yes").exits(3, "past-disk is destroyed")
+
+	c.Delete("persistentvolumeclaim past/uploads")
+	u.run("delete pod/uploader --yes").exits(3, "past-disk is destroyed", "Then     1 PersistentVolumeClaim")
+	u.run("delete pod/uploader --grace-period 1 --yes --allow-harm").exits(0)
+	report := u.findsCauses("why pvc/uploads", "remote-unreachable Node node-1")
+	contains(t, report.Causes[0].Remedy.Command, `"Retain"}}' && kubectl`)
 }
 
 func TestDeleteByLabelAndWait(t *testing.T) {

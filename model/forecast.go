@@ -15,6 +15,8 @@ const (
 	FateStranded Fate = "stranded"
 	// FateFinishes objects were deleting already, and go.
 	FateFinishes Fate = "finishes"
+	// FateFinishesLater objects were deleting already, and go once the waiting ones have.
+	FateFinishesLater Fate = "finishes-later"
 	// FateOrphaned objects stay, and lose their last owner.
 	FateOrphaned Fate = "orphaned"
 	// FateSurvives objects lose an owner, and are kept by another.
@@ -22,7 +24,7 @@ const (
 )
 
 // Fates lists every fate, in the order in which they are shown.
-var Fates = []Fate{FateDeleted, FateFinishes, FateWaiting, FateLater, FateStranded, FateOrphaned, FateSurvives}
+var Fates = []Fate{FateDeleted, FateFinishes, FateWaiting, FateLater, FateFinishesLater, FateStranded, FateOrphaned, FateSurvives}
 
 // Forecast is what follows from a Plan.
 type Forecast struct {

@@ -139,9 +139,9 @@ func (p *Plan) Runnable() bool {
 	return slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Refusal == "" })
 }
 
-// Unsent returns the outcome of each target that confirming the Plan would send nothing for.
-func (p *Plan) Unsent() []Outcome {
-	outcomes := slices.Clone(p.Skipped)
+// Refusals returns the outcome of each task that the dry run refused.
+func (p *Plan) Refusals() []Outcome {
+	var outcomes []Outcome
 	for _, task := range p.Tasks {
 		if task.Refusal != "" {
 			outcomes = append(outcomes, Outcome{Ref: task.Ref, Result: ResultRefused, Detail: task.Refusal})

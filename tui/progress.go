@@ -58,7 +58,7 @@ func (p *progress) next(a *App) tea.Cmd {
 // drain waits for the writes that are under way, so that the journal has their results.
 func (p *progress) drain() {
 	if outcomes, err := p.begin(); err == nil {
-		for range outcomes { //nolint:revive // Only the end matters.
+		for range outcomes {
 		}
 	}
 }

@@ -183,7 +183,7 @@ func (b *builder) addYAML(node *yaml.Node, list envelope) error {
 	}
 	if node.Kind == yaml.MappingNode {
 		if err := node.Decode(&tree); err != nil {
-			return yamlError(err)
+			return fmt.Errorf("in the object at line %d: %w", node.Line, yamlError(err))
 		}
 	}
 	var err error
@@ -202,7 +202,7 @@ func (b *builder) addYAML(node *yaml.Node, list envelope) error {
 }
 
 // quotedValue is how the YAML library repeats a value, which could be a Secret's.
-var quotedValue = regexp.MustCompile("`[^`]*`")
+var quotedValue = regexp.MustCompile("`[^`]*`|'[^']{2,}'|map\\[.*|\\[\\]interface.*")
 
 func yamlError(err error) error {
 	var many *yaml.TypeError
@@ -213,5 +213,5 @@ func yamlError(err error) error {
 	if strings.Contains(text, "already defined") {
 		text += "; put --- between documents"
 	}
-	return errors.New(quotedValue.ReplaceAllString(text, "value"))
+	return errors.New(quotedValue.ReplaceAllString(text, "(a value)"))
 }

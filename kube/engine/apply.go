@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -18,7 +17,7 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (<-chan model
 	}
 	reading, stopReading := context.WithCancel(ctx)
 	defer stopReading()
-	p, err := e.plan(ctx, e.reader.fresh(reading), confirmed.Intent)
+	p, err := e.plan(ctx, e.reader.fresh(reading), withoutRefused(confirmed))
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +27,7 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (<-chan model
 		}
 		return nil, &model.PlanGrewError{Plan: p.Plan}
 	}
-	p.dropRefused(confirmed)
+	p.Skipped = append(p.Skipped, confirmed.Refusals()...)
 
 	// The channel has room for every outcome, so that a write never waits for the screen.
 	outcomes := make(chan model.Outcome, len(p.Tasks)+len(p.Skipped))
@@ -48,21 +47,6 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (<-chan model
 	}
 	close(outcomes)
 	return outcomes, nil
-}
-
-// dropRefused leaves out the tasks that the user was told would not be sent.
-func (p planned) dropRefused(confirmed *model.Plan) {
-	refusals := map[model.UID]string{}
-	for _, task := range confirmed.Tasks {
-		refusals[task.Ref.UID] = task.Refusal
-	}
-	p.Tasks = slices.DeleteFunc(p.Tasks, func(task model.Task) bool {
-		refusal := refusals[task.Ref.UID]
-		if refusal != "" {
-			p.Skipped = append(p.Skipped, model.Outcome{Ref: task.Ref, Result: model.ResultRefused, Detail: refusal})
-		}
-		return refusal != ""
-	})
 }
 
 func (e *Engine) execute(ctx context.Context, p planned, journal model.JournalWriter, outcomes chan<- model.Outcome) {

@@ -74,7 +74,7 @@ func TestAPlanThatHasGrownIsNotSent(t *testing.T) {
 }
 
 func TestAWriteWhoseAnswerIsLostIsReadBack(t *testing.T) {
-	for namespace, want := range map[string]model.Result{"landed": model.ResultGone, "not-landed": model.ResultFailed} {
+	for namespace, want := range map[string]model.Result{"landed": model.ResultGone, "landed-then-500": model.ResultGone, "not-landed": model.ResultFailed} {
 		t.Run(namespace, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, shared(t), namespace)
@@ -85,10 +85,15 @@ func TestAWriteWhoseAnswerIsLostIsReadBack(t *testing.T) {
 					server.ServeHTTP(w, request)
 					return
 				}
-				if sent.Add(1); namespace == "landed" {
+				if sent.Add(1); namespace != "not-landed" {
 					server.ServeHTTP(httptest.NewRecorder(), request)
 				}
-				panic(http.ErrAbortHandler)
+				if namespace != "landed-then-500" {
+					panic(http.ErrAbortHandler)
+				}
+				w.Header().Set("Content-Type", "application/json")
+				w.WriteHeader(http.StatusInternalServerError)
+				_, _ = fmt.Fprint(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","code":500,"message":"etcdserver: request timed out"}`)
 			})
 			e := start(t, r.config(), false)
 			target := refOf(r.client.Get("configmap " + namespace + "/held"))

@@ -95,8 +95,24 @@ func (e *Engine) dryRun(ctx context.Context, p planned) error {
 		p.DryRun = model.DryRunRefused
 	default:
 		p.DryRun = model.DryRunPartly
+		rest, err := e.plan(ctx, e.reader, withoutRefused(p.Plan))
+		if err != nil {
+			return err
+		}
+		p.Forecast, p.Notes, p.Better, p.Level = rest.Forecast, rest.Notes, rest.Better, max(rest.Level, model.Wide)
 	}
 	return e.nameRefusers(ctx, p.Tasks)
+}
+
+// withoutRefused is a Plan's Intent, less the targets that the user is told will not be sent.
+func withoutRefused(p *model.Plan) model.Intent {
+	refused := map[model.UID]bool{}
+	for _, task := range p.Tasks {
+		refused[task.Ref.UID] = task.Refusal != ""
+	}
+	intent := p.Intent
+	intent.Targets = slices.DeleteFunc(slices.Clone(intent.Targets), func(ref model.Ref) bool { return refused[ref.UID] })
+	return intent
 }
 
 func (e *Engine) refusal(ctx context.Context, p planned, task model.Task) string {

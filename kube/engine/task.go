@@ -76,7 +76,7 @@ func (e *Engine) write(ctx context.Context, step model.Step, sensitive bool) ver
 	// A controller may have acted since the answer, so that is the better witness of the write itself.
 	if !tookEffect(step, *cmp.Or(answer, now)) {
 		if lost {
-			return verdict{model.ResultFailed, "the answer was lost, and the object shows no change: " + record.Refusal(err.Error(), sensitive)}
+			return verdict{model.ResultFailed, "there was no clear answer, and the object shows no change: " + record.Refusal(err.Error(), sensitive)}
 		}
 		return verdict{model.ResultIgnored, "the server accepted the request, and changed nothing"}
 	}
@@ -89,8 +89,9 @@ func tookEffect(step model.Step, body model.Body) bool {
 		if !step.Object.Deleting() {
 			return body.Object.Deleting()
 		}
-		grace := step.GraceSeconds
-		return body.Object.Policy() == step.Policy && (grace == nil || body.Object.Termination.Grace <= time.Duration(*grace)*time.Second)
+		// A grace period can only be shortened.
+		before := step.Object.Termination.Grace
+		return body.Object.Policy() == step.Policy && (step.GraceSeconds == nil || before == 0 || body.Object.Termination.Grace < before)
 	case model.VerbPatch:
 		return step.Field.In(body)
 	case model.VerbRemoveFinalizer:

@@ -25,6 +25,9 @@ func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
 		}
 		for groupVersion, reason := range failed {
 			found.Failed[groupVersion.String()] = s.explain(reason).Error()
+			if errors.As(reason, &discovery.StaleGroupVersionError{}) {
+				found.Failed[groupVersion.String()] = "its aggregated API server does not answer"
+			}
 		}
 		return nil
 	})

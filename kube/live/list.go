@@ -93,9 +93,7 @@ func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model
 			if err != nil {
 				return err
 			}
-			for i := range list.Items {
-				event.Objects = append(event.Objects, s.recorder.Object(want.Type, &list.Items[i].ObjectMeta))
-			}
+			event.Objects = s.recorder.Objects(want.Type, list.Items)
 			page, options.Limit = list, int64(min(max(pageBytes*len(list.Items)/max(list.Size(), 1), firstPage), lastPage))
 			return nil
 		})

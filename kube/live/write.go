@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path"
 	"slices"
+	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -48,6 +49,11 @@ func (s *Source) Write(ctx context.Context, step model.Step, options model.Write
 			return nil, s.explain(err)
 		}
 		step.Object = bodies[0].Object
+	}
+	// A webhook fails before the write. Any other error of the server's own, such as a timeout in etcd, may come after it.
+	var status apierrors.APIStatus
+	if errors.As(err, &status) && status.Status().Code >= http.StatusInternalServerError && !strings.Contains(err.Error(), "webhook") {
+		return nil, model.Classify(model.ErrNoAnswer, err.Error())
 	}
 	return answer, s.explain(err)
 }

@@ -39,6 +39,9 @@ func Run(v model.View, diagnoser *diagnose.Diagnoser, steps []model.Step) (model
 			effect.Fate, effect.WaitingOn = model.FateLater, nil
 		case effect.Fate == "" && !s.before.Deleting():
 			effect = eventual
+		case effect.Fate == "" && s.Gone && !s.awaited:
+			effect = eventual
+			effect.Fate = model.FateFinishesLater
 		}
 		if effect.Fate != "" {
 			forecast.Effects = append(forecast.Effects, effect)
@@ -56,7 +59,7 @@ func (w *world) apply(step model.Step) {
 	if o == nil {
 		return
 	}
-	if step.Verb != model.VerbAwait {
+	if step.Verb != model.VerbAwait && step.Verb != model.VerbPatch {
 		w.touch(o).target = true
 	}
 	switch step.Verb {
@@ -71,17 +74,16 @@ func (w *world) apply(step model.Step) {
 	}
 }
 
-// finishWhatBegan lets the deletions that the Plan starts run to their end, the last on each
+// finishWhatBegan lets the deletions that the Plan starts or helps along run to their end, the last on each
 // chain first. A finalizer only puts off what an owner takes with it, and so does an object
 // that was stuck before the Plan.
 func (w *world) finishWhatBegan() {
 	w.eventually = true
-	awaited := map[model.UID]bool{}
 	for progress := true; progress; {
 		progress = false
 		before := len(w.order)
 		for _, s := range slices.Clone(w.order) {
-			if s.Gone || !s.Object.Deleting() || !s.began() && !awaited[s.before.UID] {
+			if s.Gone || !s.Object.Deleting() || !s.began() && !s.target && !s.awaited {
 				continue
 			}
 			w.acting = s.before.UID
@@ -89,8 +91,8 @@ func (w *world) finishWhatBegan() {
 			for _, hold := range model.Holds(w, s.Object) {
 				others := w.waitsFor(s.Object, hold)
 				for _, other := range others {
-					w.touch(other)
-					progress, awaited[other.UID] = progress || !awaited[other.UID], true
+					next := w.touch(other)
+					progress, next.awaited = progress || !next.awaited, true
 				}
 				// The collector removes this one itself, once it has let the dependents go.
 				if len(others) == 0 && hold.Finalizer != model.FinalizerOrphan {

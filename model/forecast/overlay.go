@@ -21,8 +21,10 @@ type overlay struct {
 type state struct {
 	before *model.Object
 	model.Change
-	via                      model.UID
-	target, stranded, racing bool
+	via              model.UID
+	stranded, racing bool
+	// target says that a step deletes or finalizes it; awaited, that such a deletion waits for it.
+	target, awaited bool
 }
 
 func (s *state) began() bool { return !s.before.Deleting() && (s.Gone || s.Object.Deleting()) }

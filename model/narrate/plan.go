@@ -76,13 +76,14 @@ func targets(p *model.Plan) []Line {
 }
 
 var fateLooks = map[model.Fate]Span{
-	model.FateDeleted:  Danger.Say("Deleted"),
-	model.FateFinishes: Good.Say("Finishes"),
-	model.FateWaiting:  Warning.Say("Waits"),
-	model.FateLater:    Danger.Say("Later"),
-	model.FateStranded: Danger.Say("Stranded"),
-	model.FateOrphaned: Accent.Say("Orphaned"),
-	model.FateSurvives: Good.Say("Survives"),
+	model.FateDeleted:       Danger.Say("Deleted"),
+	model.FateFinishes:      Good.Say("Finishes"),
+	model.FateWaiting:       Warning.Say("Waits"),
+	model.FateLater:         Danger.Say("Later"),
+	model.FateFinishesLater: Good.Say("Then"),
+	model.FateStranded:      Danger.Say("Stranded"),
+	model.FateOrphaned:      Accent.Say("Orphaned"),
+	model.FateSurvives:      Good.Say("Survives"),
 }
 
 // fates counts what meets each fate, by kind.
@@ -102,6 +103,8 @@ func fates(forecast model.Forecast) []Line {
 			line.Spans = append(line.Spans, Dim.Say("  deleting, held by "+model.Few(slices.Compact(holds))))
 		} else if fate == model.FateLater {
 			line.Spans = append(line.Spans, Dim.Say("  deleted once what waits has finished"))
+		} else if fate == model.FateFinishesLater {
+			line.Spans = append(line.Spans, Dim.Say("  deleting already, and can then finish"))
 		}
 		lines = append(lines, line)
 	}

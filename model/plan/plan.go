@@ -117,14 +117,19 @@ func (d *draft) weighReach() {
 			doomed = append(doomed, effect.Ref)
 		}
 	}
-	if len(d.Tasks) > 1 || slices.ContainsFunc(d.Steps(), func(step model.Step) bool { return d.isContainer(step.Object) }) {
+	onContainer := slices.ContainsFunc(d.Steps(), func(step model.Step) bool { return d.isContainer(step.Object) })
+	if len(d.Tasks) > 1 || onContainer {
 		d.Level = model.Wide
 	}
 	if len(doomed) > 0 {
 		d.note(model.Wide, "This also deletes "+model.Tally(doomed)+", now live.")
 	}
 	if len(stranded) > 0 {
-		d.note(model.Wide, "Stranded, with nothing left to clean up: "+model.Tally(stranded)+".")
+		level := model.Wide
+		if onContainer {
+			level = model.Harmful
+		}
+		d.note(level, "This strands "+model.Tally(stranded)+", which nothing is then sure to clean up.")
 	}
 	for _, o := range d.Forecast.Doomed() {
 		for _, finalizer := range o.Finalizers {

@@ -56,6 +56,23 @@ func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 	return o
 }
 
+// Objects records a page of a list. Neighbours in one are often alike, and then share their memory.
+func (r Recorder) Objects(t *model.Type, items []metav1.PartialObjectMetadata) []*model.Object {
+	objects := make([]*model.Object, len(items))
+	previous := &model.Object{}
+	for i := range items {
+		o := r.Object(t, &items[i].ObjectMeta)
+		if o.Namespace == previous.Namespace {
+			o.Namespace = previous.Namespace
+		}
+		if slices.Equal(o.Labels, previous.Labels) {
+			o.Labels = previous.Labels
+		}
+		objects[i], previous = o, o
+	}
+	return objects
+}
+
 func (r Recorder) keeps(annotation string) bool {
 	return slices.ContainsFunc(r.Annotations, func(prefix string) bool { return strings.HasPrefix(annotation, prefix) })
 }

@@ -22,11 +22,18 @@ var (
 
 // Message cuts a controller's message where it starts to relay a refusal about a Secret.
 func Message(text string) string {
-	at := secretRefusal.FindStringIndex(text)
-	if at == nil || strings.HasPrefix(text[at[1]:], `: User "`) {
-		return text
+	for _, at := range secretRefusal.FindAllStringIndex(text, -1) {
+		if !strings.HasPrefix(text[at[1]:], `: User "`) {
+			text = text[:at[1]] + denial.FindString(text[at[1]:]) + " " + withheld
+			break
+		}
 	}
-	return text[:at[1]] + denial.FindString(text[at[1]:]) + " " + withheld
+	// A Namespace relays what a webhook said of any of its contents, and a webhook need not name the kind.
+	const webhookDenial = "denied the request"
+	if before, _, denied := strings.Cut(text, webhookDenial); denied && strings.HasPrefix(text, "Failed to delete all resource types") {
+		return before + webhookDenial + " " + withheld
+	}
+	return text
 }
 
 // Refusal makes the server's error for a write safe to show. Any part of it can echo the

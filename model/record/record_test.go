@@ -17,6 +17,8 @@ func TestSecretValuesAreMaskedWhereverTheyAre(t *testing.T) {
 		"Work":        `{metadata: {name: a}, spec: {manifests: [{kind: Secret, metadata: {annotations: {copy: PLANTED}}, data: {k: PLANTED}}]}}`,
 		"Application": `{metadata: {name: a, annotations: {desired: '{"kind":"Secret","data":{"k":"PLANTED"}}'}}}`,
 		"Deployment":  `{metadata: {name: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: PLANTED}}, spec: {containers: [{env: [{name: k, value: PLANTED}]}]}}`,
+		"Held":        `{metadata: {name: a}, status: {conditions: [{message: 'Failed to delete all resource types, 1 remaining: admission webhook "g" denied the request: PLANTED'}]}}`,
+		"Twice":       `{metadata: {name: a}, status: {message: 'secrets "x" is forbidden: User "u" cannot, secrets "y" is invalid: PLANTED'}}`,
 		"Namespace":   `{metadata: {name: a}, status: {conditions: [{message: 'secrets "x" is forbidden: policy denied request: PLANTED'}]}}`,
 	} {
 		var tree record.Tree

@@ -45,7 +45,7 @@ func destroyedVolumes(v model.View, plan *model.Plan) []model.Note {
 	for _, effect := range plan.Forecast.Effects {
 		o := effect.Object
 		switch {
-		case !effect.Doomed() && effect.Fate != model.FateFinishes:
+		case !effect.Doomed() && effect.Fate != model.FateFinishes && effect.Fate != model.FateFinishesLater:
 		case o.Is(kindVolume):
 			if body, _ := model.Read[volumeBody](v, o); body.Spec.ReclaimPolicy != "Retain" {
 				destroyed = append(destroyed, o)

@@ -37,18 +37,16 @@ func (b crdBody) storedAs(version string) bool {
 	return false
 }
 
-func instances(v model.View, crd *model.Object) ([]*model.Object, model.Presence) {
-	var body crdBody
-	if presence := v.Body(crd, &body); presence != model.Found || body.kind().Empty() {
-		return nil, max(presence, model.Unreadable)
+func instances(v model.View, crd *model.Object) []*model.Object {
+	if body, _ := model.Read[crdBody](v, crd); !body.kind().Empty() {
+		return model.All(v, body.kind(), "")
 	}
-	return v.List(model.Query{Kind: body.kind()})
+	return nil
 }
 
 // crdWaits lists the instances, which the CRD's own condition does not name.
 func crdWaits(v model.View, crd *model.Object) []model.Wait {
-	found, _ := instances(v, crd)
-	waits := model.WaitsOn(found)
+	waits := model.WaitsOn(instances(v, crd))
 	terminating := model.ConditionsOf(v, crd).Get("Terminating")
 	if terminating.Reason != "InstanceDeletionFailed" {
 		return waits

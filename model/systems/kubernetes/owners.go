@@ -87,7 +87,7 @@ func classifyOwners(v model.View, o *model.Object) ownership {
 		case presence == model.Absent || t != nil && !served:
 			found.invalid, found.invalidAt = fmt.Sprintf("names an owner of %s %s, which is not served", reference.APIVersion, reference.Kind), i
 		case t != nil && t.Namespaced && o.Namespace == "":
-			found.invalid, found.invalidAt = "is cluster-scoped and names a namespaced owner, "+reference.Ref.String(), i
+			found.invalid, found.invalidAt = "is cluster-scoped and names a namespaced owner, "+reference.String(), i
 		case owner != nil && owner.Deleting() && owner.Has(model.FinalizerForeground):
 			found.waiting = append(found.waiting, reference)
 		case ownerPresence != model.Absent:

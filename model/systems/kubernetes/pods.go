@@ -21,10 +21,10 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 	force := v.Shell().On(pod, "delete", "--grace-period=0", "--force")
 	body, _ := model.Read[model.PodBody](v, pod)
 	if down, found := nodeCause(v, body.Spec.NodeName); found {
-		down.Remedy = model.Remedy{
+		down.Remedy = keepingMountedData(v, pod, model.Remedy{
 			Text:    "Bring the node back. If you are sure that it is off, delete the Pod with grace period 0. " + forceCost,
 			Command: force,
-		}
+		})
 		return down
 	}
 	warnings := v.Warnings(pod)
@@ -33,7 +33,9 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 	}
 	cause.Summary = "a Pod is past its grace period, and its kubelet has not ended it"
 	cause.Evidence = []string{pod.String() + " is overdue on node " + body.Spec.NodeName}
-	cause.Remedy = model.Remedy{Text: "Read the kubelet's log. As a last resort, delete the Pod with grace period 0. " + forceCost, Command: force}
+	cause.Remedy = keepingMountedData(v, pod, model.Remedy{
+		Text: "Read the kubelet's log. As a last resort, delete the Pod with grace period 0. " + forceCost, Command: force,
+	})
 	return cause
 }
 

@@ -48,8 +48,7 @@ func finishCleanup(w model.World, o *model.Object, hold model.Hold) bool {
 		}
 		return deleteAll(w, contents)
 	case hold.Finalizer == model.FinalizerCRD && o.Is(model.KindCRD):
-		contents, _ := instances(w, o)
-		return deleteAll(w, contents)
+		return deleteAll(w, instances(w, o))
 	case hold.Finalizer == claimProtection && o.Is(kindClaim):
 		return len(claimUsers(w, o)) == 0
 	case hold.Finalizer == volumeProtection && o.Is(kindVolume):
@@ -122,8 +121,7 @@ func simulateDeparture(w model.World, o *model.Object) {
 		left, _ := w.List(model.Query{Namespace: o.Name})
 		strand(w, left)
 	case model.KindCRD:
-		left, _ := instances(w, o)
-		strand(w, left)
+		strand(w, instances(w, o))
 	case model.KindPod:
 		affected, _ = w.List(model.Query{Kind: kindClaim, Namespace: o.Namespace, Deleting: true})
 	case kindClaim:

@@ -101,6 +101,17 @@ func keepingData(v model.View, claim *model.Object, remedy model.Remedy) model.R
 	}
 }
 
+// keepingMountedData does so for each claim that goes once a Pod has.
+func keepingMountedData(v model.View, pod *model.Object, remedy model.Remedy) model.Remedy {
+	body, _ := model.Read[podVolumes](v, pod)
+	for _, volume := range body.Spec.Volumes {
+		if claim := model.Lookup(v, kindClaim, pod.Namespace, volume.Claim.Name); claim != nil && onItsWay(v, claim) {
+			remedy = keepingData(v, claim, remedy)
+		}
+	}
+	return remedy
+}
+
 // onItsWay reports whether an object is being deleted, or will be with its namespace.
 func onItsWay(v model.View, o *model.Object) bool {
 	namespace := model.Lookup(v, model.KindNamespace, "", o.Namespace)

@@ -114,6 +114,14 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 				"%s means nothing to a ManagedCluster and keeps nothing safe: the hub deletes its addons and works itself. Preserve each work first.", step.Policy)})
 		}
 	}
+	for _, step := range plan.StepsOf(model.VerbRemoveFinalizer) {
+		if o := step.Object; o.Is(kindCluster) && !cleanupOff(v, o) {
+			if live := model.Live(model.All(v, kindWork, o.Name)); len(live) > 0 {
+				notes = append(notes, model.Note{Level: model.Wide, Text: "Forcing the cluster keeps nothing safe: until the hub next restarts it goes on deleting " +
+					model.Tally(model.Refs(live)) + ", and so their workloads on the spoke."})
+			}
+		}
+	}
 	for _, effect := range plan.Forecast.Victims() {
 		o := effect.Object
 		if plan.Intent.Action == model.ActionPriority && effect.Fate != model.FateLater && slices.Contains(plan.Intent.Targets, effect.Ref) {
