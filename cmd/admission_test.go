@@ -136,6 +136,19 @@ func TestAPolicyThatDenies(t *testing.T) {
 	equal(t, "from a refusal", u.findsCauses("why ns/denied", "webhook ValidatingAdmissionPolicy denied").Causes[0].Confidence, model.Certain)
 }
 
+func TestAPolicyOnUpdatesIsACauseOnlyIfItIsAimedAtDeletion(t *testing.T) {
+	u, c := inNamespace(t, "pinned")
+	c.Create("pinned", configMap("held", held))
+	c.Delete("configmap pinned/held")
+	denyingPolicy(t, c, "pinned", "UPDATE", "'no'")
+	u.findsCauses("why cm/held", "unknown example.com/hold")
+
+	c.Patch("validatingadmissionpolicy pinned", `spec: {validations: [{expression: "has(object.metadata.finalizers)"}]}`)
+	causes := []string{"unknown example.com/hold", "webhook ValidatingAdmissionPolicy pinned"}
+	u.findsCauses("why cm/held", causes...)
+	from(t, file(t, "snapshot", u.run("snapshot").exits(0).stdout)).findsCauses("why cm/held", causes...)
+}
+
 func TestADeadConversionWebhook(t *testing.T) {
 	t.Parallel()
 	plane := kubetest.Start(t, kubetest.Options{})

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/limbo/limbo/kube/dump"
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/catalogue"
 	"github.com/limbo/limbo/model/plan"
@@ -169,11 +170,7 @@ var (
 
 // reword says what the YAML library does, without the names of Go types.
 func reword(err error) error {
-	var many *yaml.TypeError
-	if !errors.As(err, &many) {
-		return errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	text := unknownKey.ReplaceAllString(many.Errors[0], `unknown key "$1"`)
+	text := unknownKey.ReplaceAllString(dump.YAMLError(err).Error(), `unknown key "$1"`)
 	return errors.New(wrongShape.ReplaceAllStringFunc(text, func(match string) string {
 		switch wanted := wrongShape.FindStringSubmatch(match)[1]; {
 		case strings.HasPrefix(wanted, "[]"):

@@ -85,6 +85,7 @@ func TestAMalformedDumpGetsItsNamePlaceAndCause(t *testing.T) {
 		"":                                      "no Kubernetes objects",
 		"NAME  AGE\nowner 3d\n":                 "line 1: this is not a Kubernetes object",
 		ownerYAML + "\tlabels: {}\n":            "line 9",
+		"```yaml\n" + ownerYAML:                 "line 1: found character that cannot start any token, such as the fence",
 		ownerYAML + childYAML:                   "put --- between documents",
 		"apiVersion: v1\nitems:\n- kind: Pod\n": "may be cut short",
 		"{\"kind\": \"List\",\n\"items\": [}":   "line 2: invalid character",

@@ -29,7 +29,7 @@ func TestRemovingOneFinalizerLeavesTheOtherInEitherOrder(t *testing.T) {
 		c.Delete("configmap either/" + name)
 		result := decode[written](u.run("finalize --finalizer x.io/a --yes -o json cm " + name).exits(0))
 		equal(t, "level", result.Plan.Level, "ordinary")
-		equal(t, "outcome", result.Outcomes[0].String(), "ConfigMap either/"+name+": held: still held by x.io/b")
+		equal(t, "outcome", result.Outcomes[0].String(), "ConfigMap either/"+name+": still held by x.io/b")
 		equal(t, "finalizers", fmt.Sprint(c.Get("configmap either/"+name).GetFinalizers()), "[x.io/b]")
 	}
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"time"
 )
@@ -44,8 +45,8 @@ type Outcome struct {
 }
 
 func (o Outcome) String() string {
-	if o.Detail == "" {
-		return o.Ref.String() + ": " + string(o.Result)
+	if o.Detail == "" || o.Result == ResultHeld {
+		return o.Ref.String() + ": " + cmp.Or(o.Detail, string(o.Result))
 	}
 	return o.Ref.String() + ": " + string(o.Result) + ": " + o.Detail
 }

@@ -12,6 +12,9 @@ import (
 
 // Unsafe reports whether a terminal would act on the rune, or let it reorder a line.
 func Unsafe(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == '\x7f'
+	}
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == utf8.RuneError
 }
 

@@ -135,7 +135,11 @@ func (d *dialog) draw(p Painter, width, height int) []string {
 	top = top[:min(len(top), height/3)]
 	bottom := append([]string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))}, p.wrap(d.confirmation(width-4), width-4)...)
 	room := height - 2 - len(top) - len(bottom)
-	rows, note := window(p, d.lines, &d.offset, width-4, room)
+	lines := d.lines
+	if d.plan.Better != nil {
+		lines = briefCommand(lines, d.plan.Better.Command, "ctrl-y", width)
+	}
+	rows, note := window(p, lines, &d.offset, width-4, room)
 	rows = slices.Concat(top, rows, make([]string, room-len(rows)), bottom)
 	title := cmp.Or(narrate.LevelRole(d.plan.Level), narrate.Strong).Say(d.plan.Title)
 	return p.box(title, note, inset(rows), width, height)

@@ -13,6 +13,8 @@ const (
 	noMatch = -1 << 30
 	// ownName puts a row that is named for a word before one that only holds such an object.
 	ownName = 1 << 16
+	// With more matches than worthRanking the user is still typing, and the shortest simply come first.
+	worthRanking = 10_000
 )
 
 // score rates each row by the best of its terms for each word. It has to match every word.
@@ -37,27 +39,45 @@ func score(rows []row, filter string) []int {
 
 // rate gives the best score of each row that is still in the running, or nil if no term fits.
 func rate(rows []row, running []int, word string, fits func(term, word string) bool) []int {
-	var terms []string
-	var owners []int
+	matches, owners := make(fuzzy.Matches, 0, len(rows)), make([]int, 0, len(rows))
 	for i := range rows {
-		for _, term := range rows[i].terms {
-			if running[i] != noMatch && fits(strings.ToLower(term), word) {
-				terms, owners = append(terms, term), append(owners, i)
+		for _, term := range rows[i].folded {
+			if running[i] != noMatch && fits(term, word) {
+				matches, owners = append(matches, fuzzy.Match{Str: term, Index: len(owners), Score: -len(term)}), append(owners, i)
 			}
 		}
 	}
-	if len(terms) == 0 {
+	if len(matches) == 0 {
 		return nil
 	}
+	if len(matches) <= worthRanking {
+		matches = fuzzy.FindFromNoSort(word, candidates(matches))
+	}
 	best := slices.Repeat([]int{noMatch}, len(rows))
-	for _, match := range fuzzy.FindNoSort(word, terms) {
+	for _, match := range matches {
 		owner := owners[match.Index]
-		if match.Str == rows[owner].terms[0] {
+		if match.Str == rows[owner].folded[0] {
 			match.Score += ownName
 		}
 		best[owner] = max(best[owner], match.Score)
 	}
 	return best
+}
+
+type candidates fuzzy.Matches
+
+func (c candidates) String(i int) string { return c[i].Str }
+func (c candidates) Len() int            { return len(c) }
+
+// fold prepares rows for filtering, once for all the keystrokes to come.
+func fold(rows []row) []row {
+	for i := range rows {
+		rows[i].folded = make([]string, len(rows[i].terms))
+		for j, term := range rows[i].terms {
+			rows[i].folded[j] = strings.ToLower(term)
+		}
+	}
+	return rows
 }
 
 func hasLetters(term, word string) bool {

@@ -221,7 +221,9 @@ func (a *App) detailPane(width, height int) []string {
 		if a.factsFor == r.subject.UID {
 			c.facts = a.facts
 		}
-		lines = briefCommands(r.detail(c), width-16)
+		if lines = r.detail(c); r.fix != nil {
+			lines = briefCommand(lines, r.fix(), "c", width)
+		}
 	}
 	title := "Why"
 	if a.page().needs != feedReport {
@@ -232,15 +234,4 @@ func (a *App) detailPane(width, height int) []string {
 		note = "J K " + note
 	}
 	return a.painter.box(narrate.Strong.Say(title), note, inset(rows), width, height)
-}
-
-// briefCommands keeps a long command from pushing all else out of the pane. The key copies it whole.
-func briefCommands(lines []narrate.Line, width int) []narrate.Line {
-	const more = "… (c copies it all)"
-	for i, line := range lines {
-		if len(line.Spans) == 1 && line.Spans[0].Role == narrate.Code && len(line.Spans[0].Text) > 2*width {
-			lines[i].Spans = []narrate.Span{narrate.Code.Say(ansi.Truncate(line.Spans[0].Text, width-len(more), "")), narrate.Dim.Say(more)}
-		}
-	}
-	return lines
 }

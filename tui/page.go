@@ -50,7 +50,7 @@ func (p *page) refresh(s scene) tea.Cmd {
 	work := func() listedMsg {
 		all := before
 		if stale {
-			all = withFinished(v.rows(s), before, s.report.Finished)
+			all = withFinished(fold(v.rows(s)), before, s.report.Finished)
 		}
 		marks := map[string]*row{}
 		for i := range all {

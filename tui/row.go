@@ -52,7 +52,7 @@ type row struct {
 	cells   func(now time.Time) []narrate.Span
 	detail  func(detailContext) []narrate.Line
 	// terms are what the filter matches. The first is the row's name.
-	terms []string
+	terms, folded []string
 	// calm rows are left out by "stuck only".
 	calm  bool
 	since time.Time

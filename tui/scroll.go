@@ -2,6 +2,9 @@ package tui
 
 import (
 	"math"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/limbo/limbo/model/narrate"
 )
@@ -44,4 +47,19 @@ func window(p Painter, lines []narrate.Line, offset *int, width, height int) (ro
 		note = "↓ more"
 	}
 	return rows[*offset:min(*offset+height, len(rows))], note
+}
+
+// briefCommand keeps a long command from pushing what matters out of a box. The key copies it whole.
+func briefCommand(lines []narrate.Line, command, key string, boxWidth int) []narrate.Line {
+	const margins = 16
+	width, more := boxWidth-margins, "… ("+key+" copies it all)"
+	at := slices.IndexFunc(lines, func(line narrate.Line) bool {
+		return slices.Equal(line.Spans, []narrate.Span{narrate.Code.Say(command)})
+	})
+	if at < 0 || len(command) <= 2*width {
+		return lines
+	}
+	lines = slices.Clone(lines)
+	lines[at].Spans = []narrate.Span{narrate.Code.Say(ansi.Truncate(command, width-len(more), "")), narrate.Dim.Say(more)}
+	return lines
 }

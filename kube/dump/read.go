@@ -145,7 +145,7 @@ func (b *builder) readYAML(data []byte) error {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return yamlError(err)
+			return YAMLError(err)
 		}
 		if err := b.addYAML(document.Content[0], envelope{}); err != nil {
 			return err
@@ -166,7 +166,7 @@ func (b *builder) addYAML(node *yaml.Node, list envelope) error {
 		head.Kind, head.Items = "List", *node
 	case node.Kind == yaml.MappingNode:
 		if err := node.Decode(&head); err != nil && !b.lenient {
-			return yamlError(err)
+			return YAMLError(err)
 		}
 	}
 	if head.isList(!head.Items.IsZero()) {
@@ -183,7 +183,7 @@ func (b *builder) addYAML(node *yaml.Node, list envelope) error {
 	}
 	if node.Kind == yaml.MappingNode {
 		if err := node.Decode(&tree); err != nil {
-			return fmt.Errorf("in the object at line %d: %w", node.Line, yamlError(err))
+			return fmt.Errorf("in the object at line %d: %w", node.Line, YAMLError(err))
 		}
 	}
 	var err error
@@ -204,14 +204,21 @@ func (b *builder) addYAML(node *yaml.Node, list envelope) error {
 // quotedValue is how the YAML library repeats a value, which could be a Secret's.
 var quotedValue = regexp.MustCompile("`[^`]*`|'[^']{2,}'|map\\[.*|\\[\\]interface.*")
 
-func yamlError(err error) error {
+// YAMLError gives the first of the YAML library's complaints, with the likely slip behind it and with no value.
+func YAMLError(err error) error {
 	var many *yaml.TypeError
 	text := strings.TrimPrefix(err.Error(), "yaml: ")
 	if errors.As(err, &many) {
 		text = many.Errors[0]
 	}
-	if strings.Contains(text, "already defined") {
-		text += "; put --- between documents"
+	text = quotedValue.ReplaceAllString(text, "(a value)")
+	switch {
+	case strings.Contains(text, "already defined"):
+		text += "; put --- between documents, and give each key once"
+	case strings.Contains(text, "cannot start any token") && !strings.HasPrefix(text, "line "):
+		text = "line 1: " + text + ", such as the fence of a Markdown code block"
+	case strings.Contains(text, "cannot start any token"):
+		text += ", such as a tab"
 	}
-	return errors.New(quotedValue.ReplaceAllString(text, "(a value)"))
+	return errors.New(text)
 }

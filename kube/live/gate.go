@@ -15,6 +15,8 @@ import (
 const (
 	// slots is how many requests may be under way at once.
 	slots = 16
+	// Of those, some are kept for a list's later pages, which would each queue behind every other type.
+	laterPageSlots = 3
 	// slotLease is how long one request may keep others waiting. An API that hangs holds up nothing for longer.
 	slotLease = 2 * time.Second
 	// skewTolerance covers the Date header's rounding, and its time on the way.
@@ -23,26 +25,30 @@ const (
 
 // gate is the one limiter. Every list, watch start, fetch and write passes through it.
 type gate struct {
-	next    http.RoundTripper
-	timeout time.Duration
-	taken   chan struct{}
+	next                     http.RoundTripper
+	timeout                  time.Duration
+	taken, takenByLaterPages chan struct{}
 	// resume is when requests may go again after a 429, and skew the server's clock less ours.
 	resume, skew atomic.Int64
 }
 
 func newGate(timeout time.Duration) *gate {
-	return &gate{timeout: timeout, taken: make(chan struct{}, slots)}
+	return &gate{timeout: timeout, taken: make(chan struct{}, slots-laterPageSlots), takenByLaterPages: make(chan struct{}, laterPageSlots)}
 }
 
 func (g *gate) now() time.Time { return time.Now().Add(time.Duration(g.skew.Load())) }
 
 func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
+	query, lane := request.URL.Query(), g.taken
+	if query.Has("continue") {
+		lane = g.takenByLaterPages
+	}
 	select {
-	case g.taken <- struct{}{}:
+	case lane <- struct{}{}:
 	case <-request.Context().Done():
 		return nil, request.Context().Err()
 	}
-	release := sync.OnceFunc(func() { <-g.taken })
+	release := sync.OnceFunc(func() { <-lane })
 	if !pause(request.Context(), time.Until(time.Unix(0, g.resume.Load()))) {
 		release()
 		return nil, request.Context().Err()
@@ -70,7 +76,7 @@ func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
 	if response.StatusCode == http.StatusTooManyRequests {
 		g.backOff(response)
 	}
-	if request.URL.Query().Get("watch") == "true" && response.StatusCode == http.StatusOK {
+	if query.Get("watch") == "true" && response.StatusCode == http.StatusOK {
 		leave()
 	}
 	response.Body = closing{response.Body, func() { leave(); cancel(nil) }}

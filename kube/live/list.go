@@ -19,8 +19,8 @@ import (
 // Pages are sized by bytes, since metadata can carry a copy of the object. Small ones cost the server more.
 const (
 	firstPage = 500
-	lastPage  = 5000
-	pageBytes = 4 << 20
+	lastPage  = 2500
+	pageBytes = 2 << 20
 )
 
 func resourceOf(t *model.Type) schema.GroupVersionResource {

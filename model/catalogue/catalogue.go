@@ -100,7 +100,9 @@ func (c *Catalogue) Name(finalizer, kind string) string {
 
 // matches lets * cross a slash, which path.Match would not.
 func matches(pattern, name string) bool {
-	unslash := strings.NewReplacer("/", "\x00")
-	matched, _ := path.Match(unslash.Replace(pattern), unslash.Replace(name))
+	if !strings.Contains(pattern, "*") {
+		return pattern == name
+	}
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
 	return matched
 }

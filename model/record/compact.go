@@ -81,7 +81,7 @@ func pairs(values map[string]string, keep func(key string) bool) model.Pairs {
 	var kept model.Pairs
 	for key, value := range values {
 		if keep(key) {
-			kept = append(kept, model.Pair{Key: key, Value: value})
+			kept = append(slices.Grow(kept, len(values)-len(kept)), model.Pair{Key: key, Value: value})
 		}
 	}
 	return sorted(kept)

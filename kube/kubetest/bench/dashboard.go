@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/limbo/limbo/kube/kubetest"
 	"github.com/limbo/limbo/model"
@@ -111,15 +112,26 @@ func (b *bench) idle() {
 var probeName = regexp.MustCompile(`probe-\d{4}`)
 
 // latency times from the server's answer to a DELETE until the object's name is drawn.
+// A bare watch beside it shows how much of that the server itself takes.
 func (b *bench) latency() {
 	const duration = time.Minute
-	var deleted, seen sync.Map
+	var deleted, watched, seen sync.Map
 	d := b.openDashboard("2oo/probe\r", func(output []byte) {
 		for _, name := range probeName.FindAll(output, -1) {
 			seen.LoadOrStore(string(name), time.Now())
 		}
 	})
 	defer d.close()
+	watch, err := b.client.Resource("configmap", "default").Watch(ctx, metav1.ListOptions{})
+	b.Check(err)
+	defer watch.Stop()
+	go func() {
+		for event := range watch.ResultChan() {
+			if o, _ := event.Object.(*kubetest.Object); o != nil && o.GetDeletionTimestamp() != nil {
+				watched.LoadOrStore(o.GetName(), time.Now())
+			}
+		}
+	}()
 	var background sync.WaitGroup
 	background.Go(func() {
 		b.atRate(200, duration, func(i int) error {
@@ -134,10 +146,17 @@ func (b *bench) latency() {
 		return cmp.Or(err, b.release(probe))
 	})
 	background.Wait()
+	reportDelay("A change to the screen, under 200 writes a second", &deleted, &seen)
+	reportDelay("The same change to a bare watch", &deleted, &watched)
+	reportDelay("From the bare watch to the screen", &watched, &seen)
+}
+
+func reportDelay(what string, from, to *sync.Map) {
 	var took []time.Duration
-	for name, at := range deleted.Range {
-		drawn, _ := seen.Load(name)
-		took = append(took, drawn.(time.Time).Sub(at.(time.Time)))
+	for name, began := range from.Range {
+		if ended, found := to.Load(name); found {
+			took = append(took, ended.(time.Time).Sub(began.(time.Time)))
+		}
 	}
-	report("A change to the screen, under 200 writes a second", "median %d ms, 99th percentile %d ms, of %d", median(took).Milliseconds(), percentile(took, 99).Milliseconds(), len(took))
+	report(what, "median %d ms, 99th percentile %d ms, of %d", median(took).Milliseconds(), percentile(took, 99).Milliseconds(), len(took))
 }

@@ -27,7 +27,7 @@ func main() {
 	etcd := flag.String("etcd", "", "etcd 3.6")
 	runs := flag.Int("runs", 5, "how many interleaved runs each median is of")
 	churn := flag.Duration("churn", 10*time.Minute, "how long to churn")
-	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, churn, secrets")
+	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, secrets, churn")
 	flag.Parse()
 
 	b := &bench{Program: &kubetest.Program{}, runs: *runs}
@@ -43,7 +43,7 @@ func main() {
 		take func()
 	}{
 		{"list", b.list}, {"kubectl", b.kubectl}, {"frame", b.firstFrame}, {"idle", b.idle}, {"latency", b.latency},
-		{"churn", func() { b.churn(*churn) }}, {"secrets", b.annotatedSecrets},
+		{"secrets", b.annotatedSecrets}, {"churn", func() { b.churn(*churn) }},
 	} {
 		if regexp.MustCompile(*only).MatchString(measurement.name) {
 			measurement.take()

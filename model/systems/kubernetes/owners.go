@@ -51,10 +51,9 @@ func orphanWaits(v model.View, owner *model.Object) []model.Wait {
 }
 
 func detachRefusals(v model.View, dependent *model.Object) []model.Wait {
-	var waits []model.Wait
-	request := admission{object: dependent, operation: opUpdate}
-	for _, cause := range slices.Concat(webhookCauses(v, request), policyCauses(v, request)) {
-		waits = append(waits, model.Wait{Cause: &cause, Note: "the collector has to update " + dependent.String()})
+	waits := model.Because(webhookCauses(v, admission{object: dependent, operation: opUpdate})...)
+	for i := range waits {
+		waits[i].Note = "the collector has to update " + dependent.String()
 	}
 	return waits
 }

@@ -80,10 +80,8 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 				causes = append(causes, quotedRefusals(v, warning.Message, a.operation)...)
 			}
 		}
-	} else if a.operation == opDelete {
-		causes = append(causes, policyCauses(v, a)...)
 	}
-	return causes
+	return append(causes, policyCauses(v, a)...)
 }
 
 func (hook webhook) down(v model.View, confidence model.Confidence, fault string) model.Cause {
