@@ -124,7 +124,7 @@ func shell(flags *genericclioptions.ConfigFlags, context string) model.Shell {
 		{Key: "kubeconfig", Value: *flags.KubeConfig}, {Key: "context", Value: context}, {Key: "cluster", Value: *flags.ClusterName},
 		{Key: "user", Value: *flags.AuthInfoName}, {Key: "server", Value: withoutPassword(*flags.APIServer)},
 		{Key: "certificate-authority", Value: *flags.CAFile}, {Key: "tls-server-name", Value: *flags.TLSServerName},
-		{Key: "as", Value: *flags.Impersonate}, {Key: "as-uid", Value: *flags.ImpersonateUID},
+		{Key: "proxy-url", Value: withoutPassword(*flags.ProxyURL)}, {Key: "as", Value: *flags.Impersonate}, {Key: "as-uid", Value: *flags.ImpersonateUID},
 	}
 	for _, group := range *flags.ImpersonateGroup {
 		pairs = append(pairs, model.Pair{Key: "as-group", Value: group})

@@ -44,7 +44,7 @@ func TestOCMPriorities(t *testing.T) {
 		c.AwaitGone("managedclusteraddon waves/proxy")
 		u.run("finalize managedclusteraddon/policy --all-finalizers --yes").exits(0, "gone")
 		c.AwaitDeleting("manifestwork waves/typo")
-		equal(t, "the work that was moved back", stateOf(u.report("why managedcluster/waves"), "ManifestWork waves/web"), model.Queued)
+		equal(t, "the work that was moved back", stateOf(u.report("list"), "ManifestWork waves/web"), model.Queued)
 
 		u.run("finalize managedcluster/waves --all-finalizers --yes").exits(3, "still has contents")
 		u.run("finalize managedcluster/waves --all-finalizers --yes --allow-harm").exits(0, "gone")

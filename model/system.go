@@ -105,6 +105,8 @@ type Obstructor interface {
 // Fleet is a system whose objects stand for whole clusters.
 type Fleet interface {
 	IsCluster(*Object) bool
+	// ClusterOf returns the cluster in whose queue the object can be, or nil.
+	ClusterOf(View, *Object) *Object
 	// Progress returns a deleting cluster's Deleting condition and the stages that are left.
 	Progress(View, *Object) (Condition, []Stage)
 }

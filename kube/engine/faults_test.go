@@ -180,6 +180,15 @@ func TestCRDsAreFollowedAsTheyComeChangeAndGo(t *testing.T) {
 	r.until("it has no gaps", func(report *model.Report) bool { return len(report.Gaps) == 0 })
 }
 
+func TestASlightChangeReachesTheReportToo(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, shared(t), "slight")
+	r.client.Create("slight", `{apiVersion: v1, kind: Secret, metadata: {name: record, labels: {owner: helm, name: a, status: deployed}}}`)
+	r.follow("slight").shows()
+	r.client.Patch("secret slight/record", "metadata: {labels: {status: uninstalling}}")
+	r.until("the release is an orphan", func(report *model.Report) bool { return len(report.Orphans) == 1 })
+}
+
 func TestAgesGoByTheServersClock(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, shared(t), "clock")

@@ -26,6 +26,7 @@ type reader struct {
 	stops map[model.Kind][]context.CancelFunc
 	// underway counts the reads that have not given their first answer.
 	underway int
+	waking   bool
 	// changed is closed and replaced when a rule could answer differently; idle, when no read is under way.
 	changed, idle chan struct{}
 }
@@ -96,6 +97,18 @@ func (r *reader) update(change func(*index.Index) (matters bool)) {
 	}
 }
 
+// wakeLater has slight changes seen together, so that a stream of them does not keep diagnosis
+// busy when a change comes that matters. The lock is held.
+func (r *reader) wakeLater() {
+	if r.waking {
+		return
+	}
+	r.waking = true
+	time.AfterFunc(time.Second, func() {
+		r.update(func(*index.Index) bool { r.waking = false; return true })
+	})
+}
+
 // answered ends a read that was under way. The lock is held.
 func (r *reader) answered() {
 	if r.underway--; r.underway == 0 {
@@ -129,7 +142,11 @@ func (r *reader) startScope(want model.Want) {
 			if event.Op == model.Synced || event.Op == model.Failed {
 				answered()
 			}
-			return ix.Apply(scope, event, r.clock())
+			impact := ix.Apply(scope, event, r.clock())
+			if impact == index.Slight {
+				r.wakeLater()
+			}
+			return impact == index.Full
 		})
 		definesTypes := scope.Kind == model.KindCRD || scope.Kind == model.KindAPIService
 		if definesTypes && event.Err == nil || errors.Is(event.Err, model.ErrNotFound) {

@@ -40,6 +40,7 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 		Facts: []model.Fact{}, Orphans: []model.Orphan{},
 	}
 	g := graph{Diagnoser: d, v: v, r: r}
+	var live []*model.Object
 	for _, ref := range focus.Objects {
 		switch o, presence := v.Get(ref.Key()); {
 		case presence == model.Absent || o != nil && o.UID != ref.UID:
@@ -47,7 +48,8 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 		case o != nil && o.Deleting():
 			g.add(o)
 		case o != nil:
-			r.Facts = append(r.Facts, d.Systems.Facts(v, o)...)
+			live = append(live, o)
+			g.addClusterOf(o)
 		}
 	}
 	if len(focus.Objects) == 0 {
@@ -56,7 +58,10 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 			deleting = append(deleting, namespace)
 		}
 		for _, o := range deleting {
-			g.add(o)
+			// A cluster is often outside the namespace that holds its queue.
+			if g.add(o); focus.Namespace != "" {
+				g.addClusterOf(o)
+			}
 		}
 		r.Orphans = d.Orphans(v, focus.Namespace)
 	}
@@ -64,6 +69,11 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 	g.conclude()
 	for _, deletion := range r.Deletions {
 		r.Facts = append(r.Facts, d.Systems.Facts(v, deletion.Object)...)
+	}
+	for _, o := range live {
+		if r.ByUID[o.UID] == nil {
+			r.Facts = append(r.Facts, d.Systems.Facts(v, o)...)
+		}
 	}
 	r.Gaps = v.Gaps()
 	return r

@@ -48,7 +48,7 @@ func (g *graph) walk() {
 		if d.State == model.Queued {
 			holds = []model.Hold{{}}
 		} else {
-			g.addCluster(d.Object)
+			g.addQueue(d.Object)
 		}
 		for _, hold := range holds {
 			g.follow(d, hold)
@@ -79,7 +79,16 @@ func (g *graph) follow(d *model.Deletion, hold model.Hold) {
 	}
 }
 
-func (g *graph) addCluster(o *model.Object) {
+// addClusterOf adds the deleting cluster that an object may be in line for.
+func (g *graph) addClusterOf(o *model.Object) {
+	for _, fleet := range model.Having[model.Fleet](g.Systems) {
+		if cluster := fleet.ClusterOf(g.v, o); cluster != nil && cluster.Deleting() {
+			g.add(cluster)
+		}
+	}
+}
+
+func (g *graph) addQueue(o *model.Object) {
 	for _, system := range g.Systems {
 		fleet, ok := system.(model.Fleet)
 		if !ok || !fleet.IsCluster(o) {

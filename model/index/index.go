@@ -89,9 +89,20 @@ func (ix *Index) Begin(scope model.Key) bool {
 	return true
 }
 
-// Apply takes in an event of a scope that was begun. It reports whether a diagnosis could
-// come out differently: a new resourceVersion alone matters only if the body was read.
-func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matters bool) {
+// Impact is what a change can do to a diagnosis.
+type Impact int
+
+// The impacts, from least to most.
+const (
+	// None is that of a new version of an object whose record is the same, and whose body no rule reads.
+	None Impact = iota
+	// Slight is that of a live object's labels, which change often and seldom matter.
+	Slight
+	Full
+)
+
+// Apply takes in an event of a scope that was begun.
+func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (impact Impact) {
 	c := ix.scopes[scope]
 	switch event.Op {
 	case model.Listing:
@@ -105,17 +116,18 @@ func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matte
 	case model.Put:
 		for _, o := range event.Objects {
 			delete(c.unconfirmed, o.UID)
-			matters = ix.put(o, now) || matters
+			impact = max(impact, ix.put(o, now))
 		}
 		for _, notice := range event.Notices {
 			ix.notices.put(scope, notice)
-			about := ix.objects.byUID[notice.About]
-			matters = matters || about != nil && about.Deleting()
+			if about := ix.objects.byUID[notice.About]; about != nil && about.Deleting() {
+				impact = Full
+			}
 		}
 	case model.Removed:
 		for _, o := range event.Objects {
 			ix.Remove(o, now)
-			matters = true
+			impact = Full
 		}
 		for _, notice := range event.Notices {
 			ix.notices.remove(notice)
@@ -125,15 +137,15 @@ func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matte
 			ix.Remove(o, now)
 		}
 		*c = coverage{synced: true, unwatched: c.unwatched}
-		return true
+		return Full
 	case model.Failed:
 		ix.fail(scope, event.Err, now)
-		return true
+		return Full
 	case model.Unwatched:
 		c.unwatched = event.Err
-		return true
+		return Full
 	}
-	return matters
+	return impact
 }
 
 // fail keeps what was seen, as stale, unless the right to see it is gone.
@@ -149,22 +161,29 @@ func (ix *Index) fail(scope model.Key, err error, now time.Time) {
 	}
 }
 
-func (ix *Index) put(o *model.Object, now time.Time) (matters bool) {
-	old := ix.objects.get(o.Key())
-	switch {
-	case old == nil:
-		matters = true
-	case old.UID != o.UID:
+func (ix *Index) put(o *model.Object, now time.Time) Impact {
+	impact := Full
+	if old := ix.objects.get(o.Key()); old != nil && old.UID != o.UID {
 		ix.Remove(old, now)
-		matters = true
-	default:
-		same := *old
-		same.ResourceVersion = o.ResourceVersion
-		matters = ix.bodies[o.UID] != nil || !reflect.DeepEqual(&same, o)
+	} else if old != nil {
+		impact = ix.impactOf(old, o)
 		ix.objects.remove(old)
 	}
 	ix.objects.add(o)
-	return matters
+	return impact
+}
+
+func (ix *Index) impactOf(old, o *model.Object) Impact {
+	relabelled := !slices.Equal(old.Labels, o.Labels)
+	same := *old
+	same.ResourceVersion, same.Generation, same.Labels = o.ResourceVersion, o.Generation, o.Labels
+	switch {
+	case ix.bodies[o.UID] != nil || !reflect.DeepEqual(&same, o) || relabelled && o.Deleting():
+		return Full
+	case relabelled:
+		return Slight
+	}
+	return None
 }
 
 // Remove records that an object has left the cluster.

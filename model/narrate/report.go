@@ -72,11 +72,21 @@ func Why(r *model.Report, d *model.Deletion, now time.Time, width int) []Line {
 		groups = append(groups, []Line{Text(Dim.Say(fmt.Sprintf("It has %d more causes.", len(causes)-width)))})
 	case len(causes) > 0 || d.Loading:
 	case d.State == model.Queued:
-		groups = append(groups, []Line{Text(Dim.Say("It is not being deleted yet, and is waiting its turn."))})
+		groups = append(groups, turn(r, d))
 	default:
 		groups = append(groups, []Line{Text(Dim.Say("It is moving: nothing is known to hold it up."))})
 	}
 	return Paragraphs(groups...)
+}
+
+// turn says what a queued object is in line for.
+func turn(r *model.Report, d *model.Deletion) []Line {
+	for _, queue := range r.Queues {
+		if slices.ContainsFunc(queue.Stages, func(stage model.Stage) bool { return slices.Contains(stage.Refs, d.Ref) }) {
+			return append([]Line{Text(Dim.Say("It is not being deleted yet, but is in the queue of " + queue.Cluster.String() + "."))}, Queue(r, queue)...)
+		}
+	}
+	return []Line{Text(Dim.Say("It is not being deleted yet, and is waiting its turn."))}
 }
 
 // StageName tells a stage from the others of its queue.

@@ -50,7 +50,7 @@ type dashboard struct {
 }
 
 func (b *bench) openDashboard(keys string, drawn func([]byte)) dashboard {
-	d := dashboard{process: exec.Command(b.limbo, "--kubeconfig", b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default"))}
+	d := dashboard{process: exec.Command(b.limbo, "--stuck-after", "0s", "--kubeconfig", b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default"))}
 	d.process.Env = append(os.Environ(), "TERM=tmux-256color", "NO_COLOR=1")
 	var err error
 	d.keyboard, err = pty.StartWithSize(d.process, &pty.Winsize{Cols: 120, Rows: 30})

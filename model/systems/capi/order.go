@@ -12,6 +12,14 @@ import (
 // IsCluster implements model.Fleet.
 func (System) IsCluster(o *model.Object) bool { return o.Is(kindCluster) }
 
+// ClusterOf implements model.Fleet.
+func (System) ClusterOf(v model.View, o *model.Object) *model.Object {
+	if !inFamily(o) {
+		return nil
+	}
+	return clusterOf(v, o)
+}
+
 // Progress implements model.Fleet.
 func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []model.Stage) {
 	return read(v, cluster).condition("Deleting"), stages(v, cluster)

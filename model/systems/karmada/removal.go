@@ -10,6 +10,14 @@ import (
 // IsCluster implements model.Fleet.
 func (System) IsCluster(o *model.Object) bool { return o.Is(kindCluster) }
 
+// ClusterOf implements model.Fleet.
+func (System) ClusterOf(v model.View, o *model.Object) *model.Object {
+	if !o.Is(kindWork) {
+		return nil
+	}
+	return model.Lookup(v, kindCluster, "", memberOf(o))
+}
+
 // Progress implements model.Fleet. A Karmada Cluster has no Deleting condition.
 func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []model.Stage) {
 	var space []*model.Object

@@ -48,6 +48,14 @@ func currentWave(v model.View, cluster string) []*model.Object {
 // IsCluster implements model.Fleet.
 func (System) IsCluster(o *model.Object) bool { return o.Is(kindCluster) }
 
+// ClusterOf implements model.Fleet.
+func (System) ClusterOf(v model.View, o *model.Object) *model.Object {
+	if !o.Is(kindAddon) && !o.Is(kindWork) && o.Key() != workAccess(o.Namespace) {
+		return nil
+	}
+	return model.Lookup(v, kindCluster, "", o.Namespace)
+}
+
 // Progress implements model.Fleet. The condition is False for as long as cleanup goes on.
 func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []model.Stage) {
 	if cleanupOff(v, cluster) {
