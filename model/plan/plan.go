@@ -154,7 +154,7 @@ func (d *draft) weighReach() {
 		d.note(model.Ordinary, "The forecast covers only what is in this dump.")
 	}
 	if races := d.Forecast.Races; len(races) > 0 {
-		d.note(model.Ordinary, "Timing decides whether the dependents of "+model.Names(races)+" go before it or after.")
+		d.note(model.Ordinary, "The garbage collector's timing decides how soon these, and their dependents, go: "+model.Names(races)+".")
 	}
 }
 

@@ -77,8 +77,7 @@ func collect(w model.World, o *model.Object) {
 	}
 	owners := classifyOwners(w, o)
 	dependents := model.Dependents(w, o)
-	// The policy that it gets depends on which of its owners is still there when the collector looks.
-	if len(dependents) > 0 && (len(o.Owners) > 1 || len(owners.waiting) > 0 && !owners.waiting[0].Blocks) {
+	if races(w, o, owners, len(dependents) > 0) {
 		w.Race(o)
 	}
 	switch {
@@ -100,6 +99,16 @@ func collect(w model.World, o *model.Object) {
 	default:
 		w.Delete(o, o.Policy())
 	}
+}
+
+// races reports whether it matters which of an object's owners are still waiting when the collector
+// looks at it. An owner that it does not block can stop waiting first. If that owner then goes,
+// the object gets Background and not Foreground; if another finalizer holds it, the object stays until then.
+func races(v model.View, o *model.Object, owners ownership, hasDependents bool) bool {
+	return hasDependents && len(o.Owners) > 1 || slices.ContainsFunc(owners.waiting, func(reference model.Owner) bool {
+		owner, _ := ownerOf(v, o, reference)
+		return !reference.Blocks && (hasDependents || len(owner.Finalizers) > 1)
+	})
 }
 
 // simulateDeparture acts on what was waiting for an object that has gone.
