@@ -39,7 +39,7 @@ func Run(v model.View, diagnoser *diagnose.Diagnoser, steps []model.Step) (model
 			effect.Fate, effect.WaitingOn = model.FateLater, nil
 		case effect.Fate == "" && !s.before.Deleting():
 			effect = eventual
-		case effect.Fate == "" && s.Gone && !s.awaited:
+		case effect.Fate == "" && s.Gone:
 			effect = eventual
 			effect.Fate = model.FateFinishesLater
 		}
