@@ -92,7 +92,9 @@ func TestBothFinalizerListsOfANamespace(t *testing.T) {
 
 func TestAForcedNamespaceStrandsItsContents(t *testing.T) {
 	u, c := inNamespace(t, "forced")
-	c.Create("forced", configMap("left", held))
+	c.Create("forced", configMap("left", held, guardedLabel))
+	c.Namespaces("not-forced")
+	deadWebhook(t, c, "Validating", "not-forced", "UPDATE", noService)
 	c.Delete("namespace forced")
 	c.AwaitDeleting("configmap forced/left")
 	u.run("finalize ns/forced --finalizer kubernetes --yes --allow-harm").exits(0, "Stranded 1 ConfigMap", "gone")

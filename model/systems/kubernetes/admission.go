@@ -71,10 +71,12 @@ func (f filter) selects(v model.View, a admission) (selected, sure bool) {
 	case o.Namespace == "" || f.NamespaceSelector == nil || f.NamespaceSelector.Size() == 0:
 		return true, true
 	}
-	if namespace := model.Lookup(v, model.KindNamespace, "", o.Namespace); namespace != nil {
+	namespace, presence := v.Get(model.Key{Kind: model.KindNamespace, Name: o.Namespace})
+	if namespace != nil {
 		return selects(f.NamespaceSelector, namespace.Labels), true
 	}
-	return true, false
+	// In a namespace that is gone, a request fails before any selector is tried.
+	return presence != model.Absent || v.Partial(), false
 }
 
 func selects(selector *metav1.LabelSelector, labels model.Pairs) bool {
