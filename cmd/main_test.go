@@ -2,8 +2,10 @@ package cmd_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,6 +34,8 @@ func TestMain(m *testing.M) {
 	for _, variable := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "KUBECONFIG", "KUBECACHEDIR"} {
 		program.Check(os.Setenv(variable, filepath.Join(scratch, variable)))
 	}
+	// The first run replaces klog's logger, which must not happen while a test's own client is at work.
+	cmd.Run(context.Background(), []string{"limbo", "version"}, cmd.Streams{Out: io.Discard, Err: io.Discard})
 	program.Exit(m.Run())
 }
 
