@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -43,6 +44,23 @@ func (s Shell) Set(o *Object, field Field) string {
 // Force writes the command that removes finalizers from metadata, by value.
 func (s Shell) Force(o *Object, finalizers ...string) string {
 	return s.On(o, "patch", "--type=json", "-p", string(FinalizerPatch(o, finalizers...)))
+}
+
+// DropEntry writes the command that removes one entry of a list, if its key still has the value.
+func (s Shell) DropEntry(o *Object, list string, index int, key Pair) string {
+	path := fmt.Sprint(list, "/", index)
+	patch := []PatchOp{{"test", path + "/" + key.Key, key.Value}, {Op: "remove", Path: path}}
+	return s.On(o, "patch", "--type=json", "-p", string(JSON(patch)))
+}
+
+// DropOwner writes the command that removes one owner reference.
+func (s Shell) DropOwner(o *Object, index int) string {
+	return s.DropEntry(o, "/metadata/ownerReferences", index, Pair{"uid", string(o.Owners[index].UID)})
+}
+
+// Finalize writes limbo's own command for forcing, which previews and asks.
+func (s Shell) Finalize(o *Object, flag string) string {
+	return s.Limbo(slices.Concat([]string{"finalize"}, Arguments(o), []string{flag})...)
 }
 
 // Arguments names objects of one namespace on a command line. TYPE/NAME cannot pass for a flag.

@@ -81,13 +81,7 @@ func (e *Engine) dryRun(ctx context.Context, p planned) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	refused := 0
-	for _, task := range p.Tasks {
-		if task.Refusal != "" {
-			refused++
-		}
-	}
-	switch refused {
+	switch len(p.Refusals()) {
 	case 0:
 		p.DryRun = model.DryRunAccepted
 		return nil

@@ -61,7 +61,7 @@ func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entr
 		// Where forcing is known to cost, the command to paste is the one that shows that and asks.
 		// No patch reaches spec.finalizers.
 		if entry.Guard || entry.Risk == model.RiskData || entry.Risk == model.RiskExternal || !o.Has(finalizer) {
-			cause.Remedy.Command = v.Shell().Limbo(slices.Concat([]string{"finalize"}, model.Arguments(o), []string{"--finalizer=" + finalizer})...)
+			cause.Remedy.Command = v.Shell().Finalize(o, "--finalizer="+finalizer)
 		}
 	case model.Unexplained:
 		cause.Remedy.Command = v.Shell().On(o, "describe")

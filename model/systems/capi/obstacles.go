@@ -116,11 +116,9 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 		var presence model.Presence
 		key = model.Key{Kind: kindSet, Namespace: o.Namespace, Name: owner.Name}
 		if set, presence = v.Get(key); presence == model.Absent {
-			path := fmt.Sprint("/metadata/ownerReferences/", i)
-			patch := model.JSON([]model.PatchOp{{Op: "test", Path: path + "/uid", Value: string(owner.UID)}, {Op: "remove", Path: path}})
 			return missing(v, model.RefTo(key, o.Type.Version), "its Machines cannot be reconciled", model.Remedy{
 				Text:    "Remove the dangling owner reference. The Machine is then deleted in the usual way.",
-				Command: v.Shell().On(o, "patch", "--type=json", "-p", string(patch)),
+				Command: v.Shell().DropOwner(o, i),
 			})
 		}
 	}

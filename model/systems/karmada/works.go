@@ -122,14 +122,12 @@ func staleParentWaits(v model.View, parent *model.Object) []model.Wait {
 				continue
 			}
 			confidence, absence := model.Absence(v)
-			path := fmt.Sprint("/spec/requiredBy/", i)
-			patch := model.JSON([]model.PatchOp{{Op: "test", Path: path + "/name", Value: other.Name}, {Op: "remove", Path: path}})
 			waits = append(waits, model.Because(model.Cause{
 				Class: model.MissingDependency, Subject: model.RefTo(key, dependency.Type.Version), Confidence: confidence,
 				Summary: absence + ", yet " + dependency.Name + " is still required by it",
 				Remedy: model.Remedy{
 					Text:    "Remove that entry. With no parent left, the dependency is then deleted from the members unless its Works preserve it.",
-					Command: v.Shell().On(dependency, "patch", "--type=json", "-p", string(patch)),
+					Command: v.Shell().DropEntry(dependency, "/spec/requiredBy", i, model.Pair{Key: "name", Value: other.Name}),
 				},
 			})...)
 		}

@@ -153,9 +153,6 @@ func cycleCause(v model.View, members []*model.Object) model.Cause {
 }
 
 func invalidReferenceCause(v model.View, dependent *model.Object, owners ownership) model.Cause {
-	reference := dependent.Owners[owners.invalidAt]
-	path := fmt.Sprintf("/metadata/ownerReferences/%d", owners.invalidAt)
-	patch := model.JSON([]model.PatchOp{{Op: "test", Path: path + "/uid", Value: string(reference.UID)}, {Op: "remove", Path: path}})
 	consequence := "With no owner left, the object stays."
 	if len(dependent.Owners) > 1 {
 		consequence = "The collector will then delete the object, unless another owner keeps it."
@@ -165,7 +162,7 @@ func invalidReferenceCause(v model.View, dependent *model.Object, owners ownersh
 		Evidence: []string{"the garbage collector never deletes an object with an owner reference that it cannot resolve"},
 		Remedy: model.Remedy{
 			Text:    "Remove that reference. " + consequence,
-			Command: v.Shell().On(dependent, "patch", "--type=json", "-p", string(patch)),
+			Command: v.Shell().DropOwner(dependent, owners.invalidAt),
 		},
 	}
 }

@@ -130,7 +130,7 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 		if o.Deleting() {
 			remedy = model.Remedy{
 				Text:    "Only the spoke can finish it. If that is gone for good, remove the finalizers: what is on the spoke stays there.",
-				Command: v.Shell().Limbo(slices.Concat([]string{"finalize"}, model.Arguments(o), []string{"--all-finalizers"})...),
+				Command: v.Shell().Finalize(o, "--all-finalizers"),
 			}
 		}
 		orphans = append(orphans, model.Orphan{
