@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"log/slog"
+	"net/http"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -65,7 +66,8 @@ func newRig(t *testing.T, plane *kubetest.Plane, namespace string) *rig {
 
 func (r *rig) config() *rest.Config {
 	config := r.plane.Config()
-	config.Host = "https://" + r.proxy.Address
+	// With a Proxy function, client-go does not hand limbo the transport that the test's own client has set up.
+	config.Host, config.Proxy = "https://"+r.proxy.Address, http.ProxyURL(nil)
 	return config
 }
 

@@ -1,7 +1,6 @@
 package engine_test
 
 import (
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -32,8 +31,7 @@ func TestLimboRecoversFromAFaultWithNoGhostRows(t *testing.T) {
 		if !isWatch(r) {
 			expiredOnce.Store(r.URL.Path, true)
 		} else if _, relisted := expiredOnce.Load(r.URL.Path); !relisted {
-			w.Header().Set("Content-Type", "application/json")
-			_, _ = io.WriteString(w, `{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Expired","code":410}}`)
+			expired(w)
 			return
 		}
 		server.ServeHTTP(w, r)
@@ -180,12 +178,12 @@ func TestCRDsAreFollowedAsTheyComeChangeAndGo(t *testing.T) {
 	r.until("it has no gaps", func(report *model.Report) bool { return len(report.Gaps) == 0 })
 }
 
-func TestASlightChangeReachesTheReportToo(t *testing.T) {
+func TestALiveObjectsNewLabelReachesTheReport(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, shared(t), "slight")
-	r.client.Create("slight", `{apiVersion: v1, kind: Secret, metadata: {name: record, labels: {owner: helm, name: a, status: deployed}}}`)
-	r.follow("slight").shows()
-	r.client.Patch("secret slight/record", "metadata: {labels: {status: uninstalling}}")
+	r := newRig(t, shared(t), "relabel")
+	r.client.Create("relabel", `{apiVersion: v1, kind: Secret, metadata: {name: record, labels: {owner: helm, name: a, status: deployed}}}`)
+	r.follow("relabel").shows()
+	r.client.Patch("secret relabel/record", "metadata: {labels: {status: uninstalling}}")
 	r.until("the release is an orphan", func(report *model.Report) bool { return len(report.Orphans) == 1 })
 }
 

@@ -47,11 +47,11 @@ type Plane struct {
 	// Address is the API server's, and Kubeconfig the path of Admin's.
 	Address, Kubeconfig string
 
-	options   Options
-	bin, dir  string
-	tokens    map[string]string
-	etcdURL   string
-	apiServer *process
+	options          Options
+	bin, dir         string
+	tokens           map[string]string
+	etcdURL, peerURL string
+	etcd, apiServer  *process
 }
 
 // Bin returns the folder of the control plane's programs. Without one it skips, or fails in CI.
@@ -78,14 +78,9 @@ func Start(t T, options Options) *Plane {
 	p.write(t, "tokens.csv", fmt.Sprintf("%s,admin,1,system:masters\n%s,user,2\n", p.tokens[Admin], p.tokens[User]))
 	p.write(t, "audit.yaml", "apiVersion: audit.k8s.io/v1\nkind: Policy\nomitStages: [ResponseStarted, ResponseComplete]\nrules: [{level: Metadata}]")
 
-	p.etcdURL = "http://" + freeAddress(t)
-	peerURL := "http://" + freeAddress(t)
-	etcd := p.launch(t, cmp.Or(options.Etcd, filepath.Join(p.bin, "etcd")),
-		"--data-dir", p.path("etcd"), "--unsafe-no-fsync", "--quota-backend-bytes", "8000000000",
-		"--listen-client-urls", p.etcdURL, "--advertise-client-urls", p.etcdURL,
-		"--listen-peer-urls", peerURL, "--initial-advertise-peer-urls", peerURL, "--initial-cluster", "default="+peerURL)
-	t.Cleanup(etcd.stop)
-	t.Cleanup(func() { p.StopAPIServer() })
+	p.etcdURL, p.peerURL = "http://"+freeAddress(t), "http://"+freeAddress(t)
+	p.startEtcd(t)
+	t.Cleanup(p.stop)
 	p.Kubeconfig = p.KubeconfigFor(t, Admin, p.Address, "default")
 	p.StartAPIServer(t)
 	if options.Bare {
@@ -99,6 +94,34 @@ func Start(t T, options Options) *Plane {
 	t.Cleanup(manager.stop)
 	p.Client(t).SettleGC("default")
 	return p
+}
+
+func (p *Plane) startEtcd(t T) {
+	t.Helper()
+	p.etcd = p.launch(t, cmp.Or(p.options.Etcd, filepath.Join(p.bin, "etcd")),
+		"--data-dir", p.path("etcd"), "--unsafe-no-fsync", "--quota-backend-bytes", "8000000000",
+		"--listen-client-urls", p.etcdURL, "--advertise-client-urls", p.etcdURL,
+		"--listen-peer-urls", p.peerURL, "--initial-advertise-peer-urls", p.peerURL, "--initial-cluster", "default="+p.peerURL)
+}
+
+func (p *Plane) stop() {
+	p.StopAPIServer()
+	p.etcd.stop()
+}
+
+// Backup copies etcd's data. Restoring the copy takes resourceVersions back too. Both restart the control plane.
+func (p *Plane) Backup(t T) (restore func()) {
+	t.Helper()
+	move := func(from, to string) {
+		p.stop()
+		check(t, os.RemoveAll(p.path(to)))
+		check(t, os.Mkdir(p.path(to), 0o700))
+		check(t, os.CopyFS(p.path(to), os.DirFS(p.path(from))))
+		p.startEtcd(t)
+		p.StartAPIServer(t)
+	}
+	move("etcd", "backup")
+	return func() { move("backup", "etcd") }
 }
 
 // StartAPIServer starts the API server, again if it was stopped, and waits until it is ready.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 
 	"github.com/limbo/limbo/model"
@@ -16,23 +17,30 @@ import (
 func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
 	var groups []*metav1.APIGroup
 	var lists []*metav1.APIResourceList
-	found := model.Discovery{Failed: map[string]string{}}
-	err := retry(ctx, func() (err error) {
+	var failed map[schema.GroupVersion]error
+	err := s.read(ctx, func() (err error) {
 		groups, lists, err = discovery.ServerGroupsAndResourcesWithContext(ctx, s.discovery)
-		failed, partial := discovery.GroupDiscoveryFailedErrorGroups(err)
-		if !partial {
+		var partial bool
+		if failed, partial = discovery.GroupDiscoveryFailedErrorGroups(err); !partial {
 			return err
 		}
-		for groupVersion, reason := range failed {
-			found.Failed[groupVersion.String()] = s.explain(reason).Error()
-			if errors.As(reason, &discovery.StaleGroupVersionError{}) {
-				found.Failed[groupVersion.String()] = "its aggregated API server does not answer"
+		// An older server is asked for each group by itself, and may have been too busy for one.
+		for _, reason := range failed {
+			if isBusy(reason) {
+				return reason
 			}
 		}
 		return nil
 	})
-	if err != nil {
+	if err != nil && failed == nil {
 		return model.Discovery{}, s.explain(err)
+	}
+	found := model.Discovery{Failed: map[string]string{}}
+	for groupVersion, reason := range failed {
+		found.Failed[groupVersion.String()] = s.explain(reason).Error()
+		if errors.As(reason, &discovery.StaleGroupVersionError{}) {
+			found.Failed[groupVersion.String()] = "its aggregated API server does not answer"
+		}
 	}
 	resources := map[string][]metav1.APIResource{}
 	for _, list := range lists {

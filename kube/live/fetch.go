@@ -23,7 +23,7 @@ func (s *Source) Fetch(ctx context.Context, want model.Want) ([]model.Body, erro
 
 func (s *Source) getBody(ctx context.Context, want model.Want) ([]model.Body, error) {
 	var o *unstructured.Unstructured
-	err := retry(ctx, func() (err error) {
+	err := s.read(ctx, func() (err error) {
 		o, err = s.dynamic.Resource(resourceOf(want.Type)).Namespace(want.Namespace).Get(ctx, want.Name, metav1.GetOptions{})
 		return err
 	})
@@ -42,12 +42,8 @@ func (s *Source) getBody(ctx context.Context, want model.Want) ([]model.Body, er
 
 func (s *Source) listBodies(ctx context.Context, want model.Want) ([]model.Body, error) {
 	var bodies []model.Body
-	for options := (metav1.ListOptions{FieldSelector: selector(want), Limit: firstPage}); ; {
-		var page *unstructured.UnstructuredList
-		err := retry(ctx, func() (err error) {
-			page, err = s.dynamic.Resource(resourceOf(want.Type)).Namespace(want.Namespace).List(ctx, options)
-			return err
-		})
+	_, err := s.eachPage(ctx, selector(want), func(options *metav1.ListOptions) (metav1.ListInterface, error) {
+		page, err := s.dynamic.Resource(resourceOf(want.Type)).Namespace(want.Namespace).List(ctx, *options)
 		if err != nil {
 			return nil, err
 		}
@@ -58,8 +54,10 @@ func (s *Source) listBodies(ctx context.Context, want model.Want) ([]model.Body,
 			}
 			bodies = append(bodies, body)
 		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return bodies, nil
-		}
+		return page, nil
+	})
+	if err != nil {
+		return nil, err
 	}
+	return bodies, nil
 }

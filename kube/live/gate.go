@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
 const (
@@ -38,9 +40,24 @@ func newGate(timeout time.Duration) *gate {
 
 func (g *gate) now() time.Time { return time.Now().Add(time.Duration(g.skew.Load())) }
 
+// RoundTrip hides from client-go what it would retry ten times in silence: a 429, for minutes in
+// all, and a watch that fails to start, while limbo believes itself current.
 func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
-	query, lane := request.URL.Query(), g.taken
-	if query.Has("continue") {
+	response, err := g.pass(request)
+	switch {
+	case isWatch(request) && (utilnet.IsProbableEOF(err) || utilnet.IsTimeout(err)):
+		return nil, errCut
+	case err == nil && (isWatch(request) || response.StatusCode == http.StatusTooManyRequests):
+		response.Header.Del("Retry-After")
+	}
+	return response, err
+}
+
+func isWatch(request *http.Request) bool { return request.URL.Query().Get("watch") == "true" }
+
+func (g *gate) pass(request *http.Request) (*http.Response, error) {
+	lane := g.taken
+	if request.URL.Query().Has("continue") {
 		lane = g.takenByLaterPages
 	}
 	select {
@@ -76,7 +93,7 @@ func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
 	if response.StatusCode == http.StatusTooManyRequests {
 		g.backOff(response)
 	}
-	if query.Get("watch") == "true" && response.StatusCode == http.StatusOK {
+	if isWatch(request) && response.StatusCode == http.StatusOK {
 		leave()
 	}
 	response.Body = closing{response.Body, func() { leave(); cancel(nil) }}
@@ -95,15 +112,12 @@ func (g *gate) readClock(response *http.Response, sent time.Time) {
 }
 
 // backOff holds every request back when the server is busy. A 429 about one type's storage
-// says nothing of the others, and one about its conversion webhook is not worth retrying.
+// says nothing of the others.
 func (g *gate) backOff(response *http.Response) {
 	text, _ := io.ReadAll(io.LimitReader(response.Body, 1<<16))
 	_ = response.Body.Close()
 	response.Body = io.NopCloser(bytes.NewReader(text))
-	switch {
-	case bytes.Contains(text, []byte("conversion webhook")):
-		response.Header.Del("Retry-After")
-	case !bytes.Contains(text, []byte("initializing")):
+	if !bytes.Contains(text, []byte("initializing")) {
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
 		g.resume.Store(time.Now().Add(time.Duration(min(max(seconds, 1), 30)) * time.Second).UnixNano())
 	}
@@ -117,15 +131,4 @@ type closing struct {
 func (c closing) Close() error {
 	defer c.done()
 	return c.ReadCloser.Close()
-}
-
-// pause reports whether the time passed before the context ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
-		}
-	}
-	return ctx.Err() == nil
 }

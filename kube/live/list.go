@@ -2,9 +2,7 @@ package live
 
 import (
 	"context"
-	"errors"
 	"strings"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -77,30 +75,36 @@ func failsConversion(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "conversion webhook")
 }
 
-// listPages asks for no resourceVersion: "0" would be stale, and would turn paging off.
 func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model.Event)) (string, error) {
 	emit(model.Event{Op: model.Listing})
-	options := metav1.ListOptions{FieldSelector: selector(want), Limit: firstPage}
-	for {
+	return s.eachPage(ctx, selector(want), func(options *metav1.ListOptions) (metav1.ListInterface, error) {
+		if isEvents(want) {
+			page, notices, err := s.noticePage(ctx, want.Namespace, *options)
+			emit(model.Event{Op: model.Put, Notices: notices})
+			return page, err
+		}
+		page, err := s.metadata.Resource(resourceOf(want.Type)).Namespace(want.Namespace).List(ctx, *options)
+		if err != nil {
+			return nil, err
+		}
+		emit(model.Event{Op: model.Put, Objects: s.recorder.Objects(want.Type, page.Items)})
+		options.Limit = int64(min(max(pageBytes*len(page.Items)/max(page.Size(), 1), firstPage), lastPage))
+		return page, nil
+	})
+}
+
+// eachPage reads a list to its end, which an empty page need not be, and returns its resourceVersion.
+// It asks for none: "0" would be stale, and would turn paging off. A page may set the size of the next.
+func (s *Source) eachPage(ctx context.Context, fieldSelector string, take func(*metav1.ListOptions) (metav1.ListInterface, error)) (string, error) {
+	for options := (metav1.ListOptions{FieldSelector: fieldSelector, Limit: firstPage}); ; {
 		var page metav1.ListInterface
-		event := model.Event{Op: model.Put}
-		err := retry(ctx, func() (err error) {
-			if isEvents(want) {
-				page, event.Notices, err = s.noticePage(ctx, want.Namespace, options)
-				return err
-			}
-			list, err := s.metadata.Resource(resourceOf(want.Type)).Namespace(want.Namespace).List(ctx, options)
-			if err != nil {
-				return err
-			}
-			event.Objects = s.recorder.Objects(want.Type, list.Items)
-			page, options.Limit = list, int64(min(max(pageBytes*len(list.Items)/max(list.Size(), 1), firstPage), lastPage))
-			return nil
+		err := s.read(ctx, func() (err error) {
+			page, err = take(&options)
+			return err
 		})
 		if err != nil {
 			return "", err
 		}
-		emit(event)
 		if options.Continue = page.GetContinue(); options.Continue == "" {
 			return page.GetResourceVersion(), nil
 		}
@@ -109,7 +113,11 @@ func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model
 
 // getInstead serves a Role that grants get on one object, as on its own Namespace, and no list.
 func (s *Source) getInstead(ctx context.Context, want model.Want, emit func(model.Event)) error {
-	o, err := s.metadata.Resource(resourceOf(want.Type)).Namespace(want.Namespace).Get(ctx, want.Name, metav1.GetOptions{})
+	var o *metav1.PartialObjectMetadata
+	err := s.read(ctx, func() (err error) {
+		o, err = s.metadata.Resource(resourceOf(want.Type)).Namespace(want.Namespace).Get(ctx, want.Name, metav1.GetOptions{})
+		return err
+	})
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -138,19 +146,11 @@ func (s *Source) noticePage(ctx context.Context, namespace string, options metav
 // Events implements model.Source.
 func (s *Source) Events(ctx context.Context, o *model.Object) ([]model.Notice, error) {
 	about := fields.OneTermEqualSelector("involvedObject.uid", string(o.UID)).String()
-	_, notices, err := s.noticePage(ctx, o.Namespace, metav1.ListOptions{FieldSelector: about, Limit: firstPage})
-	return notices, s.explain(err)
-}
-
-// retry sees a read through a short burst of server errors. client-go retries only those with a Retry-After.
-func retry(ctx context.Context, read func() error) error {
-	const attempts = 5
-	for attempt := 1; ; attempt++ {
-		err := read()
-		var status apierrors.APIStatus
-		passing := errors.As(err, &status) && (status.Status().Code >= 500 || apierrors.IsTooManyRequests(err)) && !apierrors.IsTimeout(err)
-		if !passing || failsConversion(err) || attempt == attempts || !pause(ctx, 50*time.Millisecond<<attempt) {
-			return err
-		}
-	}
+	var all []model.Notice
+	_, err := s.eachPage(ctx, about, func(options *metav1.ListOptions) (metav1.ListInterface, error) {
+		page, notices, err := s.noticePage(ctx, o.Namespace, *options)
+		all = append(all, notices...)
+		return page, err
+	})
+	return all, s.explain(err)
 }

@@ -137,6 +137,6 @@ func isVerdict(err error) bool {
 	if !errors.As(err, &status) {
 		return false
 	}
-	byProxy := status.Status().Code >= http.StatusInternalServerError && apierrors.IsUnexpectedServerError(err)
+	byProxy := isServerError(err) && apierrors.IsUnexpectedServerError(err)
 	return !byProxy && !apierrors.IsTimeout(err) && !apierrors.IsServerTimeout(err)
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/record"
@@ -24,9 +25,14 @@ const (
 	relistUnwatched = 30 * time.Second
 	// retryForbidden is how soon a new right is noticed.
 	retryForbidden = 5 * time.Minute
+	// calmAfter is how long watches have to work for the next list to count as a first.
+	calmAfter = 2 * time.Minute
 )
 
-var errCut = errors.New("the connection to the server was cut")
+var (
+	errCut       = errors.New("the connection to the server was cut")
+	errUnwatched = model.Classify(model.ErrForbidden, "it cannot be watched, and is listed every 30 s")
+)
 
 // follower keeps one scope current. client-go's Reflector would do, but it buffers a whole
 // list unpaged, and retries some failures for ever without reporting them.
@@ -34,40 +40,56 @@ type follower struct {
 	*Source
 	emit func(model.Event)
 	// want is at the version that could be listed.
-	want             model.Want
-	resourceVersion  string
-	stale, unwatched bool
-	backoff          wait.Backoff
+	want            model.Want
+	resourceVersion string
+	// stale and unwatched are what was last emitted, and watched says that a watch has worked.
+	stale, unwatched, watched bool
 }
 
-func newBackoff() wait.Backoff {
-	return wait.Backoff{Duration: 200 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 10, Cap: 8 * time.Second}
+func backoffUpTo(limit time.Duration) wait.Backoff {
+	return wait.Backoff{Duration: 200 * time.Millisecond, Factor: 2, Jitter: 0.5, Steps: 10, Cap: limit}
 }
 
 // Watch implements model.Source.
 func (s *Source) Watch(ctx context.Context, want model.Want, emit func(model.Event)) {
-	f := &follower{Source: s, emit: emit, backoff: newBackoff()}
-	for listed := false; ctx.Err() == nil; pause(ctx, f.backoff.Step()) {
-		var err error
-		if f.want, f.resourceVersion, err = s.list(ctx, want, emit); err != nil {
-			f.fail(err)
-			// A right that was there may be back at once: a server that starts refuses all until it has read its RBAC.
-			if apierrors.IsForbidden(err) && (!listed || f.backoff.Steps == 0) {
-				pause(ctx, retryForbidden)
-			}
-			continue
-		}
-		listed, f.stale = true, false
+	f := &follower{Source: s, emit: emit}
+	// A list that works costs the server more than one that fails, so it is repeated less often.
+	relistDelay := backoffUpTo(30*time.Second).DelayWithReset(clock.RealClock{}, calmAfter)
+	for again := false; f.listUntilItWorks(ctx, want, again); again = true {
 		switch err := f.follow(ctx); {
-		case apierrors.IsForbidden(err) && f.stale:
-		case apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err):
+		case apierrors.IsForbidden(err) && f.watched:
+			// The right may be back at once, as below.
+			f.watched = false
+			f.fail(err)
+		case apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err) || errors.Is(err, errUnwatched):
 			f.unwatched = true
-			emit(model.Event{Op: model.Unwatched, Err: model.Classify(model.ErrForbidden, "it cannot be watched, and is listed every 30 s")})
+			emit(model.Event{Op: model.Unwatched, Err: errUnwatched})
 			pause(ctx, relistUnwatched)
+			continue
+		case apierrors.IsResourceExpired(err) && isEvents(want):
+			// Events have no watch cache and so no bookmarks: where they are few, this is routine.
 		default:
 			f.fail(err)
 		}
+		pause(ctx, relistDelay())
 	}
+}
+
+// listUntilItWorks returns false when the context has ended.
+func (f *follower) listUntilItWorks(ctx context.Context, want model.Want, again bool) bool {
+	for backoff := backoffUpTo(8 * time.Second); ctx.Err() == nil; pause(ctx, backoff.Step()) {
+		var err error
+		if f.want, f.resourceVersion, err = f.list(ctx, want, f.emit); err == nil {
+			f.stale = false
+			return true
+		}
+		f.fail(err)
+		// A right that was there may be back at once: a server that starts refuses all until it has read its RBAC.
+		if apierrors.IsForbidden(err) && (!again || backoff.Steps == 0) {
+			pause(ctx, retryForbidden)
+		}
+	}
+	return false
 }
 
 func (f *follower) fail(err error) {
@@ -75,21 +97,28 @@ func (f *follower) fail(err error) {
 	f.emit(model.Event{Op: model.Failed, Err: f.explain(err)})
 }
 
-// follow watches from where the last watch ended, and returns when only a new list will do.
+// follow watches from where the last watch ended, and returns when only a new list will do: after any
+// failure but a 429. The next event may be one that cannot be decoded. Or the server may be back on a
+// restored etcd, and would accept a watch from its future and send it nothing.
 func (f *follower) follow(ctx context.Context) error {
-	for {
-		err := f.stream(ctx)
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case err == nil:
-		case isVerdict(err):
-			return err
-		default:
-			f.fail(err)
-			pause(ctx, f.backoff.Step())
-		}
+	if f.resourceVersion == "" {
+		// Such a watch would not say what has gone since the list.
+		return errUnwatched
 	}
+	for wasBusy := false; ctx.Err() == nil; {
+		err := f.stream(ctx)
+		if isBusy(err) {
+			// One refusal is routine, while the server fills its cache of a type.
+			if wasBusy {
+				f.fail(err)
+			}
+			pause(ctx, wait.Jitter(retryAfter(err), 0.5))
+		} else if err != nil {
+			return err
+		}
+		wasBusy = err != nil
+	}
+	return ctx.Err()
 }
 
 // stream is one watch request. It returns nil when that ends in the ordinary way.
@@ -109,7 +138,7 @@ func (f *follower) stream(ctx context.Context) error {
 	for {
 		select {
 		case <-holds:
-			ending, f.backoff = nil, newBackoff()
+			ending, f.watched = nil, true
 			if f.stale || f.unwatched {
 				f.stale, f.unwatched = false, false
 				f.emit(model.Event{Op: model.Unwatched})

@@ -20,7 +20,7 @@ import (
 	"github.com/limbo/limbo/model"
 )
 
-// writeAttempts bounds how often a write is sent again after it is known not to have landed.
+// writeAttempts bounds how often a write is sent again after its object has changed under it.
 const writeAttempts = 25
 
 // Write implements model.Source.
@@ -28,11 +28,10 @@ func (s *Source) Write(ctx context.Context, step model.Step, options model.Write
 	var answer *model.Body
 	var err error
 	for range writeAttempts {
-		answer, err = s.send(ctx, step, options)
-		// The gate has paused for a 429.
-		if apierrors.IsTooManyRequests(err) && !failsConversion(err) {
-			continue
-		}
+		err = s.whileBusy(ctx, func() (err error) {
+			answer, err = s.send(ctx, step, options)
+			return err
+		})
 		if !apierrors.IsConflict(err) && !apierrors.IsInvalid(err) {
 			break
 		}
@@ -51,8 +50,7 @@ func (s *Source) Write(ctx context.Context, step model.Step, options model.Write
 		step.Object = bodies[0].Object
 	}
 	// A webhook fails before the write. Any other error of the server's own, such as a timeout in etcd, may come after it.
-	var status apierrors.APIStatus
-	if errors.As(err, &status) && status.Status().Code >= http.StatusInternalServerError && !strings.Contains(err.Error(), "webhook") {
+	if isServerError(err) && !strings.Contains(err.Error(), "webhook") {
 		return nil, model.Classify(model.ErrNoAnswer, err.Error())
 	}
 	return answer, s.explain(err)

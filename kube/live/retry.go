@@ -1,0 +1,62 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+)
+
+// read sees a read through a busy spell, and through a short burst of server errors.
+func (s *Source) read(ctx context.Context, send func() error) error {
+	const attempts = 5
+	for attempt := 1; ; attempt++ {
+		err := s.whileBusy(ctx, send)
+		if !mayPass(err) || attempt == attempts || !pause(ctx, 50*time.Millisecond<<attempt) {
+			return err
+		}
+	}
+}
+
+// mayPass picks the server errors that client-go has not retried already, as it does those with a Retry-After.
+func mayPass(err error) bool {
+	_, retried := apierrors.SuggestsClientDelay(err)
+	return isServerError(err) && !retried && !apierrors.IsTimeout(err) && !failsConversion(err)
+}
+
+func isServerError(err error) bool {
+	var status apierrors.APIStatus
+	return errors.As(err, &status) && status.Status().Code >= http.StatusInternalServerError
+}
+
+// whileBusy sends a request again after each 429, for as long as limbo would wait for an answer.
+func (s *Source) whileBusy(ctx context.Context, send func() error) error {
+	err := send()
+	for giveUp := time.Now().Add(s.gate.timeout); isBusy(err); err = send() {
+		if wait := retryAfter(err); wait > time.Until(giveUp) || !pause(ctx, wait) {
+			break
+		}
+	}
+	return err
+}
+
+// isBusy is true of a 429 that waiting can mend.
+func isBusy(err error) bool { return apierrors.IsTooManyRequests(err) && !failsConversion(err) }
+
+func retryAfter(err error) time.Duration {
+	seconds, _ := apierrors.SuggestsClientDelay(err)
+	return time.Duration(max(seconds, 1)) * time.Second
+}
+
+// pause reports whether the time passed before the context ended.
+func pause(ctx context.Context, d time.Duration) bool {
+	if d > 0 {
+		select {
+		case <-time.After(d):
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
+}
