@@ -112,6 +112,19 @@ func TestFilterAndFinalizeInATerminal(t *testing.T) {
 	screen.shows("gone  Delete").press("7").shows("Remove example.com/hold from ConfigMap terminal/invoices").press("q").exits(0)
 }
 
+// No diagnosis reads these objects, so only Browse itself asks to hear of them.
+func TestBrowseFollowsLiveObjects(t *testing.T) {
+	u, client := inNamespace(t, "browse")
+	client.Create("browse", configMap("first"))
+	screen := openDashboard(t, u.flags...).shows("· live").press("6").shows("browse/first")
+	for _, name := range []string{"second", "third"} {
+		client.Create("browse", configMap(name))
+		screen.shows("browse/" + name)
+	}
+	client.Delete("configmap browse/first")
+	kubetest.Eventually(t, "its row has gone", func() bool { return !strings.Contains(screen.text(), "browse/first") })
+}
+
 func TestACommandAsksForTheNameOfWhatIsWide(t *testing.T) {
 	u, client := inNamespace(t, "asks")
 	client.Create("asks", configMap("owner")+configMap("child", blocking("owner")))

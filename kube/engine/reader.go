@@ -26,7 +26,6 @@ type reader struct {
 	stops map[model.Kind][]context.CancelFunc
 	// underway counts the reads that have not given their first answer.
 	underway int
-	waking   bool
 	// changed is closed and replaced when a rule could answer differently; idle, when no read is under way.
 	changed, idle chan struct{}
 }
@@ -92,21 +91,10 @@ func (r *reader) update(change func(*index.Index) (matters bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if change(r.ix) {
+		r.ix.ForgetReads()
 		close(r.changed)
 		r.changed = make(chan struct{})
 	}
-}
-
-// wakeLater has slight changes seen together, so that a stream of them does not keep diagnosis
-// busy when a change comes that matters. The lock is held.
-func (r *reader) wakeLater() {
-	if r.waking {
-		return
-	}
-	r.waking = true
-	time.AfterFunc(time.Second, func() {
-		r.update(func(*index.Index) bool { r.waking = false; return true })
-	})
 }
 
 // answered ends a read that was under way. The lock is held.
@@ -142,11 +130,7 @@ func (r *reader) startScope(want model.Want) {
 			if event.Op == model.Synced || event.Op == model.Failed {
 				answered()
 			}
-			impact := ix.Apply(scope, event, r.clock())
-			if impact == index.Slight {
-				r.wakeLater()
-			}
-			return impact == index.Full
+			return ix.Apply(scope, event, r.clock())
 		})
 		definesTypes := scope.Kind == model.KindCRD || scope.Kind == model.KindAPIService
 		if definesTypes && event.Err == nil || errors.Is(event.Err, model.ErrNotFound) {

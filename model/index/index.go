@@ -22,6 +22,7 @@ type Index struct {
 	bodies    map[model.UID]*body
 	notices   notices
 	finished  []finish
+	interest  interest
 }
 
 // coverage is how well one scope is known.
@@ -49,12 +50,13 @@ const Afterglow = 3 * time.Second
 // New returns an empty Index.
 func New(origin model.Origin) *Index {
 	return &Index{
-		origin:  origin,
-		types:   map[model.Kind]*model.Type{},
-		scopes:  map[model.Key]*coverage{},
-		objects: newObjects(),
-		bodies:  map[model.UID]*body{},
-		notices: newNotices(),
+		origin:   origin,
+		types:    map[model.Kind]*model.Type{},
+		scopes:   map[model.Key]*coverage{},
+		objects:  newObjects(),
+		bodies:   map[model.UID]*body{},
+		notices:  newNotices(),
+		interest: interest{},
 	}
 }
 
@@ -87,130 +89,6 @@ func (ix *Index) Begin(scope model.Key) bool {
 	}
 	ix.scopes[scope] = &coverage{}
 	return true
-}
-
-// Impact is what a change can do to a diagnosis.
-type Impact int
-
-// The impacts, from least to most.
-const (
-	// None is that of a new version of an object whose record is the same, and whose body no rule reads.
-	None Impact = iota
-	// Slight is that of a live object's labels, which change often and seldom matter.
-	Slight
-	Full
-)
-
-// Apply takes in an event of a scope that was begun.
-func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (impact Impact) {
-	c := ix.scopes[scope]
-	switch event.Op {
-	case model.Listing:
-		c.unconfirmed = map[model.UID]*model.Object{}
-		for _, o := range ix.objects.within(scope) {
-			c.unconfirmed[o.UID] = o
-		}
-		if scope.Kind == model.KindEvent {
-			ix.notices.forgetScope(scope)
-		}
-	case model.Put:
-		for _, o := range event.Objects {
-			delete(c.unconfirmed, o.UID)
-			impact = max(impact, ix.put(o, now))
-		}
-		for _, notice := range event.Notices {
-			ix.notices.put(scope, notice)
-			if about := ix.objects.byUID[notice.About]; about != nil && about.Deleting() {
-				impact = Full
-			}
-		}
-	case model.Removed:
-		for _, o := range event.Objects {
-			ix.Remove(o, now)
-			impact = Full
-		}
-		for _, notice := range event.Notices {
-			ix.notices.remove(notice)
-		}
-	case model.Synced:
-		for _, o := range c.unconfirmed {
-			ix.Remove(o, now)
-		}
-		*c = coverage{synced: true, unwatched: c.unwatched}
-		return Full
-	case model.Failed:
-		ix.fail(scope, event.Err, now)
-		return Full
-	case model.Unwatched:
-		c.unwatched = event.Err
-		return Full
-	}
-	return impact
-}
-
-// fail keeps what was seen, as stale, unless the right to see it is gone.
-func (ix *Index) fail(scope model.Key, err error, now time.Time) {
-	c := ix.scopes[scope]
-	if c.err == nil {
-		c.failedAt = now
-	}
-	c.err, c.unconfirmed = err, nil
-	if c.synced && errors.Is(err, model.ErrForbidden) {
-		c.synced = false
-		ix.forget(scope)
-	}
-}
-
-func (ix *Index) put(o *model.Object, now time.Time) Impact {
-	impact := Full
-	if old := ix.objects.get(o.Key()); old != nil && old.UID != o.UID {
-		ix.Remove(old, now)
-	} else if old != nil {
-		impact = ix.impactOf(old, o)
-		ix.objects.remove(old)
-	}
-	ix.objects.add(o)
-	return impact
-}
-
-func (ix *Index) impactOf(old, o *model.Object) Impact {
-	relabelled := !slices.Equal(old.Labels, o.Labels)
-	same := *old
-	same.ResourceVersion, same.Generation, same.Labels = o.ResourceVersion, o.Generation, o.Labels
-	switch {
-	case ix.bodies[o.UID] != nil || !reflect.DeepEqual(&same, o) || relabelled && o.Deleting():
-		return Full
-	case relabelled:
-		return Slight
-	}
-	return None
-}
-
-// Remove records that an object has left the cluster.
-func (ix *Index) Remove(o *model.Object, now time.Time) {
-	stored := ix.objects.get(o.Key())
-	if stored == nil || stored.UID != o.UID {
-		return
-	}
-	ix.drop(stored)
-	ix.notices.forgetRefusal(o.UID)
-	if stored.Deleting() {
-		ix.finished = append(ix.finished, finish{stored, now})
-	}
-}
-
-func (ix *Index) drop(o *model.Object) {
-	ix.objects.remove(o)
-	delete(ix.bodies, o.UID)
-}
-
-// forget drops a scope's objects, which have not been seen to go, unless another scope covers them.
-func (ix *Index) forget(scope model.Key) {
-	for _, o := range ix.objects.within(scope) {
-		if narrower := ix.scopes[model.Key{Kind: scope.Kind, Namespace: o.Namespace}]; narrower == nil || !narrower.synced {
-			ix.drop(o)
-		}
-	}
 }
 
 // Finished returns the deletions that ended within the Afterglow, and when the first will fade.
@@ -258,6 +136,7 @@ func (ix *Index) Scopes() map[model.Key]error {
 
 // Objects returns every object in a namespace, or in all, without asking for anything to be read.
 func (ix *Index) Objects(namespace string) []*model.Object {
+	ix.interest.addQuery(model.Query{Namespace: namespace})
 	objects := make([]*model.Object, 0, len(ix.objects.byUID))
 	for _, o := range ix.objects.byUID {
 		if namespace == "" || o.Namespace == namespace {
@@ -267,8 +146,8 @@ func (ix *Index) Objects(namespace string) []*model.Object {
 	return objects
 }
 
-// Count returns how many objects a scope is known to hold.
-func (ix *Index) Count(scope model.Key) int { return len(ix.objects.within(scope)) }
+// Count returns how many objects a kind is known to have, in a namespace or in all.
+func (ix *Index) Count(scope model.Key) int { return ix.objects.count(scope) }
 
 // Listed reports whether a scope has been read, by itself or as part of its whole kind.
 func (ix *Index) Listed(scope model.Key) bool {

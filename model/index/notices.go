@@ -65,6 +65,7 @@ func (v *View) Warnings(o *model.Object) []model.Notice {
 		// Events about cluster-scoped objects are kept in "default".
 		v.cover(model.Want{Type: events, Namespace: cmp.Or(o.Namespace, "default")})
 	}
+	v.ix.interest.add(topic{warnings: o.UID})
 	var warnings []model.Notice
 	for _, notice := range v.ix.notices[o.UID] {
 		warnings = append(warnings, notice.Notice)

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -58,16 +59,37 @@ func (s *objects) get(key model.Key) *model.Object {
 	return nil
 }
 
-// add stores an object whose name is free.
-func (s *objects) add(o *model.Object) {
-	kind := o.Type.GroupKind()
-	if s.shelves[kind] == nil {
-		s.shelves[kind] = &shelf{
-			byNamespace: map[string]map[string]*model.Object{},
-			byLabel:     map[string]multimap[string, *model.Object]{},
+func (s *objects) shelfOf(t *model.Type) *shelf {
+	found := s.shelves[t.GroupKind()]
+	if found == nil {
+		found = &shelf{byNamespace: map[string]map[string]*model.Object{}, byLabel: map[string]multimap[string, *model.Object]{}}
+		s.shelves[t.GroupKind()] = found
+	}
+	return found
+}
+
+// expect makes room for objects of one kind, all of which are then added. A map that grows reads
+// every key again, and in a large cluster each is a cache miss.
+func (s *objects) expect(list []*model.Object) {
+	sizes := map[string]int{}
+	for _, o := range list {
+		sizes[o.Namespace]++
+	}
+	for namespace, size := range sizes {
+		if shelf := s.shelfOf(list[0].Type); shelf.byNamespace[namespace] == nil {
+			shelf.byNamespace[namespace] = make(map[string]*model.Object, size)
 		}
 	}
-	shelf := s.shelves[kind]
+	if len(list) > len(s.byUID) {
+		byUID := make(map[model.UID]*model.Object, len(s.byUID)+len(list))
+		maps.Copy(byUID, s.byUID)
+		s.byUID = byUID
+	}
+}
+
+// add stores an object whose name is free.
+func (s *objects) add(o *model.Object) {
+	shelf := s.shelfOf(o.Type)
 	if shelf.byNamespace[o.Namespace] == nil {
 		shelf.byNamespace[o.Namespace] = map[string]*model.Object{}
 	}
@@ -134,6 +156,19 @@ func (s *objects) within(scope model.Key) []*model.Object {
 		collect(byName)
 	}
 	return found
+}
+
+// count is for a scope with no name.
+func (s *objects) count(scope model.Key) int {
+	count := 0
+	if shelf := s.shelves[scope.Kind]; shelf != nil {
+		for namespace, byName := range shelf.byNamespace {
+			if scope.Namespace == "" || scope.Namespace == namespace {
+				count += len(byName)
+			}
+		}
+	}
+	return count
 }
 
 func (s *objects) labelled(kind model.Kind, label model.Pair) map[*model.Object]struct{} {

@@ -165,6 +165,7 @@ func (v *View) Get(key model.Key) (*model.Object, model.Presence) {
 	} else if key.Namespace == "" {
 		return nil, model.Absent
 	}
+	v.ix.interest.add(topic{Key: key})
 	presence = v.cover(model.Want{Type: t, Namespace: key.Namespace, Name: key.Name})
 	if o := v.ix.objects.get(key); o != nil {
 		return o, model.Found
@@ -175,7 +176,7 @@ func (v *View) Get(key model.Key) (*model.Object, model.Presence) {
 // List implements model.View.
 func (v *View) List(q model.Query) ([]*model.Object, model.Presence) {
 	if q.Kind.Empty() {
-		return v.ix.objects.query(q), v.coverAll(q.Namespace)
+		return v.query(q), v.coverAll(q.Namespace)
 	}
 	t, presence := v.Type(q.Kind)
 	if t == nil {
@@ -184,7 +185,12 @@ func (v *View) List(q model.Query) ([]*model.Object, model.Presence) {
 	if !t.Namespaced {
 		q.Namespace = ""
 	}
-	return v.ix.objects.query(q), v.cover(model.Want{Type: t, Namespace: q.Namespace})
+	return v.query(q), v.cover(model.Want{Type: t, Namespace: q.Namespace})
+}
+
+func (v *View) query(q model.Query) []*model.Object {
+	v.ix.interest.addQuery(q)
+	return v.ix.objects.query(q)
 }
 
 // Types implements model.View.

@@ -1,0 +1,122 @@
+package index
+
+import (
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Apply takes in an event of a scope that was begun, and reports whether a rule that has run could now answer differently.
+func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matters bool) {
+	c := ix.scopes[scope]
+	switch event.Op {
+	case model.Listing:
+		c.unconfirmed = map[model.UID]*model.Object{}
+		for _, o := range ix.objects.within(scope) {
+			c.unconfirmed[o.UID] = o
+		}
+		if scope.Kind == model.KindEvent {
+			ix.notices.forgetScope(scope)
+		}
+	case model.Put:
+		ix.objects.expect(event.Objects)
+		for _, o := range event.Objects {
+			delete(c.unconfirmed, o.UID)
+			old := ix.objects.get(o.Key())
+			matters = matters || ix.putMatters(old, o)
+			ix.replace(old, o, now)
+		}
+		for _, notice := range event.Notices {
+			ix.notices.put(scope, notice)
+			matters = matters || ix.interest.has(topic{warnings: notice.About})
+		}
+	case model.Removed:
+		for _, o := range event.Objects {
+			old := ix.objects.get(o.Key())
+			ix.Remove(o, now)
+			matters = matters || old != nil && (ix.interest.concerns(old) || ix.objects.population[o.Namespace] == 0)
+		}
+		for _, notice := range event.Notices {
+			ix.notices.remove(notice)
+			matters = matters || ix.interest.has(topic{warnings: notice.About})
+		}
+	case model.Synced:
+		for _, o := range c.unconfirmed {
+			ix.Remove(o, now)
+		}
+		*c = coverage{synced: true, unwatched: c.unwatched}
+		return true
+	case model.Failed:
+		ix.fail(scope, event.Err, now)
+		return true
+	case model.Unwatched:
+		c.unwatched = event.Err
+		return true
+	}
+	return matters
+}
+
+// putMatters is asked before o takes the place of old, which may be nil.
+func (ix *Index) putMatters(old, o *model.Object) bool {
+	if old == nil {
+		return ix.objects.population[o.Namespace] == 0 || ix.interest.concerns(o)
+	}
+	if ix.bodies[old.UID] != nil {
+		return true
+	}
+	// Most new versions, such as a renewed Lease, have the same record.
+	same := *old
+	same.ResourceVersion, same.Generation = o.ResourceVersion, o.Generation
+	return !reflect.DeepEqual(&same, o) && (ix.interest.concerns(old) || ix.interest.concerns(o))
+}
+
+func (ix *Index) replace(old, o *model.Object, now time.Time) {
+	if old != nil && old.UID != o.UID {
+		ix.Remove(old, now)
+	} else if old != nil {
+		ix.objects.remove(old)
+	}
+	ix.objects.add(o)
+}
+
+// fail keeps what was seen, as stale, unless the right to see it is gone.
+func (ix *Index) fail(scope model.Key, err error, now time.Time) {
+	c := ix.scopes[scope]
+	if c.err == nil {
+		c.failedAt = now
+	}
+	c.err, c.unconfirmed = err, nil
+	if c.synced && errors.Is(err, model.ErrForbidden) {
+		c.synced = false
+		ix.forget(scope)
+	}
+}
+
+// Remove records that an object has left the cluster.
+func (ix *Index) Remove(o *model.Object, now time.Time) {
+	stored := ix.objects.get(o.Key())
+	if stored == nil || stored.UID != o.UID {
+		return
+	}
+	ix.drop(stored)
+	ix.notices.forgetRefusal(o.UID)
+	if stored.Deleting() {
+		ix.finished = append(ix.finished, finish{stored, now})
+	}
+}
+
+func (ix *Index) drop(o *model.Object) {
+	ix.objects.remove(o)
+	delete(ix.bodies, o.UID)
+}
+
+// forget drops a scope's objects, which have not been seen to go, unless another scope covers them.
+func (ix *Index) forget(scope model.Key) {
+	for _, o := range ix.objects.within(scope) {
+		if narrower := ix.scopes[model.Key{Kind: scope.Kind, Namespace: o.Namespace}]; narrower == nil || !narrower.synced {
+			ix.drop(o)
+		}
+	}
+}
