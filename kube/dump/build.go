@@ -73,8 +73,8 @@ func (b *builder) add(tree record.Tree, list envelope) error {
 	}
 	t.Namespaced = t.Namespaced || body.Object.Namespace != ""
 	// Dumps overlap. Of two copies, the later one counts.
-	if known, found := b.get(body.Object.Key()); !found || !isLater(known.Object, body.Object) {
-		b.put(body)
+	if known, found := b.objects.get(body.Object.Key()); !found || !isLater(known.Object, body.Object) {
+		b.objects.put(body)
 	}
 	return nil
 }
@@ -192,7 +192,7 @@ func (b *builder) addSnapshot(document []byte) error {
 		if err != nil {
 			return fmt.Errorf("item %d: %w", i+1, err)
 		}
-		b.put(body)
+		b.objects.put(body)
 	}
 	b.notices, b.snapshot.Items = b.snapshot.Warnings, nil
 	return nil

@@ -48,7 +48,7 @@ func Demo(options Options) (*Source, error) { return Read("demo", bytes.NewReade
 
 func build(name string, options Options, read func(*builder) error) (*Source, error) {
 	s := &Source{
-		recorder: options.Recorder, objects: map[model.Kind]map[model.Key]model.Body{}, watchers: map[*watcher]struct{}{},
+		recorder: options.Recorder, objects: store{}, watchers: map[*watcher]struct{}{},
 		origin: model.Origin{
 			Context: name, Namespace: "default", Offline: true, ReadOnly: options.ReadOnly,
 			Shell: model.Shell{Flags: model.Pairs{{Key: "context", Value: placeholder}}},

@@ -114,8 +114,10 @@ func (b *builder) addJSON(document json.RawMessage, list envelope) error {
 		Items []json.RawMessage `json:"items"`
 	}
 	// What does not fit is not a List, and is judged as an object below.
-	isArray := json.Unmarshal(document, &head.Items) == nil
-	if !isArray {
+	isArray := document[0] == '[' || string(document) == "null"
+	if isArray {
+		_ = json.Unmarshal(document, &head.Items)
+	} else {
 		_ = json.Unmarshal(document, &head)
 	}
 	switch {
@@ -124,7 +126,7 @@ func (b *builder) addJSON(document json.RawMessage, list envelope) error {
 	case isArray || head.isList(head.Items != nil):
 		b.recognised = true
 		for i, item := range head.Items {
-			if err := b.addJSON(item, head.envelope); err != nil {
+			if err := b.addJSONItem(item, head.envelope); err != nil {
 				return fmt.Errorf("item %d: %w", i+1, err)
 			}
 		}
@@ -132,6 +134,15 @@ func (b *builder) addJSON(document json.RawMessage, list envelope) error {
 	}
 	var tree record.Tree
 	_ = json.Unmarshal(document, &tree)
+	return b.add(tree, list)
+}
+
+// addJSONItem decodes an item once, unless it may be a list itself.
+func (b *builder) addJSONItem(item json.RawMessage, list envelope) error {
+	var tree record.Tree
+	if json.Unmarshal(item, &tree) != nil || tree["metadata"] == nil || tree["items"] != nil || tree["kind"] == "List" {
+		return b.addJSON(item, list)
+	}
 	return b.add(tree, list)
 }
 

@@ -25,7 +25,7 @@ type Source struct {
 	snapshot *model.Snapshot
 
 	mu       sync.RWMutex
-	objects  map[model.Kind]map[model.Key]model.Body
+	objects  store
 	watchers map[*watcher]struct{}
 	edits    int
 }
@@ -43,35 +43,6 @@ func (s *Source) Now() time.Time { return s.now }
 
 // Discover implements model.Source.
 func (s *Source) Discover(context.Context) (model.Discovery, error) { return s.served, nil }
-
-func (s *Source) get(key model.Key) (model.Body, bool) {
-	body, found := s.objects[key.Kind][key]
-	return body, found
-}
-
-func (s *Source) put(body model.Body) {
-	key := body.Object.Key()
-	if s.objects[key.Kind] == nil {
-		s.objects[key.Kind] = map[model.Key]model.Body{}
-	}
-	s.objects[key.Kind][key] = body
-}
-
-func (s *Source) within(scope model.Key) []model.Body {
-	var bodies []model.Body
-	if scope.Name != "" {
-		if body, found := s.get(scope); found {
-			bodies = append(bodies, body)
-		}
-		return bodies
-	}
-	for key, body := range s.objects[scope.Kind] {
-		if scope.Covers(key) {
-			bodies = append(bodies, body)
-		}
-	}
-	return bodies
-}
 
 // recorded returns what the snapshot's own read of a scope met.
 func (s *Source) recorded(want model.Want) error {
@@ -110,7 +81,7 @@ func (s *Source) list(want model.Want, emit func(model.Event)) bool {
 		return false
 	}
 	event := model.Event{Op: model.Put}
-	for _, body := range s.within(want.Scope()) {
+	for body := range s.objects.within(want.Scope()) {
 		event.Objects = append(event.Objects, body.Object)
 	}
 	if want.Type.GroupKind() == model.KindEvent {
@@ -140,7 +111,7 @@ func (s *Source) Watch(ctx context.Context, want model.Want, emit func(model.Eve
 func (s *Source) Fetch(_ context.Context, want model.Want) ([]model.Body, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.within(want.Scope()), nil
+	return slices.Collect(s.objects.within(want.Scope())), nil
 }
 
 // Events implements model.Source.
@@ -159,13 +130,13 @@ func (s *Source) Rehearse(changes []model.Change) {
 	defer s.mu.Unlock()
 	for _, change := range changes {
 		key := change.Object.Key()
-		body, _ := s.get(key)
+		body, _ := s.objects.get(key)
 		event := model.Event{Op: model.Removed, Objects: []*model.Object{body.Object}}
 		if change.Gone {
-			delete(s.objects[key.Kind], key)
+			s.objects.remove(key)
 		} else {
 			body = s.edited(body, change)
-			s.put(body)
+			s.objects.put(body)
 			event = model.Event{Op: model.Put, Objects: []*model.Object{body.Object}}
 		}
 		for w := range s.watchers {

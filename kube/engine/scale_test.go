@@ -30,37 +30,47 @@ func dumpOf(objects int) []byte {
 	return []byte(`{"apiVersion":"v1","kind":"List","items":[` + strings.Join(items, ",") + "]}")
 }
 
-// BenchmarkScale reads and diagnoses a dump, and then only diagnoses it, at two sizes.
-func BenchmarkScale(b *testing.B) {
+func read(b *testing.B, text []byte) *dump.Source {
+	source, err := dump.Read("dump", bytes.NewReader(text), dump.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return source
+}
+
+func indexAndDiagnose(b *testing.B, source model.Source, objects int) {
+	e := engine.New(b.Context(), engine.Options{Source: source, Planner: planner})
+	defer e.Close()
+	if report, err := e.Report(b.Context(), model.Focus{}); err != nil || len(report.Deletions) != objects/100 {
+		b.Fatal(report, err)
+	}
+}
+
+// BenchmarkDump reads and diagnoses a JSON dump, at two sizes.
+func BenchmarkDump(b *testing.B) {
 	for _, objects := range []int{10_000, 100_000} {
-		text := dumpOf(objects)
-		read := func() *dump.Source {
-			source, err := dump.Read("dump", bytes.NewReader(text), dump.Options{})
-			if err != nil {
-				b.Fatal(err)
-			}
-			return source
-		}
-		diagnose := func(source model.Source) {
-			e := engine.New(b.Context(), engine.Options{Source: source, Planner: planner})
-			defer e.Close()
-			if report, err := e.Report(b.Context(), model.Focus{}); err != nil || len(report.Deletions) != objects/100 {
-				b.Fatal(report, err)
-			}
-		}
-		b.Run(fmt.Sprint("dump-", objects), func(b *testing.B) {
+		b.Run(fmt.Sprint(objects), func(b *testing.B) {
 			b.ReportAllocs()
-			for b.Loop() {
-				diagnose(read())
+			for text := dumpOf(objects); b.Loop(); {
+				indexAndDiagnose(b, read(b, text), objects)
 			}
 		})
-		source := read()
-		text = nil
-		runtime.GC()
-		b.Run(fmt.Sprint("engine-", objects), func(b *testing.B) {
+	}
+}
+
+// BenchmarkScale indexes and diagnoses clusters that have been read. One small cluster, taken again
+// and again, stays in the processor's cache. Ten in turn are as cold as the large one.
+func BenchmarkScale(b *testing.B) {
+	for _, c := range []struct{ objects, clusters int }{{10_000, 1}, {10_000, 10}, {100_000, 1}} {
+		b.Run(fmt.Sprintf("%d-of-%d", c.clusters, c.objects), func(b *testing.B) {
+			var sources []model.Source
+			for range c.clusters {
+				sources = append(sources, read(b, dumpOf(c.objects)))
+			}
+			runtime.GC()
 			b.ReportAllocs()
-			for b.Loop() {
-				diagnose(source)
+			for i := 0; b.Loop(); i++ {
+				indexAndDiagnose(b, sources[i%len(sources)], c.objects)
 			}
 		})
 	}
