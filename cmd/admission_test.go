@@ -99,6 +99,8 @@ func TestAWebhookCountsOnlyWhereItsRulesAndSelectorsMatch(t *testing.T) {
 
 	contains(t, u.findsCauses("why cm/guarded", "webhook MutatingWebhookConfiguration hook-selects").Causes[0].Summary, "has no ready endpoints")
 	u.findsCauses("why cm/other", "unknown example.com/hold")
+	// What is typed counts only what will be sent.
+	openDashboard(t, append(u.flags, "finalize", "cm/guarded", "cm/other", "--all-finalizers")...).shows("Type other to do this").answer("2\n").exits(3)
 	u.run("finalize cm/guarded cm/other --all-finalizers --yes").exits(1, "partly refused", "Finishes 1 ConfigMap\n", "1 refused, 1 gone")
 }
 

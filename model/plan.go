@@ -150,15 +150,16 @@ func (p *Plan) Refusals() []Outcome {
 	return outcomes
 }
 
-// Passphrase is what has to be typed to confirm: nothing, the target's name, or their number.
+// Passphrase is what has to be typed to confirm: nothing, the target's name, or the number of those that will be sent.
 func (p *Plan) Passphrase() string {
+	sent := slices.DeleteFunc(slices.Clone(p.Tasks), func(task Task) bool { return task.Refusal != "" })
 	switch {
 	case p.Level == Ordinary:
 		return ""
-	case len(p.Tasks) == 1:
-		return Clean(p.Tasks[0].Ref.Name)
+	case len(sent) == 1:
+		return Clean(sent[0].Ref.Name)
 	default:
-		return strconv.Itoa(len(p.Tasks))
+		return strconv.Itoa(len(sent))
 	}
 }
 

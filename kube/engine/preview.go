@@ -142,6 +142,9 @@ func (e *Engine) nameRefusers(ctx context.Context, tasks []model.Task) error {
 	refusers := map[int]model.Ref{}
 	err := e.Read(ctx, func(v model.View) {
 		for i, task := range tasks {
+			if task.Refusal == "" {
+				continue
+			}
 			for _, reader := range model.Having[model.RefusalReader](e.Planner.Systems) {
 				if ref, found := reader.Refuser(v, task.Refusal); found {
 					refusers[i] = ref
