@@ -182,8 +182,9 @@ func stateOf(report *model.Report, object string) model.State {
 }
 
 // paste runs a command as a user would, in a shell, with a "yes" for limbo's own question.
-func paste(t *testing.T, command string) {
+func paste(t *testing.T, script model.Script) {
 	t.Helper()
+	command := script.String()
 	if strings.HasPrefix(command, "limbo ") {
 		command = binary() + strings.TrimPrefix(command, "limbo") + " --yes"
 	}

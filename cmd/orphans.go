@@ -65,10 +65,10 @@ func (a *app) printOrphans(report *model.Report) error {
 		refs = append(refs, orphan.Ref)
 		lines := []narrate.Line{narrate.Orphan(orphan)}
 		// Neighbours with one remedy share it.
-		if i > 0 && report.Orphans[i-1].Remedy == orphan.Remedy {
+		if i > 0 && report.Orphans[i-1].Remedy.Equal(orphan.Remedy) {
 			lines, groups = append(groups[len(groups)-1], lines...), groups[:len(groups)-1]
 		}
-		if i+1 == len(report.Orphans) || report.Orphans[i+1].Remedy != orphan.Remedy {
+		if i+1 == len(report.Orphans) || !report.Orphans[i+1].Remedy.Equal(orphan.Remedy) {
 			lines = append(lines, narrate.Remedy("Fix", orphan.Remedy)...)
 		}
 		groups = append(groups, lines)

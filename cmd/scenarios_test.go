@@ -52,7 +52,7 @@ func rootCauses(u user, _ *kubetest.Plane) {
 	for name, holds := range scenarioCauses {
 		cause := causeOf(u.T, report, name)
 		equal(u.T, name+" holds", cause.Holds, holds)
-		if cause.Remedy.Text == "" || cause.Remedy.Command == "" {
+		if cause.Remedy.Text == "" || cause.Remedy.Command.String() == "" {
 			u.Errorf("%s has no remedy", name)
 		}
 	}
@@ -77,7 +77,7 @@ func snapshotGivesTheSameReport(u user, _ *kubetest.Plane) {
 	timeless := func(report *model.Report) string {
 		report.Now = report.Deletions[0].Since
 		for _, cause := range report.Causes {
-			cause.Remedy.Command = ""
+			cause.Remedy.Command = nil
 		}
 		return string(model.JSON(report))
 	}

@@ -55,7 +55,12 @@ type Cause struct {
 // Remedy is the proper fix, with its consequence.
 type Remedy struct {
 	Text    string `json:"text"`
-	Command string `json:"command,omitempty"`
+	Command Script `json:"command,omitzero"`
+}
+
+// Equal reports whether two remedies read the same.
+func (r Remedy) Equal(other Remedy) bool {
+	return r.Text == other.Text && r.Command.String() == other.Command.String()
 }
 
 // Identity is the same for the same cause from run to run.

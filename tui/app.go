@@ -117,6 +117,7 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		for _, key := range separate(msg) {
 			cmds = append(cmds, a.press(key), a.sync())
 		}
+		return a, tea.Batch(cmds...)
 	}
 	return a, tea.Batch(append(cmds, a.sync())...)
 }

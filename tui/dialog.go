@@ -102,8 +102,8 @@ func (d *dialog) press(a *App, key tea.KeyMsg) tea.Cmd {
 
 // command is what ctrl-y copies: the better way, or else the Plan's own one step.
 func (d *dialog) command() string {
-	if better := d.plan.Better; better != nil && better.Command != "" {
-		return better.Command
+	if better := d.plan.Better; better != nil && better.Command != nil {
+		return better.Command.String()
 	}
 	if len(d.plan.Tasks) == 1 && len(d.plan.Tasks[0].Steps) == 1 {
 		return d.plan.Tasks[0].Steps[0].Command
@@ -137,7 +137,7 @@ func (d *dialog) draw(p Painter, width, height int) []string {
 	room := height - 2 - len(top) - len(bottom)
 	lines := d.lines
 	if d.plan.Better != nil {
-		lines = briefCommand(lines, d.plan.Better.Command, "ctrl-y", width)
+		lines = briefCommand(lines, d.plan.Better.Command.String(), "ctrl-y", width)
 	}
 	rows, note := window(p, lines, &d.offset, width-4, room)
 	rows = slices.Concat(top, rows, make([]string, room-len(rows)), bottom)

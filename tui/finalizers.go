@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -89,7 +90,7 @@ func finalizerRow(s scene, p *pending) row {
 	r := row{
 		id: p.name, terms: groupTerms(p.name, p.holders), calm: len(stuck) == 0, since: since, size: len(p.holders),
 		subject: p.holders[0].Ref, members: p.holders, finalizer: p.name,
-		targets: func() []model.Ref { return refsOf(targets) },
+		targets: sync.OnceValue(func() []model.Ref { return refsOf(targets) }),
 		open:    func() view { return holdersView(p.name) },
 		cells: func(now time.Time) []narrate.Span {
 			return []narrate.Span{
@@ -111,7 +112,7 @@ func finalizerRow(s scene, p *pending) row {
 		},
 	}
 	if len(p.causes) > 0 {
-		r.fix = func() string { return s.report.Cause(p.causes[0].ID).Remedy.Command }
+		r.fix = func() string { return s.report.Cause(p.causes[0].ID).Remedy.Command.String() }
 	}
 	return r
 }

@@ -50,7 +50,7 @@ func deletionRow(s scene, d *model.Deletion) row {
 		},
 		fix: func() string {
 			if causes := s.report.RootCauses(d); len(causes) > 0 {
-				return causes[0].Remedy.Command
+				return causes[0].Remedy.Command.String()
 			}
 			return ""
 		},

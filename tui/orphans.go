@@ -30,7 +30,7 @@ func orphanRow(orphan model.Orphan) row {
 	}
 	return row{
 		id: string(orphan.Ref.UID), terms: []string{orphan.Ref.String()}, subject: orphan.Ref, targets: one(orphan.Ref), sweep: orphan.Sweepable,
-		fix: func() string { return orphan.Remedy.Command },
+		fix: orphan.Remedy.Command,
 		cells: func(time.Time) []narrate.Span {
 			return []narrate.Span{narrate.Plain.Say(orphan.Ref.Kind), narrate.Strong.Say(orphan.Ref.Path()), sweep, narrate.Plain.Say(orphan.Reason)}
 		},

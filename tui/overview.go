@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -67,8 +68,8 @@ func causeRow(s scene, cause *model.Cause) row {
 		id: cause.ID, section: 1, calm: !isStuck, since: oldest(cause.Held), size: cause.Holds,
 		terms:   append(groupTerms(cause.Title(), cause.Held), hold.Name),
 		subject: cause.Subject, members: cause.Direct,
-		targets: func() []model.Ref { return refsOf(stuck) },
-		fix:     func() string { return cause.Remedy.Command },
+		targets: sync.OnceValue(func() []model.Ref { return refsOf(stuck) }),
+		fix:     cause.Remedy.Command,
 		open:    func() view { return causeView(cause.ID, cause.Title()) },
 	}
 	if cause.Subject.Name != "" {
@@ -157,7 +158,7 @@ func subjectRow(cause *model.Cause) row {
 	ref := cause.Subject
 	return row{
 		id: string(ref.UID), terms: []string{ref.String()}, subject: ref, targets: one(ref), calm: true,
-		fix: func() string { return cause.Remedy.Command },
+		fix: cause.Remedy.Command,
 		cells: func(time.Time) []narrate.Span {
 			return []narrate.Span{narrate.Plain.Say(ref.Kind), narrate.Strong.Say(ref.Path()), narrate.Accent.Say("cause")}
 		},

@@ -66,7 +66,7 @@ type row struct {
 	// finalizer is the one that f offers first, and sweep makes ctrl-d sweep.
 	finalizer string
 	sweep     bool
-	fix       func() string
+	fix       model.Script
 	open      func() view
 	// entry is the ID of a journal entry.
 	entry string

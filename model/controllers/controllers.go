@@ -42,7 +42,8 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
 	t := f.trail(v, o, finalizer, entry)
 	added := o.Managers.All(finalizer)
-	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name()}, added), "\x00")
+	// The objects of every type with one trail share the search. A finalizer's entries differ in their Kinds.
+	key := strings.Join(slices.Concat([]string{"controllers", finalizer, t.provider.Key, t.provider.Value, strings.Join(entry.Kinds, ",")}, added), "\x00")
 	suspects := model.Once(v, key, func() []suspect { return t.suspects(v, takeInventory(v)) })
 	cause := model.Once(v, key+"\x00in "+o.Namespace, func() model.Cause {
 		cause := t.verdict(v, o.Namespace, suspects)

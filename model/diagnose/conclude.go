@@ -155,12 +155,15 @@ func (g *graph) row(instances []instance) *model.Cause {
 		}
 		row.Evidence = addNew(row.Evidence, maxEvidence, in.Evidence...)
 		texts = addNew(texts, maxRemedies, in.Remedy.Text)
-		commands = addNew(commands, maxRemedies+1, in.Remedy.Command)
+		if len(commands) <= maxRemedies {
+			commands = addNew(commands, maxRemedies+1, in.Remedy.Command.String())
+		}
 	}
 	row.Remedy.Text = strings.Join(texts, " ")
 	switch {
+	case len(commands) == 0:
 	case len(commands) <= maxRemedies:
-		row.Remedy.Command = strings.Join(commands, " && ")
+		row.Remedy.Command = func() string { return strings.Join(commands, " && ") }
 	case row.Class == model.ControllerMissing:
 		row.Remedy.Command = g.v.Shell().Limbo("finalize", "--all", scopeFlag(row.Direct), "--finalizer="+row.Finalizer)
 	default:

@@ -2,6 +2,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -124,8 +125,8 @@ func (d *Diagnoser) Obstacles(v model.View, o *model.Object, hold model.Hold) []
 func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) model.ExplainedHold {
 	explained := model.ExplainedHold{Hold: hold}
 	if hold.Finalizer != "" {
-		explained.Name = d.Catalogue.Name(hold.Finalizer, o.Type.Kind)
 		explained.Entry = d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind)
+		explained.Name = cmp.Or(explained.Entry.Family, hold.Finalizer)
 	}
 	obstacles := d.Obstacles(v, o, hold)
 	claimed := hold == model.Hold{}

@@ -15,8 +15,8 @@ func Remedy(label string, remedy model.Remedy) []Line {
 	if remedy.Text != "" {
 		lines = append(lines, Labelled(Good.Say(label), Plain.Say(remedy.Text)))
 	}
-	if remedy.Command != "" {
-		lines = append(lines, Labelled(Span{}, Code.Say(remedy.Command)))
+	if remedy.Command != nil {
+		lines = append(lines, Labelled(Span{}, Code.Say(remedy.Command.String())))
 	}
 	return lines
 }

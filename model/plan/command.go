@@ -8,7 +8,7 @@ import (
 )
 
 // command writes a step as kubectl would take it. Only the patch of finalizers can carry the UID.
-func command(sh model.Shell, step model.Step) string {
+func command(sh model.Shell, step model.Step) model.Script {
 	o := step.Object
 	switch step.Verb {
 	case model.VerbDelete:
@@ -23,11 +23,9 @@ func command(sh model.Shell, step model.Step) string {
 	case model.VerbRemoveFinalizer:
 		return sh.Force(o, step.Finalizers...)
 	case model.VerbFinalizeNamespace:
-		return strings.Join([]string{
-			sh.On(o, "get", "-o", "json"),
-			model.Command("jq", ".spec.finalizers -= "+string(model.JSON(step.Finalizers))),
-			sh.Kubectl("replace", "--raw", "/api/v1/namespaces/"+o.Name+"/finalize", "-f", "-"),
-		}, " | ")
+		return sh.On(o, "get", "-o", "json").
+			Pipe(model.Command("jq", ".spec.finalizers -= "+string(model.JSON(step.Finalizers)))).
+			Pipe(sh.Kubectl("replace", "--raw", "/api/v1/namespaces/"+o.Name+"/finalize", "-f", "-"))
 	case model.VerbPatch:
 		return sh.Set(o, step.Field)
 	default:

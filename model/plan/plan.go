@@ -80,7 +80,7 @@ func (d *draft) skip(ref model.Ref, result model.Result, detail string) {
 
 func (d *draft) task(o *model.Object, steps ...model.Step) {
 	for i := range steps {
-		steps[i].Command = command(d.v.Shell(), steps[i])
+		steps[i].Command = command(d.v.Shell(), steps[i]).String()
 	}
 	d.Tasks = append(d.Tasks, model.Task{Ref: o.Ref(), Steps: steps})
 }

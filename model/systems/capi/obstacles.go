@@ -26,7 +26,7 @@ func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.
 
 func pauses(v model.View, o *model.Object) []model.Cause {
 	var causes []model.Cause
-	add := func(subject *model.Object, summary, command string) {
+	add := func(subject *model.Object, summary string, command model.Script) {
 		causes = append(causes, model.Cause{
 			Class: model.Paused, Subject: subject.Ref(), Confidence: model.Certain, Summary: summary,
 			Remedy: model.Remedy{
@@ -136,12 +136,12 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 }
 
 // standInCluster refers to a kind that is sure to be served, and to an object that does not exist.
-func standInCluster(v model.View, key model.Key, t *model.Type) string {
+func standInCluster(v model.View, key model.Key, t *model.Type) model.Script {
 	ref := reference{APIGroup: group, Kind: kindHealthCheck.Kind, Name: key.Name + "-none"}
 	if t.Version == "v1beta1" {
 		ref.APIGroup, ref.APIVersion = "", t.APIVersion()
 	}
 	manifest := fmt.Sprintf(`{"apiVersion":%q,"kind":"Cluster","metadata":%s,"spec":{"infrastructureRef":%s}}`,
 		t.APIVersion(), model.JSON(map[string]string{"namespace": key.Namespace, "name": key.Name}), model.JSON(ref))
-	return model.Command("printf", "%s", manifest) + " | " + v.Shell().Kubectl("create", "-f", "-")
+	return model.Command("printf", "%s", manifest).Pipe(v.Shell().Kubectl("create", "-f", "-"))
 }

@@ -54,11 +54,12 @@ func (System) Package(o *model.Object) model.Package {
 
 // Facts implements model.FactFinder.
 func (System) Facts(_ model.View, o *model.Object) []model.Fact {
+	ref := o.Ref()
 	return slices.DeleteFunc([]model.Fact{
-		{Ref: o.Ref(), Name: "release", Value: release(o), Source: "in namespace " + o.Annotations.Get(namespaceAnnotation)},
-		{Ref: o.Ref(), Name: "chart", Value: o.Labels.Get(chartLabel)},
-		{Ref: o.Ref(), Name: "ONAP instance", Value: o.Labels.Get(instanceLabel)},
-		{Ref: o.Ref(), Name: "resource policy", Value: o.Annotations.Get(policyAnnotation), Source: "advice to Helm alone"},
+		{Ref: ref, Name: "release", Value: release(o), Source: "in namespace " + o.Annotations.Get(namespaceAnnotation)},
+		{Ref: ref, Name: "chart", Value: o.Labels.Get(chartLabel)},
+		{Ref: ref, Name: "ONAP instance", Value: o.Labels.Get(instanceLabel)},
+		{Ref: ref, Name: "resource policy", Value: o.Annotations.Get(policyAnnotation), Source: "advice to Helm alone"},
 	}, func(fact model.Fact) bool { return fact.Value == "" })
 }
 
@@ -103,7 +104,7 @@ var helmFlags = map[string]string{
 	"certificate-authority": "kube-ca-file", "insecure-skip-tls-verify": "kube-insecure-skip-tls-verify", "tls-server-name": "kube-tls-server-name",
 }
 
-func uninstall(sh model.Shell, release, namespace string) string {
+func uninstall(sh model.Shell, release, namespace string) model.Script {
 	words := []string{"helm"}
 	for _, flag := range sh.Flags {
 		// A flag that Helm lacks is passed as it is, so that the command fails and does not go elsewhere.

@@ -97,7 +97,7 @@ func keepingData(v model.View, claim *model.Object, remedy model.Remedy) model.R
 	}
 	return model.Remedy{
 		Text:    "To keep the data, first set volume " + name + " to Retain: otherwise it " + fate + " when the claim goes. " + remedy.Text,
-		Command: v.Shell().Kubectl("patch", "persistentvolume/"+name, "--type=merge", "-p", string(retain.MergePatch())) + " && " + remedy.Command,
+		Command: v.Shell().Kubectl("patch", "persistentvolume/"+name, "--type=merge", "-p", string(retain.MergePatch())).Then(remedy.Command),
 	}
 }
 
