@@ -38,6 +38,16 @@ func (c *counted) of(resource string, fault kubetest.Fault) kubetest.Fault {
 	}
 }
 
+func onWatches(fault kubetest.Fault) kubetest.Fault {
+	return func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if isWatch(r) {
+			fault(w, r, server)
+		} else {
+			server.ServeHTTP(w, r)
+		}
+	}
+}
+
 func pass(w http.ResponseWriter, r *http.Request, server http.Handler) { server.ServeHTTP(w, r) }
 
 // The server accepts a watch from a resourceVersion that it has not reached, and sends it nothing.
@@ -61,13 +71,7 @@ func TestABusyServerIsNotAskedForNewLists(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, shared(t), "patient")
 	var requests counted
-	r.proxy.Inject(requests.of("configmaps", func(w http.ResponseWriter, request *http.Request, server http.Handler) {
-		if isWatch(request) {
-			refuse(http.StatusTooManyRequests)(w, request, server)
-		} else {
-			server.ServeHTTP(w, request)
-		}
-	}))
+	r.proxy.Inject(requests.of("configmaps", onWatches(refuse(http.StatusTooManyRequests))))
 	r.follow("patient").until("it has said that it is stale", func(*model.Report) bool { return r.wasStale.Load() })
 	if refused := requests.watches.Load(); refused > 5 {
 		t.Errorf("it passed for current through %d refusals", refused)
@@ -80,18 +84,72 @@ func TestABusyServerIsNotAskedForNewLists(t *testing.T) {
 	}
 }
 
-// A server whose cache of a type cannot be filled answers so for ever, and soon asks for 30 s each time.
+// unready is how a server answers for ever when it cannot fill its cache of a type.
+func unready(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Retry-After", "30")
+	w.WriteHeader(http.StatusTooManyRequests)
+	_, _ = io.WriteString(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"TooManyRequests","code":429,`+
+		`"message":"storage is (re)initializing","details":{"retryAfterSeconds":30}}`)
+}
+
+func TestATypeThatCannotBeWatchedForItsCacheIsListed(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, shared(t), "uncached")
+	var requests counted
+	r.proxy.Inject(requests.of("configmaps", onWatches(unready)))
+	r.follow("uncached").until("it has said that it is stale", func(*model.Report) bool { return r.wasStale.Load() })
+	if refused := requests.watches.Load(); refused != 1 {
+		t.Errorf("it passed for current through %d long waits", refused)
+	}
+	stick(r.client, "uncached", "begins")
+	r.until("it shows the deletion", func(report *model.Report) bool { return len(report.Deletions) == 1 })
+}
+
+// A server that has just started refuses everyone until it has read its RBAC.
+func TestARefusalAfterALongOutageLosesNoRow(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, shared(t), "starting")
+	stick(r.client, "starting", "stays")
+	r.follow("starting").shows("stays")
+	var requests counted
+	var lost atomic.Bool
+	r.proxy.Inject(requests.of("configmaps", func(w http.ResponseWriter, request *http.Request, server http.Handler) {
+		lost.Store(lost.Load() || len(r.latest.Load().Deletions) == 0)
+		switch lists := requests.lists.Load(); {
+		case lists <= 6:
+			refuse(http.StatusUnauthorized)(w, request, server)
+		case lists == 7:
+			refuse(http.StatusForbidden)(w, request, server)
+		default:
+			server.ServeHTTP(w, request)
+		}
+	}))
+	r.proxy.Cut()
+	r.until("it has listed again", func(*model.Report) bool { return requests.lists.Load() > 7 })
+	if r.shows("stays"); lost.Load() {
+		t.Error("the row was dropped on the way")
+	}
+}
+
+func TestARightThatStaysLostIsAGap(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, shared(t), "revoked")
+	stick(r.client, "revoked", "hidden")
+	r.follow("revoked").shows("hidden")
+	r.proxy.Inject(new(counted).of("configmaps", refuse(http.StatusForbidden)))
+	r.proxy.Cut()
+	r.shows()
+	if gaps := r.latest.Load().Gaps; len(gaps) != 1 || gaps[0].Resource != "configmaps" || !gaps[0].Forbidden {
+		t.Errorf("got %+v", gaps)
+	}
+}
+
 func TestATypeThatNeverBecomesReadyIsAGap(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, shared(t), "unready")
 	var requests counted
-	r.proxy.Inject(requests.of("widgets", func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
-		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("Retry-After", "30")
-		w.WriteHeader(http.StatusTooManyRequests)
-		_, _ = io.WriteString(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"TooManyRequests","code":429,`+
-			`"message":"storage is (re)initializing","details":{"retryAfterSeconds":30}}`)
-	}))
+	r.proxy.Inject(requests.of("widgets", unready))
 	report, err := start(t, r.config(), false).Report(t.Context(), model.Focus{Namespace: "unready"})
 	if err != nil || len(report.Gaps) != 1 || !strings.Contains(report.Gaps[0].Error, "initializing") || requests.lists.Load() != 1 {
 		t.Fatalf("got %+v and %v, after %d lists", report, err, requests.lists.Load())

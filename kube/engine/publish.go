@@ -11,6 +11,8 @@ import (
 const (
 	// publishEvery is the least time between two Reports.
 	publishEvery = 50 * time.Millisecond
+	// refreshEvery is the most, since a cause can have an age in its words.
+	refreshEvery = 10 * time.Second
 	// holdBack is how long a settled Report stands while a change is being read, so that rows do not flicker.
 	holdBack = 300 * time.Millisecond
 )
@@ -46,7 +48,7 @@ func (e *Engine) publish(ctx context.Context) {
 			report.Finished, fades = e.reader.ix.Finished(e.reader.clock())
 			v.Evict()
 		})
-		wake := earliest(time.Hour, fades, e.reader.clock())
+		wake := earliest(refreshEvery, fades, e.reader.clock())
 		if !e.Origin().Offline {
 			wake = earliest(wake, p.deadline, e.Source.Now())
 		}

@@ -40,6 +40,9 @@ func newGate(timeout time.Duration) *gate {
 
 func (g *gate) now() time.Time { return time.Now().Add(time.Duration(g.skew.Load())) }
 
+// heldFor is how much longer requests wait, after a 429.
+func (g *gate) heldFor() time.Duration { return time.Until(time.Unix(0, g.resume.Load())) }
+
 // RoundTrip hides from client-go what it would retry ten times in silence: a 429, for minutes in
 // all, and a watch that fails to start, while limbo believes itself current.
 func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -66,7 +69,7 @@ func (g *gate) pass(request *http.Request) (*http.Response, error) {
 		return nil, request.Context().Err()
 	}
 	release := sync.OnceFunc(func() { <-lane })
-	if !pause(request.Context(), time.Until(time.Unix(0, g.resume.Load()))) {
+	if !pause(request.Context(), g.heldFor()) {
 		release()
 		return nil, request.Context().Err()
 	}

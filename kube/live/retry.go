@@ -50,6 +50,22 @@ func retryAfter(err error) time.Duration {
 	return time.Duration(max(seconds, 1)) * time.Second
 }
 
+// spell is a run of answers of one sort.
+type spell struct{ since time.Time }
+
+// note takes in whether an answer was of that sort, and returns how long the run had lasted.
+func (s *spell) note(goesOn bool) time.Duration {
+	switch {
+	case !goesOn:
+		s.since = time.Time{}
+	case s.since.IsZero():
+		s.since = time.Now()
+	default:
+		return time.Since(s.since)
+	}
+	return 0
+}
+
 // pause reports whether the time passed before the context ended.
 func pause(ctx context.Context, d time.Duration) bool {
 	if d > 0 {

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/record"
@@ -25,8 +24,10 @@ const (
 	relistUnwatched = 30 * time.Second
 	// retryForbidden is how soon a new right is noticed.
 	retryForbidden = 5 * time.Minute
-	// calmAfter is how long watches have to work for the next list to count as a first.
-	calmAfter = 2 * time.Minute
+	// doubtForbidden is how long the loss of a right is taken for an outage: a server that starts refuses all until it has read its RBAC.
+	doubtForbidden = 15 * time.Second
+	// calmAfter is how long watches have to work for the next list to come at once.
+	calmAfter = time.Minute
 )
 
 var (
@@ -42,8 +43,8 @@ type follower struct {
 	// want is at the version that could be listed.
 	want            model.Want
 	resourceVersion string
-	// stale and unwatched are what was last emitted, and watched says that a watch has worked.
-	stale, unwatched, watched bool
+	// stale and unwatched are what was last emitted; listed and watched, what has worked before.
+	stale, unwatched, listed, watched bool
 }
 
 func backoffUpTo(limit time.Duration) wait.Backoff {
@@ -54,13 +55,13 @@ func backoffUpTo(limit time.Duration) wait.Backoff {
 func (s *Source) Watch(ctx context.Context, want model.Want, emit func(model.Event)) {
 	f := &follower{Source: s, emit: emit}
 	// A list that works costs the server more than one that fails, so it is repeated less often.
-	relistDelay := backoffUpTo(30*time.Second).DelayWithReset(clock.RealClock{}, calmAfter)
-	for again := false; f.listUntilItWorks(ctx, want, again); again = true {
+	first := backoffUpTo(30 * time.Second)
+	for relists := first; f.listUntilItWorks(ctx, want); {
+		listed := time.Now()
 		switch err := f.follow(ctx); {
 		case apierrors.IsForbidden(err) && f.watched:
-			// The right may be back at once, as below.
 			f.watched = false
-			f.fail(err)
+			f.doubt(err)
 		case apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err) || errors.Is(err, errUnwatched):
 			f.unwatched = true
 			emit(model.Event{Op: model.Unwatched, Err: errUnwatched})
@@ -71,21 +72,29 @@ func (s *Source) Watch(ctx context.Context, want model.Want, emit func(model.Eve
 		default:
 			f.fail(err)
 		}
-		pause(ctx, relistDelay())
+		if time.Since(listed) > calmAfter {
+			relists = first
+		}
+		pause(ctx, relists.Step())
 	}
 }
 
 // listUntilItWorks returns false when the context has ended.
-func (f *follower) listUntilItWorks(ctx context.Context, want model.Want, again bool) bool {
+func (f *follower) listUntilItWorks(ctx context.Context, want model.Want) bool {
+	var forbidden spell
 	for backoff := backoffUpTo(8 * time.Second); ctx.Err() == nil; pause(ctx, backoff.Step()) {
 		var err error
-		if f.want, f.resourceVersion, err = f.list(ctx, want, f.emit); err == nil {
-			f.stale = false
+		f.want, f.resourceVersion, err = f.list(ctx, want, f.emit)
+		switch lasted := forbidden.note(apierrors.IsForbidden(err)); {
+		case err == nil:
+			f.listed, f.stale = true, false
 			return true
-		}
-		f.fail(err)
-		// A right that was there may be back at once: a server that starts refuses all until it has read its RBAC.
-		if apierrors.IsForbidden(err) && (!again || backoff.Steps == 0) {
+		case !apierrors.IsForbidden(err):
+			f.fail(err)
+		case f.listed && lasted < doubtForbidden:
+			f.doubt(err)
+		default:
+			f.fail(err)
 			pause(ctx, retryForbidden)
 		}
 	}
@@ -97,26 +106,33 @@ func (f *follower) fail(err error) {
 	f.emit(model.Event{Op: model.Failed, Err: f.explain(err)})
 }
 
+// doubt reports a 403 without its class, so that what was seen stays, as stale.
+func (f *follower) doubt(err error) { f.fail(errors.New(err.Error())) }
+
 // follow watches from where the last watch ended, and returns when only a new list will do: after any
-// failure but a 429. The next event may be one that cannot be decoded. Or the server may be back on a
-// restored etcd, and would accept a watch from its future and send it nothing.
+// failure but a short busy spell. The next event may be one that cannot be decoded. Or the server may
+// be back on a restored etcd, and would accept a watch from its future and send it nothing.
 func (f *follower) follow(ctx context.Context) error {
-	if f.resourceVersion == "" {
+	if f.resourceVersion == "" && f.want.Name == "" {
 		// Such a watch would not say what has gone since the list.
 		return errUnwatched
 	}
-	for wasBusy := false; ctx.Err() == nil; {
+	for busy := (spell{}); ctx.Err() == nil; {
 		err := f.stream(ctx)
-		if isBusy(err) {
-			// One refusal is routine, while the server fills its cache of a type.
-			if wasBusy {
-				f.fail(err)
-			}
-			pause(ctx, wait.Jitter(retryAfter(err), 0.5))
-		} else if err != nil {
+		lasted := busy.note(isBusy(err))
+		if err == nil {
+			continue
+		}
+		delay := max(retryAfter(err), f.gate.heldFor())
+		// A type whose cache cannot be filled refuses every watch, and can still be listed.
+		if !isBusy(err) || lasted > f.gate.timeout {
 			return err
 		}
-		wasBusy = err != nil
+		// One short refusal is routine, while the server fills that cache.
+		if lasted+delay > time.Second {
+			f.fail(err)
+		}
+		pause(ctx, wait.Jitter(delay, 0.5))
 	}
 	return ctx.Err()
 }

@@ -114,7 +114,7 @@ var probeName = regexp.MustCompile(`probe-\d{4}`)
 // latency times from the server's answer to a DELETE until the object's name is drawn.
 // A bare watch beside it shows how much of that the server itself takes.
 func (b *bench) latency() {
-	const duration = time.Minute
+	const duration = 3 * time.Minute
 	var deleted, watched, seen sync.Map
 	d := b.openDashboard("2oo/probe\r", func(output []byte) {
 		for _, name := range probeName.FindAll(output, -1) {
