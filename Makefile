@@ -48,7 +48,9 @@ screenshots: build $(FREEZE)
 	screenshots/take.sh $(BUILD)/limbo $(FREEZE)
 
 bench: build $(ETCD)
-	$(WITH_PLANE) go test -p 1 -run '^$$' -bench . -benchtime 3s -timeout 30m ./tui ./kube/engine
+	go test -run '^$$' -bench . -benchtime 5s ./tui
+	$(WITH_PLANE) go test -run '^$$' -bench 'Bulk|Dump' -benchtime 5x -timeout 30m ./kube/engine
+	go test -run '^$$' -bench Scale -benchtime 51x ./kube/engine
 	$(WITH_PLANE) go run ./kube/kubetest/bench -limbo $(BUILD)/limbo -etcd $(ETCD) $(ARGS)
 
 dist:

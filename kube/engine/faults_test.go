@@ -61,6 +61,9 @@ func TestLimboRecoversFromAFaultWithNoGhostRows(t *testing.T) {
 			r.client.Release("configmap " + name + "/ends")
 			stick(r.client, name, "begins")
 			r.until("it has said that it is stale", func(*model.Report) bool { return r.wasStale.Load() })
+			if reason := r.latest.Load().Status.StaleReason; strings.Contains(reason, "decode") {
+				t.Errorf("the reason is %q", reason)
+			}
 			r.proxy.Inject(c.after)
 			r.shows("begins", "stays")
 		})

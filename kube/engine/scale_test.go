@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/limbo/limbo/kube/dump"
 	"github.com/limbo/limbo/kube/engine"
@@ -46,32 +48,59 @@ func indexAndDiagnose(b *testing.B, source model.Source, objects int) {
 	}
 }
 
-// BenchmarkDump reads and diagnoses a JSON dump, at two sizes.
-func BenchmarkDump(b *testing.B) {
-	for _, objects := range []int{10_000, 100_000} {
-		b.Run(fmt.Sprint(objects), func(b *testing.B) {
-			b.ReportAllocs()
-			for text := dumpOf(objects); b.Loop(); {
-				indexAndDiagnose(b, read(b, text), objects)
-			}
-		})
+// costs holds what each run of something took.
+type costs struct{ milliseconds, bytes []float64 }
+
+// add measures some runs together, so that short ones get their share of garbage collections.
+func (c *costs) add(runs int, run func(i int)) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	began := time.Now()
+	for i := range runs {
+		run(i)
 	}
+	c.milliseconds = append(c.milliseconds, time.Since(began).Seconds()*1000/float64(runs))
+	runtime.ReadMemStats(&after)
+	c.bytes = append(c.bytes, float64(after.TotalAlloc-before.TotalAlloc)/float64(runs))
 }
 
-// BenchmarkScale indexes and diagnoses clusters that have been read. One small cluster, taken again
-// and again, stays in the processor's cache. Ten in turn are as cold as the large one.
-func BenchmarkScale(b *testing.B) {
-	for _, c := range []struct{ objects, clusters int }{{10_000, 1}, {10_000, 10}, {100_000, 1}} {
-		b.Run(fmt.Sprintf("%d-of-%d", c.clusters, c.objects), func(b *testing.B) {
-			var sources []model.Source
-			for range c.clusters {
-				sources = append(sources, read(b, dumpOf(c.objects)))
-			}
-			runtime.GC()
-			b.ReportAllocs()
-			for i := 0; b.Loop(); i++ {
-				indexAndDiagnose(b, sources[i%len(sources)], c.objects)
-			}
-		})
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func reportGrowth(b *testing.B, small, large costs) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(small.milliseconds), "small-ms")
+	b.ReportMetric(median(large.milliseconds), "large-ms")
+	b.ReportMetric(median(large.milliseconds)/median(small.milliseconds), "x-time")
+	b.ReportMetric(median(large.bytes)/median(small.bytes), "x-bytes")
+}
+
+const fewer, more = 10_000, 100_000
+
+// BenchmarkDump reads and diagnoses a JSON dump, at two sizes in turn.
+func BenchmarkDump(b *testing.B) {
+	var small, large costs
+	smallText, largeText := dumpOf(fewer), dumpOf(more)
+	for b.Loop() {
+		small.add(more/fewer, func(int) { indexAndDiagnose(b, read(b, smallText), fewer) })
+		large.add(1, func(int) { indexAndDiagnose(b, read(b, largeText), more) })
 	}
+	reportGrowth(b, small, large)
+}
+
+// BenchmarkScale indexes and diagnoses clusters that have been read, at two sizes in turn. Ten small
+// ones are as cold as the large one. One that is taken again and again stays in the processor's cache.
+func BenchmarkScale(b *testing.B) {
+	var small, cached, large costs
+	var sources []model.Source
+	for range more / fewer {
+		sources = append(sources, read(b, dumpOf(fewer)))
+	}
+	source := read(b, dumpOf(more))
+	for b.Loop() {
+		small.add(len(sources), func(i int) { indexAndDiagnose(b, sources[i], fewer) })
+		cached.add(len(sources), func(int) { indexAndDiagnose(b, sources[0], fewer) })
+		large.add(1, func(int) { indexAndDiagnose(b, source, more) })
+	}
+	reportGrowth(b, small, large)
+	b.ReportMetric(median(large.milliseconds)/median(cached.milliseconds), "x-time-of-cached")
 }

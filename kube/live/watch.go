@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 
@@ -180,7 +181,11 @@ func (f *follower) deliver(event watch.Event) error {
 		change.Op = model.Removed
 	}
 	if event.Type == watch.Error {
-		return apierrors.FromObject(event.Object)
+		// client-go words a connection that went silent as an error on the server.
+		if err := apierrors.FromObject(event.Object); !utilnet.IsHTTP2ConnectionLost(err) {
+			return err
+		}
+		return errCut
 	}
 	switch o := event.Object.(type) {
 	case *metav1.PartialObjectMetadata:
