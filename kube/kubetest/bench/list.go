@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"os/exec"
@@ -99,6 +100,17 @@ func (s *series) report(what string, floors []time.Duration) {
 	report(what, "%.2f s (%.2f× the floor), peak %.0f MiB", took, took/median(floors).Seconds(), median(s.peak))
 }
 
+// interleave takes each measurement once a round. The order is shuffled, so that none always
+// pays for the garbage that another left in the server.
+func (b *bench) interleave(measurements ...func()) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range b.runs {
+		for _, i := range random.Perm(len(measurements)) {
+			measurements[i]()
+		}
+	}
+}
+
 func (b *bench) list() {
 	far := b.plane.Proxy(b)
 	far.Inject(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
@@ -109,12 +121,12 @@ func (b *bench) list() {
 	var admin, user, distant series
 	// The first reading of a type starts the server's cache of it.
 	b.floor()
-	for range b.runs {
-		floors = append(floors, b.floor())
-		admin.add(b, b.plane.Kubeconfig)
-		user.add(b, b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default"))
-		distant.add(b, b.plane.KubeconfigFor(b, kubetest.User, far.Address, "default"))
-	}
+	b.interleave(
+		func() { floors = append(floors, b.floor()) },
+		func() { admin.add(b, b.plane.Kubeconfig) },
+		func() { user.add(b, b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default")) },
+		func() { distant.add(b, b.plane.KubeconfigFor(b, kubetest.User, far.Address, "default")) },
+	)
 	resources, _ := b.deletable()
 	report("The floor", "%.2f s, for %d types", median(floors).Seconds(), len(resources))
 	admin.report("limbo list -o json, as system:masters", floors)
@@ -139,9 +151,9 @@ func (b *bench) annotatedSecrets() {
 	})
 	var floors []time.Duration
 	var annotated series
-	for range b.runs {
-		floors = append(floors, b.floor())
-		annotated.add(b, b.plane.Kubeconfig)
-	}
+	b.interleave(
+		func() { floors = append(floors, b.floor()) },
+		func() { annotated.add(b, b.plane.Kubeconfig) },
+	)
 	annotated.report("limbo list -o json, with last-applied on every Secret", floors)
 }
