@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"math/rand/v2"
@@ -96,8 +97,12 @@ func (s *series) add(b *bench, kubeconfig string) {
 }
 
 func (s *series) report(what string, floors []time.Duration) {
-	took := median(s.took).Seconds()
-	report(what, "%.2f s (%.2f× the floor), peak %.0f MiB", took, took/median(floors).Seconds(), median(s.peak))
+	report(what, "%s, %.2f× the floor, peak %.0f MiB", spread(s.took), median(s.took).Seconds()/median(floors).Seconds(), median(s.peak))
+}
+
+// spread is the median, with the fastest and the slowest run.
+func spread(runs []time.Duration) string {
+	return fmt.Sprintf("%.2f s (%.2f to %.2f)", median(runs).Seconds(), slices.Min(runs).Seconds(), slices.Max(runs).Seconds())
 }
 
 // interleave takes each measurement once a round. The order is shuffled, so that none always
@@ -128,7 +133,7 @@ func (b *bench) list() {
 		func() { distant.add(b, b.plane.KubeconfigFor(b, kubetest.User, far.Address, "default")) },
 	)
 	resources, _ := b.deletable()
-	report("The floor", "%.2f s, for %d types", median(floors).Seconds(), len(resources))
+	report("The floor", "%s, for %d types", spread(floors), len(resources))
 	admin.report("limbo list -o json, as system:masters", floors)
 	user.report("limbo list -o json, as an ordinary user", floors)
 	distant.report("The same with 50 ms added to each round trip", floors)

@@ -25,7 +25,7 @@ type bench struct {
 func main() {
 	limbo := flag.String("limbo", "", "the binary to measure")
 	etcd := flag.String("etcd", "", "etcd 3.6")
-	runs := flag.Int("runs", 9, "how many interleaved runs each median is of")
+	runs := flag.Int("runs", 31, "how many interleaved runs each median is of")
 	churn := flag.Duration("churn", 10*time.Minute, "how long to churn")
 	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, secrets, churn")
 	flag.Parse()
