@@ -267,3 +267,25 @@ func expired(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = io.WriteString(w, `{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Expired","code":410}}`)
 }
+
+func TestAWatchThatBreaksOffIsNotBlamedOnTheServer(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, shared(t), "reset")
+	stick(r.client, "reset", "held")
+	r.follow("reset").shows("held")
+
+	r.proxy.Inject(onWatches(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = http.NewResponseController(w).Flush()
+		panic(http.ErrAbortHandler)
+	}))
+	r.proxy.Cut()
+	var reason string
+	r.until("it names the reset stream", func(report *model.Report) bool {
+		reason = report.Status.StaleReason
+		return strings.Contains(reason, "stream error")
+	})
+	if !strings.HasPrefix(reason, "the watch broke off: stream error") {
+		t.Errorf("the reason is %q", reason)
+	}
+}

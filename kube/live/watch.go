@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -181,11 +182,7 @@ func (f *follower) deliver(event watch.Event) error {
 		change.Op = model.Removed
 	}
 	if event.Type == watch.Error {
-		// client-go words a connection that went silent as an error on the server.
-		if err := apierrors.FromObject(event.Object); !utilnet.IsHTTP2ConnectionLost(err) {
-			return err
-		}
-		return errCut
+		return watchError(apierrors.FromObject(event.Object))
 	}
 	switch o := event.Object.(type) {
 	case *metav1.PartialObjectMetadata:
@@ -201,4 +198,16 @@ func (f *follower) deliver(event watch.Event) error {
 		f.emit(change)
 	}
 	return nil
+}
+
+// watchError rewords a failure to read the stream, which client-go reports as an error on the server.
+func watchError(err error) error {
+	cause, unread := apierrors.StatusCause(err, "ClientWatchDecoding")
+	switch {
+	case !unread:
+		return err
+	case utilnet.IsHTTP2ConnectionLost(err):
+		return errCut
+	}
+	return errors.New("the watch broke off: " + strings.TrimPrefix(cause.Message, "unable to decode an event from the watch stream: "))
 }
