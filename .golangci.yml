@@ -54,7 +54,7 @@ linters:
         engine-and-journal:
           list-mode: strict
           files: ["**/kube/engine/**", "**/kube/journal/**", "!$test"]
-          allow: [$gostd, github.com/limbo/limbo/model, golang.org/x/sync, gopkg.in/evanphx/json-patch.v4]
+          allow: [$gostd, github.com/limbo/limbo/model, golang.org/x/sync, k8s.io/utils/clock, k8s.io/apimachinery/pkg/util/wait, gopkg.in/evanphx/json-patch.v4]
         sources:
           list-mode: strict
           files: ["**/kube/live/**", "**/kube/dump/**", "!$test"]

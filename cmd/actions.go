@@ -11,29 +11,30 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/model"
 )
 
 // chooser finds the targets of a write.
-type chooser func(context.Context, *engine.Engine) ([]model.Ref, error)
+type chooser func(context.Context, model.Monitor) ([]model.Ref, error)
 
 func (a *app) named(targets []target) chooser {
-	return func(ctx context.Context, e *engine.Engine) ([]model.Ref, error) { return a.find(ctx, e, targets) }
+	return func(ctx context.Context, monitor model.Monitor) ([]model.Ref, error) {
+		return a.find(ctx, monitor, targets)
+	}
 }
 
 func (a *app) act(ctx context.Context, intent model.Intent, choose chooser, options writeOptions) error {
 	if err := a.mayWrite(options); err != nil {
 		return err
 	}
-	e, err := a.open(once)
+	monitor, err := a.open()
 	if err != nil {
 		return err
 	}
-	if intent.Targets, err = choose(ctx, e); err != nil {
+	if intent.Targets, err = choose(ctx, monitor); err != nil {
 		return err
 	}
-	return a.write(ctx, e, intent, options)
+	return a.write(ctx, monitor, intent, options)
 }
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -78,8 +79,8 @@ func (a *app) deleteCommand() *cobra.Command {
 			if len(args) != 1 || strings.Contains(args[0], "/") {
 				return errors.New("with --selector, give one TYPE and no names")
 			}
-			return a.act(command.Context(), intent, func(ctx context.Context, e *engine.Engine) ([]model.Ref, error) {
-				return a.findLabelled(ctx, e, args[0], selector)
+			return a.act(command.Context(), intent, func(ctx context.Context, monitor model.Monitor) ([]model.Ref, error) {
+				return a.findLabelled(ctx, monitor, args[0], selector)
 			}, options)
 		},
 	}
@@ -135,10 +136,10 @@ func (a *app) finalizeCommand() *cobra.Command {
 
 // heldBy chooses the deleting objects that have a finalizer. With -n, the Namespace itself is not one.
 func (a *app) heldBy(finalizer string) chooser {
-	return func(ctx context.Context, e *engine.Engine) ([]model.Ref, error) {
+	return func(ctx context.Context, monitor model.Monitor) ([]model.Ref, error) {
 		var held []*model.Object
 		var gaps []model.Gap
-		err := e.Read(ctx, func(v model.View) {
+		err := monitor.Read(ctx, func(v model.View) {
 			deleting, _ := v.List(model.Query{Deleting: true, Namespace: *a.kube.Namespace})
 			held = model.Filter(deleting, func(o *model.Object) bool {
 				return slices.ContainsFunc(model.Holds(v, o), func(hold model.Hold) bool {

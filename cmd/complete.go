@@ -57,8 +57,8 @@ func (a *app) glance(ctx context.Context, read func(model.View, model.Origin) []
 	if a.from == "-" {
 		return nil
 	}
-	e, err := a.open(once)
-	if err != nil || e.Read(ctx, func(v model.View) { words = read(v, e.Origin()) }) != nil {
+	monitor, err := a.open()
+	if err != nil || monitor.Read(ctx, func(v model.View) { words = read(v, monitor.Origin()) }) != nil {
 		return nil
 	}
 	slices.Sort(words)

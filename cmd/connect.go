@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/kube/dump"
 	"github.com/limbo/limbo/kube/engine"
@@ -25,31 +25,25 @@ import (
 
 var recorder = record.Recorder{Annotations: Systems.Annotations()}
 
-// How an engine reads.
-const (
-	once      = false
-	following = true
-)
-
-// open returns an engine on what the flags name. It lasts until the command has ended, so
+// open returns a Monitor on what the flags name. It lasts until the command has ended, so
 // that an interrupt does not cut off the reading back of a write.
-func (a *app) open(follow bool) (*engine.Engine, error) {
+func (a *app) open() (model.Monitor, error) {
 	source, err := a.source(a.kube, nil)
 	if err != nil {
 		return nil, err
 	}
-	e := a.engine(source, follow)
-	a.closers = append(a.closers, e)
-	return e, nil
+	monitor := a.engine(source)
+	a.closers = append(a.closers, monitor)
+	return monitor, nil
 }
 
-func (a *app) engine(source model.Source, follow bool) *engine.Engine {
-	return engine.New(context.Background(), engine.Options{Source: source, Planner: a.planner, Journal: a.journal, Follow: follow})
+func (a *app) engine(source model.Source) model.Monitor {
+	return engine.New(engine.Options{Source: source, Planner: a.planner, Journal: a.journal, Clock: clock.RealClock{}})
 }
 
 // focus is the namespace of a list or the dashboard, or nothing for all.
-func (a *app) focus(e *engine.Engine) model.Focus {
-	return model.Focus{Namespace: cmp.Or(*a.kube.Namespace, e.Origin().Extent)}
+func (a *app) focus(monitor model.Monitor) model.Focus {
+	return model.Focus{Namespace: cmp.Or(*a.kube.Namespace, monitor.Origin().Extent)}
 }
 
 func (a *app) source(flags *genericclioptions.ConfigFlags, pluginOutput io.Writer) (model.Source, error) {

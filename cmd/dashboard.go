@@ -26,9 +26,8 @@ func (a *app) dashboard(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	monitor := a.engine(source, following)
+	monitor := a.engine(source)
 	focus := a.focus(monitor)
-	monitor.Publish(focus)
 	dashboard := tui.New(tui.Options{
 		Monitor: monitor, Namespace: focus.Namespace, Clusters: switcher{a, source.Origin().Context}, Journal: a.journal,
 		Systems: Systems, Theme: themes.New(a.theme, lipgloss.DefaultRenderer()), Copy: a.copy,
@@ -83,12 +82,10 @@ func (s switcher) MayPrompt(context string) bool {
 	return err == nil && config.ExecProvider != nil
 }
 
-func (s switcher) Connect(context, namespace string) (model.Monitor, error) {
+func (s switcher) Connect(context string) (model.Monitor, error) {
 	source, err := s.source(s.flagsFor(context), s.log)
 	if err != nil {
 		return nil, err
 	}
-	monitor := s.engine(source, following)
-	monitor.Publish(model.Focus{Namespace: namespace})
-	return monitor, nil
+	return s.engine(source), nil
 }

@@ -33,11 +33,11 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (a *app) list(ctx context.Context, options listOptions) error {
-	e, err := a.open(once)
+	monitor, err := a.open()
 	if err != nil {
 		return err
 	}
-	report, err := e.Report(ctx, a.focus(e))
+	report, err := monitor.Report(ctx, a.focus(monitor))
 	if err != nil {
 		return err
 	}

@@ -26,11 +26,11 @@ func (a *app) orphansCommand() *cobra.Command {
 			if err := a.mayWrite(options); sweep && err != nil {
 				return err
 			}
-			e, err := a.open(once)
+			monitor, err := a.open()
 			if err != nil {
 				return err
 			}
-			report, err := e.Report(command.Context(), a.focus(e))
+			report, err := monitor.Report(command.Context(), a.focus(monitor))
 			if err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ func (a *app) orphansCommand() *cobra.Command {
 					intent.Targets = append(intent.Targets, orphan.Ref)
 				}
 			}
-			return a.write(command.Context(), e, intent, options)
+			return a.write(command.Context(), monitor, intent, options)
 		},
 	}
 	command.Flags().BoolVar(&sweep, "delete", false, "Delete the orphans that are safe to sweep, after checking each again")

@@ -13,14 +13,14 @@ func (a *app) snapshotCommand() *cobra.Command {
 		Example: `  limbo snapshot > snapshot.json
   limbo list --from snapshot.json`,
 		RunE: func(command *cobra.Command, _ []string) error {
-			e, err := a.open(once)
+			monitor, err := a.open()
 			if err != nil {
 				return err
 			}
-			if e.Origin().Partial {
+			if monitor.Origin().Partial {
 				return errors.New("a snapshot says what was read in full, so it cannot be made from a plain dump")
 			}
-			snapshot, err := e.Snapshot(command.Context(), a.focus(e).Namespace)
+			snapshot, err := monitor.Snapshot(command.Context(), a.focus(monitor).Namespace)
 			if err != nil {
 				return err
 			}

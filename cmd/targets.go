@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/model"
 )
 
@@ -51,13 +50,13 @@ func parseOneTarget(args []string) ([]target, error) {
 type notFoundError struct{ error }
 
 // find looks the targets up, reading no more than their own types and namespace.
-func (a *app) find(ctx context.Context, e *engine.Engine, targets []target) ([]model.Ref, error) {
+func (a *app) find(ctx context.Context, monitor model.Monitor, targets []target) ([]model.Ref, error) {
 	var refs []model.Ref
 	var failure error
-	err := e.Read(ctx, func(v model.View) {
+	err := monitor.Read(ctx, func(v model.View) {
 		refs, failure = nil, nil
 		for _, t := range targets {
-			o, err := a.findOne(v, e.Origin(), t)
+			o, err := a.findOne(v, monitor.Origin(), t)
 			if failure = cmp.Or(failure, err); o != nil && !slices.Contains(refs, o.Ref()) {
 				refs = append(refs, o.Ref())
 			}
@@ -120,7 +119,7 @@ func unreadable(v model.View, t *model.Type) error {
 }
 
 // findLabelled selects in the context's namespace unless told otherwise, as kubectl does.
-func (a *app) findLabelled(ctx context.Context, e *engine.Engine, typeName, selector string) ([]model.Ref, error) {
+func (a *app) findLabelled(ctx context.Context, monitor model.Monitor, typeName, selector string) ([]model.Ref, error) {
 	matcher, err := labels.Parse(selector)
 	if err != nil {
 		return nil, fmt.Errorf("--selector: %w", err)
@@ -128,15 +127,15 @@ func (a *app) findLabelled(ctx context.Context, e *engine.Engine, typeName, sele
 	if matcher.Empty() {
 		return nil, errors.New("--selector is empty")
 	}
-	namespace := cmp.Or(*a.kube.Namespace, e.Origin().Namespace)
+	namespace := cmp.Or(*a.kube.Namespace, monitor.Origin().Namespace)
 	if a.allNamespaces {
 		namespace = ""
 	}
 	var objects []*model.Object
 	var failure error
-	err = e.Read(ctx, func(v model.View) {
+	err = monitor.Read(ctx, func(v model.View) {
 		var t *model.Type
-		if t, failure = resolveType(v, e.Origin(), typeName); failure != nil {
+		if t, failure = resolveType(v, monitor.Origin(), typeName); failure != nil {
 			return
 		}
 		var presence model.Presence

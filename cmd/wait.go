@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
 )
@@ -30,18 +29,18 @@ func (a *app) waitCommand() *cobra.Command {
 			if a.offline() {
 				return errors.New("nothing changes in a dump, so there is nothing to wait for; use limbo why")
 			}
-			e, err := a.open(following)
+			monitor, err := a.open()
 			if err != nil {
 				return err
 			}
-			refs, err := a.find(command.Context(), e, targets)
+			refs, err := a.find(command.Context(), monitor, targets)
 			if errors.As(err, &notFoundError{}) {
 				a.remark(err.Error())
 				return nil
 			} else if err != nil {
 				return err
 			}
-			report, err := a.wait(command.Context(), e, refs, timeout)
+			report, err := a.wait(command.Context(), monitor, refs, timeout)
 			if report == nil {
 				return err
 			}
@@ -53,9 +52,9 @@ func (a *app) waitCommand() *cobra.Command {
 }
 
 // wait follows objects until they are gone. It returns the last settled Report, also on a timeout.
-func (a *app) wait(ctx context.Context, e *engine.Engine, refs []model.Ref, timeout time.Duration) (*model.Report, error) {
+func (a *app) wait(ctx context.Context, monitor model.Monitor, refs []model.Ref, timeout time.Duration) (*model.Report, error) {
 	const reminder = 30 * time.Second
-	e.Publish(model.Focus{Objects: refs})
+	reports := monitor.Subscribe(ctx, model.Focus{Objects: refs})
 	var expired <-chan time.Time
 	if timeout != 0 {
 		expired = time.After(timeout)
@@ -64,8 +63,10 @@ func (a *app) wait(ctx context.Context, e *engine.Engine, refs []model.Ref, time
 	var m meter
 	for reminders := time.Tick(reminder); ; {
 		select {
-		case report := <-e.Reports():
+		case report, open := <-reports:
 			switch {
+			case !open:
+				return nil, ctx.Err()
 			case report.Status.Err != nil:
 				return nil, report.Status.Err
 			case len(report.Gone) == len(refs):
@@ -82,7 +83,7 @@ func (a *app) wait(ctx context.Context, e *engine.Engine, refs []model.Ref, time
 		case <-expired:
 			var err error
 			if last == nil {
-				last, err = e.Report(ctx, model.Focus{Objects: refs})
+				last, err = monitor.Report(ctx, model.Focus{Objects: refs})
 			}
 			if err != nil || len(last.Gone) == len(refs) {
 				return last, err

@@ -22,15 +22,15 @@ func (a *app) whyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			e, err := a.open(once)
+			monitor, err := a.open()
 			if err != nil {
 				return err
 			}
-			refs, err := a.find(command.Context(), e, targets)
+			refs, err := a.find(command.Context(), monitor, targets)
 			if err != nil {
 				return err
 			}
-			report, err := e.Report(command.Context(), model.Focus{Objects: refs})
+			report, err := monitor.Report(command.Context(), model.Focus{Objects: refs})
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
 )
@@ -64,8 +63,8 @@ type writeResult struct {
 }
 
 // write is the one way from an Intent to its outcomes: plan, show, confirm, apply.
-func (a *app) write(ctx context.Context, e *engine.Engine, intent model.Intent, options writeOptions) error {
-	plan, err := e.Plan(ctx, intent)
+func (a *app) write(ctx context.Context, monitor model.Monitor, intent model.Intent, options writeOptions) error {
+	plan, err := monitor.Plan(ctx, intent)
 	if err != nil {
 		return err
 	}
@@ -73,7 +72,7 @@ func (a *app) write(ctx context.Context, e *engine.Engine, intent model.Intent, 
 	if len(intent.Targets) == 0 {
 		a.remark("Nothing matches, so there is nothing to do.")
 	} else {
-		err = a.carryOut(ctx, e, &result, options)
+		err = a.carryOut(ctx, monitor, &result, options)
 	}
 	if a.output.structured() {
 		slices.SortStableFunc(result.Outcomes, model.FailuresFirst)
@@ -82,7 +81,7 @@ func (a *app) write(ctx context.Context, e *engine.Engine, intent model.Intent, 
 	return err
 }
 
-func (a *app) carryOut(ctx context.Context, e *engine.Engine, result *writeResult, options writeOptions) error {
+func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *writeResult, options writeOptions) error {
 	const replans = 3
 	for attempt := 1; ; attempt++ {
 		plan := result.Plan
@@ -99,7 +98,7 @@ func (a *app) carryOut(ctx context.Context, e *engine.Engine, result *writeResul
 		if err := a.confirm(ctx, plan, options); err != nil {
 			return err
 		}
-		outcomes, err := e.Apply(ctx, plan)
+		run, err := monitor.Apply(ctx, plan)
 		var grew *model.PlanGrewError
 		if errors.As(err, &grew) && attempt < replans {
 			a.remark("limbo: " + err.Error())
@@ -108,11 +107,11 @@ func (a *app) carryOut(ctx context.Context, e *engine.Engine, result *writeResul
 		} else if err != nil {
 			return err
 		}
-		result.Outcomes = a.collect(plan, outcomes)
+		result.Outcomes = a.collect(plan, run.Outcomes)
 		if err := verdict(result.Outcomes); err != nil || !options.wait {
 			return err
 		}
-		return a.waitUntilGone(ctx, e.Source, result)
+		return a.waitUntilGone(ctx, monitor, result)
 	}
 }
 
@@ -203,7 +202,7 @@ func verdict(outcomes []model.Outcome) error {
 }
 
 // waitUntilGone follows what a delete left held, and brings the outcomes up to date.
-func (a *app) waitUntilGone(ctx context.Context, source model.Source, result *writeResult) error {
+func (a *app) waitUntilGone(ctx context.Context, monitor model.Monitor, result *writeResult) error {
 	var held []model.Ref
 	for _, outcome := range result.Outcomes {
 		if outcome.Result != model.ResultGone {
@@ -213,10 +212,7 @@ func (a *app) waitUntilGone(ctx context.Context, source model.Source, result *wr
 	if len(held) == 0 {
 		return nil
 	}
-	// The kubeconfig is not read again: its current context may have changed.
-	e := a.engine(source, following)
-	defer e.Close()
-	report, err := a.wait(ctx, e, held, result.Plan.Intent.Timeout)
+	report, err := a.wait(ctx, monitor, held, result.Plan.Intent.Timeout)
 	if report == nil {
 		return err
 	}

@@ -2,22 +2,36 @@ package model
 
 import "context"
 
-// Monitor is all that the dashboard sees of a cluster or a dump. There is one for each context.
+// Monitor is all that the commands and the dashboard see of a cluster or a dump. There is one
+// for each context. It is safe for concurrent use.
 type Monitor interface {
 	Origin() Origin
-	// Reports holds only the latest. It is closed when the Monitor is.
-	Reports() <-chan *Report
-	// Objects returns every object in focus, for browsing.
-	Objects(context.Context) ([]*Object, error)
-	Namespaces(context.Context) ([]string, error)
-	Facts(context.Context, Ref) ([]Fact, error)
+	// Read runs a rule until all that it asks for has been read. Only its last run counts.
+	Read(context.Context, func(View)) error
+	// Report returns one settled diagnosis.
+	Report(context.Context, Focus) (*Report, error)
+	// Subscribe diagnoses again after each change. The channel holds only the latest Report, and is
+	// closed when the context or the Monitor ends. From then on, every read is kept current by a watch.
+	Subscribe(context.Context, Focus) <-chan *Report
+	// Objects returns the objects that have been read of a namespace, or of all, for browsing.
+	Objects(ctx context.Context, namespace string) ([]*Object, error)
 	Inspect(context.Context, Ref) (Detail, error)
+	Snapshot(ctx context.Context, namespace string) (*Snapshot, error)
 	// Plan is the first thing that sends a write, and that only as a dry run.
 	Plan(context.Context, Intent) (*Plan, error)
 	// Apply plans again from live reads, and fails with a PlanGrewError if that adds anything.
-	// Otherwise it sends one Outcome for each target. Cancelling stops it from starting more.
-	Apply(context.Context, *Plan) (<-chan Outcome, error)
+	// Otherwise it starts the tasks. Cancelling stops it from starting more.
+	Apply(context.Context, *Plan) (Run, error)
+	// Close stops all work, and returns once each write that was sent has its outcome in the journal.
 	Close() error
+}
+
+// Run is a Plan that is being carried out.
+type Run struct {
+	// Entry is its ID in the journal. A rehearsal has none.
+	Entry string
+	// Outcomes has one for each target, and is then closed.
+	Outcomes <-chan Outcome
 }
 
 // Detail is an object in full.

@@ -80,6 +80,8 @@ type Journal interface {
 
 // JournalWriter appends the outcomes of one Plan.
 type JournalWriter interface {
+	// ID is that of the entry.
+	ID() string
 	Record(Outcome) error
 	Close() error
 }

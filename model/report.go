@@ -44,7 +44,7 @@ type Status struct {
 	StaleReason string
 	// Confined is the namespace that limbo fell back to, for lack of wider rights.
 	Confined string
-	// Err means that the cluster could not be reached at all. No other Report follows.
+	// Err means that the cluster could not be reached at all, and that the Report holds nothing else.
 	Err error
 }
 

@@ -4,6 +4,7 @@ package tui
 
 import (
 	"encoding/json"
+	"sync"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -15,8 +16,8 @@ import (
 
 // Options is what the dashboard is given.
 type Options struct {
-	// Monitor is publishing already, for Namespace or else for all.
-	Monitor   model.Monitor
+	Monitor model.Monitor
+	// Namespace is the one to show, or nothing for all.
 	Namespace string
 	Clusters  Clusters
 	Journal   Journal
@@ -31,7 +32,7 @@ type Clusters interface {
 	Contexts() ([]string, error)
 	// MayPrompt reports whether Connect needs the terminal, to log in.
 	MayPrompt(context string) bool
-	Connect(context, namespace string) (model.Monitor, error)
+	Connect(context string) (model.Monitor, error)
 }
 
 // Journal is the record of past writes.
@@ -71,7 +72,9 @@ type App struct {
 	failure string
 	// switched says that the first cluster has been left, so that failing to reach one is not the end.
 	switched bool
-	err      error
+	// closing counts the sessions that were left, and are still being closed.
+	closing sync.WaitGroup
+	err     error
 }
 
 // New returns the dashboard.
@@ -82,9 +85,7 @@ func New(options Options) *App {
 // Close ends the session, and returns the error that the dashboard quit for, if any.
 func (a *App) Close() error {
 	a.close()
-	if d, writing := a.overlay.(*progress); writing {
-		d.drain()
-	}
+	a.closing.Wait()
 	return a.err
 }
 

@@ -197,7 +197,7 @@ func (a *App) body(height int) []string {
 func (a *App) emptiness() string {
 	switch p, status := a.page(), a.scene.report.Status; {
 	case p.needs != feedJournal && status.Err != nil:
-		return "This cluster could not be reached. Type :ctx to try again, or to pick another."
+		return "This cluster could not be reached. limbo keeps trying. Type :ctx to pick another."
 	case p.needs != feedJournal && a.scene.report.Version == 0:
 		return "Connecting to " + cmp.Or(a.origin.Server, a.origin.Context) + "…"
 	case p.needs != feedJournal && !a.wasSettled || p.busy && len(p.listing.all) == 0:

@@ -21,14 +21,14 @@ type progress struct {
 	outcomes []model.Outcome
 	// stopping says that the user has asked for no more, and quitting that they want to leave.
 	stopping, quitting bool
-	// begin starts the Plan once, for whoever needs its outcomes first.
-	begin func() (<-chan model.Outcome, error)
+	// begin starts the Plan the first time that it is called.
+	begin func() (model.Run, error)
 }
 
 func apply(a *App, plan *model.Plan) tea.Cmd {
 	ctx, stop := context.WithCancel(a.ctx)
 	monitor := a.monitor
-	p := &progress{plan: plan, stop: stop, begin: sync.OnceValues(func() (<-chan model.Outcome, error) { return monitor.Apply(ctx, plan) })}
+	p := &progress{plan: plan, stop: stop, begin: sync.OnceValues(func() (model.Run, error) { return monitor.Apply(ctx, plan) })}
 	a.overlay = p
 	return p.next(a)
 }
@@ -36,13 +36,13 @@ func apply(a *App, plan *model.Plan) tea.Cmd {
 // next waits for an outcome, and takes any others that are ready.
 func (p *progress) next(a *App) tea.Cmd {
 	return a.ask(func(context.Context) func(*App) tea.Cmd {
-		outcomes, err := p.begin()
+		run, err := p.begin()
 		if err != nil {
 			return func(a *App) tea.Cmd { return p.notSent(a, err) }
 		}
 		var batch []model.Outcome
-		for outcome := range outcomes {
-			if batch = append(batch, outcome); len(outcomes) == 0 {
+		for outcome := range run.Outcomes {
+			if batch = append(batch, outcome); len(run.Outcomes) == 0 {
 				break
 			}
 		}
@@ -53,14 +53,6 @@ func (p *progress) next(a *App) tea.Cmd {
 			return p.finish(a)
 		}
 	})
-}
-
-// drain waits for the writes that are under way, so that the journal has their results.
-func (p *progress) drain() {
-	if outcomes, err := p.begin(); err == nil {
-		for range outcomes {
-		}
-	}
 }
 
 func (p *progress) leave(a *App, next overlay) tea.Cmd {

@@ -13,6 +13,7 @@ import (
 // answer names the session that asked, so nothing from one cluster can reach the next.
 type session struct {
 	monitor   model.Monitor
+	reports   <-chan *model.Report
 	origin    model.Origin
 	namespace string
 	ctx       context.Context
@@ -43,6 +44,7 @@ func newSession(monitor model.Monitor, namespace string, systems model.Systems) 
 		scene: scene{report: &model.Report{}, systems: systems}, drain: drainHistory{},
 		fed: map[feed]time.Time{}, outdated: map[feed]bool{feedObjects: true, feedJournal: true},
 	}
+	s.reports = monitor.Subscribe(ctx, model.Focus{Namespace: namespace})
 	for _, tab := range tabs {
 		s.stacks = append(s.stacks, []*page{newPage(tab.view())})
 	}
@@ -68,7 +70,7 @@ func (s *session) ask(work func(context.Context) func(*App) tea.Cmd) tea.Cmd {
 
 func (s *session) nextReport() tea.Cmd {
 	return s.ask(func(context.Context) func(*App) tea.Cmd {
-		report, open := <-s.monitor.Reports()
+		report, open := <-s.reports
 		if !open {
 			return func(*App) tea.Cmd { return nil }
 		}
@@ -76,7 +78,10 @@ func (s *session) nextReport() tea.Cmd {
 		return func(a *App) tea.Cmd {
 			if report.Status.Err != nil {
 				s.scene.report = report
-				return a.connectionFailed(report.Status.Err)
+				return tea.Batch(a.connectionFailed(report.Status.Err), s.nextReport())
+			}
+			if s.scene.report.Status.Err != nil {
+				a.failure = ""
 			}
 			s.scene.report, s.received, s.outdated[feedObjects] = report, time.Now(), true
 			if report.Status.Settled {
@@ -123,7 +128,7 @@ func (s *session) supply(p *page, journal Journal) tea.Cmd {
 		if needs == feedJournal {
 			fetched.journal, err = journal.Entries()
 		} else {
-			fetched.objects, err = s.monitor.Objects(ctx)
+			fetched.objects, err = s.monitor.Objects(ctx, s.namespace)
 			model.SortObjects(fetched.objects)
 		}
 		return func(a *App) tea.Cmd {
@@ -147,11 +152,16 @@ func (s *session) supplyFacts(r *row) tea.Cmd {
 	if r == nil || r.id != string(r.subject.UID) || r.subject.UID == s.factsFor || s.scene.report.ByUID[r.subject.UID] != nil {
 		return nil
 	}
-	ref := r.subject
+	ref, systems := r.subject, s.scene.systems
 	s.factsFor, s.facts = ref.UID, nil
 	return s.ask(func(ctx context.Context) func(*App) tea.Cmd {
 		// What cannot be read shows among the gaps.
-		facts, _ := s.monitor.Facts(ctx, ref)
+		var facts []model.Fact
+		_ = s.monitor.Read(ctx, func(v model.View) {
+			if o, _ := v.Get(ref.Key()); o != nil {
+				facts = systems.Facts(v, o)
+			}
+		})
 		return func(*App) tea.Cmd {
 			if s.factsFor == ref.UID {
 				s.facts = facts

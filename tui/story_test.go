@@ -8,6 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/cmd"
 	"github.com/limbo/limbo/kube/dump"
@@ -49,7 +50,7 @@ func open(t testing.TB, source model.Source, err error) *story {
 		t.Fatal(err)
 	}
 	s := &story{TB: t, source: source, messages: make(chan tea.Msg, 16)}
-	monitor, _ := s.Connect("", "")
+	monitor, _ := s.Connect("")
 	s.app = tui.New(tui.Options{
 		Monitor: monitor, Clusters: s, Journal: journal.Journal{Dir: t.TempDir()}, Systems: cmd.Systems, Copy: func(text string) { s.copied = text },
 	})
@@ -61,10 +62,9 @@ func open(t testing.TB, source model.Source, err error) *story {
 func (*story) Contexts() ([]string, error) { return nil, errors.ErrUnsupported }
 func (*story) MayPrompt(string) bool       { return false }
 
-func (s *story) Connect(_, namespace string) (model.Monitor, error) {
-	e := engine.New(s.Context(), engine.Options{Source: s.source, Planner: plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}, Follow: true})
-	e.Publish(model.Focus{Namespace: namespace})
-	return e, nil
+func (s *story) Connect(string) (model.Monitor, error) {
+	planner := plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}
+	return engine.New(engine.Options{Source: s.source, Planner: planner, Clock: clock.RealClock{}}), nil
 }
 
 func (s *story) run(command tea.Cmd) {

@@ -51,8 +51,15 @@ func pickNamespace(a *App, typed string) tea.Cmd {
 		return a.connect(a.origin.Context, strings.TrimSuffix(name, allNamespaces))
 	}}
 	return p.open(a, func(ctx context.Context) ([]string, error) {
-		names, err := monitor.Namespaces(ctx)
-		return append([]string{allNamespaces}, names...), err
+		var names []string
+		err := monitor.Read(ctx, func(v model.View) {
+			names = v.Namespaces()
+			for _, namespace := range model.All(v, model.KindNamespace, "") {
+				names = append(names, namespace.Name)
+			}
+		})
+		slices.Sort(names)
+		return append([]string{allNamespaces}, slices.Compact(names)...), err
 	})
 }
 
@@ -158,7 +165,7 @@ func (*connectedMsg) SetStderr(io.Writer) {}
 // connect switches before the next key is read, so that no key meant for one cluster goes to another.
 // Connect sends nothing, and so does not wait.
 func (a *App) connect(context, namespace string) tea.Cmd {
-	msg := &connectedMsg{namespace: namespace, connect: func() (model.Monitor, error) { return a.options.Clusters.Connect(context, namespace) }}
+	msg := &connectedMsg{namespace: namespace, connect: func() (model.Monitor, error) { return a.options.Clusters.Connect(context) }}
 	if a.options.Clusters.MayPrompt(context) {
 		return tea.Exec(msg, func(error) tea.Msg { return *msg })
 	}
@@ -171,7 +178,8 @@ func (a *App) connected(msg connectedMsg) tea.Cmd {
 		a.fail(msg.err.Error())
 		return nil
 	}
-	a.close()
+	a.stop()
+	a.closing.Go(a.session.close)
 	a.session = newSession(msg.monitor, msg.namespace, a.options.Systems)
 	a.switched, a.prompt, a.failure, a.status = true, nil, "", narrate.Line{}
 	return a.nextReport()

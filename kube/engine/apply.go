@@ -11,21 +11,24 @@ import (
 )
 
 // Apply implements model.Monitor.
-func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (<-chan model.Outcome, error) {
+func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (model.Run, error) {
 	if e.Origin().ReadOnly {
-		return nil, model.ErrReadOnly
+		return model.Run{}, model.ErrReadOnly
 	}
-	reading, stopReading := context.WithCancel(ctx)
+	// Close has to wait from here on, or it could miss a Plan that is about to start.
+	e.writes.add(1)
+	defer e.writes.add(-1)
+	reading, stopReading := e.whileOpen(ctx)
 	defer stopReading()
-	p, err := e.plan(ctx, e.reader.fresh(reading), withoutRefused(confirmed))
+	p, err := e.plan(ctx, e.fresh(reading), withoutRefused(confirmed))
 	if err != nil {
-		return nil, err
+		return model.Run{}, err
 	}
 	if p.Exceeds(confirmed) {
 		if err := e.dryRun(ctx, p); err != nil {
-			return nil, err
+			return model.Run{}, err
 		}
-		return nil, &model.PlanGrewError{Plan: p.Plan}
+		return model.Run{}, &model.PlanGrewError{Plan: p.Plan}
 	}
 	p.Skipped = append(p.Skipped, confirmed.Refusals()...)
 
@@ -34,22 +37,24 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (<-chan model
 	for _, skipped := range p.Skipped {
 		outcomes <- skipped
 	}
-	if rehearser, offline := e.Source.(model.Rehearser); offline {
+	if rehearser, offline := e.source.(model.Rehearser); offline {
 		rehearser.Rehearse(p.changes)
 		p.foretell(outcomes)
 	} else if len(p.Tasks) > 0 {
-		journal, err := e.Journal.Begin(p.Plan, p.before)
+		journal, err := e.journal.Begin(p.Plan, p.before)
 		if err != nil {
-			return nil, fmt.Errorf("nothing was sent, since the journal could not be written: %w", err)
+			return model.Run{}, fmt.Errorf("nothing was sent, since the journal could not be written: %w", err)
 		}
-		go e.execute(ctx, p, journal, outcomes)
-		return outcomes, nil
+		e.writes.start(func() { e.execute(ctx, p, journal, outcomes) })
+		return model.Run{Entry: journal.ID(), Outcomes: outcomes}, nil
 	}
 	close(outcomes)
-	return outcomes, nil
+	return model.Run{Outcomes: outcomes}, nil
 }
 
 func (e *Engine) execute(ctx context.Context, p planned, journal model.JournalWriter, outcomes chan<- model.Outcome) {
+	ctx, cancel := e.whileOpen(ctx)
+	defer cancel()
 	defer close(outcomes)
 	// Each outcome was written, or was reported as not written, so closing has nothing to add.
 	defer func() { _ = journal.Close() }()

@@ -30,7 +30,7 @@ func TestAnObjectThatWasCreatedAgainIsUntouched(t *testing.T) {
 				object := "configmap " + namespace + "/twin"
 				r := newRig(t, shared(t), namespace)
 				stick(r.client, namespace, "twin")
-				e := start(t, r.config(), false)
+				e := start(t, r.config())
 				intent := intent
 				intent.Targets = []model.Ref{refOf(r.client.Get(object))}
 				p := mustPlan(t, e, intent)
@@ -61,7 +61,7 @@ func TestAPlanThatHasGrownIsNotSent(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, shared(t), "grown")
 	r.client.Create("grown", configMap("owner", ""))
-	e := start(t, r.config(), false)
+	e := start(t, r.config())
 	p := mustPlan(t, e, model.Intent{Action: model.ActionDelete, Targets: []model.Ref{refOf(r.client.Get("configmap grown/owner"))}})
 	r.client.Create("grown", configMap("child", "ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: owner}]"))
 
@@ -95,7 +95,7 @@ func TestAWriteWhoseAnswerIsLostIsReadBack(t *testing.T) {
 				w.WriteHeader(http.StatusInternalServerError)
 				_, _ = fmt.Fprint(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","code":500,"message":"etcdserver: request timed out"}`)
 			})
-			e := start(t, r.config(), false)
+			e := start(t, r.config())
 			target := refOf(r.client.Get("configmap " + namespace + "/held"))
 			outcome := mustApply(t, e, mustPlan(t, e, model.Intent{Action: model.ActionFinalize, AllFinalizers: true, Targets: []model.Ref{target}}))[0]
 			if outcome.Result != want || sent.Load() != 1 {
@@ -132,14 +132,14 @@ func TestStoppingABulkPlanAndRunningItAgain(t *testing.T) {
 		}
 		server.ServeHTTP(w, request)
 	})
-	e := start(t, r.config(), false)
+	e := start(t, r.config())
 	p := mustPlan(t, e, finalizeAll(r.client, "stopped"))
-	outcomes, err := e.Apply(ctx, p)
+	run, err := e.Apply(ctx, p)
 	if err != nil {
 		t.Fatal(err)
 	}
 	results := map[model.Result]int{}
-	for outcome := range outcomes {
+	for outcome := range run.Outcomes {
 		results[outcome.Result]++
 	}
 	left := len(r.client.List("configmap", "stopped"))
@@ -162,7 +162,7 @@ func BenchmarkBulk(b *testing.B) {
 		stickMany(c, "bench", 1000)
 		intent := finalizeAll(c, "bench")
 		b.StartTimer()
-		e := start(b, plane.Config(), false)
+		e := start(b, plane.Config())
 		mustApply(b, e, mustPlan(b, e, intent))
 		if left := len(c.List("configmap", "bench")); left != 0 {
 			b.Fatalf("%d are left", left)

@@ -6,9 +6,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"reflect"
-	"slices"
+	"sync"
 	"time"
+
+	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/index"
@@ -21,103 +22,97 @@ type Options struct {
 	Planner plan.Planner
 	// Journal is not used on a dump.
 	Journal model.Journal
-	// Follow watches what is read. Without it, each scope is listed once.
-	Follow bool
+	// Clock times the Engine's own waits. Ages go by the Source's time.
+	Clock clock.Clock
 }
 
 // Engine implements model.Monitor.
 type Engine struct {
-	Options
-	reader *reader
-	stop   context.CancelFunc
-	// discovered is closed once types are known, or err is.
-	discovered chan struct{}
-	err        error
+	source  model.Source
+	planner plan.Planner
+	journal model.Journal
+	clock   clock.Clock
 
-	focus   model.Focus
-	reports chan *model.Report
+	// lifetime ends with Close.
+	lifetime      context.Context
+	stop          context.CancelFunc
+	reads, writes workers
+
+	// discovering lets one discovery run at a time.
+	discovering chan struct{}
+
+	mu sync.Mutex
+	// current lists each scope once, until the first subscription replaces it with one that watches.
+	current *reader
+	// served is nil until discovery has worked.
+	served *model.Discovery
 }
 
-// New returns at once, and finds out in the background what the Source serves.
-func New(ctx context.Context, options Options) *Engine {
-	ctx, stop := context.WithCancel(ctx)
+var _ model.Monitor = (*Engine)(nil)
+
+// New sends nothing to the Source.
+func New(options Options) *Engine {
 	e := &Engine{
-		Options: options, stop: stop, reader: newReader(ctx, options.Source, options.Follow),
-		discovered: make(chan struct{}), reports: make(chan *model.Report, 1),
+		source:      options.Source,
+		planner:     options.Planner,
+		journal:     options.Journal,
+		clock:       options.Clock,
+		discovering: make(chan struct{}, 1),
 	}
-	go e.discover(ctx)
+	e.lifetime, e.stop = context.WithCancel(context.Background())
+	e.current = e.newReader(e.lifetime, listOnce)
 	return e
 }
+
+// readGrace bounds Close's wait for reads. One that is inside a credential plugin cannot be cancelled.
+const readGrace = 2 * time.Second
 
 // Close implements model.Monitor.
 func (e *Engine) Close() error {
 	e.stop()
-	if closer, ok := e.Source.(io.Closer); ok {
+	<-e.writes.finish()
+	select {
+	case <-e.reads.finish():
+	case <-e.clock.After(readGrace):
+	}
+	if closer, ok := e.source.(io.Closer); ok {
 		return closer.Close()
 	}
 	return nil
 }
 
 // Origin implements model.Monitor.
-func (e *Engine) Origin() model.Origin { return e.Source.Origin() }
+func (e *Engine) Origin() model.Origin { return e.source.Origin() }
 
-func (e *Engine) discover(ctx context.Context) {
-	var known model.Discovery
-	if known, e.err = e.Source.Discover(ctx); e.err == nil {
-		e.reader.setDiscovery(known)
-	}
-	close(e.discovered)
-
-	// Discovery lags behind a CRD or an APIService, so each change is followed by a few looks.
-	delays := []time.Duration{200 * time.Millisecond, time.Second, 5 * time.Second}
-	var due <-chan time.Time
-	for looks := len(delays); e.err == nil && e.Follow; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-e.reader.typesChanged:
-			if looks > 0 {
-				looks, due = 0, time.After(delays[0])
-			}
-		case <-due:
-			found, err := e.Source.Discover(ctx)
-			switch looks++; {
-			case err != nil:
-				looks = len(delays) - 1
-			case !reflect.DeepEqual(found, known):
-				known, looks = found, 1
-				e.reader.setDiscovery(found)
-			}
-			if looks < len(delays) {
-				due = time.After(delays[looks])
-			}
-		}
-	}
+func (e *Engine) reader() *reader {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.current
 }
 
-// ready waits for discovery.
-func (e *Engine) ready(ctx context.Context) error {
-	select {
-	case <-e.discovered:
-		return e.err
-	case <-ctx.Done():
-		return ctx.Err()
+// whileOpen returns a context that also ends when the Engine is closed.
+func (e *Engine) whileOpen(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(parent)
+	unlink := context.AfterFunc(e.lifetime, cancel)
+	return ctx, func() {
+		unlink()
+		cancel()
 	}
 }
 
 func (e *Engine) ask(ctx context.Context, rule func(*index.View)) error {
-	if err := e.ready(ctx); err != nil {
+	if err := e.awaitTypes(ctx); err != nil {
 		return err
 	}
-	return e.reader.ask(ctx, rule)
+	return e.reader().ask(ctx, rule)
 }
 
-// Read runs a rule until all that it asks for has been read. Only its last run counts.
+// Read implements model.Monitor.
 func (e *Engine) Read(ctx context.Context, rule func(model.View)) error {
 	return e.ask(ctx, func(v *index.View) { rule(v) })
 }
 
-// Report returns one settled diagnosis.
+// Report implements model.Monitor.
 func (e *Engine) Report(ctx context.Context, focus model.Focus) (*model.Report, error) {
 	var report *model.Report
 	err := e.ask(ctx, func(v *index.View) { report = e.diagnose(v, focus) })
@@ -125,45 +120,26 @@ func (e *Engine) Report(ctx context.Context, focus model.Focus) (*model.Report, 
 }
 
 func (e *Engine) diagnose(v *index.View, focus model.Focus) *model.Report {
-	if len(focus.Objects) == 0 && focus.Namespace == "" {
-		// This costs nothing more where all namespaces can be read, and is the fallback where not.
+	wholeCluster := len(focus.Objects) == 0 && focus.Namespace == ""
+	if wholeCluster {
+		// Read the context's namespace too, for a user who may not list across namespaces.
 		v.List(model.Query{Namespace: e.Origin().Namespace, Deleting: true})
 	}
-	report := e.Planner.Report(v, focus)
-	report.Status = e.reader.ix.Status()
+	report := e.planner.Report(v, focus)
+	report.Status = v.Index().Status()
 	report.Status.Settled = v.Misses() == 0
+	if !wholeCluster {
+		// Only a preview or a chain tried to read across namespaces, and the focus is as it was asked for.
+		report.Status.Confined = ""
+	}
 	return report
 }
 
 // Objects implements model.Monitor.
-func (e *Engine) Objects(ctx context.Context) ([]*model.Object, error) {
+func (e *Engine) Objects(ctx context.Context, namespace string) ([]*model.Object, error) {
 	var objects []*model.Object
-	err := e.ask(ctx, func(*index.View) { objects = e.reader.ix.Objects(e.focus.Namespace) })
+	err := e.ask(ctx, func(v *index.View) { objects = v.Index().Objects(namespace) })
 	return objects, err
-}
-
-// Namespaces implements model.Monitor.
-func (e *Engine) Namespaces(ctx context.Context) ([]string, error) {
-	var names []string
-	err := e.Read(ctx, func(v model.View) {
-		names = v.Namespaces()
-		for _, namespace := range model.All(v, model.KindNamespace, "") {
-			names = append(names, namespace.Name)
-		}
-	})
-	slices.Sort(names)
-	return slices.Compact(names), err
-}
-
-// Facts implements model.Monitor.
-func (e *Engine) Facts(ctx context.Context, ref model.Ref) ([]model.Fact, error) {
-	var facts []model.Fact
-	err := e.Read(ctx, func(v model.View) {
-		if o, _ := v.Get(ref.Key()); o != nil {
-			facts = e.Planner.Systems.Facts(v, o)
-		}
-	})
-	return facts, err
 }
 
 var errGone = errors.New("it has gone")
@@ -171,8 +147,12 @@ var errGone = errors.New("it has gone")
 // Inspect implements model.Monitor.
 func (e *Engine) Inspect(ctx context.Context, ref model.Ref) (model.Detail, error) {
 	var o *model.Object
-	if err := e.Read(ctx, func(v model.View) { o, _ = v.Get(ref.Key()) }); err != nil {
+	var presence model.Presence
+	if err := e.Read(ctx, func(v model.View) { o, presence = v.Get(ref.Key()) }); err != nil {
 		return model.Detail{}, err
+	}
+	if presence == model.Unreadable {
+		return model.Detail{}, errors.New("its type cannot be read")
 	}
 	if o == nil || o.UID != ref.UID {
 		return model.Detail{}, errGone
@@ -182,13 +162,13 @@ func (e *Engine) Inspect(ctx context.Context, ref model.Ref) (model.Detail, erro
 		return model.Detail{}, cmp.Or(err, errGone)
 	}
 	detail := model.Detail{Body: *body, Conditions: body.Conditions()}
-	detail.Events, detail.EventsErr = e.Source.Events(ctx, o)
+	detail.Events, detail.EventsErr = e.source.Events(ctx, o)
 	return detail, nil
 }
 
 // readBack returns the very object as it is now, or nil if it has gone.
 func (e *Engine) readBack(ctx context.Context, o *model.Object) (*model.Body, error) {
-	bodies, err := e.Source.Fetch(ctx, model.WantOf(o))
+	bodies, err := e.source.Fetch(ctx, model.WantOf(o))
 	if len(bodies) == 0 || bodies[0].Object.UID != o.UID {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
+	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/cmd"
 	"github.com/limbo/limbo/kube/engine"
@@ -33,13 +34,13 @@ func TestMain(m *testing.M) {
 	program.Exit(m.Run())
 }
 
-func start(t testing.TB, config *rest.Config, follow bool) *engine.Engine {
+func start(t testing.TB, config *rest.Config) *engine.Engine {
 	t.Helper()
 	source, err := live.New(live.Options{Config: config, Origin: model.Origin{Context: "test", Server: config.Host, Namespace: "default"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := engine.New(t.Context(), engine.Options{Source: source, Planner: planner, Journal: journal.Journal{Dir: t.TempDir()}, Follow: follow})
+	e := engine.New(engine.Options{Source: source, Planner: planner, Journal: journal.Journal{Dir: t.TempDir()}, Clock: clock.RealClock{}})
 	t.Cleanup(func() { _ = e.Close() })
 	return e
 }
@@ -72,10 +73,10 @@ func (r *rig) config() *rest.Config {
 }
 
 func (r *rig) follow(namespace string) *rig {
-	r.Engine = start(r.T, r.config(), true)
-	r.Publish(model.Focus{Namespace: namespace})
+	r.Engine = start(r.T, r.config())
+	reports := r.Subscribe(r.Context(), model.Focus{Namespace: namespace})
 	go func() {
-		for report := range r.Reports() {
+		for report := range reports {
 			if r.latest.Store(report); !report.Status.StaleSince.IsZero() {
 				r.wasStale.Store(true)
 			}
@@ -138,12 +139,12 @@ func mustPlan(t testing.TB, e *engine.Engine, intent model.Intent) *model.Plan {
 
 func mustApply(t testing.TB, e *engine.Engine, p *model.Plan) []model.Outcome {
 	t.Helper()
-	outcomes, err := e.Apply(t.Context(), p)
+	run, err := e.Apply(t.Context(), p)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var all []model.Outcome
-	for outcome := range outcomes {
+	for outcome := range run.Outcomes {
 		all = append(all, outcome)
 	}
 	return all

@@ -104,7 +104,7 @@ func TestOneReadingGetsThroughBurstsOfErrors(t *testing.T) {
 			server.ServeHTTP(w, request)
 		}
 	})
-	report, err := start(t, r.config(), false).Report(t.Context(), model.Focus{Namespace: "bursts"})
+	report, err := start(t, r.config()).Report(t.Context(), model.Focus{Namespace: "bursts"})
 	if err != nil || len(report.Gaps) > 0 || len(report.Deletions) != 1 {
 		t.Fatalf("got %+v, %v", report, err)
 	}
@@ -197,7 +197,7 @@ func TestAgesGoByTheServersClock(t *testing.T) {
 	// Seen from the server, this machine's clock is then an hour behind, and then an hour ahead.
 	for shift, want := range map[time.Duration]model.State{time.Hour: model.Stuck, -time.Hour: model.Deleting} {
 		r.proxy.Inject(kubetest.ShiftClock(shift))
-		report, err := start(t, r.config(), false).Report(t.Context(), model.Focus{Namespace: "clock"})
+		report, err := start(t, r.config()).Report(t.Context(), model.Focus{Namespace: "clock"})
 		if err != nil {
 			t.Fatal(err)
 		}

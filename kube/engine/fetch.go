@@ -36,17 +36,17 @@ func (r *reader) startFetches(objects []*model.Object) {
 
 func (r *reader) fetch(want model.Want, objects []*model.Object) {
 	r.underway++
-	go func() {
+	r.workers.start(func() {
 		bodies, err := r.source.Fetch(r.ctx, want)
 		r.update(func(ix *index.Index) bool {
 			for _, gone := range ix.EndFetch(objects, bodies, err, r.source.Now()) {
 				// With no watch to say so, this is the only news that it has gone.
-				if !r.follows {
-					ix.Remove(gone, r.clock())
+				if r.mode == listOnce {
+					ix.Remove(gone, r.now())
 				}
 			}
 			r.answered()
 			return true
 		})
-	}()
+	})
 }

@@ -84,7 +84,7 @@ func TestTheForecastIsWhatTheGarbageCollectorDoes(t *testing.T) {
 			c.SettleGC(namespace)
 
 			target := c.Get(fmt.Sprintf("configmap %s/n%d", namespace, random.IntN(size)*random.IntN(2)/2))
-			e := start(t, plane.Config(), false)
+			e := start(t, plane.Config())
 			p := mustPlan(t, e, model.Intent{Action: model.ActionDelete, Policy: model.Policies[random.IntN(3)], Targets: []model.Ref{refOf(target)}})
 			atRest, inTheEnd := predict(observe(c, namespace), p.Forecast)
 			mustApply(t, e, p)

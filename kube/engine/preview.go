@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,7 +30,7 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 	var p planned
 	err := r.ask(ctx, func(v *index.View) {
 		p = planned{sensitive: map[model.UID]bool{}}
-		p.Plan, p.changes = e.Planner.Plan(v, intent)
+		p.Plan, p.changes = e.planner.Plan(v, intent)
 		for _, step := range p.Steps() {
 			if _, seen := p.sensitive[step.Ref.UID]; seen || step.Verb == model.VerbAwait {
 				continue
@@ -55,10 +56,10 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 
 // Plan implements model.Monitor.
 func (e *Engine) Plan(ctx context.Context, intent model.Intent) (*model.Plan, error) {
-	if err := e.ready(ctx); err != nil {
+	if err := e.awaitTypes(ctx); err != nil {
 		return nil, err
 	}
-	p, err := e.plan(ctx, e.reader, intent)
+	p, err := e.plan(ctx, e.reader(), intent)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ func (e *Engine) dryRun(ctx context.Context, p planned) error {
 		p.DryRun = model.DryRunRefused
 	default:
 		p.DryRun = model.DryRunPartly
-		rest, err := e.plan(ctx, e.reader, withoutRefused(p.Plan))
+		rest, err := e.plan(ctx, e.reader(), withoutRefused(p.Plan))
 		if err != nil {
 			return err
 		}
@@ -114,7 +115,7 @@ func (e *Engine) refusal(ctx context.Context, p planned, task model.Task) string
 		if step.Verb == model.VerbAwait || ctx.Err() != nil {
 			continue
 		}
-		_, err := e.Source.Write(ctx, step, model.WriteOptions{DryRun: true})
+		_, err := e.source.Write(ctx, step, model.WriteOptions{DryRun: true})
 		if errors.Is(err, model.ErrNotFound) {
 			if body, readErr := e.readBack(ctx, step.Object); body == nil && readErr == nil {
 				continue
@@ -124,10 +125,12 @@ func (e *Engine) refusal(ctx context.Context, p planned, task model.Task) string
 		if err != nil {
 			refusal = record.Refusal(err.Error(), p.sensitive[step.Ref.UID])
 		}
-		// The object's controller would meet the same refusal, so it is evidence for diagnosis.
-		if step.Verb == model.VerbRemoveFinalizer && ctx.Err() == nil {
-			e.reader.update(func(ix *index.Index) bool {
-				return ix.NoteRefusal(model.Notice{About: step.Ref.UID, Message: refusal, Last: e.Source.Now()})
+		// A webhook that cannot be called fails the object's controller too, so that is evidence for
+		// diagnosis. Any other refusal may be aimed at this user alone.
+		tellsOfWebhooks := err == nil || strings.Contains(refusal, "failed calling webhook")
+		if step.Verb == model.VerbRemoveFinalizer && tellsOfWebhooks {
+			e.reader().update(func(ix *index.Index) bool {
+				return ix.NoteRefusal(model.Notice{About: step.Ref.UID, Message: refusal, Last: e.source.Now()})
 			})
 		}
 		if err != nil {
@@ -145,7 +148,7 @@ func (e *Engine) nameRefusers(ctx context.Context, tasks []model.Task) error {
 			if task.Refusal == "" {
 				continue
 			}
-			for _, reader := range model.Having[model.RefusalReader](e.Planner.Systems) {
+			for _, reader := range model.Having[model.RefusalReader](e.planner.Systems) {
 				if ref, found := reader.Refuser(v, task.Refusal); found {
 					refusers[i] = ref
 				}

@@ -150,7 +150,7 @@ func TestATypeThatNeverBecomesReadyIsAGap(t *testing.T) {
 	r := newRig(t, shared(t), "unready")
 	var requests counted
 	r.proxy.Inject(requests.of("widgets", unready))
-	report, err := start(t, r.config(), false).Report(t.Context(), model.Focus{Namespace: "unready"})
+	report, err := start(t, r.config()).Report(t.Context(), model.Focus{Namespace: "unready"})
 	if err != nil || len(report.Gaps) != 1 || !strings.Contains(report.Gaps[0].Error, "initializing") || requests.lists.Load() != 1 {
 		t.Fatalf("got %+v and %v, after %d lists", report, err, requests.lists.Load())
 	}
@@ -171,7 +171,7 @@ func TestAWriteGivesUpOnAServerThatStaysBusy(t *testing.T) {
 	})
 	config := r.config()
 	config.Timeout = 10 * time.Second
-	e := start(t, config, false)
+	e := start(t, config)
 	intent := model.Intent{Action: model.ActionFinalize, Targets: []model.Ref{refOf(r.client.Get("configmap swamped/held"))}, Finalizer: "example.com/hold"}
 	if outcomes := mustApply(t, e, mustPlan(t, e, intent)); outcomes[0].Result != model.ResultRefused || patches.Load() < 2 || patches.Load() > 11 {
 		t.Errorf("got %+v, after %d attempts", outcomes, patches.Load())
@@ -193,7 +193,7 @@ func TestABusyMomentInOlderDiscoveryLosesNoGroup(t *testing.T) {
 			server.ServeHTTP(w, request)
 		}
 	})
-	report, err := start(t, r.config(), false).Report(t.Context(), model.Focus{Namespace: "legacy"})
+	report, err := start(t, r.config()).Report(t.Context(), model.Focus{Namespace: "legacy"})
 	if err != nil || len(report.Gaps) > 0 || !refused.Load() {
 		t.Fatalf("got %+v, %v", report, err)
 	}

@@ -6,17 +6,30 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/index"
+)
+
+// mode says how a reader reads a scope.
+type mode int
+
+const (
+	listOnce mode = iota
+	watch
 )
 
 // reader runs rules against an Index, and reads from the Source whatever they miss.
 // Nothing is read that no rule has asked for.
 type reader struct {
-	ctx    context.Context
-	source model.Source
-	// follows says that scopes are watched, and not just listed once.
-	follows bool
+	ctx     context.Context
+	source  model.Source
+	clock   clock.Clock
+	workers *workers
+	mode    mode
+	// typesKnown is closed once discovery has worked.
+	typesKnown chan struct{}
 	// typesChanged is signalled when discovery may be out of date.
 	typesChanged chan struct{}
 
@@ -30,11 +43,19 @@ type reader struct {
 	changed, idle chan struct{}
 }
 
-func newReader(ctx context.Context, source model.Source, follows bool) *reader {
+func (e *Engine) newReader(ctx context.Context, mode mode) *reader {
 	return &reader{
-		ctx: ctx, source: source, follows: follows, typesChanged: make(chan struct{}, 1),
-		ix: index.New(source.Origin()), stops: map[model.Kind][]context.CancelFunc{},
-		changed: make(chan struct{}), idle: make(chan struct{}),
+		ctx:          ctx,
+		source:       e.source,
+		clock:        e.clock,
+		workers:      &e.reads,
+		mode:         mode,
+		typesKnown:   make(chan struct{}),
+		typesChanged: make(chan struct{}, 1),
+		ix:           index.New(e.Origin()),
+		stops:        map[model.Kind][]context.CancelFunc{},
+		changed:      make(chan struct{}),
+		idle:         make(chan struct{}),
 	}
 }
 
@@ -50,7 +71,7 @@ type pass struct {
 func (r *reader) run(rule func(*index.View)) pass {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	began := time.Now()
+	began := r.clock.Now()
 	view := r.ix.View(r.source.Now())
 	rule(view)
 	scopes, bodies := view.Wants()
@@ -58,7 +79,7 @@ func (r *reader) run(rule func(*index.View)) pass {
 		r.startScope(want)
 	}
 	r.startFetches(bodies)
-	return pass{view.Misses() == 0, time.Since(began), view.Deadline(), r.changed, r.idle}
+	return pass{view.Misses() == 0, r.clock.Since(began), view.Deadline(), r.changed, r.idle}
 }
 
 // ask runs a rule until it misses nothing.
@@ -72,7 +93,7 @@ func (r *reader) ask(ctx context.Context, rule func(*index.View)) error {
 		select {
 		case <-p.idle:
 			continue
-		case <-time.After(max(publishEvery, 10*p.cost)):
+		case <-r.clock.After(max(publishEvery, 10*p.cost)):
 		case <-ctx.Done():
 		}
 		select {
@@ -105,10 +126,10 @@ func (r *reader) answered() {
 	}
 }
 
-// clock times what happens to limbo's view. A dump's own time stands still.
-func (r *reader) clock() time.Time {
+// now times what happens to limbo's view. A dump's own time stands still.
+func (r *reader) now() time.Time {
 	if r.source.Origin().Offline {
-		return time.Now()
+		return r.clock.Now()
 	}
 	return r.source.Now()
 }
@@ -130,7 +151,7 @@ func (r *reader) startScope(want model.Want) {
 			if event.Op == model.Synced || event.Op == model.Failed {
 				answered()
 			}
-			return ix.Apply(scope, event, r.clock())
+			return ix.Apply(scope, event, r.now())
 		})
 		definesTypes := scope.Kind == model.KindCRD || scope.Kind == model.KindAPIService
 		if definesTypes && event.Err == nil || errors.Is(event.Err, model.ErrNotFound) {
@@ -140,14 +161,14 @@ func (r *reader) startScope(want model.Want) {
 			}
 		}
 	}
-	go func() {
-		if r.follows {
+	r.workers.start(func() {
+		if r.mode == watch {
 			r.source.Watch(ctx, want, emit)
 		} else {
 			r.source.List(ctx, want, emit)
 		}
 		r.update(func(*index.Index) bool { answered(); return false })
-	}()
+	})
 }
 
 func (r *reader) setDiscovery(discovery model.Discovery) {
@@ -158,21 +179,27 @@ func (r *reader) setDiscovery(discovery model.Discovery) {
 			}
 			delete(r.stops, kind)
 		}
+		select {
+		case <-r.typesKnown:
+		default:
+			close(r.typesKnown)
+		}
 		return true
 	})
 }
 
 // fresh returns a reader that has seen nothing yet, and so reads from the server. It does not
 // wait again for a scope that is known not to answer.
-func (r *reader) fresh(ctx context.Context) *reader {
+func (e *Engine) fresh(ctx context.Context) *reader {
+	r := e.reader()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	other := newReader(ctx, r.source, false)
+	other := e.newReader(ctx, listOnce)
 	other.ix.SetDiscovery(r.ix.Discovery())
 	for scope, err := range r.ix.Scopes() {
 		if err != nil {
 			other.ix.Begin(scope)
-			other.ix.Apply(scope, model.Event{Op: model.Failed, Err: err}, r.clock())
+			other.ix.Apply(scope, model.Event{Op: model.Failed, Err: err}, r.now())
 		}
 	}
 	return other

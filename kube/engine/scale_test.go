@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	"github.com/limbo/limbo/kube/dump"
 	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/model"
@@ -41,7 +43,7 @@ func read(b *testing.B, text []byte) *dump.Source {
 }
 
 func indexAndDiagnose(b *testing.B, source model.Source, objects int) {
-	e := engine.New(b.Context(), engine.Options{Source: source, Planner: planner})
+	e := engine.New(engine.Options{Source: source, Planner: planner, Clock: clock.RealClock{}})
 	defer e.Close()
 	if report, err := e.Report(b.Context(), model.Focus{}); err != nil || len(report.Deletions) != objects/100 {
 		b.Fatal(report, err)

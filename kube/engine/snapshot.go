@@ -21,9 +21,9 @@ func (e *Engine) Snapshot(ctx context.Context, namespace string) (*model.Snapsho
 	var failure error
 	err := e.ask(ctx, func(v *index.View) {
 		report := e.diagnose(v, model.Focus{Namespace: namespace})
-		objects := e.reader.ix.Objects("")
+		objects := v.Index().Objects("")
 		for _, o := range objects {
-			if len(e.Planner.Shapes(o)) > 0 {
+			if len(e.planner.Shapes(o)) > 0 {
 				v.Raw(o)
 			}
 		}
@@ -36,13 +36,13 @@ func (e *Engine) Snapshot(ctx context.Context, namespace string) (*model.Snapsho
 }
 
 func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Object) (*model.Snapshot, error) {
-	discovery := e.reader.ix.Discovery()
+	discovery := v.Index().Discovery()
 	snapshot := &model.Snapshot{
 		Kind: model.SnapshotKind, Version: model.SnapshotVersion, Now: v.Now().UTC(), Namespace: e.Origin().Namespace,
 		Types: discovery.Types, Undiscovered: discovery.Failed, Scopes: []model.ReadScope{},
 		Warnings: []model.Notice{}, Items: []json.RawMessage{},
 	}
-	for scope, err := range e.reader.ix.Scopes() {
+	for scope, err := range v.Index().Scopes() {
 		t, _ := v.Type(scope.Kind)
 		read := model.ReadScope{Resource: t.Name(), Namespace: scope.Namespace, Name: scope.Name, Forbidden: errors.Is(err, model.ErrForbidden)}
 		if err != nil {
@@ -61,7 +61,7 @@ func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Ob
 	model.SortObjects(objects)
 	for _, o := range objects {
 		item := record.Skeleton(o)
-		for _, shape := range e.Planner.Shapes(o) {
+		for _, shape := range e.planner.Shapes(o) {
 			if v.Body(o, shape) != model.Found {
 				continue
 			}

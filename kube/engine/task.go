@@ -52,7 +52,7 @@ func (e *Engine) runTask(ctx context.Context, p planned, task model.Task) model.
 // write sends a step and reads the object back. The server answers 200 to writes that do
 // nothing and 404 for objects that are there, and an answer can be lost.
 func (e *Engine) write(ctx context.Context, step model.Step, sensitive bool) verdict {
-	answer, err := e.Source.Write(ctx, step, model.WriteOptions{})
+	answer, err := e.source.Write(ctx, step, model.WriteOptions{})
 	lost := errors.Is(err, model.ErrNoAnswer)
 	switch {
 	case errors.Is(err, model.ErrReplaced):
@@ -122,15 +122,17 @@ func stateAfter(step model.Step, now model.Body) verdict {
 
 // await watches one object until a controller has acted on it.
 func (e *Engine) await(parent context.Context, step model.Step, timeout time.Duration) verdict {
-	ctx, stop := context.WithTimeout(parent, timeout)
+	ctx, stop := context.WithCancel(parent)
 	defer stop()
+	expired := e.clock.After(timeout)
 	changed := make(chan struct{}, 1)
-	go e.Source.Watch(ctx, model.WantOf(step.Object), func(model.Event) {
+	notify := func(model.Event) {
 		select {
 		case changed <- struct{}{}:
 		default:
 		}
-	})
+	}
+	e.reads.start(func() { e.source.Watch(ctx, model.WantOf(step.Object), notify) })
 	for {
 		switch body, err := e.readBack(ctx, step.Object); {
 		case err != nil:
@@ -142,9 +144,8 @@ func (e *Engine) await(parent context.Context, step model.Step, timeout time.Dur
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			if parent.Err() != nil {
-				return verdict{model.ResultStopped, "stopped while it had to " + step.String()}
-			}
+			return verdict{model.ResultStopped, "stopped while it had to " + step.String()}
+		case <-expired:
 			return verdict{model.ResultTimedOut, fmt.Sprintf("after %s it still had to %s, so nothing further was sent", timeout, step)}
 		}
 	}

@@ -63,7 +63,7 @@ func (j Journal) Begin(plan *model.Plan, before []model.Body) (model.JournalWrit
 		return nil, errors.Join(err, file.Close(), os.Remove(file.Name()))
 	}
 	j.prune(now)
-	return writer{file}, nil
+	return writer{file, entry.ID}, nil
 }
 
 func (j Journal) path(id string) string { return filepath.Join(j.Dir, id+extension) }
@@ -86,7 +86,12 @@ func (j Journal) prune(now time.Time) {
 	}
 }
 
-type writer struct{ file *os.File }
+type writer struct {
+	file *os.File
+	id   string
+}
+
+func (w writer) ID() string { return w.id }
 
 // Record is safe for concurrent use, since each line is one write.
 func (w writer) Record(outcome model.Outcome) error {

@@ -18,7 +18,7 @@ func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matte
 			c.unconfirmed[o.UID] = o
 		}
 		if scope.Kind == model.KindEvent {
-			ix.notices.forgetScope(scope)
+			c.unconfirmedNotices = ix.notices.within(scope)
 		}
 	case model.Put:
 		ix.objects.expect(event.Objects)
@@ -29,6 +29,7 @@ func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matte
 			ix.replace(old, o, now)
 		}
 		for _, notice := range event.Notices {
+			delete(c.unconfirmedNotices, notice.ID)
 			ix.notices.put(scope, notice)
 			matters = matters || ix.interest.has(topic{warnings: notice.About})
 		}
@@ -45,6 +46,9 @@ func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matte
 	case model.Synced:
 		for _, o := range c.unconfirmed {
 			ix.Remove(o, now)
+		}
+		for _, notice := range c.unconfirmedNotices {
+			ix.notices.remove(notice)
 		}
 		*c = coverage{synced: true, unwatched: c.unwatched}
 		return true
@@ -87,10 +91,14 @@ func (ix *Index) fail(scope model.Key, err error, now time.Time) {
 	if c.err == nil {
 		c.failedAt = now
 	}
-	c.err, c.unconfirmed = err, nil
+	c.err = err
+	c.unconfirmed, c.unconfirmedNotices = nil, nil
 	if c.synced && errors.Is(err, model.ErrForbidden) {
 		c.synced = false
 		ix.forget(scope)
+		for _, notice := range ix.notices.within(scope) {
+			ix.notices.remove(notice)
+		}
 	}
 }
 

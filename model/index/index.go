@@ -33,8 +33,9 @@ type coverage struct {
 	failedAt time.Time
 	// unwatched says why the scope is only listed.
 	unwatched error
-	// unconfirmed holds what the list under way has not mentioned yet.
-	unconfirmed map[model.UID]*model.Object
+	// unconfirmed and unconfirmedNotices hold what the list under way has not mentioned yet.
+	unconfirmed        map[model.UID]*model.Object
+	unconfirmedNotices map[model.UID]model.Notice
 }
 
 func (c *coverage) loading() bool { return !c.synced && c.err == nil }

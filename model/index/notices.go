@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -35,14 +34,17 @@ func (n notices) remove(notice model.Notice) {
 	}
 }
 
-func (n notices) forgetScope(scope model.Key) {
-	for byID := range maps.Values(n) {
-		for _, notice := range byID {
+// within returns the notices that were read through a scope, by their own UID.
+func (n notices) within(scope model.Key) map[model.UID]model.Notice {
+	found := map[model.UID]model.Notice{}
+	for _, byID := range n {
+		for id, notice := range byID {
 			if notice.scope == scope {
-				n.remove(notice.Notice)
+				found[id] = notice.Notice
 			}
 		}
 	}
+	return found
 }
 
 func (n notices) forgetRefusal(about model.UID) { n.remove(model.Notice{About: about, ID: refusalID}) }

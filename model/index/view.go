@@ -238,3 +238,6 @@ func (v *View) Memo(key string, compute func() any) any {
 	}
 	return m.value
 }
+
+// Index is what the View looks at, for the engine to read while it is held still.
+func (v *View) Index() *Index { return v.ix }

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	"github.com/limbo/limbo/cmd"
 	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/kube/live"
@@ -18,9 +20,9 @@ import (
 func (b *bench) churn(duration time.Duration) {
 	source, err := live.New(live.Options{Config: b.plane.Config(), Origin: model.Origin{Namespace: "default"}})
 	b.Check(err)
-	e := engine.New(ctx, engine.Options{Source: source, Planner: plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}, Follow: true})
+	e := engine.New(engine.Options{Source: source, Planner: plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}, Clock: clock.RealClock{}})
 	defer e.Close()
-	e.Publish(model.Focus{})
+	reports := e.Subscribe(ctx, model.Focus{})
 
 	next := objects
 	after := func(d time.Duration) (heap float64, goroutines int) {
@@ -31,7 +33,7 @@ func (b *bench) churn(duration time.Duration) {
 			return cmp.Or(b.stick(s), b.release(s))
 		})
 		<-time.After(5 * time.Second)
-		if latest := <-e.Reports(); len(latest.Deletions) != stuck {
+		if latest := <-reports; len(latest.Deletions) != stuck {
 			b.Fatalf("after the churn there are %d deletions", len(latest.Deletions))
 		}
 		var stats runtime.MemStats

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/index"
+)
+
+const (
+	// publishEvery is the least time between two Reports.
+	publishEvery = 50 * time.Millisecond
+	// refreshEvery is the most, since ages are measured from a Report's time.
+	refreshEvery = 10 * time.Second
+	// holdBack is how long a settled Report stands while a change is being read, so that rows do not flicker.
+	holdBack = 300 * time.Millisecond
+)
+
+// subscription is one consumer of Reports.
+type subscription struct {
+	*Engine
+	watcher *reader
+	focus   model.Focus
+	reports chan *model.Report
+}
+
+// Subscribe implements model.Monitor.
+func (e *Engine) Subscribe(ctx context.Context, focus model.Focus) <-chan *model.Report {
+	s := subscription{Engine: e, watcher: e.startWatching(), focus: focus, reports: make(chan *model.Report, 1)}
+	ctx, cancel := e.whileOpen(ctx)
+	e.reads.start(func() {
+		defer cancel()
+		defer close(s.reports)
+		if s.connect(ctx) {
+			s.publish(ctx)
+		}
+	})
+	return s.reports
+}
+
+// startWatching returns the reader that watches, which all subscriptions share.
+func (e *Engine) startWatching() *reader {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.current.mode == listOnce {
+		watcher := e.newReader(e.lifetime, watch)
+		if e.served != nil {
+			watcher.setDiscovery(*e.served)
+		}
+		e.current = watcher
+		e.reads.start(func() { e.followTypes(watcher.typesChanged) })
+	}
+	return e.current
+}
+
+// connect reports whether discovery worked before the context ended. Until then, a Report holds the error.
+func (s subscription) connect(ctx context.Context) bool {
+	err := s.awaitTypes(ctx)
+	if err != nil && ctx.Err() == nil {
+		s.send(&model.Report{Status: model.Status{Err: err}})
+	}
+	select {
+	case <-s.watcher.typesKnown:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (s subscription) publish(ctx context.Context) {
+	if len(s.focus.Objects) == 0 {
+		// CRDs and APIServices say when types come and go, also when they are not in focus themselves.
+		s.watcher.run(func(v *index.View) {
+			v.List(model.Query{Kind: model.KindCRD})
+			v.List(model.Query{Kind: model.KindAPIService})
+		})
+	}
+	var heldUntil time.Time
+	wasSettled := false
+	for ctx.Err() == nil {
+		report, pass, wake := s.nextReport()
+		if wasSettled && !pass.settled {
+			heldUntil = s.clock.Now().Add(holdBack)
+		}
+		wasSettled = pass.settled
+		if pass.settled || !s.clock.Now().Before(heldUntil) {
+			s.send(report)
+		} else {
+			wake = earliest(wake, heldUntil, s.clock.Now())
+		}
+
+		// A costly diagnosis leaves the watches at least as much time as it takes.
+		rest := s.clock.After(max(publishEvery-pass.cost, pass.cost))
+		select {
+		case <-pass.changed:
+		case <-s.clock.After(wake):
+		case <-ctx.Done():
+		}
+		select {
+		case <-rest:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// nextReport diagnoses once. It also says how soon the passing of time alone could change the Report.
+func (s subscription) nextReport() (*model.Report, pass, time.Duration) {
+	var report *model.Report
+	var fades time.Time
+	p := s.watcher.run(func(v *index.View) {
+		report = s.diagnose(v, s.focus)
+		report.Finished, fades = v.Index().Finished(s.watcher.now())
+		v.Evict()
+	})
+	wake := earliest(refreshEvery, fades, s.watcher.now())
+	if !s.Origin().Offline {
+		wake = earliest(wake, p.deadline, s.source.Now())
+	}
+	return report, p, wake
+}
+
+// earliest shortens a wait so that it ends just after a moment, unless that is zero.
+func earliest(wait time.Duration, moment, now time.Time) time.Duration {
+	if moment.IsZero() {
+		return wait
+	}
+	return min(wait, moment.Sub(now)+time.Millisecond)
+}
+
+// send replaces a Report that has not been taken.
+func (s subscription) send(report *model.Report) {
+	select {
+	case <-s.reports:
+	default:
+	}
+	s.reports <- report
+}
