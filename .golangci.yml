@@ -4,19 +4,21 @@ run:
   tests: true
 
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, golines]
   settings:
+    golines: {max-len: 120, tab-len: 1, shorten-comments: false, reformat-tags: false}
     goimports:
       local-prefixes: [github.com/limbo/limbo]
 
 linters:
   default: standard
-  enable: [depguard, errorlint, forbidigo, misspell, nolintlint, revive, unconvert, unparam]
+  enable: [depguard, errorlint, forbidigo, lll, misspell, nolintlint, revive, unconvert, unparam]
   exclusions:
     presets: [std-error-handling]
     rules:
       - {linters: [forbidigo], text: 'time\.(Now|Since|Until|After)', path-except: ^model/}
   settings:
+    lll: {line-length: 120, tab-width: 1}
     forbidigo:
       forbid:
         - {pattern: '^time\.Sleep$', msg: wait for a condition}
@@ -27,7 +29,13 @@ linters:
         model:
           list-mode: strict
           files: ["**/model/**", "!$test"]
-          allow: [$gostd, github.com/limbo/limbo/model, k8s.io/apimachinery, go.yaml.in/yaml/v3, al.essio.dev/pkg/shellescape]
+          allow:
+            - $gostd
+            - github.com/limbo/limbo/model
+            - k8s.io/apimachinery
+            - go.yaml.in/yaml/v3
+            - al.essio.dev/pkg/shellescape
+            - gopkg.in/evanphx/json-patch.v4
         model-does-no-io:
           list-mode: lax
           files: ["**/model/**", "!$test"]
@@ -43,6 +51,10 @@ linters:
             - $gostd
             - github.com/limbo/limbo/model$
             - github.com/limbo/limbo/model/narrate
+            - github.com/limbo/limbo/model/pairs
+            - github.com/limbo/limbo/model/phrase
+            - github.com/limbo/limbo/model/read
+            - github.com/limbo/limbo/model/rootcause
             - github.com/limbo/limbo/themes
             - github.com/charmbracelet
             - github.com/sahilm/fuzzy

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 )
 
 // chooser finds the targets of a write.
@@ -142,7 +143,7 @@ func (a *app) heldBy(finalizer string) chooser {
 		err := monitor.Read(ctx, func(v model.View) {
 			deleting, _ := v.List(model.Query{Deleting: true, Namespace: *a.kube.Namespace})
 			held = model.Filter(deleting, func(o *model.Object) bool {
-				return slices.ContainsFunc(model.Holds(v, o), func(hold model.Hold) bool {
+				return slices.ContainsFunc(read.Holds(v, o), func(hold model.Hold) bool {
 					return a.planner.Catalogue.Name(hold.Finalizer, o.Type.Kind) == a.planner.Catalogue.Name(finalizer, o.Type.Kind)
 				})
 			})

@@ -73,7 +73,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	}
 	flags.BoolVarP(&a.allNamespaces, "all-namespaces", "A", false, "Look at all namespaces, as lists and the dashboard do anyway")
 	flags.StringVarP((*string)(&a.output), "output", "o", "", "Print json or yaml; lists also take wide and name")
-	flags.DurationVar(&a.stuckAfter, "stuck-after", 5*time.Minute, "How long a deletion may wait before it counts as stuck")
+	flags.DurationVar(&a.stuckAfter, "stuck-after", model.DefaultStuckAfter, "How long a deletion may wait before it counts as stuck")
 	flags.BoolVar(&a.readOnly, "readonly", false, "Send no write, not even a dry run")
 	flags.StringVar(&a.configPath, "config", "", "The config file, in place of $XDG_CONFIG_HOME/limbo/config.yaml")
 	flags.StringVar(&a.themeName, "theme", "", "auto, dark, light, high-contrast or none")
@@ -102,7 +102,7 @@ func (a *app) setUp(command *cobra.Command) error {
 
 func (a *app) checkFlags(command *cobra.Command) error {
 	// An unset shell variable must not quietly widen or redirect a command.
-	for _, name := range []string{"namespace", "context", "from", "selector", "finalizer", "cascade"} {
+	for _, name := range []string{"namespace", "context", "from", "selector", "finalizer", "cascade", "fix", "cause"} {
 		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}

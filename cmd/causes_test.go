@@ -54,7 +54,7 @@ func TestAnOverduePod(t *testing.T) {
 
 	report := u.findsCauses("list", "remote-unreachable Node down", "remote-unreachable Node gone", "grace-period")
 	equal(t, "state", stateOf(report, "Pod overdue/on-down"), model.Stuck)
-	paste(t, causeOf(t, report, "remote-unreachable Node down").Remedy.Command)
+	paste(t, fixOf(t, causeOf(t, report, "remote-unreachable Node down"), model.FixForceDelete).Command)
 	c.AwaitGone("pod overdue/on-down")
 
 	u.run("delete pod/on-up --grace-period 0 --yes").exits(3, "harmful")

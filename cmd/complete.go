@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/themes"
 )
 
@@ -46,11 +48,11 @@ func (a *app) addCompletions(root *cobra.Command) {
 }
 
 func starting(typed string, words []string) []string {
-	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, typed) || word != model.Clean(word) })
+	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, typed) || word != phrase.Clean(word) })
 }
 
 // glance reads for a completion, which offers nothing where that fails.
-func (a *app) glance(ctx context.Context, read func(model.View, model.Origin) []string) []string {
+func (a *app) glance(ctx context.Context, rule func(model.View, model.Origin) []string) []string {
 	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
 	defer cancel()
 	var words []string
@@ -58,7 +60,7 @@ func (a *app) glance(ctx context.Context, read func(model.View, model.Origin) []
 		return nil
 	}
 	monitor, err := a.open()
-	if err != nil || monitor.Read(ctx, func(v model.View) { words = read(v, monitor.Origin()) }) != nil {
+	if err != nil || monitor.Read(ctx, func(v model.View) { words = rule(v, monitor.Origin()) }) != nil {
 		return nil
 	}
 	slices.Sort(words)
@@ -69,7 +71,7 @@ func (a *app) glance(ctx context.Context, read func(model.View, model.Origin) []
 func (a *app) names(ctx context.Context, typeName, prefix string) []string {
 	return a.glance(ctx, func(v model.View, origin model.Origin) (names []string) {
 		if t, err := model.ResolveType(v.Types(), typeName); err == nil {
-			for _, o := range model.All(v, t.GroupKind(), cmp.Or(*a.kube.Namespace, origin.Namespace)) {
+			for _, o := range read.All(v, t.GroupKind(), cmp.Or(*a.kube.Namespace, origin.Namespace)) {
 				names = append(names, prefix+o.Name)
 			}
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/kube/live"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/record"
 )
 
@@ -103,7 +104,7 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return requestLog{next, a.logger()} })
 	}
 	server := withoutPassword(config.Host)
-	origin := model.Origin{Context: cmp.Or(name, server), Server: server, Namespace: namespace, Shell: shell(flags, name), ReadOnly: a.readOnly}
+	origin := model.Origin{Context: cmp.Or(name, server), Server: server, Namespace: namespace, Flags: repeatedFlags(flags, name), ReadOnly: a.readOnly}
 	source, err := live.New(live.Options{Config: config, Origin: origin, Recorder: recorder, PluginOutput: pluginOutput})
 	if err != nil {
 		return nil, err
@@ -111,22 +112,22 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 	return source, nil
 }
 
-// shell repeats the flags that say where to connect and as whom, and none that is a credential.
-// It always names the context, so that a command still means this cluster when it is pasted later.
-func shell(flags *genericclioptions.ConfigFlags, context string) model.Shell {
-	pairs := model.Pairs{
+// repeatedFlags are those that say where to connect and as whom, and none that is a credential.
+// They always name the context, so that a command still means this cluster when it is pasted later.
+func repeatedFlags(flags *genericclioptions.ConfigFlags, context string) pairs.List {
+	all := pairs.List{
 		{Key: "kubeconfig", Value: *flags.KubeConfig}, {Key: "context", Value: context}, {Key: "cluster", Value: *flags.ClusterName},
 		{Key: "user", Value: *flags.AuthInfoName}, {Key: "server", Value: withoutPassword(*flags.APIServer)},
 		{Key: "certificate-authority", Value: *flags.CAFile}, {Key: "tls-server-name", Value: *flags.TLSServerName},
 		{Key: "proxy-url", Value: withoutPassword(*flags.ProxyURL)}, {Key: "as", Value: *flags.Impersonate}, {Key: "as-uid", Value: *flags.ImpersonateUID},
 	}
 	for _, group := range *flags.ImpersonateGroup {
-		pairs = append(pairs, model.Pair{Key: "as-group", Value: group})
+		all = append(all, pairs.Pair{Key: "as-group", Value: group})
 	}
 	if *flags.Insecure {
-		pairs = append(pairs, model.Pair{Key: "insecure-skip-tls-verify", Value: "true"})
+		all = append(all, pairs.Pair{Key: "insecure-skip-tls-verify", Value: "true"})
 	}
-	return model.Shell{Flags: slices.DeleteFunc(pairs, func(pair model.Pair) bool { return pair.Value == "" })}
+	return slices.DeleteFunc(all, func(flag pairs.Pair) bool { return flag.Value == "" })
 }
 
 func withoutPassword(server string) string {

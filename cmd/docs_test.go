@@ -19,6 +19,10 @@ func keysPage() string {
 	for _, key := range tui.Keys() {
 		page += fmt.Sprintf("| `%s` | %s |\n", key.Key, key.Value)
 	}
+	page += "\n## In the list of fixes\n\n| Keys | Action |\n|---|---|\n"
+	for _, key := range tui.FixKeys {
+		page += fmt.Sprintf("| `%s` | %s |\n", key.Key, key.Value)
+	}
 	page += "\n## In a preview\n\nOnly `esc` counts until the plan is on screen.\n\n| Keys | Action |\n|---|---|\n"
 	for _, key := range tui.DialogKeys {
 		page += fmt.Sprintf("| `%s` | %s |\n", key.Key, key.Value)

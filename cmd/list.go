@@ -11,6 +11,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 type listOptions struct{ stuckOnly, exitCode bool }
@@ -48,7 +49,7 @@ func (a *app) list(ctx context.Context, options listOptions) error {
 	}
 	switch deleting, _ := shown.Count(); {
 	case a.output.structured():
-		err = a.encode(shown)
+		err = a.encode(narrate.NewDocument(shown))
 	case deleting == 0 && options.stuckOnly:
 		a.remark("Nothing is stuck.")
 	case deleting == 0:
@@ -63,6 +64,9 @@ func (a *app) list(ctx context.Context, options listOptions) error {
 		err = a.printNames(refs)
 	default:
 		err = a.print(a.Out, a.listLines(shown)...)
+	}
+	if err == nil && !a.output.structured() {
+		err = a.printLoosened(report)
 	}
 	switch _, stuck := report.Count(); {
 	case err != nil || !options.exitCode:
@@ -94,7 +98,7 @@ func (a *app) listLines(r *model.Report) []narrate.Line {
 	if len(r.Clusters) > 0 {
 		rows := [][]string{{"CLUSTER", "SYSTEM", "AGE", "REASON", "QUEUE", "MESSAGE"}}
 		for _, c := range r.Clusters {
-			age, queue := model.Age(r.Now, r.ByUID[c.Ref.UID].Since), narrate.QueueSummary(r.Queue(c.Ref.UID))
+			age, queue := phrase.Age(r.Now, r.ByUID[c.Ref.UID].Since), narrate.QueueSummary(r.Queue(c.Ref.UID))
 			rows = append(rows, []string{c.Ref.Path(), c.System, age, cmp.Or(c.Condition.Reason, "-"), cmp.Or(queue, "-"), c.Condition.Message})
 		}
 		groups = append(groups, table("", rows))
@@ -112,22 +116,38 @@ func (a *app) listLines(r *model.Report) []narrate.Line {
 		}
 	}
 	// The causes that hold the most go last, so that they do not scroll the others away.
-	for _, cause := range slices.SortedStableFunc(slices.Values(r.Causes), func(x, y *model.Cause) int { return x.Holds - y.Holds }) {
-		heading := narrate.Text(narrate.Strong.Say(cause.Title()+": "), narrate.Warning.Say(cause.Summary), narrate.Dim.Say("  "+narrate.Judgement(cause)))
-		advice := narrate.Remedy("Fix", cause.Remedy)
-		if a.output == formatWide {
-			advice = append(advice, narrate.Evidence(cause)...)
-		}
-		for i := range advice {
-			advice[i].Lead.Text = "  " + advice[i].Lead.Text
-		}
-		groups = append(groups, slices.Concat([]narrate.Line{heading}, advice, a.deletionTable(r, byCause[cause.ID])))
+	for _, cause := range slices.SortedStableFunc(slices.Values(r.Causes), func(x, y *model.Cause) int { return len(x.Held) - len(y.Held) }) {
+		groups = append(groups, append(a.causeLines(r, cause), a.deletionTable(r, byCause[cause.ID])...))
 	}
 	if moving := byCause[""]; len(moving) > 0 {
 		groups = append(groups, append([]narrate.Line{narrate.Text(narrate.Strong.Say("Moving: nothing is known to hold these up"))}, a.deletionTable(r, moving)...))
 	}
 	deleting, stuck := r.Count()
 	return narrate.Paragraphs(append(groups, []narrate.Line{narrate.Text(narrate.Dim.Say(fmt.Sprintf("%d deleting, %d stuck", deleting, stuck)))})...)
+}
+
+func (a *app) causeLines(r *model.Report, cause *model.Cause) []narrate.Line {
+	advice := narrate.Fixes(r, cause)
+	if a.output == formatWide {
+		advice = append(advice, narrate.Evidence(r, cause)...)
+	}
+	for i := range advice {
+		advice[i].Lead.Text = "  " + advice[i].Lead.Text
+	}
+	return append([]narrate.Line{narrate.Heading(r, cause)}, advice...)
+}
+
+// printLoosened keeps out of the way of -o name, whose output goes to other programs.
+func (a *app) printLoosened(r *model.Report) error {
+	to := a.Out
+	if a.output == formatName {
+		to = a.Err
+	}
+	var lines []narrate.Line
+	for _, guard := range r.Loosened {
+		lines = append(append(lines, narrate.Line{}), a.causeLines(r, guard)...)
+	}
+	return a.print(to, lines...)
 }
 
 // deletionTable is cut short for a person, and whole for a pipe or with -o wide.
@@ -140,7 +160,7 @@ func (a *app) deletionTable(r *model.Report, deletions []*model.Deletion) []narr
 	rows := [][]string{{"KIND", "NAME", "STATE", "AGE", "FINALIZERS", "POLICY", "RELEASE", "UID"}}
 	for _, d := range shown {
 		rows = append(rows, []string{
-			d.Ref.Kind, d.Ref.Path(), string(d.State), model.Age(r.Now, d.Since), cmp.Or(strings.Join(d.Finalizers, ","), "-"),
+			d.Ref.Kind, d.Ref.Path(), string(d.State), phrase.Age(r.Now, d.Since), cmp.Or(strings.Join(d.Finalizers, ","), "-"),
 			string(d.Propagation), cmp.Or(d.Release, "-"), string(d.Ref.UID),
 		})
 	}

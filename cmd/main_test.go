@@ -17,6 +17,7 @@ import (
 	"github.com/limbo/limbo/cmd"
 	"github.com/limbo/limbo/kube/kubetest"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
 )
 
 var (
@@ -124,20 +125,20 @@ func decode[T any](r result) T {
 	return value
 }
 
-func (u user) report(line string) *model.Report {
+func (u user) report(line string) *narrate.Document {
 	u.Helper()
-	return decode[*model.Report](u.run(line + " -o json").exits(0))
+	return decode[*narrate.Document](u.run(line + " -o json").exits(0))
 }
 
 // brief is a cause as the tests name it: its class, then its subject or else its finalizer.
-func brief(cause *model.Cause) string {
+func brief(cause narrate.CauseDocument) string {
 	if cause.Subject.Name != "" {
 		return fmt.Sprint(cause.Class, " ", cause.Subject)
 	}
 	return strings.TrimSpace(fmt.Sprint(cause.Class, " ", cause.Finalizer))
 }
 
-func briefs(report *model.Report) []string {
+func briefs(report *narrate.Document) []string {
 	var names []string
 	for _, cause := range report.Causes {
 		names = append(names, brief(cause))
@@ -147,10 +148,10 @@ func briefs(report *model.Report) []string {
 }
 
 // findsCauses waits until a command reports exactly these causes, since controllers take their time.
-func (u user) findsCauses(line string, want ...string) *model.Report {
+func (u user) findsCauses(line string, want ...string) *narrate.Document {
 	u.Helper()
 	slices.Sort(want)
-	var report *model.Report
+	var report *narrate.Document
 	defer func() {
 		if u.Failed() && report != nil {
 			u.Logf("it reports %q", briefs(report))
@@ -163,16 +164,25 @@ func (u user) findsCauses(line string, want ...string) *model.Report {
 	return report
 }
 
-func causeOf(t *testing.T, report *model.Report, name string) *model.Cause {
+func causeOf(t *testing.T, report *narrate.Document, name string) narrate.CauseDocument {
 	t.Helper()
-	i := slices.IndexFunc(report.Causes, func(cause *model.Cause) bool { return brief(cause) == name })
+	i := slices.IndexFunc(report.Causes, func(cause narrate.CauseDocument) bool { return brief(cause) == name })
 	if i < 0 {
 		t.Fatalf("no cause %q among %q", name, briefs(report))
 	}
 	return report.Causes[i]
 }
 
-func stateOf(report *model.Report, object string) model.State {
+func fixOf(t *testing.T, cause narrate.CauseDocument, id model.FixID) narrate.Remedy {
+	t.Helper()
+	i := slices.IndexFunc(cause.Fixes, func(fix narrate.Remedy) bool { return fix.ID == id })
+	if i < 0 {
+		t.Fatalf("%s has no fix %s among %v", cause.ID, id, cause.Fixes)
+	}
+	return cause.Fixes[i]
+}
+
+func stateOf(report *narrate.Document, object string) model.State {
 	for _, d := range report.Deletions {
 		if d.Ref.String() == object {
 			return d.State
@@ -182,9 +192,8 @@ func stateOf(report *model.Report, object string) model.State {
 }
 
 // paste runs a command as a user would, in a shell, with a "yes" for limbo's own question.
-func paste(t *testing.T, script model.Script) {
+func paste(t *testing.T, command string) {
 	t.Helper()
-	command := script.String()
 	if strings.HasPrefix(command, "limbo ") {
 		command = binary() + strings.TrimPrefix(command, "limbo") + " --yes"
 	}

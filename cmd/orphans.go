@@ -41,7 +41,7 @@ func (a *app) orphansCommand() *cobra.Command {
 			intent := model.Intent{Action: model.ActionSweep, Targets: []model.Ref{}}
 			for _, orphan := range report.Orphans {
 				if orphan.Sweepable {
-					intent.Targets = append(intent.Targets, orphan.Ref)
+					intent.Targets = append(intent.Targets, orphan.Subject)
 				}
 			}
 			return a.write(command.Context(), monitor, intent, options)
@@ -54,24 +54,23 @@ func (a *app) orphansCommand() *cobra.Command {
 
 func (a *app) printOrphans(report *model.Report) error {
 	if a.output.structured() {
-		return a.encode(report)
+		return a.encode(narrate.NewDocument(report))
 	}
 	if len(report.Orphans) == 0 {
 		a.remark("No orphans were found.")
 	}
+	remedy := func(i int) narrate.Remedy { return narrate.FirstRemedy(report, &report.Orphans[i].Cause) }
 	var refs []model.Ref
 	var groups [][]narrate.Line
+	var group []narrate.Line
 	for i, orphan := range report.Orphans {
-		refs = append(refs, orphan.Ref)
-		lines := []narrate.Line{narrate.Orphan(orphan)}
+		refs = append(refs, orphan.Subject)
+		group = append(group, narrate.Orphan(report, &orphan))
 		// Neighbours with one remedy share it.
-		if i > 0 && report.Orphans[i-1].Remedy.Equal(orphan.Remedy) {
-			lines, groups = append(groups[len(groups)-1], lines...), groups[:len(groups)-1]
+		if i+1 == len(report.Orphans) || remedy(i+1) != remedy(i) {
+			groups = append(groups, append(group, narrate.Fixes(report, &orphan.Cause)...))
+			group = nil
 		}
-		if i+1 == len(report.Orphans) || !report.Orphans[i+1].Remedy.Equal(orphan.Remedy) {
-			lines = append(lines, narrate.Remedy("Fix", orphan.Remedy)...)
-		}
-		groups = append(groups, lines)
 	}
 	if a.output == formatName {
 		return a.printNames(refs)

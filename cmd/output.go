@@ -17,6 +17,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/themes"
 	"github.com/limbo/limbo/tui"
 )
@@ -69,14 +70,14 @@ func (a *app) encode(value any) error {
 		return err
 	}
 	// JSON lets some characters through that a terminal would act on.
-	unsafe := func(r rune) bool { return r != '\n' && model.Unsafe(r) }
-	encoded := model.Escape(text.String(), unsafe)
+	unsafe := func(r rune) bool { return r != '\n' && phrase.Unsafe(r) }
+	encoded := phrase.Escape(text.String(), unsafe)
 	if a.output == formatYAML {
 		converted, err := yaml.JSONToYAML([]byte(encoded))
 		if err != nil {
 			return err
 		}
-		encoded = model.Escape(string(converted), unsafe)
+		encoded = phrase.Escape(string(converted), unsafe)
 	}
 	_, err := io.WriteString(a.Out, encoded)
 	return err
@@ -96,7 +97,7 @@ func (a *app) print(to io.Writer, lines ...narrate.Line) error {
 }
 
 // remark writes progress and warnings, which are no reason to fail if they cannot be written.
-func (a *app) remark(text string) { fmt.Fprintln(a.Err, model.Clean(text)) }
+func (a *app) remark(text string) { fmt.Fprintln(a.Err, phrase.Clean(text)) }
 
 // table lines up cells. The first row is drawn as the heading.
 func table(indent string, rows [][]string) []narrate.Line {
@@ -105,7 +106,7 @@ func table(indent string, rows [][]string) []narrate.Line {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = model.Clean(cell)
+			cells[i] = phrase.Clean(cell)
 		}
 		fmt.Fprintln(writer, strings.Join(cells, "\t"))
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // Streams are the process's three.
@@ -35,7 +35,7 @@ const exitCodes = `Exit codes:
 - 0: done, also when something else still holds the object
 - 1: an error; a write that failed or was ignored; --exit-code with gaps and nothing stuck
 - 2: something is stuck, with --exit-code; a wait timed out
-- 3: refused by one of limbo's guards, --readonly and a missing --yes among them`
+- 3: refused by one of limbo's guards, --readonly and a missing --yes among them; fix with nothing to run`
 
 // exitError ends a command with a code. Its message may be empty.
 type exitError struct {
@@ -75,7 +75,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 		exit.message = "interrupted"
 	}
 	if exit.message != "" {
-		fmt.Fprintln(streams.Err, "limbo: "+model.Clean(model.Sentences(exit.message)))
+		fmt.Fprintln(streams.Err, "limbo: "+phrase.Clean(phrase.Sentences(exit.message)))
 	}
 	return exit.code
 }
@@ -111,7 +111,7 @@ func (a *app) rootCommand(program string) *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: groupLook, Title: "Look:"}, &cobra.Group{ID: groupWrite, Title: "Write:"})
 	root.AddCommand(
 		a.listCommand(), a.whyCommand(), a.waitCommand(), a.orphansCommand(), a.snapshotCommand(), a.journalCommand(),
-		a.deleteCommand(), a.finalizeCommand(), a.policyCommand(), a.priorityCommand(), a.versionCommand(),
+		a.fixCommand(), a.undoCommand(), a.deleteCommand(), a.finalizeCommand(), a.policyCommand(), a.priorityCommand(), a.versionCommand(),
 	)
 	if strings.HasPrefix(program, "kubectl-") {
 		root.Annotations[cobra.CommandDisplayNameAnnotation] = "kubectl limbo"

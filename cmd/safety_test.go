@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/limbo/limbo/kube/kubetest"
-	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/shell"
 )
 
 func TestAPlantedSecretAppearsNowhere(t *testing.T) {
@@ -88,7 +88,7 @@ metadata:
 	openDashboard(t, u.flags...).press("2/loud\r").shows(`\u001b[2J\u009b31m\u202egone`).shows(`\u001b]0;owned`)
 
 	command := causeOf(t, u.report("list"), "controller-missing example.com/hold").Remedy.Command
-	paste(t, model.Command("cd", filepath.Dir(canary)).Then(command))
+	paste(t, shell.Then(shell.Quote("cd", filepath.Dir(canary)), command))
 	c.AwaitGone("role hostile/" + name)
 	_, err := os.Stat(canary)
 	equal(t, "the name was run", err == nil, false)

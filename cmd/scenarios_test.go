@@ -11,6 +11,7 @@ import (
 
 	"github.com/limbo/limbo/kube/kubetest"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
 )
 
 // TestScenarios has all seven at once, and then mends them. Its parts run in order.
@@ -52,7 +53,7 @@ func rootCauses(u user, _ *kubetest.Plane) {
 	for name, holds := range scenarioCauses {
 		cause := causeOf(u.T, report, name)
 		equal(u.T, name+" holds", cause.Holds, holds)
-		if cause.Remedy.Text == "" || cause.Remedy.Command.String() == "" {
+		if cause.Remedy.Text == "" || cause.Remedy.Command == "" {
 			u.Errorf("%s has no remedy", name)
 		}
 	}
@@ -74,10 +75,14 @@ func exitCodes(u user, _ *kubetest.Plane) {
 }
 
 func snapshotGivesTheSameReport(u user, _ *kubetest.Plane) {
-	timeless := func(report *model.Report) string {
+	timeless := func(report *narrate.Document) string {
 		report.Now = report.Deletions[0].Since
-		for _, cause := range report.Causes {
-			cause.Remedy.Command = nil
+		for i := range report.Causes {
+			cause := &report.Causes[i]
+			cause.Remedy.Command = ""
+			for j := range cause.Fixes {
+				cause.Fixes[j].Command = ""
+			}
 		}
 		return string(model.JSON(report))
 	}

@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // target is an object as the command line names it.
@@ -81,7 +83,7 @@ func (a *app) findOne(v model.View, origin model.Origin, named target) (*model.O
 		case len(matches) == 1:
 			return matches[0], nil
 		case len(matches) > 1:
-			return nil, fmt.Errorf("that could be %s; choose with -n", model.Names(matches))
+			return nil, fmt.Errorf("that could be %s; choose with -n", phrase.Names(matches))
 		case a.allNamespaces && presence != model.Found:
 			return nil, unreadable(v, t)
 		case a.allNamespaces:
@@ -89,11 +91,11 @@ func (a *app) findOne(v model.View, origin model.Origin, named target) (*model.O
 		}
 	}
 	o, presence := v.Get(key)
-	switch _, absence := model.Absence(v); {
+	switch {
 	case o != nil:
 		return o, nil
 	case presence == model.Absent:
-		return nil, notFoundError{fmt.Errorf("%s %s", model.RefTo(key, ""), absence)}
+		return nil, notFoundError{fmt.Errorf("%s %s", model.RefTo(key, ""), narrate.Absence(origin))}
 	}
 	return nil, unreadable(v, t)
 }

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 const defaultWait = 5 * time.Minute
@@ -44,7 +46,7 @@ func (a *app) waitCommand() *cobra.Command {
 			if report == nil {
 				return err
 			}
-			return cmp.Or(a.printWhy(report, refs), err)
+			return cmp.Or(a.printWhy(command.Context(), monitor, report, refs), err)
 		},
 	}
 	command.Flags().DurationVar(&timeout, "timeout", defaultWait, "How long to wait; 0 means for ever")
@@ -112,16 +114,16 @@ func (m *meter) update(r *model.Report, refs []model.Ref) bool {
 			left = append(left, d.Ref)
 		}
 	}
-	text := model.Tally(refs) + ": " + model.Plural(len(left), "object") + " left"
+	text := phrase.Tally(refs) + ": " + phrase.Plural(len(left), "object") + " left"
 	switch d := r.ByUID[refs[0].UID]; {
 	case len(left) > 0:
 		text += " (" + narrate.Kinds(left) + ")"
 	case d == nil && len(r.Gaps) > 0:
 		text = narrate.Gaps(r)
 	case d == nil:
-		text = model.Tally(refs) + ": not being deleted yet"
+		text = phrase.Tally(refs) + ": not being deleted yet"
 	default:
-		text = refs[0].String() + ": held by " + cmp.Or(model.Few(d.Finalizers), "its grace period")
+		text = refs[0].String() + ": held by " + cmp.Or(phrase.Few(d.Finalizers), "its grace period")
 	}
 	if !r.Status.StaleSince.IsZero() {
 		text += "; stale: " + r.Status.StaleReason
@@ -137,4 +139,48 @@ func (m *meter) update(r *model.Report, refs []model.Ref) bool {
 	}
 	*m = meter{text, trend, len(left), time.Now()}
 	return true
+}
+
+// waitUntilGone follows what a delete left held or a fix was for, and brings the outcomes up to date.
+func (a *app) waitUntilGone(ctx context.Context, monitor model.Monitor, result *writeResult) error {
+	var held []model.Ref
+	for _, outcome := range result.Outcomes {
+		if outcome.Result != model.ResultGone {
+			held = append(held, outcome.Ref)
+		}
+	}
+	if result.Plan.Intent.Action == model.ActionFix {
+		var err error
+		if held, err = deletingAmong(ctx, monitor, result.Plan.Intent.Targets); err != nil {
+			return err
+		}
+	}
+	if len(held) == 0 {
+		return nil
+	}
+	report, err := a.wait(ctx, monitor, held, result.Plan.Intent.Timeout)
+	if report == nil {
+		return err
+	}
+	for i, outcome := range result.Outcomes {
+		if slices.Contains(report.Gone, outcome.Ref) {
+			result.Outcomes[i] = model.Outcome{Ref: outcome.Ref, Result: model.ResultGone}
+		}
+	}
+	if a.output.structured() {
+		return err
+	}
+	return cmp.Or(a.printWhy(ctx, monitor, report, held), err)
+}
+
+// deletingAmong leaves out what a fix leaves live, such as a guard that was put back.
+func deletingAmong(ctx context.Context, monitor model.Monitor, refs []model.Ref) ([]model.Ref, error) {
+	var deleting []model.Ref
+	err := monitor.Read(ctx, func(v model.View) {
+		deleting = slices.DeleteFunc(slices.Clone(refs), func(ref model.Ref) bool {
+			o, _ := v.Get(ref.Key())
+			return o != nil && !o.Deleting()
+		})
+	})
+	return deleting, err
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/shell"
 )
 
 // writeOptions are the flags that every write takes.
@@ -60,6 +62,8 @@ func (a *app) mayWrite(options writeOptions) error {
 type writeResult struct {
 	Plan     *model.Plan     `json:"plan"`
 	Outcomes []model.Outcome `json:"outcomes"`
+	// Entry is the ID in the journal, once something has been sent.
+	Entry string `json:"entry,omitempty"`
 }
 
 // write is the one way from an Intent to its outcomes: plan, show, confirm, apply.
@@ -68,8 +72,8 @@ func (a *app) write(ctx context.Context, monitor model.Monitor, intent model.Int
 	if err != nil {
 		return err
 	}
-	result := writeResult{plan, []model.Outcome{}}
-	if len(intent.Targets) == 0 {
+	result := writeResult{Plan: plan, Outcomes: []model.Outcome{}}
+	if len(plan.Tasks)+len(plan.Skipped) == 0 {
 		a.remark("Nothing matches, so there is nothing to do.")
 	} else {
 		err = a.carryOut(ctx, monitor, &result, options)
@@ -107,7 +111,9 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 		} else if err != nil {
 			return err
 		}
+		result.Entry = run.Entry
 		result.Outcomes = a.collect(plan, run.Outcomes)
+		a.offerUndo(monitor.Origin(), result)
 		if err := verdict(result.Outcomes); err != nil || !options.wait {
 			return err
 		}
@@ -136,8 +142,8 @@ func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOption
 	case !isTerminal(a.In):
 		return guarded("refused: there is no terminal to ask at; add --yes, or --dry-run")
 	}
-	expected := cmp.Or(plan.Passphrase(), "yes")
-	fmt.Fprintf(a.Err, "\nType %s to do this in %s: ", expected, model.Clean(plan.Context))
+	expected := cmp.Or(narrate.Passphrase(plan), "yes")
+	fmt.Fprintf(a.Err, "\nType %s to do this in %s: ", expected, phrase.Clean(plan.Context))
 	typed := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(a.In).ReadString('\n')
@@ -180,6 +186,13 @@ func (a *app) collect(plan *model.Plan, outcomes <-chan model.Outcome) []model.O
 	return all
 }
 
+func (a *app) offerUndo(origin model.Origin, result *writeResult) {
+	reversible := slices.ContainsFunc(result.Plan.Steps(), model.Step.Reversible)
+	if result.Plan.Intent.Action == model.ActionFix && result.Entry != "" && reversible && !a.output.structured() {
+		a.remark("To undo this: " + shell.For(origin).Limbo("undo", result.Entry))
+	}
+}
+
 // verdict gives the exit code for some outcomes: a failure before a timeout, and that before a guard.
 func verdict(outcomes []model.Outcome) error {
 	var worst *exitError
@@ -199,30 +212,4 @@ func verdict(outcomes []model.Outcome) error {
 		return nil
 	}
 	return *worst
-}
-
-// waitUntilGone follows what a delete left held, and brings the outcomes up to date.
-func (a *app) waitUntilGone(ctx context.Context, monitor model.Monitor, result *writeResult) error {
-	var held []model.Ref
-	for _, outcome := range result.Outcomes {
-		if outcome.Result != model.ResultGone {
-			held = append(held, outcome.Ref)
-		}
-	}
-	if len(held) == 0 {
-		return nil
-	}
-	report, err := a.wait(ctx, monitor, held, result.Plan.Intent.Timeout)
-	if report == nil {
-		return err
-	}
-	for i, outcome := range result.Outcomes {
-		if slices.Contains(report.Gone, outcome.Ref) {
-			result.Outcomes[i] = model.Outcome{Ref: outcome.Ref, Result: model.ResultGone}
-		}
-	}
-	if a.output.structured() {
-		return err
-	}
-	return cmp.Or(a.printWhy(report, held), err)
 }

@@ -88,7 +88,7 @@ func TestTheForecastLooksPastAFinalizerThatIsLeft(t *testing.T) {
 	u.run("delete pod/uploader --yes").exits(3, "past-disk is destroyed", "Then     1 PersistentVolumeClaim")
 	u.run("delete pod/uploader --grace-period 1 --yes --allow-harm").exits(0)
 	report := u.findsCauses("why pvc/uploads", "remote-unreachable Node node-1")
-	contains(t, report.Causes[0].Remedy.Command.String(), `"Retain"}}' && kubectl`)
+	contains(t, report.Causes[0].Remedy.Command, `"Retain"}}' && kubectl`)
 }
 
 func TestDeleteByLabelAndWait(t *testing.T) {

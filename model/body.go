@@ -16,7 +16,11 @@ type Body struct {
 
 // Finalizers returns every finalizer of the object, a Namespace's spec.finalizers included.
 func (b Body) Finalizers() []string {
-	var namespace NamespaceBody
+	var namespace struct {
+		Spec struct {
+			Finalizers []string `json:"finalizers"`
+		} `json:"spec"`
+	}
 	if !b.Object.Is(KindNamespace) || json.Unmarshal(b.JSON, &namespace) != nil {
 		return b.Object.Finalizers
 	}
@@ -25,16 +29,13 @@ func (b Body) Finalizers() []string {
 
 // Conditions returns those of the object's conditions that have the usual form.
 func (b Body) Conditions() Conditions {
-	var body StatusBody
+	var body struct {
+		Status struct {
+			Conditions Conditions `json:"conditions"`
+		} `json:"status"`
+	}
 	_ = json.Unmarshal(b.JSON, &body)
 	return body.Status.Conditions
-}
-
-// NamespaceBody holds the finalizer list that metadata does not show.
-type NamespaceBody struct {
-	Spec struct {
-		Finalizers []string `json:"finalizers,omitempty"`
-	} `json:"spec"`
 }
 
 // Condition is an entry of status.conditions.
@@ -74,22 +75,6 @@ func (c Conditions) Get(conditionType string) Condition {
 	return Condition{}
 }
 
-// StatusBody is the part of any object that says how it is doing.
-type StatusBody struct {
-	Status struct {
-		Conditions Conditions `json:"conditions,omitempty"`
-	} `json:"status,omitzero"`
-}
-
-// ConditionsOf reads an object's conditions, if it can have any.
-func ConditionsOf(v View, o *Object) Conditions {
-	if o.NoStatus {
-		return nil
-	}
-	body, _ := Read[StatusBody](v, o)
-	return body.Status.Conditions
-}
-
 // Notice is a Kubernetes Event, or a refusal that limbo's own request met.
 type Notice struct {
 	// ID is the Event's own UID.
@@ -106,14 +91,3 @@ type Notice struct {
 const ReporterSelf = "limbo"
 
 func (n Notice) String() string { return n.Reason + ": " + n.Message }
-
-// PodBody holds what decides whether a Pod gets a grace period.
-type PodBody struct {
-	Spec struct {
-		NodeName     string `json:"nodeName,omitempty"`
-		GraceSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
-	} `json:"spec"`
-	Status struct {
-		Phase string `json:"phase,omitempty"`
-	} `json:"status"`
-}

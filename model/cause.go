@@ -23,6 +23,12 @@ const (
 	Unexplained       Class = "unknown"
 )
 
+// The classes of what needs a fix and holds no deletion.
+const (
+	LeftBehind Class = "orphan"
+	Loosened   Class = "loosened"
+)
+
 // Confidence is how sure limbo is of a cause.
 type Confidence string
 
@@ -33,35 +39,37 @@ const (
 	Unknown Confidence = "unknown"
 )
 
-// Cause is the end of a chain: the thing to act on.
+// Evidence is something that was observed. Its types are in package evidence.
+type Evidence interface{ IsEvidence() }
+
+// Cause is the end of a chain: the thing to act on. It is data, which package narrate words.
 type Cause struct {
-	ID    string `json:"id"`
-	Class Class  `json:"class"`
+	Reason Reason
 	// Subject may be missing from the cluster.
-	Subject    Ref        `json:"subject,omitzero"`
-	Finalizer  string     `json:"finalizer,omitempty"`
-	Summary    string     `json:"summary"`
-	Confidence Confidence `json:"confidence"`
-	Evidence   []string   `json:"evidence"`
-	Remedy     Remedy     `json:"remedy"`
-	// Holds counts the deleting objects that this is a root cause of.
-	Holds int `json:"holds"`
+	Subject    Ref
+	Finalizer  string
+	Confidence Confidence
+	// Evidence starts with what the Reason rests on.
+	Evidence []Evidence
+	// Fixes has the least harmful first. A rule leaves out force, which is added wherever it would help.
+	Fixes []Fix
+	// CertainUntilStale says that the Confidence is lower only because changes are being missed.
+	CertainUntilStale bool
 
-	// Held lists those objects, and Direct the ones whose own Hold the cause explains.
-	Held   []*Deletion `json:"-"`
-	Direct []*Deletion `json:"-"`
+	// The diagnosis fills in the rest.
+	ID string
+	// Entry is the catalogue's, for the finalizer that the cause keeps in place.
+	Entry FinalizerEntry
+	// Scope is the part of the cluster that the Fixes were gathered from.
+	Scope Focus
+	// Held lists the deleting objects that this is a root cause of.
+	Held []*Deletion
+	// Direct lists the objects whose own Hold the cause explains.
+	Direct []*Deletion
 }
 
-// Remedy is the proper fix, with its consequence.
-type Remedy struct {
-	Text    string `json:"text"`
-	Command Script `json:"command,omitzero"`
-}
-
-// Equal reports whether two remedies read the same.
-func (r Remedy) Equal(other Remedy) bool {
-	return r.Text == other.Text && r.Command.String() == other.Command.String()
-}
+// Class is that of the cause's Reason.
+func (c *Cause) Class() Class { return c.Reason.Class() }
 
 // Identity is the same for the same cause from run to run.
 func (c *Cause) Identity() string {
@@ -69,30 +77,37 @@ func (c *Cause) Identity() string {
 	if c.Subject.Name != "" {
 		subject = c.Subject.Key().Kind.String() + "/" + c.Subject.Path()
 	}
-	return strings.Join([]string{string(c.Class), subject, c.Finalizer}, "|")
+	return strings.Join([]string{string(c.Class()), subject, c.Finalizer}, "|")
 }
 
 // Blocks reports whether no amount of waiting will get a deletion past the cause.
 func (c *Cause) Blocks() bool {
-	switch c.Class {
+	switch c.Class() {
 	case ControllerDown, APIUnavailable, Webhook, Paused, RemoteUnreachable, MissingDependency, GCBlocked:
-		return c.Confidence == Certain
+		return c.Confidence == Certain || c.CertainUntilStale
 	default:
 		return false
 	}
 }
 
-// Title is what the deletions wait on. The Summary reads on from it.
-func (c *Cause) Title() string {
-	aboutController := c.Class == ControllerDown || c.Class == ControllerRunning
-	switch {
-	case c.Finalizer != "" && (aboutController || c.Subject.Name == ""):
-		return c.Finalizer
-	case c.Subject.Name != "":
-		return c.Subject.String()
-	case c.Class == GracePeriod:
-		return "grace period"
-	default:
-		return "nothing visible"
+// Objects returns the targets of an Intent that fixes the cause on all that it was gathered for.
+func (c *Cause) Objects() []Ref {
+	if len(c.Held) == 0 {
+		return c.Scope.Objects
 	}
+	refs := make([]Ref, len(c.Held))
+	for i, d := range c.Held {
+		refs[i] = d.Ref
+	}
+	return refs
+}
+
+// Fix returns the cause's fix that has an ID.
+func (c *Cause) Fix(id FixID) (Fix, bool) {
+	for _, fix := range c.Fixes {
+		if fix.ID == id {
+			return fix, true
+		}
+	}
+	return Fix{}, false
 }

@@ -41,6 +41,11 @@ type FinalizerEntry struct {
 	Unconfirmed bool `yaml:"unconfirmed"`
 }
 
+// CostsToForce reports whether forcing is known to break a guard, lose data or leak outside the cluster.
+func (e FinalizerEntry) CostsToForce() bool {
+	return e.Guard || e.Risk == RiskData || e.Risk == RiskExternal
+}
+
 // Does says in a sentence what the cleanup does, if that is known.
 func (e FinalizerEntry) Does() string {
 	if e.Cleanup == "" {

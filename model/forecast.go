@@ -1,5 +1,7 @@
 package model
 
+import "encoding/json"
+
 // Fate is what a Plan does to an object.
 type Fate string
 
@@ -21,15 +23,19 @@ const (
 	FateOrphaned Fate = "orphaned"
 	// FateSurvives objects lose an owner, and are kept by another.
 	FateSurvives Fate = "survives"
+	// FateKept objects are on another cluster, and stay there.
+	FateKept Fate = "kept"
 )
 
-// Fates lists every fate, in the order in which they are shown.
+// Fates lists every fate of an object in this cluster, in the order in which they are shown.
 var Fates = []Fate{FateDeleted, FateFinishes, FateWaiting, FateLater, FateFinishesLater, FateStranded, FateOrphaned, FateSurvives}
 
 // Forecast is what follows from a Plan.
 type Forecast struct {
 	// Effects are in the order in which they come about.
 	Effects []Effect `json:"effects"`
+	// Remote lists the effects on other clusters.
+	Remote []RemoteEffect `json:"remote,omitempty"`
 	// Gaps make the forecast incomplete.
 	Gaps []Gap `json:"gaps"`
 	// Races lists objects for which the order of events, though not the end, depends on timing.
@@ -51,6 +57,11 @@ type Effect struct {
 // Doomed reports whether the object is live now, and will be deleted.
 func (e Effect) Doomed() bool {
 	return e.Fate == FateDeleted || e.Fate == FateLater || e.Fate == FateWaiting && !e.Object.Deleting()
+}
+
+// Goes reports whether the object is deleted, or finishes being deleted, sooner or later.
+func (e Effect) Goes() bool {
+	return e.Doomed() || e.Fate == FateFinishes || e.Fate == FateFinishesLater
 }
 
 // Victims returns the effects that cannot be undone: on live objects deleted, and on any stranded.
@@ -81,4 +92,6 @@ type Change struct {
 	Gone   bool
 	// Fields are the changes outside of Object.
 	Fields []Field
+	// Manifest is set for an object that is created.
+	Manifest json.RawMessage
 }

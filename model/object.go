@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // The finalizers that the API server itself gives a meaning to.
@@ -25,13 +27,13 @@ type Object struct {
 	ResourceVersion string
 	Generation      int64
 	Created         time.Time
-	Labels          Pairs
+	Labels          pairs.List
 	// Annotations holds only those that a system asked for, since others can hold secrets.
-	Annotations Pairs
+	Annotations pairs.List
 	Owners      []Owner
 	Finalizers  []string
 	// Managers pairs each finalizer with each field manager that added it.
-	Managers Pairs
+	Managers pairs.List
 	// Termination is nil while the object is live.
 	Termination *Termination
 	// NoStatus is set when managedFields show that nobody has written a status,
@@ -132,4 +134,14 @@ func ParsePolicy(text string) (Policy, error) {
 		}
 	}
 	return "", fmt.Errorf("unknown policy %q: use background, foreground or orphan", text)
+}
+
+// Filter returns the objects that pass the test, and leaves the list as it was.
+func Filter(objects []*Object, keep func(*Object) bool) []*Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o *Object) bool { return !keep(o) })
+}
+
+// Live returns the objects that are not being deleted.
+func Live(objects []*Object) []*Object {
+	return Filter(objects, func(o *Object) bool { return !o.Deleting() })
 }

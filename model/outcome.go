@@ -2,7 +2,9 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -65,6 +67,9 @@ func FailuresFirst(a, b Outcome) int {
 // ErrReadOnly refuses any write, and any dry run, under --readonly.
 var ErrReadOnly = errors.New("limbo was started with --readonly")
 
+// ErrOtherCluster refuses to undo an entry anywhere but where it was written.
+var ErrOtherCluster = errors.New("the entry was written to another cluster")
+
 // PlanGrewError says that nothing was sent, because the Plan now does more than was confirmed.
 type PlanGrewError struct{ Plan *Plan }
 
@@ -76,6 +81,10 @@ func (*PlanGrewError) Error() string {
 type Journal interface {
 	// Begin returns once the Plan and the objects are on disk.
 	Begin(plan *Plan, before []Body) (JournalWriter, error)
+	// Entries returns every entry, newest first.
+	Entries() ([]JournalEntry, error)
+	// Entry returns one entry, and its objects as they were before the write.
+	Entry(id string) (JournalEntry, []json.RawMessage, error)
 }
 
 // JournalWriter appends the outcomes of one Plan.
@@ -100,4 +109,22 @@ type JournalEntry struct {
 	Outcomes []Outcome `json:"outcomes"`
 	// Damage says why the entry could not be read whole.
 	Damage string `json:"damage,omitempty"`
+}
+
+// Landed returns the writes that took effect, and those of which the entry does not say.
+func (e JournalEntry) Landed() []Step {
+	outcomes := map[Ref]Outcome{}
+	for _, outcome := range e.Outcomes {
+		outcomes[outcome.Ref] = outcome
+	}
+	var landed []Step
+	for _, task := range e.Tasks {
+		writes := slices.DeleteFunc(slices.Clone(task.Steps), func(step Step) bool { return step.Verb == VerbAwait })
+		// A step that failed with no answer may have landed all the same.
+		if outcome, known := outcomes[task.Ref]; known && !outcome.Result.OK() && outcome.Result != ResultFailed {
+			writes = writes[:min(len(outcome.Landed), len(writes))]
+		}
+		landed = append(landed, writes...)
+	}
+	return landed
 }

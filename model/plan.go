@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -18,6 +19,10 @@ const (
 	ActionPriority Action = "priority"
 	// ActionSweep deletes those of its targets that are still sweepable orphans.
 	ActionSweep Action = "sweep"
+	// ActionFix runs fixes of causes that hold its targets. The writes may go to other objects.
+	ActionFix Action = "fix"
+	// ActionUndo reverses what it can of a journal entry.
+	ActionUndo Action = "undo"
 )
 
 // Intent is a request for a Plan. What it leaves empty, the planner chooses.
@@ -27,11 +32,16 @@ type Intent struct {
 	Targets []Ref  `json:"targets"`
 	Policy  Policy `json:"policy,omitempty"`
 	// Preserve asks to keep, or not to keep, what the targets created on other clusters.
-	Preserve      *bool  `json:"preserve,omitempty"`
-	GraceSeconds  *int64 `json:"gracePeriodSeconds,omitempty"`
-	Finalizer     string `json:"finalizer,omitempty"`
-	AllFinalizers bool   `json:"allFinalizers,omitempty"`
-	Priority      *int   `json:"priority,omitempty"`
+	Preserve      *bool       `json:"preserve,omitempty"`
+	GraceSeconds  *int64      `json:"gracePeriodSeconds,omitempty"`
+	Finalizer     string      `json:"finalizer,omitempty"`
+	AllFinalizers bool        `json:"allFinalizers,omitempty"`
+	Priority      *int        `json:"priority,omitempty"`
+	Fixes         []FixChoice `json:"fixes,omitempty"`
+	// Undo is the ID of a journal entry.
+	Undo string `json:"undo,omitempty"`
+	// Except lists the objects whose tasks the dry run refused.
+	Except []Ref `json:"except,omitempty"`
 	// Timeout bounds each wait for a controller.
 	Timeout time.Duration `json:"-"`
 }
@@ -101,8 +111,9 @@ type Task struct {
 
 // Offer is an action to take in place of a Plan. It has an Intent when limbo can take it.
 type Offer struct {
-	Remedy
-	Intent *Intent `json:"intent,omitempty"`
+	Text    string  `json:"text"`
+	Command string  `json:"command,omitempty"`
+	Intent  *Intent `json:"intent,omitempty"`
 }
 
 // Choice is a variant of an Intent.
@@ -127,11 +138,23 @@ func (p *Plan) StepsOf(verb Verb) []Step {
 	return slices.DeleteFunc(p.Steps(), func(step Step) bool { return step.Verb != verb })
 }
 
+// Sets returns the value that a step gives to a field of an object, or awaits there.
+func (p *Plan) Sets(o *Object, path ...string) (Field, bool) {
+	for _, task := range p.Tasks {
+		for _, step := range task.Steps {
+			if step.Ref.UID == o.UID && step.Field.Is(path...) {
+				return step.Field, true
+			}
+		}
+	}
+	return Field{}, false
+}
+
 // Instead offers the Plan's Intent with one thing changed.
 func (p *Plan) Instead(text string, change func(*Intent)) *Offer {
 	intent := p.Intent
 	change(&intent)
-	return &Offer{Remedy: Remedy{Text: text}, Intent: &intent}
+	return &Offer{Text: text, Intent: &intent}
 }
 
 // Runnable reports whether confirming the Plan would send anything.
@@ -150,29 +173,25 @@ func (p *Plan) Refusals() []Outcome {
 	return outcomes
 }
 
-// Passphrase is what has to be typed to confirm: nothing, the target's name, or the number of those that will be sent.
-func (p *Plan) Passphrase() string {
-	sent := slices.DeleteFunc(slices.Clone(p.Tasks), func(task Task) bool { return task.Refusal != "" })
-	switch {
-	case p.Level == Ordinary:
-		return ""
-	case len(sent) == 1:
-		return Clean(sent[0].Ref.Name)
-	default:
-		return strconv.Itoa(len(sent))
-	}
-}
-
-// Exceeds reports whether the Plan has a step, a victim or a level that confirmed did not.
+// Exceeds reports whether the Plan has a step, a victim on any cluster or a level that confirmed did not.
 func (p *Plan) Exceeds(confirmed *Plan) bool {
 	known := map[string]bool{}
 	for _, step := range confirmed.Steps() {
-		for _, part := range step.parts() {
+		for _, part := range step.Parts() {
 			known[part] = true
 		}
 	}
 	for _, step := range p.Steps() {
-		if slices.ContainsFunc(step.parts(), func(part string) bool { return !known[part] }) {
+		if slices.ContainsFunc(step.Parts(), func(part string) bool { return !known[part] }) {
+			return true
+		}
+	}
+	remote := map[RemoteEffect]bool{}
+	for _, effect := range confirmed.Forecast.Remote {
+		remote[effect] = true
+	}
+	for _, effect := range p.Forecast.Remote {
+		if effect.Fate == FateDeleted && !remote[effect] {
 			return true
 		}
 	}
@@ -182,4 +201,13 @@ func (p *Plan) Exceeds(confirmed *Plan) bool {
 	}
 	isNew := func(effect Effect) bool { return !victims[effect.Ref.UID] }
 	return p.Level > confirmed.Level || slices.ContainsFunc(p.Forecast.Victims(), isNew)
+}
+
+// ParsePriority reads a cleanup priority.
+func ParsePriority(text string) (int, error) {
+	priority, err := strconv.Atoi(text)
+	if err != nil || priority < 0 || priority > 100 {
+		return 0, fmt.Errorf("a cleanup priority is a whole number from 0 to 100, not %q", text)
+	}
+	return priority, nil
 }

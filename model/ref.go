@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -65,3 +66,6 @@ func (r Ref) Path() string {
 }
 
 func (r Ref) String() string { return r.Kind + " " + r.Path() }
+
+// TypeSlashName is the name that kubectl prints for an object with -o name.
+func (r Ref) TypeSlashName() string { return strings.ToLower(r.Key().Kind.String()) + "/" + r.Name }

@@ -1,29 +1,43 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // ReportVersion is the version of the JSON form of a Report.
 const ReportVersion = 1
 
+// DefaultStuckAfter is how long a deletion may wait before it counts as stuck, unless the user says otherwise.
+const DefaultStuckAfter = 5 * time.Minute
+
 // Report is one diagnosis. It is immutable, its lists are never nil, and their order is stable.
+// narrate.Document is its JSON form.
 type Report struct {
-	Version   int         `json:"version"`
-	Now       time.Time   `json:"now"`
-	Clusters  []Cluster   `json:"clusters"`
-	Deletions []*Deletion `json:"deletions"`
-	Causes    []*Cause    `json:"causes"`
-	Queues    []Queue     `json:"queues"`
-	Facts     []Fact      `json:"facts"`
-	Orphans   []Orphan    `json:"orphans"`
-	Gaps      []Gap       `json:"gaps"`
+	Version int
+	Now     time.Time
+	// Origin and StuckAfter are what a command needs to come to the same diagnosis.
+	Origin     Origin
+	StuckAfter time.Duration
+
+	Clusters  []Cluster
+	Deletions []*Deletion
+	Causes    []*Cause
+	Queues    []Queue
+	Facts     []Fact
+	Orphans   []Orphan
+	// Loosened lists the guards that a fix has loosened, and that have not been put back.
+	Loosened []*Cause
+	Gaps     []Gap
 
 	// ByUID finds a deletion.
-	ByUID map[UID]*Deletion `json:"-"`
+	ByUID map[UID]*Deletion
 	// Finished lists the deletions that ended in the last moments.
-	Finished []*Object `json:"-"`
+	Finished []*Object
 	// Gone lists the objects of the Focus that are known not to exist any more.
-	Gone   []Ref  `json:"-"`
-	Status Status `json:"-"`
+	Gone   []Ref
+	Status Status
 }
 
 // Focus is what a Report is about: the given objects, or else every deletion in Namespace,
@@ -31,6 +45,8 @@ type Report struct {
 type Focus struct {
 	Objects   []Ref
 	Namespace string
+	// Leftovers also asks whether the given objects are orphans or loosened guards.
+	Leftovers bool
 }
 
 // Status says how far a Report can be trusted.
@@ -77,13 +93,22 @@ type Deletion struct {
 	Loading bool `json:"-"`
 }
 
-// ExplainedHold is a Hold with what it waits for.
-type ExplainedHold struct {
-	Hold
-	// Name is the finalizer's family, or its own name.
-	Name  string
-	Entry FinalizerEntry
-	Waits []Wait
+// Through returns a copy of the deletion that has only some of its holds, and waits only for what those do.
+func (d *Deletion) Through(keep func(ExplainedHold) bool) *Deletion {
+	through := *d
+	through.Holds, through.WaitsFor = nil, nil
+	for _, hold := range d.Holds {
+		if !keep(hold) {
+			continue
+		}
+		through.Holds = append(through.Holds, hold)
+		for _, wait := range hold.Waits {
+			if wait.On != nil {
+				through.WaitsFor = append(through.WaitsFor, wait.On.Ref())
+			}
+		}
+	}
+	return &through
 }
 
 // Cluster is a whole cluster that is being deleted.
@@ -130,14 +155,11 @@ type Fact struct {
 	Surprising bool `json:"surprising,omitempty"`
 }
 
-// Orphan is an object that a deletion left behind.
+// Orphan is an object that a deletion left behind. It is the Subject of its Cause.
 type Orphan struct {
-	Ref        Ref        `json:"object"`
-	Reason     string     `json:"reason"`
-	Remedy     Remedy     `json:"remedy"`
-	Confidence Confidence `json:"confidence"`
+	Cause
 	// Sweepable says that deleting the object is all there is to do, and loses nothing.
-	Sweepable bool `json:"sweepable"`
+	Sweepable bool
 }
 
 // Count returns how many objects are being deleted, and how many of those are stuck.
@@ -163,14 +185,27 @@ func (r *Report) Queue(cluster UID) Queue {
 	return Queue{}
 }
 
-// Cause returns the cause that has an ID, or nil.
+// Cause returns the cause, the orphan or the loosened guard that has an ID, or nil.
 func (r *Report) Cause(id string) *Cause {
-	for _, cause := range r.Causes {
+	byID := func(cause *Cause, id string) int { return strings.Compare(cause.ID, id) }
+	if i, found := slices.BinarySearchFunc(r.Causes, id, byID); found {
+		return r.Causes[i]
+	}
+	for _, cause := range r.Fixable() {
 		if cause.ID == id {
 			return cause
 		}
 	}
 	return nil
+}
+
+// Fixable returns all that has fixes: the causes, then the orphans, then the loosened guards.
+func (r *Report) Fixable() []*Cause {
+	all := slices.Clone(r.Causes)
+	for i := range r.Orphans {
+		all = append(all, &r.Orphans[i].Cause)
+	}
+	return append(all, r.Loosened...)
 }
 
 // FactsOf returns the facts about one object.
@@ -212,21 +247,4 @@ func (r *Report) Left(d *Deletion) int {
 	}
 	delete(left, d.Ref.UID)
 	return len(left)
-}
-
-// RootCauses returns the causes of a deletion, each worded for the nearest object that it holds.
-func (r *Report) RootCauses(d *Deletion) []*Cause {
-	var causes []*Cause
-	seen := map[string]bool{}
-	for _, link := range r.Chain(d) {
-		for _, hold := range link.Holds {
-			for _, wait := range hold.Waits {
-				if wait.Cause != nil && !seen[wait.Cause.ID] {
-					seen[wait.Cause.ID] = true
-					causes = append(causes, wait.Cause)
-				}
-			}
-		}
-	}
-	return causes
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // Source is where objects come from and where writes go. It is safe for concurrent use.
@@ -37,8 +39,9 @@ type Origin struct {
 	// Namespace is the context's own.
 	Namespace string
 	// Extent is the one namespace that a snapshot was taken of, if it was not of all.
-	Extent  string
-	Shell   Shell
+	Extent string
+	// Flags are kubectl's connection flags, by name, for commands to repeat. They are never credentials.
+	Flags   pairs.List
 	Offline bool
 	// Partial marks a plain dump, which does not say what was left out of it.
 	Partial  bool

@@ -1,89 +1,23 @@
 package model
 
-import (
-	"fmt"
-	"slices"
-	"strconv"
-	"time"
-)
+import "slices"
 
-// Hold is one thing that keeps a deleting object in the cluster. The zero Hold stands for
-// the DELETE that a queued object has not been sent yet.
-type Hold struct {
-	Finalizer string
-	// InSpec marks an entry of a Namespace's spec.finalizers.
-	InSpec bool
-	// Grace marks a grace period, which only the kubelet or a shorter one ends.
-	Grace bool
-}
-
-// Holds returns what keeps an object from going once it is deleted, each once.
-func Holds(v View, o *Object) []Hold {
-	var holds []Hold
-	if o.Deleting() && o.Termination.Grace > 0 {
-		holds = append(holds, Hold{Grace: true})
-	}
-	add := func(finalizers []string, inSpec bool) {
-		for _, finalizer := range finalizers {
-			if hold := (Hold{Finalizer: finalizer, InSpec: inSpec}); !slices.Contains(holds, hold) {
-				holds = append(holds, hold)
-			}
-		}
-	}
-	if o.Is(KindNamespace) {
-		namespace, _ := Read[NamespaceBody](v, o)
-		add(namespace.Spec.Finalizers, true)
-	}
-	add(o.Finalizers, false)
-	return holds
-}
-
-// IgnoresDelete reports whether the server answers another DELETE of a deleting object with
-// 200 and no change, whatever its policy.
-func IgnoresDelete(v View, o *Object, graceSeconds *int64) bool {
-	shortens := graceSeconds != nil && time.Duration(*graceSeconds)*time.Second < o.Termination.Grace
-	return slices.ContainsFunc(Holds(v, o), func(hold Hold) bool { return hold.InSpec || hold.Grace && !shortens })
-}
-
-func (h Hold) String() string {
-	if h.Grace {
-		return "its grace period"
-	}
-	return h.Finalizer
-}
-
-// Wait is one reason for a Hold: an object that has to go first, or a Cause.
-// An object that is waited on while still live is queued.
-type Wait struct {
-	On    *Object
-	Cause *Cause
-	// Note says how the two are linked, where that is not obvious.
-	Note string
-}
-
-// WaitsOn waits for each of the objects to go.
-func WaitsOn(objects []*Object) []Wait {
-	waits := make([]Wait, len(objects))
-	for i, o := range objects {
-		waits[i].On = o
-	}
-	return waits
-}
-
-// Because ends a chain at each of the causes.
-func Because(causes ...Cause) []Wait {
-	waits := make([]Wait, len(causes))
-	for i, cause := range causes {
-		waits[i].Cause = &cause
-	}
-	return waits
-}
-
-// System is what limbo knows of one project. Each Hold goes to the first system that claims it.
-// A system's other abilities are the optional interfaces below.
+// System is what limbo knows of one project. Its methods are pure, and see the cluster only through a View.
 type System interface {
 	Profile() Profile
-	Waits(View, *Object, Hold) (waits []Wait, mine bool)
+	// Cleanup says what comes next for a Hold. Each Hold goes to the first system that claims it.
+	Cleanup(View, *Object, Hold) (cleanup Cleanup, mine bool)
+	// Obstacles finds what would stop a Hold from being released, whichever system claims it.
+	Obstacles(View, *Object, Hold) []Cause
+	// React plays what the system does in a forecast besides its cleanups. It is called for each
+	// object that changed or was revisited.
+	React(w World, o *Object, gone bool)
+	// Facts says what is worth knowing before an object is deleted or forced.
+	Facts(View, *Object) []Fact
+	// Orphans finds what deletions left behind in a namespace, or in all of them.
+	Orphans(v View, namespace string) []Orphan
+	// Advise adds warnings to a Plan whose steps and forecast are known.
+	Advise(View, *Plan) []Note
 }
 
 // Profile is what a system declares before any object is read.
@@ -95,11 +29,17 @@ type Profile struct {
 	Finalizers []FinalizerEntry
 	// ProviderLabels are labels that a CRD shares with the workload that reconciles it.
 	ProviderLabels []string
-}
 
-// Obstructor finds what would stop a Hold from being released, whichever system claims it.
-type Obstructor interface {
-	Obstacles(View, *Object, Hold) []Cause
+	// The rest are abilities that few systems have. Each may be nil.
+	Fleet       Fleet
+	Preserver   Preserver
+	Prioritizer Prioritizer
+	// Package names the application that an object was installed with.
+	Package func(*Object) Package
+	// Refuser finds the object behind a refusal that the server only words.
+	Refuser func(v View, message string) (Ref, bool)
+	// Loosened finds the guards that a fix has loosened, and that have not been put back.
+	Loosened func(View) []Cause
 }
 
 // Fleet is a system whose objects stand for whole clusters.
@@ -109,37 +49,12 @@ type Fleet interface {
 	ClusterOf(View, *Object) *Object
 	// Progress returns a deleting cluster's Deleting condition and the stages that are left.
 	Progress(View, *Object) (Condition, []Stage)
+	// RemoteEffects says what a Plan, whose effects here are known, does on the other clusters.
+	RemoteEffects(View, *Plan) []RemoteEffect
 }
 
-// OrphanFinder finds what deletions left behind in a namespace, or in all of them.
-type OrphanFinder interface {
-	Orphans(v View, namespace string) []Orphan
-}
-
-// FactFinder says what is worth knowing before an object is deleted or forced.
-type FactFinder interface {
-	Facts(View, *Object) []Fact
-}
-
-// Packager knows the application that an object was installed with.
-type Packager interface {
-	Package(*Object) Package
-}
-
-// Package names an installed application.
-type Package struct {
-	Release string `json:"release,omitempty"`
-	// Chart has no version.
-	Chart string `json:"chart,omitempty"`
-}
-
-// Shaper tells a snapshot which fields to keep.
-type Shaper interface {
-	// Shapes returns a new pointer to each struct that the system may Read the object into.
-	Shapes(*Object) []any
-}
-
-// Preserver can keep what an object created on other clusters when the object is deleted.
+// Preserver can keep what an object stands for when the object is deleted: what it created on
+// other clusters, or its data.
 type Preserver interface {
 	CanPreserve(View, *Object) bool
 	// Preserve returns the steps that put the value in force. Its error is a refusal.
@@ -153,29 +68,11 @@ type Prioritizer interface {
 	Prioritize(v View, o *Object, priority int) ([]Step, []Note)
 }
 
-// ParsePriority reads a cleanup priority.
-func ParsePriority(text string) (int, error) {
-	priority, err := strconv.Atoi(text)
-	if err != nil || priority < 0 || priority > 100 {
-		return 0, fmt.Errorf("a cleanup priority is a whole number from 0 to 100, not %q", text)
-	}
-	return priority, nil
-}
-
-// Adviser adds a system's warnings to a Plan whose steps and forecast are known.
-type Adviser interface {
-	Advise(View, *Plan) []Note
-}
-
-// RefusalReader finds the object behind a refusal that the server only words.
-type RefusalReader interface {
-	Refuser(v View, message string) (Ref, bool)
-}
-
-// Simulator plays a system's controllers in a forecast.
-type Simulator interface {
-	// Simulate is called for each object that changed or was revisited.
-	Simulate(w World, o *Object, gone bool)
+// Package names an installed application.
+type Package struct {
+	Release string `json:"release,omitempty"`
+	// Chart has no version.
+	Chart string `json:"chart,omitempty"`
 }
 
 // World is the cluster as a forecast has changed it so far.
@@ -185,34 +82,17 @@ type World interface {
 	Current(*Object) *Object
 	// Delete acts as a controller's DELETE does, unless an obstacle would stop it.
 	Delete(*Object, Policy)
-	// Obstructed reports whether something keeps the Hold's controller from working.
-	Obstructed(*Object, Hold) bool
-	// Release removes a Hold, unless an obstacle would stop its controller.
-	Release(*Object, Hold)
 	SetOwners(*Object, []Owner)
-	// Revisit has the object simulated again. It ignores nil.
+	// Revisit has the object looked at again. It ignores nil.
 	Revisit(*Object)
-	// Strand records that nothing will ever clean the object up.
-	Strand(*Object)
-	// Began reports whether the object's deletion began in this forecast.
-	Began(*Object) bool
+	// Strand records that nothing will ever clean the objects up.
+	Strand(...*Object)
 	// Race records that what happens to the object first depends on timing.
 	Race(*Object)
 }
 
 // Systems is the list of systems, in the order in which they are asked.
 type Systems []System
-
-// Having returns the systems that have the ability T.
-func Having[T any](systems Systems) []T {
-	var able []T
-	for _, system := range systems {
-		if ability, ok := system.(T); ok {
-			able = append(able, ability)
-		}
-	}
-	return able
-}
 
 // Annotations lists the prefixes of the annotations that any system reads.
 func (s Systems) Annotations() []string {
@@ -223,11 +103,21 @@ func (s Systems) Annotations() []string {
 	return prefixes
 }
 
-// Package returns the first answer of any Packager.
+// Cleanup asks the first system that claims a Hold. Of one that none claims, only its controller can tell.
+func (s Systems) Cleanup(v View, o *Object, hold Hold) Cleanup {
+	for _, system := range s {
+		if cleanup, mine := system.Cleanup(v, o, hold); mine {
+			return cleanup
+		}
+	}
+	return Cleanup{AskController: true}
+}
+
+// Package returns the first answer of any system.
 func (s Systems) Package(o *Object) Package {
 	for _, system := range s {
-		if packager, ok := system.(Packager); ok {
-			if found := packager.Package(o); found != (Package{}) {
+		if find := system.Profile().Package; find != nil {
+			if found := find(o); found != (Package{}) {
 				return found
 			}
 		}
@@ -235,12 +125,13 @@ func (s Systems) Package(o *Object) Package {
 	return Package{}
 }
 
-// Facts gathers what every system knows of the object.
+// Facts gathers what every system knows of the object. What rests on a failed read is no fact.
 func (s Systems) Facts(v View, o *Object) []Fact {
 	var facts []Fact
 	for _, system := range s {
-		if finder, ok := system.(FactFinder); ok {
-			facts = append(facts, finder.Facts(v, o)...)
+		var found []Fact
+		if doubts := v.Track(func() { found = system.Facts(v, o) }); len(doubts.Assumed) == 0 {
+			facts = append(facts, found...)
 		}
 	}
 	return facts
@@ -248,10 +139,18 @@ func (s Systems) Facts(v View, o *Object) []Fact {
 
 // IsCluster reports whether the object stands for a whole cluster.
 func (s Systems) IsCluster(o *Object) bool {
-	return slices.ContainsFunc(Having[Fleet](s), func(fleet Fleet) bool { return fleet.IsCluster(o) })
+	return slices.ContainsFunc(s, func(system System) bool {
+		fleet := system.Profile().Fleet
+		return fleet != nil && fleet.IsCluster(o)
+	})
 }
 
-// Overdue reports whether an object has been deleting for longer than allowed.
-func Overdue(v View, o *Object, allowed time.Duration) bool {
-	return o.Deleting() && v.Past(o.Termination.Deadline.Add(allowed))
+// PrioritizerOf returns the system that gives a kind a cleanup priority, or nil.
+func (s Systems) PrioritizerOf(kind Kind) Prioritizer {
+	for _, system := range s {
+		if prioritizer := system.Profile().Prioritizer; prioritizer != nil && prioritizer.HasPriority(kind) {
+			return prioritizer
+		}
+	}
+	return nil
 }

@@ -22,6 +22,9 @@ var (
 	KindLease      = Kind{Group: "coordination.k8s.io", Kind: "Lease"}
 	KindCRD        = Kind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 	KindAPIService = Kind{Group: "apiregistration.k8s.io", Kind: "APIService"}
+
+	KindValidatingWebhooks = Kind{Group: "admissionregistration.k8s.io", Kind: "ValidatingWebhookConfiguration"}
+	KindMutatingWebhooks   = Kind{Group: "admissionregistration.k8s.io", Kind: "MutatingWebhookConfiguration"}
 )
 
 // Type is a served resource. It is immutable, and shared by all of its objects.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // Presence says what a read found. Absence is evidence only where limbo could have seen the thing.
@@ -29,7 +31,7 @@ type Query struct {
 	Namespace string
 	Owner     UID
 	// Label selects the objects that have this very label.
-	Label    Pair
+	Label    pairs.Pair
 	Deleting bool
 }
 
@@ -53,9 +55,10 @@ type View interface {
 	Get(Key) (*Object, Presence)
 	List(Query) ([]*Object, Presence)
 	// Body decodes into a pointer to a struct. What it gives is shared, and must not be changed.
+	// Rules use a read.Shape.
 	Body(o *Object, into any) Presence
 	// Warnings returns the Warning events of an object, newest first.
-	Warnings(*Object) []Notice
+	Warnings(*Object) ([]Notice, Presence)
 	Type(Kind) (*Type, Presence)
 	Types() []*Type
 	// Namespaces lists those that hold an object, whether or not the Namespace exists.
@@ -65,77 +68,27 @@ type View interface {
 	Past(time.Time) bool
 	// Partial is true of a plain dump, where an absence is likely at best.
 	Partial() bool
-	Shell() Shell
+	Origin() Origin
 	// Misses counts the Pending answers so far.
 	Misses() int
 	// Gaps lists what the reads so far could not see.
 	Gaps() []Gap
-	// Memo computes a value once for the life of the view. Rules use Once.
+	// Assume notes that the rule goes on as if a failed read of a kind had found nothing.
+	Assume(Kind)
+	// Track runs a rule, and hands its doubts to the caller, who then answers for them.
+	Track(rule func()) Doubts
+	// Optionally runs a rule whose answer limbo can do without. What that cannot read is no gap.
+	Optionally(rule func())
+	// Memo computes a value once for the life of the view. Rules use read.Once.
 	Memo(key string, compute func() any) any
 }
 
-// Read decodes the fields that T names from an object's body, and reports whether it could.
-func Read[T any](v View, o *Object) (T, bool) {
-	var body T
-	presence := v.Body(o, &body)
-	return body, presence == Found
-}
-
-// Once shares a costly answer between all the deletions that ask for it.
-func Once[T any](v View, key string, compute func() T) T {
-	value, _ := v.Memo(key, func() any { return compute() }).(T)
-	return value
-}
-
-// Lookup returns the named object, or nil, for rules to which the reason makes no difference.
-func Lookup(v View, kind Kind, namespace, name string) *Object {
-	if name == "" {
-		return nil
-	}
-	o, _ := v.Get(Key{kind, namespace, name})
-	return o
-}
-
-// All returns what is known of a kind in a namespace, or in all of them.
-func All(v View, kind Kind, namespace string) []*Object {
-	objects, _ := v.List(Query{Kind: kind, Namespace: namespace})
-	return objects
-}
-
-// Dependents returns the objects that name o as an owner.
-func Dependents(v View, o *Object) []*Object {
-	dependents, _ := v.List(Query{Owner: o.UID, Namespace: o.Namespace})
-	return dependents
-}
-
-// Filter returns the objects that pass the test, and leaves the list as it was.
-func Filter(objects []*Object, keep func(*Object) bool) []*Object {
-	return slices.DeleteFunc(slices.Clone(objects), func(o *Object) bool { return !keep(o) })
-}
-
-// Live returns the objects that are not being deleted.
-func Live(objects []*Object) []*Object {
-	return Filter(objects, func(o *Object) bool { return !o.Deleting() })
-}
-
-// Labelled returns what is known of a kind with one label, in a namespace or in all of them.
-func Labelled(v View, kind Kind, namespace, key, value string) []*Object {
-	objects, _ := v.List(Query{Kind: kind, Namespace: namespace, Label: Pair{key, value}})
-	return objects
-}
-
-// Lacks reports whether a read shows that an object is missing. A plain dump lacks
-// whatever it does not hold, also when it holds nothing of the kind.
-func Lacks(v View, presence Presence) bool {
-	return presence == Absent || presence == Unreadable && v.Partial()
-}
-
-// Absence returns how sure an absence is, and the words for it.
-func Absence(v View) (Confidence, string) {
-	if v.Partial() {
-		return Likely, "is not in this dump"
-	}
-	return Certain, "does not exist"
+// Doubts are the reasons not to trust what a rule concluded.
+type Doubts struct {
+	// Assumed lists the kinds whose failed reads it took for empty.
+	Assumed []Kind
+	// Stale says that it read objects whose changes are being missed.
+	Stale bool
 }
 
 // Gap is something that could not be read.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // action is a row of the one table that drives the keys, the footer, the help and the manual.
@@ -55,13 +56,15 @@ func actions() []action {
 		{keys: []string{"o"}, help: "Sort: by name, newest first, largest first, or as at first", run: does(func(a *App) { a.page().sieve.order = (a.page().sieve.order + 1) % orders })},
 		{keys: []string{" "}, shown: "space", help: "Mark a row", blocked: cannotMark, run: does(func(a *App) { a.page().toggleMark() })},
 		{keys: []string{"ctrl+a"}, help: "Mark all rows shown, or clear the marks", blocked: cannotMarkAll, run: does(func(a *App) { a.page().markAll() })},
+		{keys: []string{"x"}, help: "List the fixes, least harmful first, and preview one", footer: "fix", blocked: cannotFix, run: does(openFixes)},
+		{keys: []string{"u"}, help: "Undo a write, in the Journal", footer: "undo", blocked: cannotUndo, run: undo},
 		{keys: []string{"f"}, help: "Remove a finalizer", footer: "finalize", blocked: cannotFinalize, run: write(model.ActionFinalize)},
-		{keys: []string{"ctrl+d"}, help: "Delete, or sweep an orphan", footer: "delete", blocked: cannotWrite, run: write(model.ActionDelete)},
-		{keys: []string{"p"}, help: "Change the policy of a running deletion, or preserve", footer: "policy", blocked: cannotWrite, run: write(model.ActionPolicy)},
+		{keys: []string{"ctrl+d"}, help: "Delete, or sweep an orphan", footer: "delete", blocked: cannotWrite(model.ActionDelete), run: write(model.ActionDelete)},
+		{keys: []string{"p"}, help: "Change the policy of a running deletion, or preserve", footer: "policy", blocked: cannotWrite(model.ActionPolicy), run: write(model.ActionPolicy)},
 		{keys: []string{"r"}, help: "Set the cleanup priority", blocked: cannotPrioritize, run: does(askPriority)},
 		{keys: []string{"y"}, help: "Show the YAML, with secrets masked", blocked: cannotShowYAML, run: showYAML},
 		{keys: []string{"d"}, help: "Show conditions and events", blocked: cannotInspect, run: describe},
-		{keys: []string{"c"}, help: "Copy the command that fixes it", footer: "copy fix", blocked: cannotCopy, run: does(func(a *App) { a.copy(a.page().selected().fix()) })},
+		{keys: []string{"c"}, help: "Copy the command that fixes it", footer: "copy", blocked: cannotCopy, run: does(func(a *App) { a.copy(a.page().selected().command()) })},
 		{keys: []string{":"}, shown: ":ctx :ns", help: "Switch context or namespace", run: does(startCommand)},
 		{keys: []string{"?"}, help: "List the keys", footer: "help", run: does(showHelp)},
 		{keys: []string{"q"}, shown: "q ctrl-c", help: "Quit", run: func(*App, string) tea.Cmd { return tea.Quit }},
@@ -69,10 +72,10 @@ func actions() []action {
 }
 
 // Keys lists each action's keys with what it does, for the manual.
-func Keys() model.Pairs {
-	var keys model.Pairs
+func Keys() pairs.List {
+	var keys pairs.List
 	for _, act := range actions() {
-		keys = append(keys, model.Pair{Key: act.label(), Value: act.help})
+		keys = append(keys, pairs.Pair{Key: act.label(), Value: act.help})
 	}
 	return keys
 }
@@ -85,10 +88,18 @@ func (a *App) dispatch(key tea.KeyMsg) tea.Cmd {
 		a.page().pin()
 		if reason := act.reason(a); reason != "" {
 			a.say(narrate.Warning.Say(act.label() + ": " + reason))
+			a.refusal = true
 			a.page().jumped = false
 			return nil
 		}
-		return act.run(a, key.String())
+		// Whoever presses a key that works has seen where the cursor is.
+		a.page().jumped = false
+		before := a.page()
+		cmd := act.run(a, key.String())
+		if p := a.page(); p != before {
+			p.jumped, p.arriving = false, p.stale || p.busy
+		}
+		return cmd
 	}
 	return nil
 }
@@ -141,7 +152,7 @@ func backOut(a *App) {
 
 func write(action model.Action) func(*App, string) tea.Cmd {
 	return func(a *App, _ string) tea.Cmd {
-		chosen := a.page().selection()
+		chosen := a.page().selection(action)
 		intent := model.Intent{Action: action, Targets: chosen.targets}
 		if action == model.ActionFinalize {
 			intent.Finalizer = chosen.finalizer

@@ -3,7 +3,6 @@
 package tui
 
 import (
-	"encoding/json"
 	"sync"
 	"time"
 
@@ -20,7 +19,7 @@ type Options struct {
 	// Namespace is the one to show, or nothing for all.
 	Namespace string
 	Clusters  Clusters
-	Journal   Journal
+	Journal   model.Journal
 	Systems   model.Systems
 	Theme     themes.Theme
 	// Copy puts text on the clipboard.
@@ -33,12 +32,6 @@ type Clusters interface {
 	// MayPrompt reports whether Connect needs the terminal, to log in.
 	MayPrompt(context string) bool
 	Connect(context string) (model.Monitor, error)
-}
-
-// Journal is the record of past writes.
-type Journal interface {
-	Entries() ([]model.JournalEntry, error)
-	Entry(id string) (model.JournalEntry, []json.RawMessage, error)
 }
 
 var tabs = []struct {
@@ -70,6 +63,8 @@ type App struct {
 	// status is the last thing that happened, and failure an error that stays until it is dismissed.
 	status  narrate.Line
 	failure string
+	// refusal says that the status is why a key did nothing, which holds only until the next key.
+	refusal bool
 	// switched says that the first cluster has been left, so that failing to reach one is not the end.
 	switched bool
 	// closing counts the sessions that were left, and are still being closed.
@@ -136,6 +131,9 @@ func separate(key tea.KeyMsg) []tea.KeyMsg {
 }
 
 func (a *App) press(key tea.KeyMsg) tea.Cmd {
+	if a.refusal {
+		a.status, a.refusal = narrate.Line{}, false
+	}
 	_, writing := a.overlay.(*progress)
 	switch {
 	case key.Type == tea.KeyCtrlC && !writing:
@@ -164,7 +162,7 @@ func (a *App) sync() tea.Cmd {
 	if a.wasSettled {
 		p.pin()
 	}
-	return tea.Batch(refresh, a.supply(p, a.options.Journal), a.supplyFacts(p.selected()))
+	return tea.Batch(refresh, a.supply(p, a.options.Journal), a.supplyExtras(p.selected()), a.followResult())
 }
 
 func (a *App) page() *page {
@@ -173,6 +171,11 @@ func (a *App) page() *page {
 }
 
 func (a *App) say(spans ...narrate.Span) {
+	if a.result != nil && a.overlay != a.result.pager {
+		// It is no longer on screen.
+		a.result = nil
+	}
+	a.refusal = false
 	a.status = narrate.Line{Lead: narrate.Dim.Say(time.Now().Format(time.TimeOnly) + "  "), Spans: spans}
 }
 

@@ -14,7 +14,7 @@ import (
 
 func TestFromACauseToItsFixAndAlongItsChain(t *testing.T) {
 	s := demo(t).sees("Clusters deleting", "ResourceRemaining").press("/deprovision", "enter").isOn("db.example.com/deprovision")
-	s.sees("Namespace shop", "╰─ Database shop/orders", "Start the controller", "Or f")
+	s.sees("Namespace shop", "╰─ Database shop/orders", "Start the controller", "Or       force")
 	if s.press("c"); !strings.HasSuffix(s.copied, "scale deployment.apps/db-operator -n db-system --replicas=1") {
 		t.Errorf("copied %q", s.copied)
 	}
@@ -60,7 +60,8 @@ func TestTheForecastFollowsTheChoiceOfPolicy(t *testing.T) {
 
 func TestForcingANamespaceOffersTheLeafFirst(t *testing.T) {
 	s := demo(t).press("2/Namespace shop", "enter").isOn("shop").press("f").sees("Better   The real blocker is db.example.com/deprovision", "harmful", "Type shop")
-	s.press("ctrl-o").sees("Remove db.example.com/deprovision from Database shop/orders").confirm("Y")
+	s.press("ctrl-o").sees("Start Deployment db-system/db-operator").press("esc")
+	s.press("/Database", "enter", "f").sees("Remove db.example.com/deprovision from Database shop/orders").confirm("Y")
 
 	s.press("1/APIService", "enter", "enter", "G").isOn("v1beta1.stats.example.com").press("ctrl-d").sees("Finishes 2 Namespaces")
 }

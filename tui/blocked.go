@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -33,7 +34,7 @@ func cannotOpen(a *App) string {
 }
 
 func cannotMark(a *App) string {
-	return onRow(a, func(r *row) bool { return r.targets != nil }, "this row is not an object")
+	return onRow(a, (*row).markable, "this row is not an object")
 }
 
 func cannotMarkAll(a *App) string {
@@ -52,42 +53,81 @@ func cannotShowYAML(a *App) string {
 }
 
 func cannotCopy(a *App) string {
-	return onRow(a, func(r *row) bool { return r.fix != nil && r.fix() != "" }, "this row has no command to copy")
+	return onRow(a, func(r *row) bool { return len(r.fixable()) > 0 }, "this row has no command to copy")
 }
 
-func cannotWrite(a *App) string {
+const rowHasGone = "the row that you were on has gone; press again to act on this one"
+
+func cannotFix(a *App) string {
 	switch p := a.page(); {
+	case len(p.marks) > 0:
+		return "a fix is for one row; press esc to clear the marks"
+	case p.jumped:
+		return rowHasGone
+	}
+	return onRow(a, func(r *row) bool { return len(r.fixable()) > 0 }, "nothing is known to hold this, so there is nothing to fix")
+}
+
+func cannotUndo(a *App) string {
+	switch {
+	case a.page().needs != feedJournal:
+		return "press 7 for the Journal, and pick the write to undo"
 	case a.origin.ReadOnly:
 		return model.ErrReadOnly.Error()
-	case len(p.marks) > 0:
+	case a.origin.Offline:
+		return "a dump is not the cluster that was written to"
+	}
+	return noRow(a)
+}
+
+func cannotWrite(action model.Action) func(*App) string {
+	return func(a *App) string {
+		p := a.page()
+		if a.origin.ReadOnly {
+			return model.ErrReadOnly.Error()
+		}
+		for _, marked := range p.marks {
+			if marked.aim(action) == nil {
+				return "a marked row names no object; press esc to clear the marks"
+			}
+		}
+		if len(p.marks) > 0 {
+			return ""
+		}
+		if p.jumped {
+			return rowHasGone
+		}
+		if reason := noRow(a); reason != "" {
+			return reason
+		}
+		switch r := p.selected(); {
+		case r.aim(action) == nil:
+			return cmp.Or(r.unaimed, "this row is not an object")
+		case len(r.aim(action)()) == 0:
+			return "none of its objects is stuck yet; press enter to pick one"
+		}
 		return ""
-	case p.jumped:
-		return "the row that you were on has gone; press again to act on this one"
 	}
-	if reason := cannotMark(a); reason != "" {
-		return reason
-	}
-	return onRow(a, func(r *row) bool { return len(r.targets()) > 0 }, "none of its objects is stuck yet; press enter to pick one")
 }
 
 // onTarget adds a test of what a single row would act on to cannotWrite. With marks, the Plan says what it skips.
-func onTarget(a *App, works func(model.Ref) bool, otherwise string) string {
-	if reason := cannotWrite(a); reason != "" || len(a.page().marks) > 0 || slices.ContainsFunc(a.page().selected().targets(), works) {
+func onTarget(a *App, action model.Action, works func(model.Ref) bool, otherwise string) string {
+	reason := cannotWrite(action)(a)
+	if reason != "" || len(a.page().marks) > 0 || slices.ContainsFunc(a.page().selected().aim(action)(), works) {
 		return reason
 	}
 	return otherwise
 }
 
 func cannotFinalize(a *App) string {
-	return onTarget(a, func(ref model.Ref) bool {
+	hasFinalizer := func(ref model.Ref) bool {
 		d := a.scene.report.ByUID[ref.UID]
 		return d != nil && d.State != model.Queued && len(d.Finalizers) > 0
-	}, "only a finalizer of an object that is being deleted can be removed")
+	}
+	return onTarget(a, model.ActionFinalize, hasFinalizer, "only a finalizer of an object that is being deleted can be removed")
 }
 
 func cannotPrioritize(a *App) string {
-	return onTarget(a, func(ref model.Ref) bool {
-		kind := ref.Key().Kind
-		return slices.ContainsFunc(model.Having[model.Prioritizer](a.scene.systems), func(p model.Prioritizer) bool { return p.HasPriority(kind) })
-	}, "objects of this kind have no cleanup priority")
+	hasPriority := func(ref model.Ref) bool { return a.scene.systems.PrioritizerOf(ref.Key().Kind) != nil }
+	return onTarget(a, model.ActionPriority, hasPriority, "objects of this kind have no cleanup priority")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 func browseView() view {
@@ -44,7 +45,7 @@ func liveRow(s scene, o *model.Object) row {
 		detail: func(c detailContext) []narrate.Line {
 			lines := []narrate.Line{narrate.Text(narrate.Strong.Say(o.String()), narrate.Dim.Say("  live · "+o.Type.APIVersion()))}
 			if len(o.Owners) > 0 {
-				lines = append(lines, narrate.Labelled(narrate.Dim.Say("Owners"), narrate.Plain.Say(model.Names(o.Owners))))
+				lines = append(lines, narrate.Labelled(narrate.Dim.Say("Owners"), narrate.Plain.Say(phrase.Names(o.Owners))))
 			}
 			if len(o.Finalizers) > 0 {
 				lines = append(lines, narrate.Labelled(narrate.Dim.Say("Held by"), narrate.Plain.Say(strings.Join(o.Finalizers, ", ")), narrate.Dim.Say("  once it is deleted")))

@@ -11,6 +11,8 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // dialog shows a Plan, and takes its confirmation. Each Plan gets a dialog of its own, so that
@@ -52,18 +54,18 @@ func openDialog(a *App, intent model.Intent, hidden int) tea.Cmd {
 
 func (d *dialog) show(plan *model.Plan, lines []narrate.Line) {
 	if d.hidden > 0 {
-		warning := fmt.Sprintf("This includes %s that the filter hides.", model.Plural(d.hidden, "marked row"))
+		warning := fmt.Sprintf("This includes %s that the filter hides.", phrase.Plural(d.hidden, "marked row"))
 		lines = slices.Insert(lines, 0, narrate.Labelled(narrate.Warning.Say("Warning"), narrate.Plain.Say(warning)))
 	}
 	d.plan, d.lines, d.typed = plan, lines, newField("")
 }
 
 // DialogKeys lists what press takes, for the manual.
-var DialogKeys = model.Pairs{
+var DialogKeys = pairs.List{
 	{Key: "← → tab", Value: "Choose the policy, or the finalizer"},
 	{Key: "↑ ↓ pgup pgdown", Value: "Scroll"},
 	{Key: "Y", Value: "Confirm an ordinary plan"},
-	{Key: "enter", Value: "Confirm a wide or harmful plan, once its name or count is typed"},
+	{Key: "enter", Value: "Confirm a wide or harmful plan, once the word that it asks for is typed"},
 	{Key: "ctrl-o", Value: "Preview the better way instead"},
 	{Key: "ctrl-y", Value: "Copy the better way's command, or else the plan's own"},
 	{Key: "esc", Value: "Cancel; once the plan is running, stop it"},
@@ -77,7 +79,7 @@ func (d *dialog) press(a *App, key tea.KeyMsg) tea.Cmd {
 	if !d.shown || a.overlay == nil {
 		return nil
 	}
-	passphrase, better := d.plan.Passphrase(), d.plan.Better
+	passphrase, better := narrate.Passphrase(d.plan), d.plan.Better
 	switch name := key.String(); {
 	case name == "right" || name == "tab":
 		return d.choose(a, 1)
@@ -102,8 +104,8 @@ func (d *dialog) press(a *App, key tea.KeyMsg) tea.Cmd {
 
 // command is what ctrl-y copies: the better way, or else the Plan's own one step.
 func (d *dialog) command() string {
-	if better := d.plan.Better; better != nil && better.Command != nil {
-		return better.Command.String()
+	if better := d.plan.Better; better != nil && better.Command != "" {
+		return better.Command
 	}
 	if len(d.plan.Tasks) == 1 && len(d.plan.Tasks[0].Steps) == 1 {
 		return d.plan.Tasks[0].Steps[0].Command
@@ -137,7 +139,7 @@ func (d *dialog) draw(p Painter, width, height int) []string {
 	room := height - 2 - len(top) - len(bottom)
 	lines := d.lines
 	if d.plan.Better != nil {
-		lines = briefCommand(lines, d.plan.Better.Command.String(), "ctrl-y", width)
+		lines = briefCommand(lines, d.plan.Better.Command, "ctrl-y", width)
 	}
 	rows, note := window(p, lines, &d.offset, width-4, room)
 	rows = slices.Concat(top, rows, make([]string, room-len(rows)), bottom)
@@ -161,8 +163,8 @@ func choiceLines(plan *model.Plan) []narrate.Line {
 }
 
 func (d *dialog) confirmation(width int) []narrate.Line {
-	where := narrate.Strong.Say(shorten(model.Clean(d.plan.Context), width/2))
-	switch passphrase := d.plan.Passphrase(); {
+	where := narrate.Strong.Say(shorten(phrase.Clean(d.plan.Context), width/2))
+	switch passphrase := narrate.Passphrase(d.plan); {
 	case !d.plan.Runnable():
 		return []narrate.Line{narrate.Text(narrate.Warning.Say("There is nothing to send."))}
 	case passphrase == "":

@@ -11,6 +11,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // pending is one finalizer, or one family, with all that it holds.
@@ -19,7 +20,8 @@ type pending struct {
 	entry    model.FinalizerEntry
 	holders  []*model.Deletion
 	managers []string
-	causes   []*model.Cause
+	// causeIDs holds the first few causes of its holds.
+	causeIDs []string
 }
 
 func pendingFinalizers(r *model.Report) map[string]*pending {
@@ -39,7 +41,6 @@ func pendingFinalizers(r *model.Report) map[string]*pending {
 }
 
 func (p *pending) add(d *model.Deletion, hold model.ExplainedHold) {
-	const fewCauses = 3
 	if len(p.holders) == 0 || p.holders[len(p.holders)-1] != d {
 		p.holders = append(p.holders, d)
 	}
@@ -49,10 +50,18 @@ func (p *pending) add(d *model.Deletion, hold model.ExplainedHold) {
 		}
 	}
 	for _, wait := range hold.Waits {
-		if wait.Cause != nil && len(p.causes) < fewCauses && !slices.ContainsFunc(p.causes, func(c *model.Cause) bool { return c.ID == wait.Cause.ID }) {
-			p.causes = append(p.causes, wait.Cause)
+		if wait.Cause != nil && len(p.causeIDs) < causesShown && !slices.Contains(p.causeIDs, wait.Cause.ID) {
+			p.causeIDs = append(p.causeIDs, wait.Cause.ID)
 		}
 	}
+}
+
+func (p *pending) causes(r *model.Report) []*model.Cause {
+	causes := make([]*model.Cause, len(p.causeIDs))
+	for i, id := range p.causeIDs {
+		causes[i] = r.Cause(id)
+	}
+	return causes
 }
 
 func finalizersView() view {
@@ -87,10 +96,14 @@ func finalizerRow(s scene, p *pending) row {
 		targets = stuck
 	}
 	since, addedBy := oldest(p.holders), cmp.Or(strings.Join(p.managers, ", "), p.entry.Owner, "not recorded")
-	r := row{
+	causes := sync.OnceValue(func() []*model.Cause { return p.causes(s.report) })
+	return row{
 		id: p.name, terms: groupTerms(p.name, p.holders), calm: len(stuck) == 0, since: since, size: len(p.holders),
 		subject: p.holders[0].Ref, members: p.holders, finalizer: p.name,
-		targets: sync.OnceValue(func() []model.Ref { return refsOf(targets) }),
+		held:    sync.OnceValue(func() []model.Ref { return refsOf(targets) }),
+		unaimed: "this row names a finalizer, and no object; press enter to pick one",
+		report:  s.report,
+		causes:  causes,
 		open:    func() view { return holdersView(p.name) },
 		cells: func(now time.Time) []narrate.Span {
 			return []narrate.Span{
@@ -100,37 +113,25 @@ func finalizerRow(s scene, p *pending) row {
 		},
 		detail: func(detailContext) []narrate.Line {
 			groups := [][]narrate.Line{{
-				narrate.Text(narrate.Strong.Say(p.name), narrate.Dim.Say("  holds "+model.Tally(refsOf(p.holders)))),
+				narrate.Text(narrate.Strong.Say(p.name), narrate.Dim.Say("  holds "+phrase.Tally(refsOf(p.holders)))),
 				narrate.Labelled(narrate.Dim.Say("Owner"), narrate.Plain.Say(cmp.Or(p.entry.Owner, "not in the catalogue; added by "+addedBy))),
-				narrate.Labelled(narrate.Dim.Say("Forcing"), narrate.Plain.Say(model.Sentences(p.entry.Does(), p.entry.Cost()))),
+				narrate.Labelled(narrate.Dim.Say("Forcing"), narrate.Plain.Say(phrase.Sentences(p.entry.Does(), p.entry.Cost()))),
 			}}
-			for _, cause := range p.causes {
-				because := narrate.Labelled(narrate.Dim.Say("Because"), narrate.Warning.Say(cause.Title()+": "+cause.Summary), narrate.Dim.Say("  "+narrate.Judgement(cause)))
-				groups = append(groups, append([]narrate.Line{because}, narrate.Remedy("Fix", s.report.Cause(cause.ID).Remedy)...))
+			for _, cause := range causes() {
+				because := narrate.Labelled(narrate.Dim.Say("Because"), narrate.Heading(s.report, cause).Spans...)
+				groups = append(groups, append([]narrate.Line{because}, narrate.Fixes(s.report, cause)...))
 			}
 			return narrate.Paragraphs(groups...)
 		},
 	}
-	if len(p.causes) > 0 {
-		r.fix = func() string { return s.report.Cause(p.causes[0].ID).Remedy.Command.String() }
-	}
-	return r
 }
 
 func holdersView(name string) view {
-	v := deletionsView("Held by "+name, "This finalizer holds nothing any more. Press esc to go back.", func(r *model.Report) []*model.Deletion {
+	const empty = "This finalizer holds nothing any more. Press esc to go back."
+	return deletionsView("Held by "+name, empty, path{finalizer: name}, func(r *model.Report) []*model.Deletion {
 		if p := pendingFinalizers(r)[name]; p != nil {
 			return p.holders
 		}
 		return nil
 	})
-	holders := v.rows
-	v.rows = func(s scene) []row {
-		rows := holders(s)
-		for i := range rows {
-			rows[i].finalizer = name
-		}
-		return rows
-	}
-	return v
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 const (
@@ -54,12 +54,15 @@ func (a *App) header() string {
 	if report.Version == 0 {
 		right = right[4:]
 	}
+	if loosened := len(report.Loosened); loosened > 0 {
+		right = slices.Insert(right, 0, narrate.Warning.Say(fmt.Sprint(loosened, " loosened")), dot)
+	}
 	if a.origin.ReadOnly {
 		right = append(right, dot, narrate.Accent.Say("read-only"))
 	}
 	summary := a.painter.paint(right...) + " "
 	// Which cluster this is matters more than which namespace.
-	name := shorten(model.Clean(a.origin.Context), max(a.width-ansi.StringWidth(summary)-10, 12))
+	name := shorten(phrase.Clean(a.origin.Context), max(a.width-ansi.StringWidth(summary)-10, 12))
 	return ends(a.painter.paint(roleBadge.Say(" limbo "), narrate.Strong.Say(" "+name), narrate.Dim.Say("  "+scope)), summary, a.width)
 }
 
@@ -211,27 +214,4 @@ func (a *App) emptiness() string {
 	default:
 		return p.empty(a.scene)
 	}
-}
-
-func (a *App) detailPane(width, height int) []string {
-	r := a.page().selected()
-	lines := []narrate.Line{narrate.Text(narrate.Good.Say("✓ Finished: "), narrate.Plain.Say(r.terms[0]))}
-	if !r.finished {
-		c := detailContext{now: a.now(), drain: a.drain}
-		if a.factsFor == r.subject.UID {
-			c.facts = a.facts
-		}
-		if lines = r.detail(c); r.fix != nil {
-			lines = briefCommand(lines, r.fix(), "c", width)
-		}
-	}
-	title := "Why"
-	if a.page().needs != feedReport {
-		title = "Detail"
-	}
-	rows, note := window(a.painter, lines, &a.detailScroll, width-4, height-2)
-	if note != "" {
-		note = "J K " + note
-	}
-	return a.painter.box(narrate.Strong.Say(title), note, inset(rows), width, height)
 }

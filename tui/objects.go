@@ -4,30 +4,77 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/rootcause"
 )
 
+// path is what the user came through to reach a list of objects. The keys there act on that alone.
+type path struct {
+	// cause is an ID, and finalizer a name or a family. At most one is set.
+	cause, finalizer string
+}
+
+// causesOf returns the root causes of a deletion that lie on the path.
+func (p path) causesOf(r *model.Report, d *model.Deletion) []*model.Cause {
+	if p.finalizer != "" {
+		d = d.Through(func(hold model.ExplainedHold) bool { return hold.Name == p.finalizer })
+	}
+	causes := rootcause.Of(r, d)
+	if p.cause != "" {
+		causes = slices.DeleteFunc(causes, func(cause *model.Cause) bool { return cause.ID != p.cause })
+	}
+	for i, cause := range causes {
+		// A queued object is diagnosed only as a part of what waits for it.
+		if whole := r.Cause(cause.ID); d.State == model.Queued && whole != nil {
+			causes[i] = whole
+		}
+	}
+	return causes
+}
+
+// finalizerOn returns the finalizer of a deletion that lies on the path, if the path says.
+func (p path) finalizerOn(r *model.Report, d *model.Deletion) string {
+	if p.cause == "" {
+		return p.finalizer
+	}
+	leadsToCause := func(wait model.Wait) bool {
+		return wait.On != nil && slices.Contains(r.ByUID[wait.On.UID].Causes, p.cause)
+	}
+	for _, hold := range d.Holds {
+		if hold.HasCause(p.cause) || slices.ContainsFunc(hold.Waits, leadsToCause) {
+			return hold.Name
+		}
+	}
+	return ""
+}
+
 func objectsView() view {
-	return deletionsView("Objects", nothingDeleting, func(r *model.Report) []*model.Deletion {
+	return deletionsView("Objects", nothingDeleting, path{}, func(r *model.Report) []*model.Deletion {
 		return slices.DeleteFunc(slices.Clone(r.Deletions), func(d *model.Deletion) bool { return d.State == model.Queued })
 	})
 }
 
 // deletionsView is a table of the deletions that pick finds in each Report.
-func deletionsView(title, empty string, pick func(*model.Report) []*model.Deletion) view {
+func deletionsView(title, empty string, through path, pick func(*model.Report) []*model.Deletion) view {
 	return view{
 		sections: []section{{title, []column{
-			{title: "KIND", name: true, least: 12}, {title: "NAME", name: true, least: 24}, {title: "STATE"}, {title: "AGE", right: true},
-			{title: "POLICY", yields: 2}, {title: "FINALIZERS", name: true, least: 18, yields: 1}, {title: "RELEASE", name: true, least: 8, yields: 3},
+			{title: "KIND", name: true, least: 12},
+			{title: "NAME", name: true, least: 24},
+			{title: "STATE"},
+			{title: "AGE", right: true},
+			{title: "POLICY", yields: 2},
+			{title: "FINALIZERS", name: true, least: 18, yields: 1},
+			{title: "RELEASE", name: true, least: 8, yields: 3},
 		}}},
 		rows: func(s scene) []row {
 			deletions := pick(s.report)
 			rows := make([]row, len(deletions))
 			for i, d := range deletions {
-				rows[i] = deletionRow(s, d)
+				rows[i] = deletionRow(s, d, through)
 			}
 			return rows
 		},
@@ -35,35 +82,48 @@ func deletionsView(title, empty string, pick func(*model.Report) []*model.Deleti
 	}
 }
 
-func deletionRow(s scene, d *model.Deletion) row {
+func deletionRow(s scene, d *model.Deletion, through path) row {
+	if through.cause != "" && !slices.Contains(d.Causes, through.cause) {
+		// The chain has branched away from the cause.
+		through = path{}
+	}
+	causes := sync.OnceValue(func() []*model.Cause { return through.causesOf(s.report, d) })
 	r := row{
-		id: string(d.Ref.UID), terms: termsOf(d.Object, d.Finalizers, d.Package), calm: d.State != model.Stuck,
-		since: d.Since, size: len(d.WaitsFor), subject: d.Ref, targets: one(d.Ref),
+		id:        string(d.Ref.UID),
+		terms:     termsOf(d.Object, d.Finalizers, d.Package),
+		calm:      d.State != model.Stuck,
+		since:     d.Since,
+		size:      len(d.WaitsFor),
+		subject:   d.Ref,
+		targets:   one(d.Ref),
+		finalizer: through.finalizerOn(s.report, d),
+		report:    s.report,
+		causes:    causes,
 		cells: func(now time.Time) []narrate.Span {
 			return []narrate.Span{
-				narrate.Plain.Say(d.Ref.Kind), narrate.Strong.Say(d.Ref.Path()), narrate.State(d), age(now, d.Since),
-				narrate.Dim.Say(string(d.Propagation)), narrate.Plain.Say(strings.Join(d.Finalizers, ", ")), narrate.Dim.Say(cmp.Or(d.Release, d.Chart)),
+				narrate.Plain.Say(d.Ref.Kind),
+				narrate.Strong.Say(d.Ref.Path()),
+				narrate.State(d),
+				age(now, d.Since),
+				narrate.Dim.Say(string(d.Propagation)),
+				narrate.Plain.Say(strings.Join(d.Finalizers, ", ")),
+				narrate.Dim.Say(cmp.Or(d.Release, d.Chart)),
 			}
 		},
 		detail: func(c detailContext) []narrate.Line {
-			return append(c.drain.lines(d.Ref.UID), narrate.Why(s.report, d, c.now, 3)...)
-		},
-		fix: func() string {
-			if causes := s.report.RootCauses(d); len(causes) > 0 {
-				return causes[0].Remedy.Command.String()
-			}
-			return ""
+			return append(c.drain.lines(d.Ref.UID), c.why(s.report).Lines(d, causes())...)
 		},
 	}
 	if len(d.WaitsFor) > 0 {
-		r.open = func() view { return chainView(d.Ref) }
+		r.open = func() view { return chainView(d.Ref, path{cause: through.cause}) }
 	}
 	return r
 }
 
 // chainView is one step along a chain.
-func chainView(from model.Ref) view {
-	return deletionsView(from.String()+" waits for", "It waits for no other object now. Press esc to go back.", func(r *model.Report) []*model.Deletion {
+func chainView(from model.Ref, through path) view {
+	const empty = "It waits for no other object now. Press esc to go back."
+	return deletionsView(from.String()+" waits for", empty, through, func(r *model.Report) []*model.Deletion {
 		var next []*model.Deletion
 		if d := r.ByUID[from.UID]; d != nil {
 			for _, ref := range d.WaitsFor {

@@ -14,8 +14,8 @@ func orphansView() view {
 		}}},
 		rows: func(s scene) []row {
 			var rows []row
-			for _, orphan := range s.report.Orphans {
-				rows = append(rows, orphanRow(orphan))
+			for i := range s.report.Orphans {
+				rows = append(rows, orphanRow(s.report, &s.report.Orphans[i]))
 			}
 			return rows
 		},
@@ -23,23 +23,23 @@ func orphansView() view {
 	}
 }
 
-func orphanRow(orphan model.Orphan) row {
+func orphanRow(report *model.Report, orphan *model.Orphan) row {
 	sweep := narrate.Dim.Say("no")
 	if orphan.Sweepable {
 		sweep = narrate.Good.Say("safe")
 	}
 	return row{
-		id: string(orphan.Ref.UID), terms: []string{orphan.Ref.String()}, subject: orphan.Ref, targets: one(orphan.Ref), sweep: orphan.Sweepable,
-		fix: orphan.Remedy.Command,
+		id: string(orphan.Subject.UID), terms: []string{orphan.Subject.String()}, subject: orphan.Subject, targets: one(orphan.Subject), sweep: orphan.Sweepable,
+		report: report, causes: just(&orphan.Cause),
 		cells: func(time.Time) []narrate.Span {
-			return []narrate.Span{narrate.Plain.Say(orphan.Ref.Kind), narrate.Strong.Say(orphan.Ref.Path()), sweep, narrate.Plain.Say(orphan.Reason)}
+			return []narrate.Span{narrate.Plain.Say(orphan.Subject.Kind), narrate.Strong.Say(orphan.Subject.Path()), sweep, narrate.Plain.Say(narrate.Summary(report, &orphan.Cause))}
 		},
-		detail: func(detailContext) []narrate.Line {
-			fix := narrate.Remedy("Fix", orphan.Remedy)
+		detail: func(c detailContext) []narrate.Line {
+			fix := c.why(report).Cause(&orphan.Cause)
 			if orphan.Sweepable {
 				fix = append(fix, narrate.Labelled(narrate.Warning.Say("ctrl-d"), narrate.Plain.Say("Sweep it, after checking once more that nothing has come to use it.")))
 			}
-			return narrate.Paragraphs([]narrate.Line{narrate.Orphan(orphan)}, fix)
+			return narrate.Paragraphs([]narrate.Line{narrate.Orphan(report, orphan)}, fix)
 		},
 	}
 }

@@ -21,6 +21,8 @@ type page struct {
 	cursor string
 	// jumped says that the cursor's row has left, and that the user has not yet seen to that.
 	jumped bool
+	// arriving says that the user has just come to the page, and so has no row in mind yet.
+	arriving bool
 	// marks hold each row as it last was, also while the filter hides it.
 	marks   map[string]*row
 	offsets []int
@@ -72,15 +74,20 @@ func (p *page) refresh(s scene) tea.Cmd {
 func (p *page) take(msg listedMsg) {
 	was, resifted := p.listing.place[p.cursor], msg.listing.filter != p.listing.filter
 	_, kept := msg.listing.place[p.cursor]
+	if next := p.successor(msg.listing); next != nil {
+		p.cursor, kept = next.id, true
+	}
 	switch {
 	case resifted || p.cursor == "" || !kept && msg.listing.sieve != p.listing.sieve:
 		p.cursor, p.jumped = "", false
 	case !kept:
-		p.cursor, p.jumped = "", len(msg.listing.shown) > 0
-		if p.jumped {
-			p.cursor = msg.listing.shown[min(was, len(msg.listing.shown)-1)].id
+		p.cursor, p.jumped = "", false
+		if shown := msg.listing.shown; len(shown) > 0 {
+			p.cursor = shown[min(was, len(shown)-1)].id
+			p.jumped = !p.arriving
 		}
 	}
+	p.arriving = false
 	p.listing, p.busy = msg.listing, false
 	for id := range msg.asked {
 		if msg.marks[id] == nil {
@@ -89,6 +96,22 @@ func (p *page) take(msg listedMsg) {
 			p.marks[id] = msg.marks[id]
 		}
 	}
+}
+
+// successor returns the row that now stands for the same objects as the cursor's, as when a fix
+// has turned one cause into another. It is nil unless the cursor is on a row that stands for several.
+func (p *page) successor(next *listing) *row {
+	place, shown := p.listing.place[p.cursor]
+	if _, kept := next.place[p.cursor]; kept || !shown {
+		return nil
+	}
+	old := p.listing.shown[place]
+	for _, r := range next.shown {
+		if len(old.members) > 0 && len(r.members) > 0 && r.subject == old.subject && r.finalizer == old.finalizer {
+			return r
+		}
+	}
+	return nil
 }
 
 // pin fixes the cursor on its row. Until then it stays at the top while rows arrive.
@@ -124,7 +147,7 @@ func (p *page) toggleMark() {
 func (p *page) markAll() {
 	before := len(p.marks)
 	for _, r := range p.listing.shown {
-		if !r.finished {
+		if !r.finished && r.markable() {
 			p.marks[r.id] = r
 		}
 	}
@@ -143,14 +166,15 @@ type selection struct {
 	hidden int
 }
 
-func (p *page) selection() selection {
+func (p *page) selection(action model.Action) selection {
 	rows := []*row{p.selected()}
 	if len(p.marks) > 0 {
 		rows = slices.Collect(maps.Values(p.marks))
 	}
 	s := selection{finalizer: rows[0].finalizer}
 	for _, r := range rows {
-		s.targets, s.sweep = append(s.targets, r.targets()...), s.sweep || r.sweep
+		s.targets = append(s.targets, r.aim(action)()...)
+		s.sweep = s.sweep || r.sweep
 		if r.finalizer != s.finalizer {
 			s.finalizer = ""
 		}

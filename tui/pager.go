@@ -49,7 +49,7 @@ func load(a *App, title string, read func(context.Context) ([]narrate.Line, erro
 }
 
 func showYAML(a *App, _ string) tea.Cmd {
-	r, monitor := a.page().selected(), a.monitor
+	r := a.page().selected()
 	if r.entry != "" {
 		return load(a, "As they were before "+r.entry, func(context.Context) ([]narrate.Line, error) {
 			_, objects, err := a.options.Journal.Entry(r.entry)
@@ -59,8 +59,13 @@ func showYAML(a *App, _ string) tea.Cmd {
 			return yamlLines(objects...)
 		})
 	}
-	return load(a, r.subject.String(), func(ctx context.Context) ([]narrate.Line, error) {
-		detail, err := monitor.Inspect(ctx, r.subject)
+	return showManifest(a, r.subject)
+}
+
+func showManifest(a *App, ref model.Ref) tea.Cmd {
+	monitor := a.monitor
+	return load(a, ref.String(), func(ctx context.Context) ([]narrate.Line, error) {
+		detail, err := monitor.Inspect(ctx, ref)
 		if err != nil {
 			return nil, err
 		}
@@ -90,8 +95,10 @@ func yamlLines(objects ...json.RawMessage) ([]narrate.Line, error) {
 	return narrate.Paragraphs(documents...), nil
 }
 
-func describe(a *App, _ string) tea.Cmd {
-	ref, monitor, now := a.page().selected().subject, a.monitor, a.now()
+func describe(a *App, _ string) tea.Cmd { return showStatus(a, a.page().selected().subject) }
+
+func showStatus(a *App, ref model.Ref) tea.Cmd {
+	monitor, now := a.monitor, a.now()
 	return load(a, ref.String(), func(ctx context.Context) ([]narrate.Line, error) {
 		detail, err := monitor.Inspect(ctx, ref)
 		conditions := []narrate.Line{narrate.Text(narrate.Strong.Say("Conditions"))}
@@ -99,11 +106,10 @@ func describe(a *App, _ string) tea.Cmd {
 			conditions = append(conditions, narrate.Labelled(age(now, c.LastTransitionTime), narrate.Plain.Say(c.String())))
 		}
 		events := []narrate.Line{narrate.Text(narrate.Strong.Say("Events"))}
-		slices.SortFunc(detail.Events, func(x, y model.Notice) int { return y.Last.Compare(x.Last) })
-		for _, event := range detail.Events {
-			text := narrate.Plain.Say(event.String())
+		for _, event := range narrate.NewestFirst(detail.Events) {
+			text := narrate.Plain.Say(narrate.EventText(event))
 			if event.Warning {
-				text = narrate.Warning.Say("Warning " + event.String())
+				text.Role = narrate.Warning
 			}
 			events = append(events, narrate.Labelled(age(now, event.Last), text, narrate.Dim.Say("  "+event.Reporter)))
 		}

@@ -6,8 +6,8 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/themes"
 )
 
@@ -48,7 +48,7 @@ func paintWith(inks []ink, spans []narrate.Span) string {
 	var painted strings.Builder
 	for _, span := range spans {
 		if span.Text != "" {
-			painted.WriteString(inks[span.Role].on + model.Clean(span.Text) + inks[span.Role].off)
+			painted.WriteString(inks[span.Role].on + phrase.Clean(span.Text) + inks[span.Role].off)
 		}
 	}
 	return painted.String()
@@ -94,7 +94,7 @@ func (p Painter) wrap(lines []narrate.Line, width int) []string {
 		for _, span := range line.Spans {
 			var run strings.Builder
 			flush := func() { row += p.paint(span.Role.Say(run.String())); run.Reset() }
-			for word := range strings.SplitAfterSeq(model.Clean(span.Text), " ") {
+			for word := range strings.SplitAfterSeq(phrase.Clean(span.Text), " ") {
 				if size := ansi.StringWidth(strings.TrimSuffix(word, " ")); used+size > width && size > 0 && (size <= width-indent || used >= width) {
 					flush()
 					newRow()
@@ -135,7 +135,7 @@ func continued(lead narrate.Span, width int) narrate.Span {
 func (p Painter) box(title narrate.Span, note string, rows []string, width, height int) []string {
 	edge := func(text string) string { return p.paint(roleBorder.Say(text)) }
 	rule := func(taken int) string { return strings.Repeat("─", max(width-taken, 0)) }
-	title.Text = shorten(model.Clean(title.Text), width-6)
+	title.Text = shorten(phrase.Clean(title.Text), width-6)
 	framed := []string{edge("╭─ ") + p.paint(title) + edge(" "+rule(ansi.StringWidth(title.Text)+5)+"╮")}
 	for i := range height - 2 {
 		row := ""

@@ -1,12 +1,11 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -81,25 +80,17 @@ func (p *progress) notSent(a *App, err error) tea.Cmd {
 
 // finish leaves a line on the screen. A failure, or more than one result, stays open until it is closed.
 func (p *progress) finish(a *App) tea.Cmd {
-	a.outdated[feedJournal], a.factsFor = true, ""
-	slices.SortStableFunc(p.outcomes, model.FailuresFirst)
-	allWell := len(p.outcomes) == 0 || p.outcomes[0].Result.OK()
-	summary := narrate.Good.Say(narrate.Results(p.outcomes))
-	if allWell {
+	a.outdated[feedJournal] = true
+	a.extras.asked = time.Time{}
+	r := newResult(p.plan, p.outcomes)
+	if r.allWell() {
 		clear(a.page().marks)
-	} else {
-		summary.Role = narrate.Danger
 	}
-	if allWell && len(p.outcomes) == 1 {
-		a.say(narrate.Good.Say(cmp.Or(p.outcomes[0].Detail, summary.Text)), narrate.Dim.Say("  "+p.plan.Title))
+	r.show(a)
+	if r.pager == nil {
 		return p.leave(a, nil)
 	}
-	a.say(summary, narrate.Dim.Say("  "+p.plan.Title))
-	lines := []narrate.Line{narrate.Text(summary), {}}
-	for _, outcome := range p.outcomes {
-		lines = append(lines, narrate.Outcome(outcome)...)
-	}
-	return p.leave(a, &pager{title: p.plan.Title, lines: lines})
+	return p.leave(a, r.pager)
 }
 
 func (p *progress) press(_ *App, key tea.KeyMsg) tea.Cmd {

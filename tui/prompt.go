@@ -9,6 +9,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // field is a line of typed text.
@@ -75,8 +76,8 @@ func startFilter(a *App) {
 
 // askPriority takes its targets now, since rows may move while the number is typed.
 func askPriority(a *App) {
-	chosen := a.page().selection()
-	label := "Cleanup priority of " + shorten(model.Clean(model.Tally(chosen.targets)), 30) + " (0 to 100): "
+	chosen := a.page().selection(model.ActionPriority)
+	label := "Cleanup priority of " + shorten(phrase.Clean(phrase.Tally(chosen.targets)), 30) + " (0 to 100): "
 	a.prompt = &prompt{label: label, field: newField(""), accept: func(a *App, text string) tea.Cmd {
 		priority, err := model.ParsePriority(text)
 		if err != nil {

@@ -43,7 +43,7 @@ func queuesView() view {
 func queueRow(s scene, cluster model.Ref, stage model.Stage, o *model.Object, note string) row {
 	r, state := liveRow(s, o), narrate.Dim.Say("stays")
 	if d := s.report.ByUID[o.UID]; d != nil {
-		r, state = deletionRow(s, d), narrate.State(d)
+		r, state = deletionRow(s, d, path{}), narrate.State(d)
 	}
 	turn := narrate.Dim.Say("· " + narrate.StageName(stage))
 	if stage.State == model.StageCurrent {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // scene is all that views are drawn from. What it points to is immutable.
@@ -58,28 +59,55 @@ type row struct {
 	since time.Time
 	size  int
 
-	// subject is what y and d show, and targets are what a write is aimed at.
+	// subject is what y and d show.
 	subject model.Ref
+	// targets are what a write is aimed at. Where a row has none, unaimed may say why.
 	targets func() []model.Ref
+	unaimed string
+	// held are what f is aimed at, where that is not the targets.
+	held func() []model.Ref
 	// members are the objects whose end is the row's end, where those are not its targets.
 	members []*model.Deletion
 	// finalizer is the one that f offers first, and sweep makes ctrl-d sweep.
 	finalizer string
 	sweep     bool
-	fix       model.Script
-	open      func() view
+	// causes are what x and c fix, and report is the one that they are from.
+	causes func() []*model.Cause
+	report *model.Report
+	open   func() view
 	// entry is the ID of a journal entry.
 	entry string
 
 	finished bool
 }
 
-// detailContext is what a detail pane knows beyond its row's scene.
-type detailContext struct {
-	now   time.Time
-	drain drainHistory
-	// facts are those of a live object, once they have been read.
-	facts []model.Fact
+// aim returns what an action on the row goes to, or nil if the row names nothing for it.
+func (r *row) aim(action model.Action) func() []model.Ref {
+	if action == model.ActionFinalize && r.held != nil {
+		return r.held
+	}
+	return r.targets
+}
+
+func (r *row) markable() bool { return r.targets != nil || r.held != nil }
+
+func (r *row) fixable() []*model.Cause {
+	if r.causes == nil {
+		return nil
+	}
+	return r.causes()
+}
+
+// command is that of the row's first fix, if it has one.
+func (r *row) command() string {
+	if causes := r.fixable(); len(causes) > 0 {
+		return narrate.FirstRemedy(r.report, causes[0]).Command
+	}
+	return ""
+}
+
+func just(cause *model.Cause) func() []*model.Cause {
+	return func() []*model.Cause { return []*model.Cause{cause} }
 }
 
 func one(ref model.Ref) func() []model.Ref { return func() []model.Ref { return []model.Ref{ref} } }
@@ -107,7 +135,7 @@ func age(now, since time.Time) narrate.Span {
 	if since.IsZero() {
 		return narrate.Span{}
 	}
-	return narrate.Dim.Say(model.Age(now, since))
+	return narrate.Dim.Say(phrase.Age(now, since))
 }
 
 func oldest(deletions []*model.Deletion) time.Time {

@@ -33,8 +33,9 @@ type session struct {
 	// fed is when each feed was last asked for, and outdated that it may have changed since.
 	fed      map[feed]time.Time
 	outdated map[feed]bool
-	factsFor model.UID
-	facts    []model.Fact
+	extras   extrasCache
+	// result is that of the last Plan, while it is on screen.
+	result *result
 }
 
 func newSession(monitor model.Monitor, namespace string, systems model.Systems) *session {
@@ -115,7 +116,7 @@ func (s *session) now() time.Time {
 const refeedAfter = 2 * time.Second
 
 // supply fetches what the page on screen is drawn from, if that is out of date.
-func (s *session) supply(p *page, journal Journal) tea.Cmd {
+func (s *session) supply(p *page, journal model.Journal) tea.Cmd {
 	if !s.outdated[p.needs] || p.needs == feedObjects && len(s.scene.objects) > smallScene && time.Since(s.fed[p.needs]) < refeedAfter {
 		return nil
 	}
@@ -142,30 +143,6 @@ func (s *session) supply(p *page, journal Journal) tea.Cmd {
 				s.scene.objects = fetched.objects
 			}
 			s.invalidate(needs)
-			return nil
-		}
-	})
-}
-
-// supplyFacts fetches the facts of a live object under the cursor. A deletion's are in the Report.
-func (s *session) supplyFacts(r *row) tea.Cmd {
-	if r == nil || r.id != string(r.subject.UID) || r.subject.UID == s.factsFor || s.scene.report.ByUID[r.subject.UID] != nil {
-		return nil
-	}
-	ref, systems := r.subject, s.scene.systems
-	s.factsFor, s.facts = ref.UID, nil
-	return s.ask(func(ctx context.Context) func(*App) tea.Cmd {
-		// What cannot be read shows among the gaps.
-		var facts []model.Fact
-		_ = s.monitor.Read(ctx, func(v model.View) {
-			if o, _ := v.Get(ref.Key()); o != nil {
-				facts = systems.Facts(v, o)
-			}
-		})
-		return func(*App) tea.Cmd {
-			if s.factsFor == ref.UID {
-				s.facts = facts
-			}
 			return nil
 		}
 	})

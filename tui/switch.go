@@ -11,6 +11,8 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/read"
 )
 
 const allNamespaces = "(all namespaces)"
@@ -54,7 +56,7 @@ func pickNamespace(a *App, typed string) tea.Cmd {
 		var names []string
 		err := monitor.Read(ctx, func(v model.View) {
 			names = v.Namespaces()
-			for _, namespace := range model.All(v, model.KindNamespace, "") {
+			for _, namespace := range read.All(v, model.KindNamespace, "") {
 				names = append(names, namespace.Name)
 			}
 		})
@@ -135,7 +137,7 @@ func (p *picker) draw(painter Painter, width, height int) []string {
 		if i == p.cursor {
 			pointer = " ▸ "
 		}
-		name := narrate.Plain.Say(shorten(model.Clean(matches[i]), width-6))
+		name := narrate.Plain.Say(shorten(phrase.Clean(matches[i]), width-6))
 		rows = append(rows, painter.paint(narrate.Accent.Say(pointer))+painter.paint(highlight(name, p.Value())...))
 	}
 	return painter.box(narrate.Strong.Say(p.title), "", rows, width, height)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // column is a table's column. A section whose columns have no titles has no heading.
@@ -41,7 +41,7 @@ func naturalWidths(sections []section, rows []*row) [][]int {
 		}
 		for c, cell := range r.cells(r.since) {
 			col := sections[r.section].columns[c]
-			if width := ansi.StringWidth(model.Clean(cell.Text)); width > 0 {
+			if width := ansi.StringWidth(phrase.Clean(cell.Text)); width > 0 {
 				widths[r.section][c] = max(widths[r.section][c], width, len(col.title))
 			}
 			if col.right {
@@ -199,7 +199,7 @@ func arrange(columns []column, widths []int, cells []narrate.Span, filter string
 		if widths[i] == 0 {
 			continue
 		}
-		if cell.Text = model.Clean(cell.Text); columns[i].name {
+		if cell.Text = phrase.Clean(cell.Text); columns[i].name {
 			cell.Text = shorten(cell.Text, widths[i])
 		} else {
 			cell.Text = ansi.Truncate(cell.Text, widths[i], "…")

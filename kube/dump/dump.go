@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/record"
 )
 
@@ -51,7 +52,7 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 		recorder: options.Recorder, objects: store{}, watchers: map[*watcher]struct{}{},
 		origin: model.Origin{
 			Context: name, Namespace: "default", Offline: true, ReadOnly: options.ReadOnly,
-			Shell: model.Shell{Flags: model.Pairs{{Key: "context", Value: placeholder}}},
+			Flags: pairs.List{{Key: "context", Value: placeholder}},
 		},
 	}
 	b := &builder{Source: s, types: map[schema.GroupVersionKind]*model.Type{}, crdNames: map[model.Kind]crdNames{}, ceiling: time.Now()}

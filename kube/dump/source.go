@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
-
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/record"
@@ -122,50 +119,4 @@ func (s *Source) Events(_ context.Context, o *model.Object) ([]model.Notice, err
 // Write implements model.Source.
 func (*Source) Write(context.Context, model.Step, model.WriteOptions) (*model.Body, error) {
 	return nil, errors.New("a dump cannot be written to")
-}
-
-// Rehearse implements model.Rehearser.
-func (s *Source) Rehearse(changes []model.Change) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, change := range changes {
-		key := change.Object.Key()
-		body, _ := s.objects.get(key)
-		event := model.Event{Op: model.Removed, Objects: []*model.Object{body.Object}}
-		if change.Gone {
-			s.objects.remove(key)
-		} else {
-			body = s.edited(body, change)
-			s.objects.put(body)
-			event = model.Event{Op: model.Put, Objects: []*model.Object{body.Object}}
-		}
-		for w := range s.watchers {
-			if w.scope.Covers(key) {
-				w.emit(event)
-			}
-		}
-	}
-}
-
-func (s *Source) edited(body model.Body, change model.Change) model.Body {
-	s.edits++
-	o := *change.Object
-	o.ResourceVersion = "rehearsal-" + strconv.Itoa(s.edits)
-	meta := record.Metadata(&o)
-	meta.ManagedFields = nil
-	// A merge patch has to name what it takes away.
-	patches := [][]byte{
-		[]byte(`{"metadata":{"finalizers":null,"ownerReferences":null}}`),
-		model.Field{Path: []string{"metadata"}, Value: model.JSON(meta)}.MergePatch(),
-	}
-	for _, field := range change.Fields {
-		patches = append(patches, field.MergePatch())
-	}
-	for _, patch := range patches {
-		if merged, err := jsonpatch.MergePatch(body.JSON, patch); err == nil {
-			body.JSON = merged
-		}
-	}
-	body.Object = &o
-	return body
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // Apply implements model.Monitor.
@@ -64,7 +65,7 @@ func (e *Engine) execute(ctx context.Context, p planned, journal model.JournalWr
 		group.Go(func() error {
 			outcome := e.runTask(ctx, p, task)
 			if err := journal.Record(outcome); err != nil {
-				outcome.Detail = model.Sentences(outcome.Detail, "(this result is not in the journal: "+err.Error()+")")
+				outcome.Detail = phrase.Sentences(outcome.Detail, "(this result is not in the journal: "+err.Error()+")")
 			}
 			outcomes <- outcome
 			return nil

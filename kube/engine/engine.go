@@ -166,10 +166,10 @@ func (e *Engine) Inspect(ctx context.Context, ref model.Ref) (model.Detail, erro
 	return detail, nil
 }
 
-// readBack returns the very object as it is now, or nil if it has gone.
+// readBack returns the very object as it is now, or nil if it has gone. One to create is known by its name.
 func (e *Engine) readBack(ctx context.Context, o *model.Object) (*model.Body, error) {
 	bodies, err := e.source.Fetch(ctx, model.WantOf(o))
-	if len(bodies) == 0 || bodies[0].Object.UID != o.UID {
+	if len(bodies) == 0 || o.UID != "" && bodies[0].Object.UID != o.UID {
 		return nil, err
 	}
 	return &bodies[0], nil

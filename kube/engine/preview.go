@@ -27,12 +27,16 @@ type planned struct {
 }
 
 func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (planned, error) {
+	draw, err := e.plannerFor(intent)
+	if err != nil {
+		return planned{}, err
+	}
 	var p planned
-	err := r.ask(ctx, func(v *index.View) {
+	err = r.ask(ctx, func(v *index.View) {
 		p = planned{sensitive: map[model.UID]bool{}}
-		p.Plan, p.changes = e.planner.Plan(v, intent)
+		p.Plan, p.changes = draw(v)
 		for _, step := range p.Steps() {
-			if _, seen := p.sensitive[step.Ref.UID]; seen || step.Verb == model.VerbAwait {
+			if _, seen := p.sensitive[step.Ref.UID]; seen || step.Verb == model.VerbAwait || step.Verb == model.VerbCreate {
 				continue
 			}
 			body, presence := v.Raw(step.Object)
@@ -40,7 +44,8 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 				body = model.Body{Object: step.Object, JSON: record.Skeleton(step.Object), Sensitive: step.Object.Is(model.KindSecret)}
 			}
 			// What could not be read may hold anything.
-			p.before, p.sensitive[step.Ref.UID] = append(p.before, body), body.Sensitive || presence != model.Found
+			p.sensitive[step.Ref.UID] = body.Sensitive || presence != model.Found
+			p.before = append(p.before, body)
 		}
 	})
 	if err != nil {
@@ -52,6 +57,27 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 		p.Notes = append(p.Notes, model.Note{Text: "Secret values are not saved in the journal: copy them first if you may need them."})
 	}
 	return p, nil
+}
+
+// drawer makes a Plan on a View.
+type drawer func(model.View) (*model.Plan, []model.Change)
+
+// plannerFor reads the journal's entry where the Intent is to undo one.
+func (e *Engine) plannerFor(intent model.Intent) (drawer, error) {
+	if intent.Action != model.ActionUndo {
+		return func(v model.View) (*model.Plan, []model.Change) { return e.planner.Plan(v, intent) }, nil
+	}
+	entry, saved, err := e.journal.Entry(intent.Undo)
+	if err != nil {
+		return nil, err
+	}
+	if entry.Server == "" {
+		return nil, fmt.Errorf("entry %s is damaged: %s", intent.Undo, entry.Damage)
+	}
+	if entry.Server != e.Origin().Server {
+		return nil, fmt.Errorf("%w: %s, in context %s", model.ErrOtherCluster, entry.Server, entry.Context)
+	}
+	return func(v model.View) (*model.Plan, []model.Change) { return e.planner.Undo(v, intent, entry, saved), nil }, nil
 }
 
 // Plan implements model.Monitor.
@@ -99,14 +125,13 @@ func (e *Engine) dryRun(ctx context.Context, p planned) error {
 	return e.nameRefusers(ctx, p.Tasks)
 }
 
-// withoutRefused is a Plan's Intent, less the targets that the user is told will not be sent.
+// withoutRefused is a Plan's Intent, less the tasks that the user is told will not be sent.
 func withoutRefused(p *model.Plan) model.Intent {
-	refused := map[model.UID]bool{}
-	for _, task := range p.Tasks {
-		refused[task.Ref.UID] = task.Refusal != ""
-	}
 	intent := p.Intent
-	intent.Targets = slices.DeleteFunc(slices.Clone(intent.Targets), func(ref model.Ref) bool { return refused[ref.UID] })
+	intent.Except = slices.Clone(intent.Except)
+	for _, refused := range p.Refusals() {
+		intent.Except = append(intent.Except, refused.Ref)
+	}
 	return intent
 }
 
@@ -116,7 +141,7 @@ func (e *Engine) refusal(ctx context.Context, p planned, task model.Task) string
 			continue
 		}
 		_, err := e.source.Write(ctx, step, model.WriteOptions{DryRun: true})
-		if errors.Is(err, model.ErrNotFound) {
+		if errors.Is(err, model.ErrNotFound) && step.Verb != model.VerbCreate {
 			if body, readErr := e.readBack(ctx, step.Object); body == nil && readErr == nil {
 				continue
 			}
@@ -148,9 +173,11 @@ func (e *Engine) nameRefusers(ctx context.Context, tasks []model.Task) error {
 			if task.Refusal == "" {
 				continue
 			}
-			for _, reader := range model.Having[model.RefusalReader](e.planner.Systems) {
-				if ref, found := reader.Refuser(v, task.Refusal); found {
-					refusers[i] = ref
+			for _, system := range e.planner.Systems {
+				if refuser := system.Profile().Refuser; refuser != nil {
+					if ref, found := refuser(v, task.Refusal); found {
+						refusers[i] = ref
+					}
 				}
 			}
 		}

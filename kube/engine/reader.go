@@ -189,7 +189,7 @@ func (r *reader) setDiscovery(discovery model.Discovery) {
 }
 
 // fresh returns a reader that has seen nothing yet, and so reads from the server. It does not
-// wait again for a scope that is known not to answer.
+// wait again for a scope that is known not to answer, and keeps what previews have met.
 func (e *Engine) fresh(ctx context.Context) *reader {
 	r := e.reader()
 	r.mu.Lock()
@@ -201,6 +201,9 @@ func (e *Engine) fresh(ctx context.Context) *reader {
 			other.ix.Begin(scope)
 			other.ix.Apply(scope, model.Event{Op: model.Failed, Err: err}, r.now())
 		}
+	}
+	for _, refusal := range r.ix.Refusals() {
+		other.ix.NoteRefusal(refusal)
 	}
 	return other
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/index"
+	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/record"
 )
 
@@ -23,7 +24,7 @@ func (e *Engine) Snapshot(ctx context.Context, namespace string) (*model.Snapsho
 		report := e.diagnose(v, model.Focus{Namespace: namespace})
 		objects := v.Index().Objects("")
 		for _, o := range objects {
-			if len(e.planner.Shapes(o)) > 0 {
+			if len(read.Shapes(o)) > 0 {
 				v.Raw(o)
 			}
 		}
@@ -44,24 +45,24 @@ func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Ob
 	}
 	for scope, err := range v.Index().Scopes() {
 		t, _ := v.Type(scope.Kind)
-		read := model.ReadScope{Resource: t.Name(), Namespace: scope.Namespace, Name: scope.Name, Forbidden: errors.Is(err, model.ErrForbidden)}
+		recorded := model.ReadScope{Resource: t.Name(), Namespace: scope.Namespace, Name: scope.Name, Forbidden: errors.Is(err, model.ErrForbidden)}
 		if err != nil {
-			read.Error = err.Error()
+			recorded.Error = err.Error()
 		}
-		snapshot.Scopes = append(snapshot.Scopes, read)
+		snapshot.Scopes = append(snapshot.Scopes, recorded)
 	}
 	slices.SortFunc(snapshot.Scopes, func(a, b model.ReadScope) int {
 		return cmp.Or(cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	for _, deletion := range report.Deletions {
 		if deletion.State != model.Queued {
-			snapshot.Warnings = append(snapshot.Warnings, v.Warnings(deletion.Object)...)
+			snapshot.Warnings = append(snapshot.Warnings, read.Warnings(v, deletion.Object)...)
 		}
 	}
 	model.SortObjects(objects)
 	for _, o := range objects {
 		item := record.Skeleton(o)
-		for _, shape := range e.planner.Shapes(o) {
+		for _, shape := range read.Shapes(o) {
 			if v.Body(o, shape) != model.Found {
 				continue
 			}

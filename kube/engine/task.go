@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/patch"
 	"github.com/limbo/limbo/model/record"
 )
 
@@ -68,6 +69,8 @@ func (e *Engine) write(ctx context.Context, step model.Step, sensitive bool) ver
 		return verdict{model.ResultChanged, "accepted, but it could not be read back: " + readErr.Error()}
 	case readErr != nil:
 		now = answer
+	case now == nil && step.Verb == model.VerbCreate && err != nil:
+		return verdict{model.ResultFailed, "it was not created: " + record.Refusal(err.Error(), sensitive)}
 	case now == nil:
 		return verdict{result: model.ResultGone}
 	case err != nil && !lost:
@@ -92,8 +95,10 @@ func tookEffect(step model.Step, body model.Body) bool {
 		// A grace period can only be shortened.
 		before := step.Object.Termination.Grace
 		return body.Object.Policy() == step.Policy && (step.GraceSeconds == nil || before == 0 || body.Object.Termination.Grace < before)
-	case model.VerbPatch:
-		return step.Field.In(body)
+	case model.VerbCreate:
+		return true
+	case model.VerbPatch, model.VerbRestart:
+		return patch.Holds(body.JSON, step.Fields()...)
 	case model.VerbRemoveFinalizer:
 		return !slices.ContainsFunc(step.Finalizers, body.Object.Has)
 	default:
@@ -104,7 +109,14 @@ func tookEffect(step model.Step, body model.Body) bool {
 }
 
 func stateAfter(step model.Step, now model.Body) verdict {
-	if step.Verb == model.VerbPatch {
+	switch {
+	case step.Verb == model.VerbCreate:
+		return verdict{model.ResultChanged, "created"}
+	case step.Verb == model.VerbRestart:
+		return verdict{model.ResultChanged, "restarting"}
+	case step.Verb == model.VerbPatch && step.Field.Removes():
+		return verdict{model.ResultChanged, step.Field.Place() + " removed"}
+	case step.Verb == model.VerbPatch:
 		return verdict{model.ResultChanged, step.Field.String()}
 	}
 	holds := now.Finalizers()
@@ -153,5 +165,5 @@ func (e *Engine) await(parent context.Context, step model.Step, timeout time.Dur
 
 func arrived(step model.Step, body model.Body) bool {
 	condition := body.Conditions().Get(step.Condition)
-	return step.Field.In(body) && (step.Condition == "" || condition.True() && condition.ObservedGeneration == body.Object.Generation)
+	return patch.Holds(body.JSON, step.Field) && (step.Condition == "" || condition.True() && condition.ObservedGeneration == body.Object.Generation)
 }

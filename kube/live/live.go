@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/patch"
 	"github.com/limbo/limbo/model/record"
 )
 
@@ -117,6 +118,8 @@ func (s *Source) explain(err error) error {
 		return nil
 	case errors.Is(err, model.ErrReadOnly):
 		return model.ErrReadOnly
+	case errors.Is(err, model.ErrReplaced), errors.Is(err, patch.ErrChanged):
+		return err
 	case apierrors.IsUnauthorized(err):
 		return fmt.Errorf("the server refused the credentials of context %q", s.origin.Context)
 	case apierrors.IsForbidden(err):

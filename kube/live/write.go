@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"slices"
 	"strings"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/patch"
 )
 
 // writeAttempts bounds how often a write is sent again after its object has changed under it.
@@ -32,7 +31,7 @@ func (s *Source) Write(ctx context.Context, step model.Step, options model.Write
 			answer, err = s.send(ctx, step, options)
 			return err
 		})
-		if !apierrors.IsConflict(err) && !apierrors.IsInvalid(err) {
+		if step.Verb == model.VerbCreate || !apierrors.IsConflict(err) && !apierrors.IsInvalid(err) {
 			break
 		}
 		// A pin that does not hold gives a 409 or a 422, and neither says which pin.
@@ -72,13 +71,15 @@ func (s *Source) send(ctx context.Context, step model.Step, options model.WriteO
 		request, body = s.request(http.MethodDelete, o, options), deleteOptions(step, options)
 	case model.VerbRemoveFinalizer:
 		request = s.request(http.MethodPatch, o, options).SetHeader("Content-Type", string(types.JSONPatchType))
-		body = model.FinalizerPatch(o, step.Finalizers...)
+		body = patch.Finalizers(o, step.Finalizers...)
 	case model.VerbFinalizeNamespace:
 		request = s.request(http.MethodPut, o, options).SubResource("finalize")
 		body, err = s.finalizedNamespace(ctx, step)
-	case model.VerbPatch:
+	case model.VerbCreate:
+		request, body = s.request(http.MethodPost, o, options), step.Manifest
+	case model.VerbPatch, model.VerbRestart:
 		request = s.request(http.MethodPatch, o, options).SetHeader("Content-Type", string(types.MergePatchType))
-		body, err = jsonpatch.MergeMergePatches(step.Field.MergePatch(), model.NewField(string(o.UID), "metadata", "uid").MergePatch())
+		body, err = s.mergePatch(ctx, step)
 	default:
 		err = fmt.Errorf("%s is not a write", step.Verb)
 	}
@@ -94,7 +95,7 @@ func (s *Source) send(ctx context.Context, step model.Step, options model.WriteO
 	if err := json.Unmarshal(raw, &answer.Object); err != nil {
 		return nil, errors.New("the server's answer is not JSON")
 	}
-	if answer.GetUID() != o.UID {
+	if answer.GetUID() != o.UID && step.Verb != model.VerbCreate {
 		return nil, nil
 	}
 	recorded, err := s.recorder.Body(o.Type, answer.Object)
@@ -112,7 +113,10 @@ func (s *Source) request(method string, o *model.Object, options model.WriteOpti
 		prefix = path.Join("/api", o.Type.Version)
 	}
 	request := client.Verb(method).AbsPath(prefix).NamespaceIfScoped(o.Namespace, o.Type.Namespaced).
-		Resource(o.Type.Resource).Name(o.Name).SetHeader("Content-Type", "application/json").MaxRetries(0)
+		Resource(o.Type.Resource).SetHeader("Content-Type", "application/json").MaxRetries(0)
+	if method != http.MethodPost {
+		request.Name(o.Name)
+	}
 	if method != http.MethodDelete {
 		request.Param("fieldManager", "limbo")
 	}
@@ -120,37 +124,4 @@ func (s *Source) request(method string, o *model.Object, options model.WriteOpti
 		request.Param("dryRun", metav1.DryRunAll)
 	}
 	return request
-}
-
-// deleteOptions has to hold dryRun itself: given a body, the server ignores the query and really deletes.
-func deleteOptions(step model.Step, options model.WriteOptions) []byte {
-	body := metav1.DeleteOptions{
-		TypeMeta:           metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
-		PropagationPolicy:  new(metav1.DeletionPropagation(step.Policy)),
-		GracePeriodSeconds: step.GraceSeconds,
-		Preconditions:      &metav1.Preconditions{UID: &step.Ref.UID},
-	}
-	if step.Unchanged {
-		body.Preconditions.ResourceVersion = &step.Object.ResourceVersion
-	}
-	if options.DryRun {
-		body.DryRun = []string{metav1.DryRunAll}
-	}
-	return model.JSON(body)
-}
-
-// finalizedNamespace starts from the whole object, since /finalize writes its metadata too.
-func (s *Source) finalizedNamespace(ctx context.Context, step model.Step) ([]byte, error) {
-	namespace, err := s.dynamic.Resource(resourceOf(step.Object.Type)).Get(ctx, step.Ref.Name, metav1.GetOptions{})
-	if err != nil {
-		return nil, err
-	}
-	// With the pinned UID in it, the server refuses this for a namespace that was created again.
-	namespace.SetUID(step.Ref.UID)
-	finalizers, _, _ := unstructured.NestedStringSlice(namespace.Object, "spec", "finalizers")
-	finalizers = slices.DeleteFunc(finalizers, func(name string) bool { return slices.Contains(step.Finalizers, name) })
-	if err := unstructured.SetNestedStringSlice(namespace.Object, finalizers, "spec", "finalizers"); err != nil {
-		return nil, err
-	}
-	return namespace.MarshalJSON()
 }

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 //go:embed *.yaml
@@ -75,7 +76,7 @@ func Validate(entry model.FinalizerEntry) error {
 
 // Lookup returns the first entry for a finalizer on a kind. An unknown one has no Names.
 func (c *Catalogue) Lookup(finalizer, kind string) model.FinalizerEntry {
-	key := model.Pair{Key: finalizer, Value: kind}
+	key := pairs.Pair{Key: finalizer, Value: kind}
 	cached, _ := c.found.Load(key)
 	if entry, ok := cached.(model.FinalizerEntry); ok {
 		return entry

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
 )
 
 // Finder explains the finalizers that no system knows more about.
@@ -19,152 +22,175 @@ type Finder struct {
 // Explain says why the controller has not removed the finalizer.
 func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
 	cause := f.Controller(v, o, finalizer, entry)
-	complaints := Complaints(v, o, finalizer)
+	var failures []model.Evidence
+	doubts := v.Track(func() { failures = reportedFailures(v, o, finalizer) })
 	switch {
-	case len(complaints) == 0:
-	case cause.Class != model.ControllerDown:
-		failed := Failure(v, o, complaints...)
-		failed.Finalizer, failed.Evidence = cause.Finalizer, slices.Concat(complaints, cause.Evidence)
+	case cause.Class() == model.ControllerDown || cause.Reason == model.ControllerStarting:
+		// Failures from before say nothing of a controller that is not at work yet.
+		cause.Evidence = slices.Concat(cause.Evidence, failures)
+	case len(failures) == 0:
+		read.Doubt(&cause, doubts)
+	default:
+		failed := Failure(o, slices.Concat(failures, cause.Evidence)...)
+		failed.Finalizer = cause.Finalizer
 		if len(o.Finalizers) > 1 {
 			failed.Confidence = model.Likely
 		}
-		cause = failed
-	default:
-		cause.Evidence = slices.Concat(cause.Evidence, complaints)
-	}
-	if entry.DestroysData {
-		cause.Remedy.Text = model.Sentences("Save the data first: letting this cleanup run destroys it.", entry.Does(), cause.Remedy.Text)
+		read.Doubt(&failed, model.Doubts{Stale: doubts.Stale})
+		return failed
 	}
 	return cause
+}
+
+// verdict is how a finalizer's controller is doing. Its workload is nil unless there is one candidate.
+type verdict struct {
+	cause    model.Cause
+	workload *model.Object
 }
 
 // Controller says who owns the finalizer and how they are, without reading the object's body.
 func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
-	t := f.trail(v, o, finalizer, entry)
-	added := o.Managers.All(finalizer)
-	// The objects of every type with one trail share the search. A finalizer's entries differ in their Kinds.
-	key := strings.Join(slices.Concat([]string{"controllers", finalizer, t.provider.Key, t.provider.Value, strings.Join(entry.Kinds, ",")}, added), "\x00")
-	suspects := model.Once(v, key, func() []suspect { return t.suspects(v, takeInventory(v)) })
-	cause := model.Once(v, key+"\x00in "+o.Namespace, func() model.Cause {
-		cause := t.verdict(v, o.Namespace, suspects)
-		cause.Finalizer = cmp.Or(entry.Family, finalizer)
-		if len(added) > 0 {
-			cause.Evidence = append(cause.Evidence, "the finalizer was added by field manager "+strings.Join(added, ", "))
+	s := f.newSearch(v, o, finalizer, entry)
+	addedBy := o.Managers.All(finalizer)
+	// Objects of every type share a search that has the same clues. A finalizer's entries differ in their Kinds.
+	clues := slices.Concat([]string{"controllers", finalizer, s.provider.Key, s.provider.Value}, entry.Kinds, addedBy)
+	key := strings.Join(clues, "\x00")
+	candidates := read.Once(v, key, func() []candidate { return s.candidates(v) })
+	found := read.Once(v, key+"\x00in "+o.Namespace, func() verdict {
+		found := s.judge(v, o.Namespace, candidates)
+		found.cause.Finalizer = cmp.Or(entry.Family, finalizer)
+		if len(addedBy) > 0 {
+			found.cause.Evidence = append(found.cause.Evidence, evidence.AddedBy{Managers: addedBy})
 		}
 		if entry.Owner != "" {
-			cause.Evidence = append(cause.Evidence, model.Sentences("The catalogue gives the finalizer to "+entry.Owner+".", entry.Does()))
+			found.cause.Evidence = append(found.cause.Evidence, evidence.Catalogued{Entry: entry})
 		}
-		return cause
+		return found
 	})
-	switch cause.Class {
-	case model.ControllerMissing:
-		cause.Remedy.Command = v.Shell().Force(o, finalizer)
-		// Where forcing is known to cost, the command to paste is the one that shows that and asks.
-		// No patch reaches spec.finalizers.
-		if entry.Guard || entry.Risk == model.RiskData || entry.Risk == model.RiskExternal || !o.Has(finalizer) {
-			cause.Remedy.Command = v.Shell().Finalize(o, "--finalizer="+finalizer)
-		}
-	case model.Unexplained:
-		cause.Remedy.Command = v.Shell().On(o, "describe")
+
+	cause := found.cause
+	switch {
+	case found.workload != nil && mayBeStarting(cause.Reason) && isStarting(v, found.workload, o):
+		cause.Reason = model.ControllerStarting
+		cause.Subject = found.workload.Ref()
+		cause.Fixes = []model.Fix{model.Advice(model.FixWait, model.WaitUntilGone, o.Ref())}
+	case cause.Reason == model.ControllerUnknown:
+		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, o.Ref())}
+	case cause.Reason == model.NoControllerFound && entry.CostsToForce():
+		cause.Fixes = []model.Fix{model.Advice(model.FixReinstall, model.Describe, o.Ref())}
 	}
 	return cause
 }
 
-func (f Finder) trail(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) trail {
-	t := trail{finalizer: finalizer, entry: entry}
+func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) search {
+	s := search{finalizer: finalizer, entry: entry}
 	for _, manager := range o.Managers.All(finalizer) {
 		if namesAController(manager) {
-			t.managers = append(t.managers, manager)
+			s.managers = append(s.managers, manager)
 		}
 	}
 	// The kind's own controller answers only for finalizers in the kind's own group.
 	if o.Type.Group == "" || !strings.Contains(finalizer, o.Type.Group) {
-		return t
+		return s
 	}
-	if crd := model.Lookup(v, model.KindCRD, "", o.Type.Name()); crd != nil {
+	if crd := read.Lookup(v, model.KindCRD, "", o.Type.Name()); crd != nil {
 		for _, label := range f.ProviderLabels {
 			if value, found := crd.Labels.Lookup(label); found {
-				t.provider = model.Pair{Key: label, Value: value}
+				s.provider = pairs.Pair{Key: label, Value: value}
 			}
 		}
 	}
-	return t
+	return s
 }
 
-func (t trail) verdict(v model.View, namespace string, suspects []suspect) model.Cause {
-	inv := takeInventory(v)
+// judge decides between the candidates and the Leases, for an object in a namespace.
+func (s search) judge(v model.View, namespace string, candidates []candidate) verdict {
 	// Of several copies of an operator, the one beside the object is its own.
-	if beside := slices.IndexFunc(suspects, func(s suspect) bool { return s.workload.Namespace == namespace }); beside >= 0 && len(suspects) > 1 {
-		s := suspects[beside]
-		s.score = strong
-		suspects = []suspect{s}
+	beside := slices.IndexFunc(candidates, func(c candidate) bool { return c.workload.Namespace == namespace })
+	if beside >= 0 && len(candidates) > 1 {
+		own := candidates[beside]
+		own.score = strong
+		candidates = []candidate{own}
 	}
-	byLease, leased := t.byLease(v, inv)
-	if len(suspects) == 1 {
-		s := suspects[0]
-		cause, known := workloadCause(v, s.workload)
-		cause.Confidence = model.Likely
-		if s.score >= conclusive {
-			cause.Confidence = model.Certain
+	byLease, leased := s.byLease(v)
+	var workload *model.Object
+	if len(candidates) == 1 {
+		workload = candidates[0].workload
+		if cause, known := candidates[0].cause(v); known {
+			return verdict{preferLease(cause, byLease), workload}
 		}
-		for _, clue := range s.clues {
-			cause.Evidence = append(cause.Evidence, s.workload.String()+": "+clue)
-		}
-		// The Lease has the last word: Pods can be ready and idle, and the leader can run elsewhere.
-		if known && (!leased || byLease.Class == cause.Class || byLease.Confidence != model.Certain) {
-			return cause
-		}
-		if known && cause.Class == model.ControllerDown {
-			cause.Confidence = model.Likely
-			cause.Evidence = append(cause.Evidence, byLease.Evidence...)
-			return cause
-		}
+		v.Assume(workload.Type.GroupKind())
 	}
 	if leased {
-		return byLease
+		return verdict{byLease, workload}
 	}
-	return t.notFound(v, namespace, inv, suspects)
+	return verdict{cause: s.notFound(v, namespace, candidates)}
 }
 
-func (t trail) byLease(v model.View, inv inventory) (model.Cause, bool) {
-	leases, catalogued := t.leases(inv.leases)
+// preferLease gives the catalogue's Lease the last word: Pods can be ready and idle, and the leader
+// can run elsewhere.
+func preferLease(byWorkload, byLease model.Cause) model.Cause {
+	switch {
+	case byLease.Confidence != model.Certain || byLease.Class() == byWorkload.Class():
+		return byWorkload
+	case byWorkload.Class() == model.ControllerDown:
+		byWorkload.Confidence = model.Likely
+		byWorkload.Evidence = append(byWorkload.Evidence, byLease.Evidence...)
+		return byWorkload
+	default:
+		return byLease
+	}
+}
+
+// byLease reports whether one Lease shows how the controller is doing.
+func (s search) byLease(v model.View) (model.Cause, bool) {
+	inventory := takeInventory(v)
+	leases, catalogued := s.leases(inventory.leases)
 	if len(leases) != 1 {
 		return model.Cause{}, false
 	}
 	cause, known := LeaseCause(v, leases[0])
+	if !known {
+		return model.Cause{}, false
+	}
 	if catalogued {
-		return cause, known
+		return cause, true
 	}
 	cause.Confidence = model.Likely
 	// An uninstalled operator leaves its Lease behind, so a stale one alone does not show that it exists.
-	return cause, known && (cause.Class == model.ControllerRunning || !inv.complete)
+	return cause, cause.Reason == model.LeaseRenewed || !inventory.complete
 }
 
-func (t trail) notFound(v model.View, namespace string, inv inventory, suspects []suspect) model.Cause {
-	cause := model.Cause{
-		Class: model.Unexplained, Confidence: model.Unknown,
-		Summary: "limbo cannot tell which controller removes it",
-		Remedy:  model.Remedy{Text: "Find the controller that added the finalizer, and read its log."},
-	}
-	if t.entry.Owner != "" {
-		cause.Summary = t.entry.Owner + " removes it, and limbo cannot see that controller"
-		cause.Remedy.Text = "Check that " + t.entry.Owner + " runs, and read its log."
-	}
-	for _, s := range suspects {
-		cause.Evidence = append(cause.Evidence, s.workload.String()+" may be it: "+s.clues[0])
-	}
-	name := cmp.Or(t.entry.Workload, strings.Join(t.managers, ", "), t.provider.Value)
-	if name == "" || len(suspects) > 0 || !inv.complete || t.entry.Outside {
+func (s search) notFound(v model.View, namespace string, candidates []candidate) model.Cause {
+	name := cmp.Or(s.entry.Workload, strings.Join(s.managers, ", "), s.provider.Value)
+	if name == "" || len(candidates) > 0 || s.entry.Outside || !s.sawEverything(v) {
+		cause := model.Cause{Reason: model.ControllerUnknown, Confidence: model.Unknown}
+		for _, c := range candidates {
+			match := c.matches[0]
+			match.Tied = true
+			cause.Evidence = append(cause.Evidence, match)
+		}
 		return cause
 	}
-	cause.Class, cause.Confidence, cause.Summary = model.ControllerMissing, model.Likely, "no controller found for "+name
-	cause.Evidence = []string{"no Deployment, StatefulSet, DaemonSet or live Lease matches " + name}
-	cause.Remedy.Text = model.Sentences("Install "+name+" again and it will run the pending cleanup.",
-		"If it is gone for good, remove the finalizer, which cannot be undone.", t.entry.Cost())
-	for _, name := range slices.Compact([]string{namespace, t.entry.Namespace}) {
-		if home := model.Lookup(v, model.KindNamespace, "", name); home != nil && home.Deleting() {
-			cause.Evidence = append(cause.Evidence, "namespace "+name+" is being deleted: a controller that lived in it has gone with it")
+	cause := model.Cause{
+		Reason:     model.NoControllerFound,
+		Confidence: model.Likely,
+		Evidence:   []model.Evidence{evidence.NoMatch{Name: name}},
+	}
+	for _, home := range slices.Compact([]string{namespace, s.entry.Namespace}) {
+		if read.Terminating(v, home) {
+			cause.Evidence = append(cause.Evidence, evidence.NamespaceDeleting{Name: home})
 		}
 	}
 	return cause
+}
+
+// sawEverything reports whether a controller in the cluster would have been found.
+func (s search) sawEverything(v model.View) bool {
+	inventory := takeInventory(v)
+	leases, _ := s.leases(inventory.leases)
+	return inventory.complete && !slices.ContainsFunc(leases, func(lease *model.Object) bool {
+		_, known := leaseShape.Of(v, lease)
+		return !known
+	})
 }

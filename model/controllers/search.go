@@ -1,11 +1,13 @@
 package controllers
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
 )
 
 var workloadKinds = []model.Kind{
@@ -20,16 +22,16 @@ const (
 	conclusive = 100
 )
 
-// suspect is a workload that may be a finalizer's controller.
-type suspect struct {
+// candidate is a workload that may be a finalizer's controller.
+type candidate struct {
 	workload *model.Object
 	score    int
-	clues    []string
+	matches  []evidence.Match
 }
 
-func (s *suspect) weigh(score int, clue string) {
-	s.score += score
-	s.clues = append(s.clues, clue)
+func (c *candidate) add(score int, clue evidence.Clue, value string) {
+	c.score += score
+	c.matches = append(c.matches, evidence.Match{Workload: c.workload.Ref(), Clue: clue, Value: value})
 }
 
 // inventory is every place where a controller can show.
@@ -40,157 +42,137 @@ type inventory struct {
 }
 
 func takeInventory(v model.View) inventory {
-	return model.Once(v, "controllers.inventory", func() inventory {
-		found := inventory{complete: !v.Partial(), leases: model.All(v, model.KindLease, "")}
-		for _, kind := range workloadKinds {
-			workloads, presence := v.List(model.Query{Kind: kind})
-			found.workloads = append(found.workloads, workloads...)
+	return read.Once(v, "controllers.inventory", func() inventory {
+		found := inventory{complete: !v.Partial()}
+		list := func(kind model.Kind) []*model.Object {
+			_, presence := v.List(model.Query{Kind: kind})
 			found.complete = found.complete && presence <= model.Absent
+			return read.All(v, kind, "")
 		}
+		for _, kind := range workloadKinds {
+			found.workloads = append(found.workloads, list(kind)...)
+		}
+		found.leases = list(model.KindLease)
 		return found
 	})
 }
 
-// trail is all that a finalizer gives away about its controller.
-type trail struct {
+// search holds all that a finalizer gives away about its controller.
+type search struct {
 	finalizer string
 	entry     model.FinalizerEntry
 	// managers are the field managers that added it and that name a program.
 	managers []string
 	// provider is a label that the object's CRD shares with its controller.
-	provider model.Pair
+	provider pairs.Pair
 }
 
 // leases returns those that the controller may hold. The catalogue's comes first, and alone.
-func (t trail) leases(all []*model.Object) (found []*model.Object, catalogued bool) {
-	if t.entry.Lease != "" {
-		found = model.Filter(all, func(lease *model.Object) bool { return lease.Name == t.entry.Lease })
-		usual := model.Filter(found, func(lease *model.Object) bool { return lease.Namespace == t.entry.Namespace })
-		if len(usual) > 0 {
-			return usual, true
-		}
-		return found, len(found) == 1
+func (s search) leases(all []*model.Object) (found []*model.Object, catalogued bool) {
+	if s.entry.Lease == "" {
+		return model.Filter(all, s.mayHold), false
 	}
-	domain, _, _ := strings.Cut(t.finalizer, "/")
-	return model.Filter(all, func(lease *model.Object) bool {
-		named := slices.ContainsFunc(t.managers, func(manager string) bool { return hasWords(lease.Name, manager) })
-		// Kubebuilder names a Lease with one more label before the project's domain.
-		_, leaseDomain, _ := strings.Cut(lease.Name, ".")
-		return lease.Namespace != "kube-node-lease" && (named || strings.Contains(domain, ".") && (lease.Name == domain || leaseDomain == domain))
-	}), false
+	found = model.Filter(all, func(lease *model.Object) bool { return lease.Name == s.entry.Lease })
+	usual := model.Filter(found, func(lease *model.Object) bool { return lease.Namespace == s.entry.Namespace })
+	if len(usual) > 0 {
+		return usual, true
+	}
+	return found, len(found) == 1
 }
 
-// suspects returns the workloads that have the best case, if any has enough of one.
-func (t trail) suspects(v model.View, inv inventory) []suspect {
-	leases, _ := t.leases(inv.leases)
-	words := projectWords(t.finalizer)
-	var best []suspect
-	for _, workload := range inv.workloads {
-		s := suspect{workload: workload}
-		t.weighCatalogue(&s)
-		t.weighManagers(&s)
-		weighLeases(v, &s, leases)
+// mayHold reports whether a Lease is named for a field manager, or for the finalizer's domain.
+func (s search) mayHold(lease *model.Object) bool {
+	if lease.Namespace == "kube-node-lease" {
+		return false
+	}
+	if slices.ContainsFunc(s.managers, func(manager string) bool { return hasWords(lease.Name, manager) }) {
+		return true
+	}
+	domain, _, _ := strings.Cut(s.finalizer, "/")
+	// Kubebuilder names a Lease with one more label before the project's domain.
+	_, leaseDomain, _ := strings.Cut(lease.Name, ".")
+	return strings.Contains(domain, ".") && (lease.Name == domain || leaseDomain == domain)
+}
+
+// candidates returns the workloads that have the best score, if any has enough.
+func (s search) candidates(v model.View) []candidate {
+	inventory := takeInventory(v)
+	leases, _ := s.leases(inventory.leases)
+	words := projectWords(s.finalizer)
+	var best []candidate
+	for _, workload := range inventory.workloads {
+		c := candidate{workload: workload}
+		s.matchCatalogue(&c)
+		s.matchManagers(&c)
+		matchLeases(v, &c, leases)
 		// A known owner that matched nothing is not to be guessed from a word.
-		if s.score > 0 || t.entry.Workload == "" && !t.entry.Outside {
-			weighWords(&s, words)
+		if c.score > 0 || s.entry.Workload == "" && !s.entry.Outside {
+			matchWords(&c, words)
 		}
 		switch {
-		case s.score < enough:
-		case len(best) == 0 || s.score > best[0].score:
-			best = []suspect{s}
-		case s.score == best[0].score:
-			best = append(best, s)
+		case c.score < enough:
+		case len(best) == 0 || c.score > best[0].score:
+			best = []candidate{c}
+		case c.score == best[0].score:
+			best = append(best, c)
 		}
 	}
 	return best
 }
 
-func (t trail) weighCatalogue(s *suspect) {
-	w, name := s.workload, t.entry.Workload
-	if t.provider.Key != "" && slices.Contains(w.Labels, t.provider) {
-		s.weigh(conclusive, fmt.Sprintf("it shares the label %s=%s with the CRD", t.provider.Key, t.provider.Value))
+func (s search) matchCatalogue(c *candidate) {
+	workload, name := c.workload, s.entry.Workload
+	if s.provider.Key != "" && slices.Contains(workload.Labels, s.provider) {
+		c.add(conclusive, evidence.ProviderLabel, s.provider.Key+"="+s.provider.Value)
 	}
+	inItsPlace := workload.Namespace == s.entry.Namespace || s.entry.Namespace == "" && !genericWords[name]
 	switch {
 	case name == "":
-	case w.Name == name && (w.Namespace == t.entry.Namespace || t.entry.Namespace == "" && !genericWords[name]):
-		s.weigh(conclusive, "the catalogue names it as the owner")
-	case !genericWords[name] && strings.HasSuffix("-"+w.Name, "-"+name):
-		s.weigh(strong, "the catalogue names "+name+" as the owner")
+	case workload.Name == name && inItsPlace:
+		c.add(conclusive, evidence.CatalogueName, name)
+	case !genericWords[name] && strings.HasSuffix("-"+workload.Name, "-"+name):
+		c.add(strong, evidence.CatalogueName, name)
 	}
 }
 
-func (t trail) weighManagers(s *suspect) {
-	w := s.workload
-	for _, manager := range t.managers {
+func (s search) matchManagers(c *candidate) {
+	name, labels := c.workload.Name, c.workload.Labels
+	for _, manager := range s.managers {
 		switch {
-		case w.Name == manager:
-			s.weigh(strong, "it has the name of field manager "+manager)
-		case w.Labels.Get("app.kubernetes.io/name") == manager, w.Labels.Get("app") == manager, hasWords(w.Name, manager):
-			s.weigh(enough, "its name or labels resemble field manager "+manager)
+		case name == manager:
+			c.add(strong, evidence.ManagerName, manager)
+		case labels.Get("app.kubernetes.io/name") == manager, labels.Get("app") == manager, hasWords(name, manager):
+			c.add(enough, evidence.ManagerLikeness, manager)
 		}
 	}
 }
 
-func weighLeases(v model.View, s *suspect, leases []*model.Object) {
+func matchLeases(v model.View, c *candidate, leases []*model.Object) {
 	for _, lease := range leases {
-		if lease.Namespace != s.workload.Namespace {
+		if lease.Namespace != c.workload.Namespace {
 			continue
 		}
 		// The holder's identity starts with the name of its Pod.
-		if body, _ := model.Read[leaseBody](v, lease); strings.HasPrefix(body.Spec.HolderIdentity, s.workload.Name+"-") {
-			s.weigh(enough, "one of its Pods holds "+lease.String())
+		if strings.HasPrefix(leaseShape.Assumed(v, lease).Spec.HolderIdentity, c.workload.Name+"-") {
+			c.add(enough, evidence.HoldsLease, lease.Ref().Path())
 		}
 	}
 }
 
-// weighWords needs a controller's name too: an application is often called after its operator's domain.
-func weighWords(s *suspect, words []string) {
-	name, namespace := s.workload.Name, s.workload.Namespace
+// matchWords needs a controller's name too: an application is often called after its operator's domain.
+func matchWords(c *candidate, words []string) {
+	name, namespace := c.workload.Name, c.workload.Namespace
 	if !hasWords(name, "operator") && !hasWords(name, "controller") {
 		return
 	}
 	for _, word := range words {
 		switch {
 		case hasWords(name, word):
-			s.weigh(enough, fmt.Sprintf("its name has %q, as the finalizer does", word))
+			c.add(enough, evidence.WordInName, word)
 			return
 		case hasWords(namespace, word):
-			s.weigh(weak, fmt.Sprintf("its namespace has %q, as the finalizer does", word))
+			c.add(weak, evidence.WordInNamespace, word)
 			return
 		}
 	}
-}
-
-// projectWords returns the labels of a finalizer's domain that may be the project's name.
-func projectWords(finalizer string) []string {
-	domain, _, _ := strings.Cut(strings.ToLower(finalizer), "/")
-	labels := strings.Split(domain, ".")
-	words := slices.DeleteFunc(labels[:len(labels)-1], func(label string) bool { return genericWords[label] })
-	return words[:min(len(words), 2)]
-}
-
-// hasWords reports whether words is a whole part of a name that is written with dashes or dots.
-func hasWords(name, words string) bool {
-	dashed := func(text string) string { return "-" + strings.ReplaceAll(text, ".", "-") + "-" }
-	return strings.Contains(dashed(name), dashed(words))
-}
-
-var genericWords = set("manager controller controller-manager operator main app server agent finalizer finalizers example k8s x-k8s kubernetes")
-
-// appliers write the finalizers that a manifest lists, and never remove them.
-var appliers = set("helm argocd-controller argocd-application-controller argocd-server kustomize-controller helm-controller " +
-	"terraform pulumi-kubernetes kapp k9s limbo curl kopf go-http-client openapi-generator swagger-codegen okhttp " +
-	"fabric8-kubernetes-client python-requests node-fetch mozilla unknown before-first-apply work-agent")
-
-func namesAController(manager string) bool {
-	manager = strings.ToLower(manager)
-	return !genericWords[manager] && !appliers[manager] && !strings.HasPrefix(manager, "kubectl")
-}
-
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
 }

@@ -3,25 +3,21 @@ package diagnose
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rootcause"
 )
 
-// conclude decides what is stuck, and gathers the causes into rows.
-func (g *graph) conclude() {
+// conclude decides what is stuck, and merges the causes into rows.
+func (g *graph) conclude(focus model.Focus) {
 	stuck := g.overdueEnds()
-	g.r.Causes = []*model.Cause{}
-	instances := map[string][]instance{}
-	for _, d := range g.r.Deletions {
-		for _, hold := range d.Holds {
-			for _, wait := range hold.Waits {
-				if cause := wait.Cause; cause != nil {
-					instances[cause.ID] = append(instances[cause.ID], instance{cause, d})
-					if cause.Blocks() {
-						stuck = append(stuck, d)
-					}
-				}
+	groups := rootcause.Instances(g.r.Deletions)
+	for _, instances := range groups {
+		for _, instance := range instances {
+			if instance.Cause.Blocks() {
+				stuck = append(stuck, instance.Of)
 			}
 		}
 	}
@@ -30,28 +26,21 @@ func (g *graph) conclude() {
 			d.State = model.Stuck
 		}
 	}
-	for _, all := range instances {
-		g.r.Causes = append(g.r.Causes, g.row(all))
-	}
-	slices.SortFunc(g.r.Causes, func(a, b *model.Cause) int { return cmp.Compare(a.ID, b.ID) })
-	for _, cause := range g.r.Causes {
-		for _, d := range g.upstream(cause.Direct) {
+
+	slices.SortFunc(groups, func(a, b []rootcause.Instance) int { return cmp.Compare(a[0].Cause.ID, b[0].Cause.ID) })
+	for _, instances := range groups {
+		cause := rootcause.Merge(instances, focus)
+		reached := g.upstream(cause.Direct)
+		cause.Held = slices.DeleteFunc(slices.Clone(reached), func(d *model.Deletion) bool { return d.State == model.Queued })
+		if len(cause.Held) == 0 {
+			// An obstacle to a later stage holds nothing yet.
+			continue
+		}
+		for _, d := range reached {
 			d.Causes = append(d.Causes, cause.ID)
-			if d.State != model.Queued {
-				cause.Held = append(cause.Held, d)
-			}
 		}
-		cause.Holds = len(cause.Held)
+		g.r.Causes = append(g.r.Causes, cause)
 	}
-	// An obstacle to a later stage holds nothing yet.
-	g.r.Causes = slices.DeleteFunc(g.r.Causes, func(cause *model.Cause) bool {
-		if cause.Holds == 0 {
-			for _, d := range cause.Direct {
-				d.Causes = slices.DeleteFunc(d.Causes, func(id string) bool { return id == cause.ID })
-			}
-		}
-		return cause.Holds == 0
-	})
 }
 
 // overdueEnds returns each deletion that is the last deleting object on a chain, and is overdue.
@@ -74,20 +63,39 @@ func (g *graph) overdueEnds() []*model.Deletion {
 		}
 	}
 	for _, d := range ends {
-		if d.Loading || !model.Overdue(g.v, d.Object, g.StuckAfter) {
+		if d.Loading || !read.Overdue(g.v, d.Object, g.StuckAfter) {
 			continue
 		}
-		overdue = append(overdue, d)
 		if len(d.Holds) == 0 {
 			d.Holds = []model.ExplainedHold{{}}
 		}
+		stalled := false
 		for i, hold := range d.Holds {
-			if (g.endsChain(hold) || !reachesEnd[d]) && !g.hasCause(hold) {
+			if reachesEnd[d] && !g.endsChain(hold) {
+				continue
+			}
+			if !g.hasCause(hold) {
 				d.Holds[i].Waits = append(hold.Waits, model.Wait{Cause: g.unexplained(d, hold)})
 			}
+			stalled = stalled || !onlyStarting(hold)
+		}
+		if stalled {
+			overdue = append(overdue, d)
 		}
 	}
 	return overdue
+}
+
+// onlyStarting reports whether a Hold's one cause is a controller that is starting, which is progress.
+func onlyStarting(hold model.ExplainedHold) bool {
+	starting := false
+	for _, wait := range hold.Waits {
+		if wait.Cause != nil && wait.Cause.Reason != model.ControllerStarting {
+			return false
+		}
+		starting = starting || wait.Cause != nil
+	}
+	return starting
 }
 
 // endsChain reports whether a Hold leads anywhere but to other deleting objects.
@@ -109,82 +117,16 @@ func (g *graph) hasCause(hold model.ExplainedHold) bool {
 
 func (g *graph) unexplained(d *model.Deletion, hold model.ExplainedHold) *model.Cause {
 	cause := &model.Cause{
-		Class: model.Unexplained, Confidence: model.Unknown, Finalizer: hold.Name,
-		Summary: "nothing that limbo can see is left for it to wait for",
-		Remedy: model.Remedy{
-			Text:    "Read the log of " + cmp.Or(hold.Entry.Owner, "its controller") + ". Retries back off, so it can lag a fix by minutes.",
-			Command: g.v.Shell().On(d.Object, "describe"),
-		},
+		Reason:     model.NothingVisible,
+		Finalizer:  hold.Name,
+		Confidence: model.Unknown,
+		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, d.Ref)},
 	}
-	switch {
-	case len(hold.Waits) > 0:
-		cause.Summary = "what it waits for is not going"
-	case g.v.Partial():
-		cause.Summary = "what it waits for is not in this dump"
-	case len(g.v.Gaps()) > 0:
-		cause.Evidence = []string{"it may wait for something that could not be read"}
+	if len(hold.Waits) > 0 {
+		cause.Reason = model.NotMoving
+	} else if len(g.v.Gaps()) > 0 && !g.v.Partial() {
+		cause.Evidence = []model.Evidence{evidence.Unread{}}
 	}
 	cause.ID = cause.Identity()
 	return cause
-}
-
-// instance is a cause as it was worded for one deletion.
-type instance struct {
-	*model.Cause
-	of *model.Deletion
-}
-
-// How much of its instances a row repeats.
-const (
-	maxEvidence = 12
-	maxRemedies = 5
-)
-
-// row merges the instances of a cause. The most certain speaks first, then the oldest.
-func (g *graph) row(instances []instance) *model.Cause {
-	rank := []model.Confidence{model.Certain, model.Likely, model.Unknown}
-	slices.SortStableFunc(instances, func(a, b instance) int {
-		return cmp.Or(slices.Index(rank, a.Confidence)-slices.Index(rank, b.Confidence), a.of.Since.Compare(b.of.Since))
-	})
-	row := *instances[0].Cause
-	row.Evidence = []string{}
-	var texts, commands []string
-	for _, in := range instances {
-		if len(row.Direct) == 0 || row.Direct[len(row.Direct)-1] != in.of {
-			row.Direct = append(row.Direct, in.of)
-		}
-		row.Evidence = addNew(row.Evidence, maxEvidence, in.Evidence...)
-		texts = addNew(texts, maxRemedies, in.Remedy.Text)
-		if len(commands) <= maxRemedies {
-			commands = addNew(commands, maxRemedies+1, in.Remedy.Command.String())
-		}
-	}
-	row.Remedy.Text = strings.Join(texts, " ")
-	switch {
-	case len(commands) == 0:
-	case len(commands) <= maxRemedies:
-		row.Remedy.Command = func() string { return strings.Join(commands, " && ") }
-	case row.Class == model.ControllerMissing:
-		row.Remedy.Command = g.v.Shell().Limbo("finalize", "--all", scopeFlag(row.Direct), "--finalizer="+row.Finalizer)
-	default:
-		row.Remedy.Text += " The command is for the oldest of " + model.Plural(len(row.Direct), "object") + "."
-	}
-	return &row
-}
-
-func addNew(list []string, limit int, items ...string) []string {
-	for _, item := range items {
-		if item != "" && len(list) < limit && !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}
-
-func scopeFlag(deletions []*model.Deletion) string {
-	namespace := deletions[0].Ref.Namespace
-	if namespace == "" || slices.ContainsFunc(deletions, func(d *model.Deletion) bool { return d.Ref.Namespace != namespace }) {
-		return "-A"
-	}
-	return "--namespace=" + namespace
 }

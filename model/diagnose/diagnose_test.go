@@ -14,6 +14,7 @@ import (
 	"github.com/limbo/limbo/model/diagnose"
 	"github.com/limbo/limbo/model/forecast"
 	"github.com/limbo/limbo/model/index"
+	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
 
@@ -86,8 +87,8 @@ func TestEveryDeletionHasACauseOrIsMoving(t *testing.T) {
 			}
 		}
 		for _, cause := range report.Causes {
-			if cause.Holds != holds[cause.ID] || cause.Holds == 0 {
-				t.Fatalf("%s says that it holds %d, and %d name it", cause.ID, cause.Holds, holds[cause.ID])
+			if len(cause.Held) != holds[cause.ID] || len(cause.Held) == 0 {
+				t.Fatalf("%s says that it holds %d, and %d name it", cause.ID, len(cause.Held), holds[cause.ID])
 			}
 		}
 		if len(holds) != len(report.Causes) {
@@ -109,8 +110,8 @@ func TestTheReportDoesNotDependOnTheOrderOfEvents(t *testing.T) {
 		for _, o := range rapid.Permutation(objects).Draw(t, "order") {
 			events = append(events, put(o))
 		}
-		want := model.JSON(diagnoser.Report(view(put(objects...)), model.Focus{}))
-		if got := model.JSON(diagnoser.Report(view(events...), model.Focus{})); string(got) != string(want) {
+		want := model.JSON(narrate.NewDocument(diagnoser.Report(view(put(objects...)), model.Focus{})))
+		if got := model.JSON(narrate.NewDocument(diagnoser.Report(view(events...), model.Focus{}))); string(got) != string(want) {
 			t.Fatalf("got %s\nwant %s", got, want)
 		}
 	})

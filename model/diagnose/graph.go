@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 )
 
 // graph builds a Report's deletions, and the links between them.
@@ -38,7 +39,7 @@ func (g *graph) walk() {
 	for i := 0; i < len(g.r.Deletions); i++ {
 		d := g.r.Deletions[i]
 		before := g.v.Misses()
-		holds := model.Holds(g.v, d.Object)
+		holds := read.Holds(g.v, d.Object)
 		for _, hold := range holds {
 			if !hold.Grace {
 				d.Finalizers = append(d.Finalizers, hold.Finalizer)
@@ -81,7 +82,11 @@ func (g *graph) follow(d *model.Deletion, hold model.Hold) {
 
 // addClusterOf adds the deleting cluster that an object may be in line for.
 func (g *graph) addClusterOf(o *model.Object) {
-	for _, fleet := range model.Having[model.Fleet](g.Systems) {
+	for _, system := range g.Systems {
+		fleet := system.Profile().Fleet
+		if fleet == nil {
+			continue
+		}
 		if cluster := fleet.ClusterOf(g.v, o); cluster != nil && cluster.Deleting() {
 			g.add(cluster)
 		}
@@ -90,8 +95,8 @@ func (g *graph) addClusterOf(o *model.Object) {
 
 func (g *graph) addQueue(o *model.Object) {
 	for _, system := range g.Systems {
-		fleet, ok := system.(model.Fleet)
-		if !ok || !fleet.IsCluster(o) {
+		fleet := system.Profile().Fleet
+		if fleet == nil || !fleet.IsCluster(o) {
 			continue
 		}
 		condition, stages := fleet.Progress(g.v, o)

@@ -7,43 +7,49 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/diagnose"
+	"github.com/limbo/limbo/model/read"
 )
+
+// Unblocked is a Hold whose cause a Plan takes away.
+type Unblocked struct {
+	Object *model.Object
+	Hold   model.Hold
+	// Released says that nothing else is known to keep the Hold, so that its controller will release it.
+	Released bool
+}
 
 // Run returns what the steps lead to, and the state in which the cluster comes to rest
 // before any controller that limbo does not know has acted.
-func Run(v model.View, diagnoser *diagnose.Diagnoser, steps []model.Step) (model.Forecast, []model.Change) {
+func Run(v model.View, diagnoser *diagnose.Diagnoser, steps []model.Step, unblocked ...Unblocked) (model.Forecast, []model.Change) {
 	w := &world{
 		overlay:   overlay{View: v, states: map[model.UID]*state{}, memos: map[string]any{}},
-		diagnoser: diagnoser, isDue: map[model.UID]bool{},
+		diagnoser: diagnoser,
+		isDue:     map[model.UID]bool{},
 	}
+	var changes []model.Change
 	for _, step := range steps {
-		w.apply(step)
+		if step.Verb == model.VerbCreate {
+			changes = append(changes, model.Change{Object: step.Object, Manifest: step.Manifest})
+		} else {
+			w.apply(step)
+		}
+	}
+	for _, u := range unblocked {
+		w.Revisit(u.Object)
 	}
 	w.settle()
 
-	var changes []model.Change
 	atRest := map[model.UID]model.Effect{}
 	for _, s := range w.order {
 		changes = append(changes, s.Change)
 		atRest[s.before.UID] = w.effect(s)
 	}
+	w.release(unblocked)
 	w.finishWhatBegan()
 
 	forecast := model.Forecast{Effects: []model.Effect{}}
 	for _, s := range w.order {
-		effect, eventual := atRest[s.before.UID], w.effect(s)
-		switch {
-		case slices.Contains([]model.Fate{model.FateDeleted, model.FateFinishes, model.FateWaiting}, effect.Fate):
-		case s.began():
-			effect = eventual
-			effect.Fate, effect.WaitingOn = model.FateLater, nil
-		case effect.Fate == "" && !s.before.Deleting():
-			effect = eventual
-		case effect.Fate == "" && s.Gone:
-			effect = eventual
-			effect.Fate = model.FateFinishesLater
-		}
-		if effect.Fate != "" {
+		if effect := overall(s, atRest[s.before.UID], w.effect(s)); effect.Fate != "" {
 			forecast.Effects = append(forecast.Effects, effect)
 		}
 		if s.racing {
@@ -54,71 +60,57 @@ func Run(v model.View, diagnoser *diagnose.Diagnoser, steps []model.Step) (model
 	return forecast, changes
 }
 
+// release plays the controllers that a Plan has set to work again.
+func (w *world) release(unblocked []Unblocked) {
+	w.acting = ""
+	for _, u := range unblocked {
+		o := w.Current(u.Object)
+		if o == nil || !u.Released {
+			continue
+		}
+		if cleanup := w.diagnoser.Systems.Cleanup(w, o, u.Hold); cleanup.AskController || u.Hold.Grace {
+			for _, next := range cleanup.Deletes {
+				w.Delete(next, model.Background)
+			}
+			w.remove(o, u.Hold)
+		}
+	}
+	w.settle()
+}
+
+// overall makes one fate of an object's fates when the cluster comes to rest, and in the end.
+func overall(s *state, atRest, eventual model.Effect) model.Effect {
+	switch {
+	case atRest.Fate == model.FateDeleted, atRest.Fate == model.FateFinishes, atRest.Fate == model.FateWaiting:
+		return atRest
+	case s.began():
+		eventual.Fate, eventual.WaitingOn = model.FateLater, nil
+		return eventual
+	case atRest.Fate == "" && !s.before.Deleting():
+		return eventual
+	case atRest.Fate == "" && s.Gone:
+		eventual.Fate = model.FateFinishesLater
+		return eventual
+	}
+	return atRest
+}
+
 func (w *world) apply(step model.Step) {
 	o := w.Current(step.Object)
 	if o == nil {
 		return
 	}
-	if step.Verb != model.VerbAwait && step.Verb != model.VerbPatch {
+	for _, field := range step.Fields() {
+		w.set(o, field)
+	}
+	if step.Verb == model.VerbDelete {
 		w.touch(o).target = true
-	}
-	switch step.Verb {
-	case model.VerbDelete:
 		w.request(o, step.Policy, step.GraceSeconds)
-	case model.VerbPatch, model.VerbAwait:
-		w.set(o, step.Field)
-	default:
-		for _, finalizer := range step.Finalizers {
-			w.remove(o, model.Hold{Finalizer: finalizer, InSpec: step.Verb == model.VerbFinalizeNamespace})
-		}
 	}
-}
-
-// finishWhatBegan lets the deletions that the Plan starts or helps along run to their end, the last on each
-// chain first. A finalizer only puts off what an owner takes with it, and so does an object
-// that was stuck before the Plan.
-func (w *world) finishWhatBegan() {
-	w.eventually = true
-	for progress := true; progress; {
-		progress = false
-		before := len(w.order)
-		for _, s := range slices.Clone(w.order) {
-			if s.Gone || !s.Object.Deleting() || !s.began() && !s.target && !s.awaited {
-				continue
-			}
-			w.acting = s.before.UID
-			w.Revisit(s.Object)
-			for _, hold := range model.Holds(w, s.Object) {
-				others := w.waitsFor(s.Object, hold)
-				for _, other := range others {
-					next := w.touch(other)
-					progress, next.awaited = progress || !next.awaited, true
-				}
-				// The collector removes this one itself, once it has let the dependents go.
-				if len(others) == 0 && hold.Finalizer != model.FinalizerOrphan {
-					w.remove(s.Object, hold)
-					progress = true
-				}
-			}
-		}
-		w.settle()
-		progress = progress || len(w.order) > before
+	for _, finalizer := range step.Finalizers {
+		w.touch(o).target = true
+		w.remove(o, model.Hold{Finalizer: finalizer, InSpec: step.Verb == model.VerbFinalizeNamespace})
 	}
-}
-
-func (w *world) waitsFor(o *model.Object, hold model.Hold) []*model.Object {
-	var others []*model.Object
-	for _, system := range w.diagnoser.Systems {
-		if waits, mine := system.Waits(w, o, hold); mine {
-			for _, wait := range waits {
-				if wait.On != nil {
-					others = append(others, wait.On)
-				}
-			}
-			break
-		}
-	}
-	return others
 }
 
 // effect is an object's fate so far. It has none if nothing worth telling has happened to it.
@@ -133,7 +125,7 @@ func (w *world) effect(s *state) model.Effect {
 		effect.Fate = model.FateStranded
 	case s.began() || s.target && s.Object.Deleting():
 		effect.Fate = model.FateWaiting
-		for _, hold := range model.Holds(w, s.Object) {
+		for _, hold := range read.Holds(w, s.Object) {
 			effect.WaitingOn = append(effect.WaitingOn, hold.String())
 		}
 	case s.Object.Deleting():

@@ -3,11 +3,14 @@ package forecast
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/patch"
+	"github.com/limbo/limbo/model/read"
 )
 
-// overlay is a View with some objects changed or gone. Objects never gain an owner or a label
+// overlay is a View with some objects changed or gone. Objects are never created or given an owner
 // in it, so whatever matches a query matched it before, but for being deleted.
 type overlay struct {
 	model.View
@@ -28,6 +31,10 @@ type state struct {
 }
 
 func (s *state) began() bool { return !s.before.Deleting() && (s.Gone || s.Object.Deleting()) }
+
+func (s *state) setsFinalizers() bool {
+	return slices.ContainsFunc(s.Fields, func(field model.Field) bool { return field.Is("spec", "finalizers") })
+}
 
 // Current implements model.World.
 func (ov *overlay) Current(o *model.Object) *model.Object {
@@ -80,11 +87,11 @@ func (ov *overlay) Body(o *model.Object, into any) model.Presence {
 		return presence
 	}
 	// What the View decoded is shared, so the fields go onto a copy. One that does not fit is not read.
-	shared := model.JSON(into)
+	patched := patch.Apply(model.JSON(into), s.Fields...)
 	reflect.ValueOf(into).Elem().SetZero()
-	_ = json.Unmarshal(shared, into)
-	for _, field := range s.Fields {
-		_ = json.Unmarshal(field.MergePatch(), into)
+	_ = json.Unmarshal(patched, into)
+	if _, onlyFinalizers := into.(*read.NamespaceBody); onlyFinalizers && s.setsFinalizers() {
+		return model.Found
 	}
 	return presence
 }

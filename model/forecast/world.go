@@ -6,6 +6,8 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/diagnose"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
 )
 
 // world plays the API server, and gives the systems' controllers their turns.
@@ -18,27 +20,6 @@ type world struct {
 	acting model.UID
 	// eventually assumes that every obstacle is mended in the end.
 	eventually bool
-}
-
-// settle runs the simulations to a fixed point. It ends, since each change is a step towards gone.
-func (w *world) settle() {
-	simulators := model.Having[model.Simulator](w.diagnoser.Systems)
-	for len(w.due) > 0 {
-		round := w.due
-		w.due = nil
-		clear(w.isDue)
-		clear(w.memos)
-		for _, o := range round {
-			w.acting = o.UID
-			for _, simulator := range simulators {
-				if s := w.states[o.UID]; s != nil {
-					simulator.Simulate(w, s.Object, s.Gone)
-				} else {
-					simulator.Simulate(w, o, false)
-				}
-			}
-		}
-	}
 }
 
 // Revisit implements model.World.
@@ -67,25 +48,23 @@ func (w *world) change(o *model.Object, edit func(*model.Object)) {
 	changed := *s.Object
 	edit(&changed)
 	s.Object = &changed
-	s.Gone = changed.Deleting() && len(model.Holds(w, &changed)) == 0
+	s.Gone = changed.Deleting() && len(read.Holds(w, &changed)) == 0
 	w.Revisit(s.Object)
-}
-
-// Obstructed implements model.World.
-func (w *world) Obstructed(o *model.Object, hold model.Hold) bool {
-	return !w.eventually && slices.ContainsFunc(w.diagnoser.Obstacles(w, o, hold), func(c model.Cause) bool { return c.Blocks() })
 }
 
 // Delete implements model.World.
 func (w *world) Delete(o *model.Object, policy model.Policy) {
-	if o = w.Current(o); o != nil && (!o.Deleting() || o.Policy() != policy) && !w.Obstructed(o, model.Hold{}) {
+	if o = w.Current(o); o == nil || o.Deleting() && o.Policy() == policy {
+		return
+	}
+	if len(w.obstacles(o, model.Hold{})) == 0 {
 		w.request(o, policy, nil)
 	}
 }
 
 // request is a DELETE that passed admission.
 func (w *world) request(o *model.Object, policy model.Policy, graceSeconds *int64) {
-	if o.Deleting() && model.IgnoresDelete(w, o, graceSeconds) {
+	if o.Deleting() && read.IgnoresDelete(w, o, graceSeconds) {
 		return
 	}
 	w.change(o, func(o *model.Object) {
@@ -121,7 +100,7 @@ func (w *world) grace(o *model.Object, asked *int64) time.Duration {
 	if !o.Is(model.KindPod) {
 		return 0
 	}
-	pod, _ := model.Read[model.PodBody](w, o)
+	pod := read.Pod.Assumed(w, o)
 	switch {
 	case pod.Spec.NodeName == "" || pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed":
 		return 0
@@ -133,17 +112,9 @@ func (w *world) grace(o *model.Object, asked *int64) time.Duration {
 	return 30 * time.Second
 }
 
-// Release implements model.World.
-func (w *world) Release(o *model.Object, hold model.Hold) {
-	if o = w.Current(o); o != nil && slices.Contains(model.Holds(w, o), hold) && !w.Obstructed(o, hold) {
-		w.remove(o, hold)
-	}
-}
-
 func (w *world) remove(o *model.Object, hold model.Hold) {
 	if hold.InSpec {
-		namespace, _ := model.Read[model.NamespaceBody](w, o)
-		w.set(o, model.NewField(without(namespace.Spec.Finalizers, hold.Finalizer), "spec", "finalizers"))
+		w.set(o, model.NewField(without(read.SpecFinalizers(w, o), hold.Finalizer), "spec", "finalizers"))
 		return
 	}
 	w.change(o, func(o *model.Object) {
@@ -161,30 +132,46 @@ func without(list []string, names ...string) []string {
 func (w *world) set(o *model.Object, field model.Field) {
 	s := w.touch(o)
 	s.Fields = append(s.Fields, field)
+	if field.Is("metadata", "ownerReferences") {
+		removed := func(owner model.Owner) bool { return string(owner.UID) == field.Entry.Name }
+		w.SetOwners(s.Object, slices.DeleteFunc(slices.Clone(s.Object.Owners), removed))
+		return
+	}
 	w.change(o, func(o *model.Object) {
-		if key, value, isAnnotation := field.Annotation(); isAnnotation {
-			others := slices.DeleteFunc(slices.Clone(o.Annotations), func(pair model.Pair) bool { return pair.Key == key })
-			o.Annotations = append(others, model.Pair{Key: key, Value: value})
+		if key, found := field.Under("metadata", "annotations"); found {
+			o.Annotations = withPair(o.Annotations, key, field)
+		}
+		if key, found := field.Under("metadata", "labels"); found {
+			o.Labels = withPair(o.Labels, key, field)
 		}
 	})
+}
+
+func withPair(list pairs.List, key string, field model.Field) pairs.List {
+	list = slices.DeleteFunc(slices.Clone(list), func(pair pairs.Pair) bool { return pair.Key == key })
+	if field.Removes() {
+		return list
+	}
+	return append(list, pairs.Pair{Key: key, Value: field.Text()})
 }
 
 // SetOwners implements model.World.
 func (w *world) SetOwners(o *model.Object, owners []model.Owner) {
 	for _, former := range o.Owners {
-		w.Revisit(model.Lookup(w, former.Key().Kind, o.Namespace, former.Name))
+		w.Revisit(read.Lookup(w, former.Key().Kind, o.Namespace, former.Name))
 	}
 	w.change(o, func(o *model.Object) { o.Owners = owners })
 }
 
 // Strand implements model.World.
-func (w *world) Strand(o *model.Object) { w.touch(o).stranded = true }
+func (w *world) Strand(objects ...*model.Object) {
+	for _, o := range objects {
+		w.touch(o).stranded = true
+	}
+}
 
 // Race implements model.World.
 func (w *world) Race(o *model.Object) {
 	s := w.touch(o)
 	s.racing = s.racing || !w.eventually
 }
-
-// Began implements model.World.
-func (w *world) Began(o *model.Object) bool { return w.states[o.UID] != nil && w.states[o.UID].began() }

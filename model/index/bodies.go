@@ -71,8 +71,8 @@ func (ix *Index) EndFetch(asked []*model.Object, bodies []model.Body, err error,
 			missing = append(missing, o)
 			*b = body{asked: o.ResourceVersion, err: model.ErrNotFound, retryAt: now.Add(retryBodyAfter)}
 		default:
-			// An older body is better than none.
-			b.asked, b.err, b.retryAt, b.fetching = o.ResourceVersion, err, now.Add(retryBodyAfter), false
+			// The object has changed since any older body, which would now pass for a fact.
+			*b = body{asked: o.ResourceVersion, err: err, retryAt: now.Add(retryBodyAfter)}
 		}
 	}
 	return missing

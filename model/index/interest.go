@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // topic is a part of the cluster that a rule has read: one object, a scope, the dependents of an
@@ -11,7 +12,7 @@ import (
 type topic struct {
 	model.Key
 	owner, warnings model.UID
-	label           model.Pair
+	label           pairs.Pair
 }
 
 // interest holds what rules have read since they were last told of a change. Any other change
@@ -48,7 +49,7 @@ func (in interest) concerns(o *model.Object) bool {
 	scopes := []model.Key{o.Key(), {Kind: kind, Namespace: o.Namespace}, {Kind: kind}, {Namespace: o.Namespace}, {}}
 	return slices.ContainsFunc(scopes, func(scope model.Key) bool { return in.has(topic{Key: scope}) }) ||
 		slices.ContainsFunc(o.Owners, func(owner model.Owner) bool { return in.has(topic{owner: owner.UID}) }) ||
-		slices.ContainsFunc(o.Labels, func(label model.Pair) bool {
+		slices.ContainsFunc(o.Labels, func(label pairs.Pair) bool {
 			return in.has(topic{Key: model.Key{Kind: kind}, label: label}) || in.has(topic{label: label})
 		})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/index"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 var types = []*model.Type{
@@ -38,7 +39,7 @@ func pick[T any](d dice, values ...T) T { return values[d.IntN(len(values))] }
 func (d dice) object() *model.Object {
 	o := &model.Object{
 		Type: pick(d, types...), Namespace: pick(d, "a", "b", "c"), Name: pick(d, "x", "y"),
-		Labels:      pick(d, nil, model.Pairs{{Key: "app", Value: "1"}}, model.Pairs{{Key: "app", Value: "2"}}),
+		Labels:      pick(d, nil, pairs.List{{Key: "app", Value: "1"}}, pairs.List{{Key: "app", Value: "2"}}),
 		Owners:      pick(d, nil, nil, []model.Owner{{Ref: model.Ref{UID: "owner"}}}),
 		Termination: pick(d, nil, nil, nil, &model.Termination{}),
 	}
@@ -51,7 +52,7 @@ func (d dice) rule(ix *index.Index) func() string {
 	key := d.object().Key()
 	q := model.Query{
 		Kind: pick(d, model.Kind{}, key.Kind), Namespace: pick(d, "", key.Namespace), Owner: pick[model.UID](d, "", "", "owner"),
-		Label: pick(d, model.Pair{}, model.Pair{Key: "app", Value: "1"}), Deleting: d.IntN(4) == 0,
+		Label: pick(d, pairs.Pair{}, pairs.Pair{Key: "app", Value: "1"}), Deleting: d.IntN(4) == 0,
 	}
 	spell := func(objects ...*model.Object) string {
 		slices.SortFunc(objects, func(a, b *model.Object) int { return a.Key().Compare(b.Key()) })
@@ -78,7 +79,7 @@ func TestEveryChangeToAnAnswerMatters(t *testing.T) {
 }
 
 func TestWhatNoRuleReadsDoesNotMatter(t *testing.T) {
-	pod := func(name, version string, labels ...model.Pair) *model.Object {
+	pod := func(name, version string, labels ...pairs.Pair) *model.Object {
 		return &model.Object{Type: types[0], Namespace: "a", Name: name, UID: model.UID(name), ResourceVersion: version, Labels: labels}
 	}
 	ix := synced()
@@ -90,7 +91,7 @@ func TestWhatNoRuleReadsDoesNotMatter(t *testing.T) {
 	for what, matters := range map[string]bool{
 		"a new version with the same record": apply(ix, model.Put, pod("read", "2")),
 		"another's creation":                 apply(ix, model.Put, pod("other", "3")),
-		"another's new label":                apply(ix, model.Put, pod("other", "4", model.Pair{Key: "app"})),
+		"another's new label":                apply(ix, model.Put, pod("other", "4", pairs.Pair{Key: "app"})),
 		"another's removal":                  apply(ix, model.Removed, pod("other", "5")),
 	} {
 		if matters {

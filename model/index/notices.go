@@ -61,11 +61,23 @@ func (ix *Index) NoteRefusal(notice model.Notice) bool {
 	return news
 }
 
+// Refusals returns what NoteRefusal has remembered.
+func (ix *Index) Refusals() []model.Notice {
+	var refusals []model.Notice
+	for _, byID := range ix.notices {
+		if refusal, found := byID[refusalID]; found {
+			refusals = append(refusals, refusal.Notice)
+		}
+	}
+	return refusals
+}
+
 // Warnings implements model.View.
-func (v *View) Warnings(o *model.Object) []model.Notice {
+func (v *View) Warnings(o *model.Object) ([]model.Notice, model.Presence) {
+	presence := model.Absent
 	if events := v.ix.types[model.KindEvent]; events != nil {
 		// Events about cluster-scoped objects are kept in "default".
-		v.cover(model.Want{Type: events, Namespace: cmp.Or(o.Namespace, "default")})
+		presence = v.cover(model.Want{Type: events, Namespace: cmp.Or(o.Namespace, "default")})
 	}
 	v.ix.interest.add(topic{warnings: o.UID})
 	var warnings []model.Notice
@@ -75,5 +87,5 @@ func (v *View) Warnings(o *model.Object) []model.Notice {
 	slices.SortFunc(warnings, func(a, b model.Notice) int {
 		return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.ID, b.ID))
 	})
-	return warnings
+	return warnings, presence
 }

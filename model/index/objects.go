@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // multimap holds a set of values under each key, and no empty set.
@@ -171,7 +172,7 @@ func (s *objects) count(scope model.Key) int {
 	return count
 }
 
-func (s *objects) labelled(kind model.Kind, label model.Pair) map[*model.Object]struct{} {
+func (s *objects) labelled(kind model.Kind, label pairs.Pair) map[*model.Object]struct{} {
 	shelf := s.shelves[kind]
 	if shelf == nil {
 		return nil

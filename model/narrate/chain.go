@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // Chain draws what a deletion waits for, as a tree.
@@ -26,7 +27,7 @@ func (c Chain) Lines(from *model.Deletion) []Line {
 	c.seen = map[model.UID]bool{}
 	root := c.object(from, "")
 	if left := c.Report.Left(from); left > 0 {
-		root.spans = append(root.spans, Dim.Say(", "+model.Plural(left, "object")+" left"))
+		root.spans = append(root.spans, Dim.Say(", "+phrase.Plural(left, "object")+" left"))
 	}
 	return root.draw("", "")
 }
@@ -46,7 +47,7 @@ func State(d *model.Deletion) Span {
 func (c Chain) object(d *model.Deletion, note string) node {
 	n := node{spans: []Span{Strong.Say(d.Ref.String()), Plain.Say("  "), State(d)}}
 	if d.State != model.Queued {
-		n.spans = append(n.spans, Dim.Say(" "+model.Age(c.Now, d.Since)))
+		n.spans = append(n.spans, Dim.Say(" "+phrase.Age(c.Now, d.Since)))
 	}
 	if note != "" {
 		n.spans = append(n.spans, Dim.Say(" · "+note))
@@ -97,7 +98,7 @@ func (c Chain) waits(hold model.ExplainedHold) (nodes []node, onObjects bool) {
 	for _, wait := range hold.Waits {
 		if wait.On == nil {
 			if c.Cause == "" || c.Cause == wait.Cause.ID {
-				nodes = append(nodes, causeNode(wait))
+				nodes = append(nodes, c.cause(wait))
 			}
 		} else if next := c.Report.ByUID[wait.On.UID]; c.Cause == "" || slices.Contains(next.Causes, c.Cause) {
 			if total++; len(byState[next.State]) < c.Width {
@@ -108,7 +109,7 @@ func (c Chain) waits(hold model.ExplainedHold) (nodes []node, onObjects bool) {
 	shown := slices.Concat(byState[model.Stuck], byState[model.Deleting], byState[model.Queued])
 	shown = shown[:min(len(shown), c.Width)]
 	for _, wait := range shown {
-		nodes = append(nodes, c.object(c.Report.ByUID[wait.On.UID], wait.Note))
+		nodes = append(nodes, c.object(c.Report.ByUID[wait.On.UID], linkText(wait.Link)))
 	}
 	if total > len(shown) {
 		nodes = append(nodes, node{spans: []Span{Dim.Say(fmt.Sprintf("and %d more", total-len(shown)))}})
@@ -116,22 +117,33 @@ func (c Chain) waits(hold model.ExplainedHold) (nodes []node, onObjects bool) {
 	return nodes, total > 0
 }
 
-func causeNode(wait model.Wait) node {
+func (c Chain) cause(wait model.Wait) node {
 	cause := wait.Cause
 	var spans []Span
-	if wait.Note != "" {
-		spans = append(spans, Dim.Say(wait.Note+" · "))
+	if link := linkText(wait.Link); link != "" {
+		spans = append(spans, Dim.Say(link+" · "))
 	}
-	if cause.Subject.Name != "" && cause.Title() != cause.Finalizer {
+	if cause.Subject.Name != "" && Title(cause) != cause.Finalizer {
 		spans = append(spans, Strong.Say(cause.Subject.String()+"  "))
 	}
-	return node{spans: append(spans, Warning.Say(cause.Summary), Dim.Say("  "+Judgement(cause)))}
+	return node{spans: append(spans, Warning.Say(Summary(c.Report, cause)), Dim.Say("  "+Judgement(cause)))}
 }
 
-// Judgement gives a cause's class, and its confidence where that is less than certain.
-func Judgement(cause *model.Cause) string {
-	if cause.Confidence == model.Likely {
-		return "(" + string(cause.Class) + ", likely)"
+var relations = map[model.Relation]string{
+	model.MountsClaim:        "mounts the claim",
+	model.BoundToVolume:      "is bound to the volume",
+	model.AttachedToNode:     "on",
+	model.CollectorUpdates:   "the collector has to update",
+	model.KeepsAgentAccess:   "by design, the agent keeps its access until no work is left",
+	model.SpokeIsThisCluster: "the agent is alive, and the spoke is this cluster",
+	model.HookRunsOnSpoke:    "its pre-delete hook has to run on the spoke",
+	model.CarriesObject:      "carries",
+	model.HoldsWorks:         "holds the cluster's Works",
+}
+
+func linkText(link model.Link) string {
+	if link.Through.Name == "" {
+		return relations[link.Relation]
 	}
-	return "(" + string(cause.Class) + ")"
+	return relations[link.Relation] + " " + link.Through.String()
 }

@@ -2,10 +2,13 @@ package narrate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // How much of a long list a Plan spells out.
@@ -19,7 +22,7 @@ const (
 func Plan(p *model.Plan) []Line {
 	var better []Line
 	if p.Better != nil {
-		better = Remedy("Better", p.Better.Remedy)
+		better = textWithCommand(Good.Say("Better"), p.Better.Text, p.Better.Command)
 	}
 	return Paragraphs(better, slices.Concat(refusals(p), notes(p.Notes)), slices.Concat(targets(p), fates(p.Forecast)), steps(p.Tasks), effects(p.Forecast))
 }
@@ -29,6 +32,47 @@ func Where(p *model.Plan) Line {
 	verdict := map[model.DryRun]Role{model.DryRunAccepted: Good, model.DryRunNotRun: Dim, model.DryRunPartly: Danger, model.DryRunRefused: Danger}
 	return Labelled(Dim.Say("Context"), Strong.Say(p.Context), Dim.Say(strings.TrimRight("  "+p.Server, " ")+" · "),
 		verdict[p.DryRun].Say("dry run "+string(p.DryRun)), Dim.Say(" · "), LevelRole(p.Level).Say(p.Level.String()))
+}
+
+// Passphrase is what has to be typed to confirm a Plan, or nothing for an ordinary one. A count is soon
+// typed unread, so for a harmful Plan over several objects it is the context's name.
+func Passphrase(p *model.Plan) string {
+	sent := slices.DeleteFunc(slices.Clone(p.Tasks), func(task model.Task) bool { return task.Refusal != "" })
+	switch {
+	case p.Level == model.Ordinary:
+		return ""
+	case len(sent) == 1:
+		return phrase.Clean(sent[0].Ref.Name)
+	case p.Level == model.Harmful:
+		return phrase.Clean(p.Context)
+	default:
+		return strconv.Itoa(len(sent))
+	}
+}
+
+// RemoteNotes tells of each other cluster. Live objects that go there make a Plan wide, as they would here.
+func RemoteNotes(effects []model.RemoteEffect) []model.Note {
+	var notes []model.Note
+	for _, fate := range []model.Fate{model.FateDeleted, model.FateKept} {
+		byCluster := map[string][]string{}
+		for _, effect := range effects {
+			name := effect.Ref.String()
+			if effect.MayBeKept {
+				name += " (unless an orphaning rule keeps it)"
+			}
+			if effect.Fate == fate {
+				byCluster[effect.Cluster] = append(byCluster[effect.Cluster], name)
+			}
+		}
+		for _, cluster := range slices.Sorted(maps.Keys(byCluster)) {
+			note := model.Note{Text: fmt.Sprintf("On cluster %s, %s: %s.", cluster, fate, phrase.Few(byCluster[cluster]))}
+			if fate == model.FateDeleted {
+				note.Level = model.Wide
+			}
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }
 
 // LevelRole is the look of a level.
@@ -70,7 +114,7 @@ func targets(p *model.Plan) []Line {
 	}
 	groups := count(p.Tasks, func(task model.Task) string { return task.Ref.Kind + " " + task.Ref.Namespace }, func(n int, key string) string {
 		kind, namespace, _ := strings.Cut(key, " ")
-		return strings.TrimSuffix(model.Plural(n, kind)+" in "+namespace, " in ")
+		return strings.TrimSuffix(phrase.Plural(n, kind)+" in "+namespace, " in ")
 	})
 	return []Line{Labelled(Dim.Say("Targets"), Plain.Say(strings.Join(groups, ", ")))}
 }
@@ -94,13 +138,13 @@ func fates(forecast model.Forecast) []Line {
 		if len(met) == 0 {
 			continue
 		}
-		line := Labelled(fateLooks[fate], Plain.Say(strings.Join(count(met, func(e model.Effect) string { return e.Ref.Kind }, model.Plural), ", ")))
+		line := Labelled(fateLooks[fate], Plain.Say(strings.Join(count(met, func(e model.Effect) string { return e.Ref.Kind }, phrase.Plural), ", ")))
 		var holds []string
 		for _, effect := range met {
 			holds = append(holds, effect.WaitingOn...)
 		}
 		if slices.Sort(holds); len(holds) > 0 {
-			line.Spans = append(line.Spans, Dim.Say("  deleting, held by "+model.Few(slices.Compact(holds))))
+			line.Spans = append(line.Spans, Dim.Say("  deleting, held by "+phrase.Few(slices.Compact(holds))))
 		} else if fate == model.FateLater {
 			line.Spans = append(line.Spans, Dim.Say("  deleted once what waits has finished"))
 		} else if fate == model.FateFinishesLater {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/shell"
 )
 
 func (d *draft) delete(targets []*model.Object) {
@@ -24,7 +26,7 @@ func (d *draft) delete(targets []*model.Object) {
 		policy, source := d.policyFor(o)
 		policies[policy] = true
 		d.note(model.Ordinary, fmt.Sprintf("Policy %s, from %s.", policy, source))
-		d.task(o, append(steps, d.deleteStep(o, policy))...)
+		d.task(o.Ref(), append(steps, d.deleteStep(o, policy))...)
 	}
 
 	plain := d.Intent.Preserve == nil && d.Intent.GraceSeconds == nil
@@ -39,7 +41,7 @@ func (d *draft) delete(targets []*model.Object) {
 	if d.canPreserve(targets) {
 		d.choice("Preserve", d.Intent.Preserve != nil, func(i *model.Intent) { i.Policy, i.Preserve = "", new(true) })
 	}
-	if all(targets, func(o *model.Object) bool { return model.Overdue(d.v, o, 0) && o.Termination.Grace > 0 }) {
+	if all(targets, func(o *model.Object) bool { return read.Overdue(d.v, o, 0) && o.Termination.Grace > 0 }) {
 		d.choice("Grace period 0", d.Intent.GraceSeconds != nil, func(i *model.Intent) { i.Policy, i.GraceSeconds = "", new(int64(0)) })
 	}
 }
@@ -49,24 +51,31 @@ func all(objects []*model.Object, test func(*model.Object) bool) bool {
 }
 
 func (d *draft) deleteStep(o *model.Object, policy model.Policy) model.Step {
-	step := model.NewStep(model.VerbDelete, o)
-	step.Policy, step.GraceSeconds = policy, d.Intent.GraceSeconds
-	if o.Has(model.FinalizerOrphan) && policy != model.Orphaning {
+	step := model.DeleteStep(o, policy)
+	step.GraceSeconds = d.Intent.GraceSeconds
+	d.weighDelete(step)
+	return step
+}
+
+func (d *draft) weighDelete(step model.Step) {
+	if step.Object.Has(model.FinalizerOrphan) && step.Policy != model.Orphaning {
 		d.Notes = append(d.Notes, model.Note{
-			Level: model.Harmful, Text: string(policy) + " overrides the orphan finalizer: dependents that were to be kept are deleted.",
+			Level:  model.Harmful,
+			Text:   string(step.Policy) + " overrides the orphan finalizer: dependents that were to be kept are deleted.",
 			Better: d.Instead("Keep to Orphan, and the dependents stay.", func(i *model.Intent) { i.Policy = model.Orphaning }),
 		})
 	}
 	if grace := step.GraceSeconds; grace != nil && *grace == 0 {
 		d.Notes = append(d.Notes, model.Note{
 			Level: model.Harmful,
-			Text:  "Grace period 0 does not wait for the kubelet: containers may run on, and a StatefulSet may start a second copy on the same data.",
-			Better: &model.Offer{Remedy: model.Remedy{
-				Text: "Let the kubelet stop it, or first make sure that its node is off.", Command: d.v.Shell().On(o, "get", "-o", "wide"),
-			}},
+			Text: "Grace period 0 does not wait for the kubelet: containers may run on, " +
+				"and a StatefulSet may start a second copy on the same data.",
+			Better: &model.Offer{
+				Text:    "Let the kubelet stop it, or first make sure that its node is off.",
+				Command: shell.For(d.v.Origin()).Look(model.Look{Verb: model.Describe, Object: step.Ref}),
+			},
 		})
 	}
-	return step
 }
 
 // policy changes a running deletion, or what is preserved. It never starts a deletion.
@@ -90,12 +99,12 @@ func (d *draft) policy(targets []*model.Object) {
 			} else if len(steps) == 0 {
 				d.skip(o.Ref(), model.ResultUnchanged, "that is in force already")
 			} else {
-				d.task(o, steps...)
+				d.task(o.Ref(), steps...)
 			}
 		case !o.Deleting():
 			d.skip(o.Ref(), model.ResultGuarded, "it is not being deleted, and a change of policy never starts a deletion")
 		default:
-			d.task(o, d.deleteStep(o, d.Intent.Policy))
+			d.task(o.Ref(), d.deleteStep(o, d.Intent.Policy))
 		}
 	}
 	for _, value := range []bool{true, false} {
@@ -111,8 +120,8 @@ func (d *draft) policy(targets []*model.Object) {
 }
 
 func (d *draft) preserver(o *model.Object) model.Preserver {
-	for _, preserver := range model.Having[model.Preserver](d.Systems) {
-		if preserver.CanPreserve(d.v, o) {
+	for _, system := range d.Systems {
+		if preserver := system.Profile().Preserver; preserver != nil && preserver.CanPreserve(d.v, o) {
 			return preserver
 		}
 	}
@@ -128,7 +137,13 @@ func (d *draft) preserve(o *model.Object, keep bool) ([]model.Step, error) {
 	if preserver == nil {
 		return nil, errors.New("it puts nothing on other clusters, so there is nothing to preserve")
 	}
-	steps, notes, err := preserver.Preserve(d.v, o, keep)
+	var steps []model.Step
+	var notes []model.Note
+	var err error
+	doubts := d.v.Track(func() { steps, notes, err = preserver.Preserve(d.v, o, keep) })
+	if len(doubts.Assumed) > 0 {
+		return nil, fmt.Errorf("a %s could not be read, so limbo cannot tell what is preserved", doubts.Assumed[0].Kind)
+	}
 	d.Notes = append(d.Notes, notes...)
 	return steps, err
 }
@@ -137,10 +152,10 @@ func (d *draft) preserve(o *model.Object, keep bool) ([]model.Step, error) {
 func (d *draft) sweep(targets []*model.Object) {
 	d.Title = "Sweep " + d.subject()
 	for _, o := range targets {
-		sweepable := model.Once(d.v, "plan.sweepable/"+o.Namespace, func() map[model.UID]bool {
+		sweepable := read.Once(d.v, "plan.sweepable/"+o.Namespace, func() map[model.UID]bool {
 			found := map[model.UID]bool{}
 			for _, orphan := range d.Orphans(d.v, o.Namespace) {
-				found[orphan.Ref.UID] = orphan.Sweepable
+				found[orphan.Subject.UID] = orphan.Sweepable
 			}
 			return found
 		})
@@ -151,26 +166,25 @@ func (d *draft) sweep(targets []*model.Object) {
 		policy, _ := d.policyFor(o)
 		step := d.deleteStep(o, policy)
 		step.Unchanged = true
-		d.task(o, step)
+		d.task(o.Ref(), step)
 	}
 }
 
 // priority moves objects in their queue.
 func (d *draft) priority(targets []*model.Object) {
 	d.Title = fmt.Sprintf("Set the cleanup priority of %s to %d", d.subject(), *d.Intent.Priority)
-	prioritizers := model.Having[model.Prioritizer](d.Systems)
 	for _, o := range targets {
-		i := slices.IndexFunc(prioritizers, func(p model.Prioritizer) bool { return p.HasPriority(o.Type.GroupKind()) })
-		if i < 0 {
+		prioritizer := d.Systems.PrioritizerOf(o.Type.GroupKind())
+		if prioritizer == nil {
 			d.skip(o.Ref(), model.ResultFailed, "objects of this kind have no cleanup priority")
 			continue
 		}
-		steps, notes := prioritizers[i].Prioritize(d.v, o, *d.Intent.Priority)
+		steps, notes := prioritizer.Prioritize(d.v, o, *d.Intent.Priority)
 		d.Notes = append(d.Notes, notes...)
 		if len(steps) == 0 {
 			d.skip(o.Ref(), model.ResultUnchanged, fmt.Sprintf("its priority is %d already", *d.Intent.Priority))
 			continue
 		}
-		d.task(o, steps...)
+		d.task(o.Ref(), steps...)
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/diagnose"
 	"github.com/limbo/limbo/model/forecast"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/shell"
 )
 
 // Planner is immutable.
@@ -22,32 +25,64 @@ type draft struct {
 	Planner
 	*model.Plan
 	v model.View
+	// excepted holds Intent.Except.
+	excepted map[model.Ref]bool
+	// unblocked lists the holds whose causes the Plan fixes.
+	unblocked []forecast.Unblocked
+	// firstForced is the first object that loses a finalizer.
+	firstForced *model.Deletion
 }
 
 // Plan plans against the view. It also returns the changes that a rehearsal feeds back.
 func (p Planner) Plan(v model.View, intent model.Intent) (*model.Plan, []model.Change) {
-	d := &draft{Planner: p, v: v, Plan: &model.Plan{
-		Intent: intent, Tasks: []model.Task{}, Skipped: []model.Outcome{}, Notes: []model.Note{}, DryRun: model.DryRunNotRun,
-	}}
-	targets := d.targets()
-	switch intent.Action {
-	case model.ActionDelete:
-		d.delete(targets)
-	case model.ActionPolicy:
-		d.policy(targets)
-	case model.ActionFinalize:
-		d.finalize(targets)
-	case model.ActionPriority:
-		d.priority(targets)
-	case model.ActionSweep:
-		d.sweep(targets)
+	return p.draw(v, intent, func(d *draft) {
+		switch intent.Action {
+		case model.ActionDelete:
+			d.delete(d.targets())
+		case model.ActionPolicy:
+			d.policy(d.targets())
+		case model.ActionFinalize:
+			d.finalize(d.targets())
+		case model.ActionPriority:
+			d.priority(d.targets())
+		case model.ActionSweep:
+			d.sweep(d.targets())
+		case model.ActionFix:
+			d.fix()
+		}
+	})
+}
+
+// draw has addTasks say what is sent, and works out what follows from that.
+func (p Planner) draw(v model.View, intent model.Intent, addTasks func(*draft)) (*model.Plan, []model.Change) {
+	d := &draft{Planner: p, v: v, excepted: map[model.Ref]bool{}}
+	d.Plan = &model.Plan{
+		Intent:  intent,
+		Tasks:   []model.Task{},
+		Skipped: []model.Outcome{},
+		Notes:   []model.Note{},
+		DryRun:  model.DryRunNotRun,
 	}
+	for _, ref := range intent.Except {
+		d.excepted[ref] = true
+	}
+	addTasks(d)
+
 	var changes []model.Change
-	d.Forecast, changes = forecast.Run(v, p.Diagnoser, d.Steps())
-	d.weighReach()
-	for _, adviser := range model.Having[model.Adviser](p.Systems) {
-		d.Notes = append(d.Notes, adviser.Advise(v, d.Plan)...)
+	doubts := v.Track(func() { d.Forecast, changes = forecast.Run(v, p.Diagnoser, d.Steps(), d.unblocked...) })
+	var advice []model.Note
+	for _, system := range p.Systems {
+		if fleet := system.Profile().Fleet; fleet != nil {
+			d.Forecast.Remote = append(d.Forecast.Remote, fleet.RemoteEffects(v, d.Plan)...)
+		}
+		advice = append(advice, system.Advise(v, d.Plan)...)
 	}
+	// The systems may have met gaps that the forecast did not.
+	d.Forecast.Gaps = slices.DeleteFunc(v.Gaps(), model.Gap.OfEvents)
+	d.weighReach()
+	d.weighUncertainty(doubts)
+	d.Notes = append(d.Notes, advice...)
+	d.Notes = append(d.Notes, narrate.RemoteNotes(d.Forecast.Remote)...)
 	d.settleLevel()
 	return d.Plan, changes
 }
@@ -59,7 +94,7 @@ func (d *draft) targets() []*model.Object {
 	for _, ref := range d.Intent.Targets {
 		o, presence := d.v.Get(ref.Key())
 		switch {
-		case seen[ref.UID]:
+		case seen[ref.UID] || d.excepted[ref]:
 		case presence == model.Absent:
 			d.skip(ref, model.ResultGone, "it had gone already")
 		case o == nil:
@@ -78,11 +113,14 @@ func (d *draft) skip(ref model.Ref, result model.Result, detail string) {
 	d.Skipped = append(d.Skipped, model.Outcome{Ref: ref, Result: result, Detail: detail})
 }
 
-func (d *draft) task(o *model.Object, steps ...model.Step) {
-	for i := range steps {
-		steps[i].Command = command(d.v.Shell(), steps[i]).String()
+func (d *draft) task(ref model.Ref, steps ...model.Step) {
+	if d.excepted[ref] {
+		return
 	}
-	d.Tasks = append(d.Tasks, model.Task{Ref: o.Ref(), Steps: steps})
+	for i := range steps {
+		steps[i].Command = shell.For(d.v.Origin()).Step(steps[i])
+	}
+	d.Tasks = append(d.Tasks, model.Task{Ref: ref, Steps: steps})
 }
 
 func (d *draft) note(level model.Level, text string) {
@@ -96,66 +134,8 @@ func (d *draft) choice(label string, chosen bool, change func(*model.Intent)) {
 	d.Choices = append(d.Choices, model.Choice{Label: label, Intent: intent, Chosen: chosen})
 }
 
-func (d *draft) subject() string { return model.Tally(d.Intent.Targets) }
-
-// isContainer reports whether an object stands for many others.
-func (d *draft) isContainer(o *model.Object) bool {
-	return o.Is(model.KindNamespace) || o.Is(model.KindCRD) || d.Systems.IsCluster(o)
-}
-
-// weighReach raises the level of a Plan that touches more than its one target.
-func (d *draft) weighReach() {
-	isTarget := map[model.UID]bool{}
-	for _, task := range d.Tasks {
-		isTarget[task.Ref.UID] = true
-	}
-	var doomed, stranded []model.Ref
-	for _, effect := range d.Forecast.Victims() {
-		if effect.Fate == model.FateStranded {
-			stranded = append(stranded, effect.Ref)
-		} else if !isTarget[effect.Ref.UID] {
-			doomed = append(doomed, effect.Ref)
-		}
-	}
-	onContainer := slices.ContainsFunc(d.Steps(), func(step model.Step) bool { return d.isContainer(step.Object) })
-	if len(d.Tasks) > 1 || onContainer {
-		d.Level = model.Wide
-	}
-	if len(doomed) > 0 {
-		d.note(model.Wide, "This also deletes "+model.Tally(doomed)+", now live.")
-	}
-	if len(stranded) > 0 {
-		level := model.Wide
-		if onContainer {
-			level = model.Harmful
-		}
-		d.note(level, "This strands "+model.Tally(stranded)+", which nothing is then sure to clean up.")
-	}
-	for _, o := range d.Forecast.Doomed() {
-		for _, finalizer := range o.Finalizers {
-			if entry := d.Catalogue.Lookup(finalizer, o.Type.Kind); entry.DestroysData {
-				d.note(model.Wide, model.Sentences("Finalizer "+finalizer+" will destroy data.", entry.Does()))
-			}
-		}
-	}
-	if gaps := d.Forecast.Gaps; len(gaps) > 0 && len(d.Tasks) > 0 {
-		var names []string
-		for _, gap := range gaps {
-			names = append(names, gap.Resource)
-		}
-		// Whatever hides in a type that cannot be read may go with an object that is deleted.
-		level := model.Ordinary
-		if len(d.Forecast.Doomed()) > 0 && slices.ContainsFunc(gaps, model.Gap.OfType) {
-			level = model.Wide
-		}
-		d.note(level, "The forecast is incomplete, since these could not be read: "+model.Few(slices.Compact(names))+".")
-	}
-	if d.v.Partial() {
-		d.note(model.Ordinary, "The forecast covers only what is in this dump.")
-	}
-	if races := d.Forecast.Races; len(races) > 0 {
-		d.note(model.Ordinary, "The garbage collector's timing decides how soon these, and their dependents, go: "+model.Names(races)+".")
-	}
+func (d *draft) subject() string {
+	return phrase.Tally(slices.DeleteFunc(slices.Clone(d.Intent.Targets), func(ref model.Ref) bool { return d.excepted[ref] }))
 }
 
 // settleLevel puts the gravest notes first, each once, and takes the level and the offer from them.

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // Rule gives a policy to the objects that match all that it names.
@@ -26,7 +27,7 @@ func (r Rule) matches(o *model.Object, installed model.Package) bool {
 
 func (r Rule) String() string {
 	var parts []string
-	for _, part := range (model.Pairs{{Key: "chart", Value: r.Chart}, {Key: "release", Value: r.Release}, {Key: "kind", Value: r.Kind}, {Key: "namespace", Value: r.Namespace}}) {
+	for _, part := range (pairs.List{{Key: "chart", Value: r.Chart}, {Key: "release", Value: r.Release}, {Key: "kind", Value: r.Kind}, {Key: "namespace", Value: r.Namespace}}) {
 		if part.Value != "" {
 			parts = append(parts, part.Key+" "+part.Value)
 		}

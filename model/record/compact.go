@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // Recorder makes records.
@@ -31,8 +32,8 @@ func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 		ResourceVersion: meta.ResourceVersion,
 		Generation:      meta.Generation,
 		Created:         meta.CreationTimestamp.UTC(),
-		Labels:          pairs(meta.Labels, func(string) bool { return true }),
-		Annotations:     pairs(meta.Annotations, r.keeps),
+		Labels:          keptPairs(meta.Labels, func(string) bool { return true }),
+		Annotations:     keptPairs(meta.Annotations, r.keeps),
 		Finalizers:      meta.Finalizers,
 		Managers:        managers(meta),
 		NoStatus:        len(meta.ManagedFields) > 0 && !slices.ContainsFunc(meta.ManagedFields, writesStatus),
@@ -77,21 +78,21 @@ func (r Recorder) keeps(annotation string) bool {
 	return slices.ContainsFunc(r.Annotations, func(prefix string) bool { return strings.HasPrefix(annotation, prefix) })
 }
 
-func pairs(values map[string]string, keep func(key string) bool) model.Pairs {
-	var kept model.Pairs
+func keptPairs(values map[string]string, keep func(key string) bool) pairs.List {
+	var kept pairs.List
 	for key, value := range values {
 		if keep(key) {
-			kept = append(slices.Grow(kept, len(values)-len(kept)), model.Pair{Key: key, Value: value})
+			kept = append(slices.Grow(kept, len(values)-len(kept)), pairs.Pair{Key: key, Value: value})
 		}
 	}
 	return sorted(kept)
 }
 
-func sorted(pairs model.Pairs) model.Pairs {
-	slices.SortFunc(pairs, func(a, b model.Pair) int {
+func sorted(list pairs.List) pairs.List {
+	slices.SortFunc(list, func(a, b pairs.Pair) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Value, b.Value))
 	})
-	return slices.Compact(pairs)
+	return slices.Compact(list)
 }
 
 // fieldSet is the part of a managedFields entry that says who added a finalizer or a status.
@@ -104,11 +105,11 @@ type fieldSet struct {
 
 func finalizerField(name string) string { return `v:"` + name + `"` }
 
-func managers(meta *metav1.ObjectMeta) model.Pairs {
+func managers(meta *metav1.ObjectMeta) pairs.List {
 	if len(meta.Finalizers) == 0 {
 		return nil
 	}
-	var found model.Pairs
+	var found pairs.List
 	for _, entry := range meta.ManagedFields {
 		var fields fieldSet
 		if !mentions(entry, `"f:finalizers"`) || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &fields) != nil {
@@ -116,7 +117,7 @@ func managers(meta *metav1.ObjectMeta) model.Pairs {
 		}
 		for _, finalizer := range meta.Finalizers {
 			if _, added := fields.Metadata.Finalizers[finalizerField(finalizer)]; added && entry.Manager != "" {
-				found = append(found, model.Pair{Key: finalizer, Value: entry.Manager})
+				found = append(found, pairs.Pair{Key: finalizer, Value: entry.Manager})
 			}
 		}
 	}

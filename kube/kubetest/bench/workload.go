@@ -14,6 +14,7 @@ import (
 
 	"github.com/limbo/limbo/kube/kubetest"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/patch"
 )
 
 // The reference workload: 40% ConfigMaps, 20% Secrets and 40% custom resources, of 2 KiB each.
@@ -73,7 +74,7 @@ func (b *bench) stick(s spot) error {
 }
 
 func (b *bench) patch(s spot, field model.Field) error {
-	_, err := b.resource(s).Patch(ctx, s.name, types.MergePatchType, field.MergePatch(), metav1.PatchOptions{})
+	_, err := b.resource(s).Patch(ctx, s.name, types.MergePatchType, patch.Merge(nil, field), metav1.PatchOptions{})
 	return err
 }
 

@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
-// Advise implements model.Adviser.
+// Advise implements model.System.
 func (s System) Advise(v model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
 	background := plan.Instead("Use Background, and Cluster API deletes in its own order.", func(i *model.Intent) { i.Policy = model.Background })
@@ -30,7 +31,7 @@ func (s System) Advise(v model.View, plan *model.Plan) []model.Note {
 		}
 	}
 	if machines := model.Filter(plan.Forecast.Doomed(), func(o *model.Object) bool { return o.Is(kindMachine) }); len(machines) > 0 {
-		notes = append(notes, model.Note{Level: model.Wide, Text: "The servers behind " + model.Tally(model.Refs(machines)) + " are destroyed."})
+		notes = append(notes, model.Note{Level: model.Wide, Text: "The servers behind " + phrase.Tally(model.Refs(machines)) + " are destroyed."})
 	}
 	return notes
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/catalogue"
+	"github.com/limbo/limbo/model/read"
 )
 
 const group = "cluster.x-k8s.io"
@@ -32,6 +33,7 @@ const (
 	clusterLabel      = group + "/cluster-name"
 	deploymentLabel   = group + "/deployment-name"
 	controlPlaneLabel = group + "/control-plane"
+	providerLabel     = group + "/provider"
 	topologyLabel     = "topology." + group + "/owned"
 
 	pausedAnnotation   = group + "/paused"
@@ -51,12 +53,14 @@ var finalizers = catalogue.MustParse(finalizersYAML)
 // System is Cluster API.
 type System struct{}
 
+var (
+	providerLabels = []string{providerLabel}
+	annotations    = []string{pausedAnnotation, clonedFromPrefix, okToDelete, preDrainPrefix, preTerminatePrefix, skipDrain, skipVolumes}
+)
+
 // Profile implements model.System.
-func (System) Profile() model.Profile {
-	return model.Profile{
-		Name: "capi", Finalizers: finalizers, ProviderLabels: []string{group + "/provider"},
-		Annotations: []string{pausedAnnotation, clonedFromPrefix, okToDelete, preDrainPrefix, preTerminatePrefix, skipDrain, skipVolumes},
-	}
+func (s System) Profile() model.Profile {
+	return model.Profile{Name: "capi", Annotations: annotations, Finalizers: finalizers, ProviderLabels: providerLabels, Fleet: s}
 }
 
 // inFamily reports whether an object is of Cluster API's own kinds, or a provider's.
@@ -134,16 +138,15 @@ func (b body) references(o *model.Object) []reference {
 	return slices.DeleteFunc(refs, func(r reference) bool { return r.Name == "" })
 }
 
-func read(v model.View, o *model.Object) body {
-	b, _ := model.Read[body](v, o)
-	return b
-}
+var bodyShape = read.Declare[body](inFamily)
+
+func bodyOf(v model.View, o *model.Object) body { return bodyShape.Assumed(v, o) }
 
 // resolve returns those of the referenced objects that exist. A reference stays in its namespace.
 func resolve(v model.View, from *model.Object, refs ...reference) []*model.Object {
 	var found []*model.Object
 	for _, ref := range refs {
-		if o := model.Lookup(v, ref.kind(), from.Namespace, ref.Name); o != nil {
+		if o := read.Lookup(v, ref.kind(), from.Namespace, ref.Name); o != nil {
 			found = append(found, o)
 		}
 	}
@@ -153,34 +156,26 @@ func resolve(v model.View, from *model.Object, refs ...reference) []*model.Objec
 func clusterKey(v model.View, o *model.Object) model.Key {
 	name := o.Name
 	if !o.Is(kindCluster) {
-		name = cmp.Or(read(v, o).Spec.ClusterName, o.Labels.Get(clusterLabel))
+		name = cmp.Or(bodyOf(v, o).Spec.ClusterName, o.Labels.Get(clusterLabel))
 	}
 	return model.Key{Kind: kindCluster, Namespace: o.Namespace, Name: name}
 }
 
 func clusterOf(v model.View, o *model.Object) *model.Object {
-	return model.Lookup(v, kindCluster, o.Namespace, clusterKey(v, o).Name)
+	return read.Lookup(v, kindCluster, o.Namespace, clusterKey(v, o).Name)
 }
 
-// Shapes implements model.Shaper.
-func (System) Shapes(o *model.Object) []any {
-	if inFamily(o) {
-		return []any{&body{}, &referrerBody{}}
-	}
-	return nil
-}
-
-// Facts implements model.FactFinder: the provider ID is how to find a server that was leaked.
+// Facts implements model.System: the provider ID is how to find a server that was leaked.
 func (System) Facts(v model.View, o *model.Object) []model.Fact {
 	if !inFamily(o) {
 		return nil
 	}
-	if id := read(v, o).Spec.ProviderID; id != "" {
+	if id := bodyOf(v, o).Spec.ProviderID; id != "" {
 		return []model.Fact{{Ref: o.Ref(), Name: "provider ID", Value: id}}
 	}
 	for _, owner := range o.Owners {
-		if machine := model.Lookup(v, owner.Key().Kind, o.Namespace, owner.Name); machine != nil && machine.Is(kindMachine) {
-			if spec := read(v, machine).Spec; spec.ProviderID != "" && spec.Infrastructure.Kind == o.Type.Kind {
+		if machine := read.Lookup(v, owner.Key().Kind, o.Namespace, owner.Name); machine != nil && machine.Is(kindMachine) {
+			if spec := bodyOf(v, machine).Spec; spec.ProviderID != "" && spec.Infrastructure.Kind == o.Type.Kind {
 				return []model.Fact{{Ref: o.Ref(), Name: "provider ID", Value: spec.ProviderID, Source: machine.String()}}
 			}
 		}

@@ -1,11 +1,12 @@
 package capi
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // The reasons of a Machine's Deleting condition at which it waits for something outside Cluster API.
@@ -21,7 +22,7 @@ func machineStage(b body) (string, model.Condition) {
 	if deleting := b.condition("Deleting"); deleting.True() {
 		return deleting.Reason, deleting
 	}
-	for _, old := range (model.Pairs{
+	for _, old := range (pairs.List{
 		{Key: "PreDrainDeleteHookSucceeded", Value: atPreDrain}, {Key: "DrainingSucceeded", Value: atDrain},
 		{Key: "VolumeDetachSucceeded", Value: atVolumes}, {Key: "PreTerminateDeleteHookSucceeded", Value: atPreTerminate},
 	}) {
@@ -36,58 +37,55 @@ func machineStage(b body) (string, model.Condition) {
 // in which case all before the pre-terminate hooks is skipped.
 func tearingDown(v model.View, machine *model.Object) bool {
 	cluster := clusterOf(v, machine)
-	return cluster != nil && (cluster.Deleting() || slices.ContainsFunc(resolve(v, cluster, read(v, cluster).Spec.ControlPlane), (*model.Object).Deleting))
+	return cluster != nil && (cluster.Deleting() || slices.ContainsFunc(resolve(v, cluster, bodyOf(v, cluster).Spec.ControlPlane), (*model.Object).Deleting))
 }
 
 func machineHooks(v model.View, machine *model.Object) []model.Cause {
-	stage, witness := machineStage(read(v, machine))
-	preDrain, preTerminate := machine.Annotations.WithPrefix(preDrainPrefix), machine.Annotations.WithPrefix(preTerminatePrefix)
+	stage, witness := machineStage(bodyOf(v, machine))
+	preDrain := machine.Annotations.WithPrefix(preDrainPrefix)
+	preTerminate := machine.Annotations.WithPrefix(preTerminatePrefix)
 	drains := !tearingDown(v, machine)
-	cause := model.Cause{Class: model.Hook, Subject: machine.Ref(), Confidence: model.Certain}
+
+	cause := model.Cause{Subject: machine.Ref(), Confidence: model.Certain}
+	cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, machine.Ref())}
+	skipWith := func(id model.FixID, annotation string) {
+		cause.Fixes = append(cause.Fixes, model.NewFix(id, model.PatchStep(machine, model.SetAnnotation(annotation, ""))))
+	}
+	waitFor := func(phase string, hooks pairs.List) {
+		cause.Reason = model.MachineHook
+		cause.Evidence = []model.Evidence{evidence.Hooks{Phase: phase, Hooks: hooks}}
+		cause.Fixes = append(cause.Fixes, skipHooks(machine, hooks)...)
+	}
 	switch {
 	case drains && len(preDrain) > 0 && (stage == atPreDrain || stage == ""):
-		cause.Summary, cause.Remedy = annotationHooks(v, machine, "pre-drain", preDrain)
+		waitFor("pre-drain", preDrain)
 	case drains && stage == atDrain && !machine.Annotations.Has(skipDrain):
-		cause.Summary = "is draining its Node"
-		cause.Remedy = model.Remedy{
-			Text:    "Mend the Pod or the disruption budget in the workload cluster, or set a drain timeout. Skipping the drain kills the Pods that are left.",
-			Command: v.Shell().On(machine, "annotate", skipDrain+"="),
-		}
+		cause.Reason = model.NodeDraining
+		skipWith(model.FixSkipDrain, skipDrain)
 	case drains && stage == atVolumes && !machine.Annotations.Has(skipVolumes):
-		cause.Summary = "waits for its Node's volumes to be detached"
-		cause.Remedy = model.Remedy{
-			Text:    "Mend the CSI driver in the workload cluster, or set a detach timeout. Skipping the wait destroys the server with its volumes attached.",
-			Command: v.Shell().On(machine, "annotate", skipVolumes+"="),
-		}
+		cause.Reason = model.VolumesDetaching
+		skipWith(model.FixSkipDetach, skipVolumes)
 	case len(preTerminate) > 0:
-		cause.Summary, cause.Remedy = annotationHooks(v, machine, "pre-terminate", preTerminate)
+		waitFor("pre-terminate", preTerminate)
 	default:
 		return nil
 	}
 	if witness.Status != "" {
-		cause.Evidence = []string{witness.String()}
+		cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: witness})
 	}
 	return []model.Cause{cause}
 }
 
-func annotationHooks(v model.View, machine *model.Object, phase string, hooks model.Pairs) (string, model.Remedy) {
-	var names, removals []string
+// skipHooks leaves the control plane manager's own hook in place: it guards the removal of an etcd member.
+func skipHooks(machine *model.Object, hooks pairs.List) []model.Fix {
+	var removals []model.Field
 	for _, hook := range hooks {
-		_, name, _ := strings.Cut(hook.Key, "/")
-		names = append(names, name+" (of "+cmp.Or(hook.Value, "nobody named")+")")
-		if name != "kcp-cleanup" {
-			removals = append(removals, hook.Key+"-")
+		if !strings.HasSuffix(hook.Key, "/kcp-cleanup") {
+			removals = append(removals, model.RemoveAnnotation(hook.Key))
 		}
 	}
-	summary := "waits for " + phase + " hook " + model.Few(names)
 	if len(removals) == 0 {
-		return summary, model.Remedy{
-			Text:    "Leave this hook to the control plane manager, and read its log: it guards the removal of an etcd member.",
-			Command: v.Shell().On(machine, "describe"),
-		}
+		return nil
 	}
-	return summary, model.Remedy{
-		Text:    "Mend the hook's owner; the hook has no timeout. Removing the annotation skips its work, and the server is then destroyed.",
-		Command: v.Shell().On(machine, "annotate", removals...),
-	}
+	return []model.Fix{model.NewFix(model.FixSkipHook, model.PatchStep(machine, removals[0], removals[1:]...))}
 }

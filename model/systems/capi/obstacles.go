@@ -9,50 +9,58 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
-// Obstacles implements model.Obstructor. None of these shows in the Deleting condition,
+// Obstacles implements model.System. None of these shows in the Deleting condition,
 // which goes on saying NotDeleting or whatever it last said.
 func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.Cause {
 	if !inFamily(o) || !strings.Contains(hold.Finalizer, group) {
 		return nil
 	}
-	causes := pauses(v, o)
-	if !ownFinalizer(o, hold.Finalizer) {
-		return causes
+	rules := []func(model.View, *model.Object) []model.Cause{pauses}
+	if ownFinalizer(o, hold.Finalizer) {
+		rules = append(rules, missingClass, missingProviders, missingParents)
 	}
-	return slices.Concat(causes, missingClass(v, o), missingProviders(v, o), missingParents(v, o))
-}
-
-func pauses(v model.View, o *model.Object) []model.Cause {
 	var causes []model.Cause
-	add := func(subject *model.Object, summary string, command model.Script) {
-		causes = append(causes, model.Cause{
-			Class: model.Paused, Subject: subject.Ref(), Confidence: model.Certain, Summary: summary,
-			Remedy: model.Remedy{
-				Text:    "Unpause it, unless a clusterctl move or a restore is under way. The deletion then goes on, and destroys its servers.",
-				Command: command,
-			},
-		})
-	}
-	if cluster := clusterOf(v, o); cluster != nil && read(v, cluster).Spec.Paused {
-		add(cluster, "has spec.paused, which stops all that belongs to it", v.Shell().Set(cluster, model.NewField(false, "spec", "paused")))
-	}
-	if o.Annotations.Has(pausedAnnotation) {
-		add(o, "has the annotation "+pausedAnnotation, v.Shell().On(o, "annotate", pausedAnnotation+"-"))
+	for _, rule := range rules {
+		causes = append(causes, read.Causes(v, func() []model.Cause { return rule(v, o) })...)
 	}
 	return causes
 }
 
-func missing(v model.View, subject model.Ref, consequence string, remedy model.Remedy) []model.Cause {
-	confidence, absence := model.Absence(v)
+func pauses(v model.View, o *model.Object) []model.Cause {
+	var causes []model.Cause
+	add := func(reason model.Reason, paused *model.Object, unpause model.Field) {
+		causes = append(causes, model.Cause{
+			Reason:     reason,
+			Subject:    paused.Ref(),
+			Confidence: model.Certain,
+			Fixes:      []model.Fix{model.NewFix(model.FixUnpause, model.PatchStep(paused, unpause))},
+		})
+	}
+	if cluster := clusterOf(v, o); cluster != nil && bodyOf(v, cluster).Spec.Paused {
+		add(model.SpecPaused, cluster, model.NewField(false, "spec", "paused"))
+	}
+	if o.Annotations.Has(pausedAnnotation) {
+		add(model.PausedAnnotation, o, model.RemoveAnnotation(pausedAnnotation))
+	}
+	return causes
+}
+
+func missing(v model.View, reason model.Reason, subject model.Ref, fix model.Fix, witnesses ...model.Evidence) []model.Cause {
 	return []model.Cause{{
-		Class: model.MissingDependency, Subject: subject, Confidence: confidence, Summary: absence + ", so " + consequence, Remedy: remedy,
+		Reason:     reason,
+		Subject:    subject,
+		Confidence: read.Absence(v),
+		Evidence:   witnesses,
+		Fixes:      []model.Fix{fix},
 	}}
 }
 
 func missingClass(v model.View, cluster *model.Object) []model.Cause {
-	b := read(v, cluster)
+	b := bodyOf(v, cluster)
 	topology := b.Spec.Topology
 	// A Cluster that has got as far as its stages is past needing the class.
 	if !cluster.Is(kindCluster) || topology == nil || b.condition("Deleting").True() {
@@ -63,33 +71,31 @@ func missingClass(v model.View, cluster *model.Object) []model.Cause {
 		Namespace: cmp.Or(topology.ClassRef.Namespace, topology.ClassNamespace, cluster.Namespace),
 		Name:      cmp.Or(topology.ClassRef.Name, topology.Class),
 	}
-	if _, presence := v.Get(key); !model.Lacks(v, presence) {
+	if _, presence := v.Get(key); !read.Lacks(v, presence) {
 		return nil
 	}
-	causes := missing(v, model.RefTo(key, cluster.Type.Version), "the Cluster cannot start deleting", model.Remedy{
-		Text:    "Create the ClusterClass again; until then the webhook also refuses to let the finalizer go. The deletion then destroys the cluster's servers.",
-		Command: v.Shell().On(cluster, "describe"),
-	})
+	var witnesses []model.Evidence
 	if reconciled := b.condition("TopologyReconciled"); reconciled.Status == "False" {
-		causes[0].Evidence = []string{reconciled.String()}
+		witnesses = append(witnesses, evidence.Condition{Condition: reconciled})
 	}
-	return causes
+	restore := model.Advice(model.FixRestore, model.Describe, cluster.Ref())
+	return missing(v, model.ClusterClassMissing, model.RefTo(key, cluster.Type.Version), restore, witnesses...)
 }
 
 // missingProviders finds a referenced kind that is no longer served. A dump lacks many kinds,
 // so there the controller has to have failed too.
 func missingProviders(v model.View, o *model.Object) []model.Cause {
-	b := read(v, o)
+	b := bodyOf(v, o)
+	failed := b.condition("Deleting").Reason == "InternalError"
+	providers := model.Look{Verb: model.LookAtList, Resource: "crd", Label: providerLabel}
 	var causes []model.Cause
 	for _, ref := range b.references(o) {
-		_, presence := v.Type(ref.kind())
-		if presence == model.Absent || model.Lacks(v, presence) && b.condition("Deleting").Reason == "InternalError" {
+		if _, presence := v.Type(ref.kind()); presence == model.Absent || read.Lacks(v, presence) && failed {
 			resource, _ := meta.UnsafeGuessKindToResource(ref.kind().WithVersion(""))
 			crd := model.RefTo(model.Key{Kind: model.KindCRD, Name: resource.GroupResource().String()}, "v1")
-			causes = append(causes, missing(v, crd, "Cluster API cannot look for its "+ref.Kind, model.Remedy{
-				Text:    "Install the provider again. It will then destroy what it had created.",
-				Command: v.Shell().Kubectl("get", "crd", "-l", group+"/provider"),
-			})...)
+			reinstall := model.Fix{ID: model.FixReinstall, Look: providers}
+			namedBy := evidence.NamedBy{Object: o.Ref(), Kind: ref.Kind}
+			causes = append(causes, missing(v, model.ProviderMissing, crd, reinstall, namedBy)...)
 		}
 	}
 	return causes
@@ -100,48 +106,49 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 	if !slices.ContainsFunc(workerKinds, o.Is) {
 		return nil
 	}
-	key := clusterKey(v, o)
-	// In a dump of Machines alone, a hook that is under way says more than the Cluster's absence.
-	if _, presence := v.Get(key); key.Name != "" && (presence == model.Absent || model.Lacks(v, presence) && len(machineHooks(v, o)) == 0) {
-		return missing(v, model.RefTo(key, o.Type.Version), "the controllers of its workers give up", model.Remedy{
-			Text:    "Create a Cluster of that name, with any infrastructureRef. The workers then finish; delete it afterwards.",
-			Command: standInCluster(v, key, o.Type),
-		})
+	if key := clusterKey(v, o); key.Name != "" {
+		// In a dump of Machines alone, a hook that is under way says more than the Cluster's absence.
+		_, presence := v.Get(key)
+		if presence == model.Absent || read.Lacks(v, presence) && len(machineHooks(v, o)) == 0 {
+			return missing(v, model.ClusterMissing, model.RefTo(key, o.Type.Version), createStandIn(key, o.Type.Version))
+		}
+		if presence == model.Unreadable && !v.Partial() {
+			v.Assume(kindCluster)
+		}
 	}
+
 	set := o
 	for i, owner := range o.Owners {
 		if !o.Is(kindMachine) || owner.Key().Kind != kindSet {
 			continue
 		}
 		var presence model.Presence
-		key = model.Key{Kind: kindSet, Namespace: o.Namespace, Name: owner.Name}
+		key := model.Key{Kind: kindSet, Namespace: o.Namespace, Name: owner.Name}
 		if set, presence = v.Get(key); presence == model.Absent {
-			return missing(v, model.RefTo(key, o.Type.Version), "its Machines cannot be reconciled", model.Remedy{
-				Text:    "Remove the dangling owner reference. The Machine is then deleted in the usual way.",
-				Command: v.Shell().DropOwner(o, i),
-			})
+			remove := model.NewFix(model.FixRemoveOwner, model.PatchStep(o, model.RemoveOwner(o, i)))
+			return missing(v, model.MachineSetMissing, model.RefTo(key, o.Type.Version), remove)
 		}
 	}
 	if set == nil || !set.Is(kindSet) || !set.Labels.Has(deploymentLabel) {
 		return nil
 	}
-	key = model.Key{Kind: kindDeployment, Namespace: o.Namespace, Name: set.Labels.Get(deploymentLabel)}
+	key := model.Key{Kind: kindDeployment, Namespace: o.Namespace, Name: set.Labels.Get(deploymentLabel)}
 	if _, presence := v.Get(key); presence != model.Absent {
 		return nil
 	}
-	return missing(v, model.RefTo(key, o.Type.Version), "its MachineSets and Machines cannot be reconciled", model.Remedy{
-		Text:    "Remove the label that names it from the MachineSet (unconfirmed), or create it again with no replicas.",
-		Command: v.Shell().On(set, "label", deploymentLabel+"-"),
-	})
+	remove := model.NewFix(model.FixRemoveLabel, model.PatchStep(set, model.Removal("metadata", "labels", deploymentLabel)))
+	return missing(v, model.MachineDeploymentMissing, model.RefTo(key, o.Type.Version), remove)
 }
 
-// standInCluster refers to a kind that is sure to be served, and to an object that does not exist.
-func standInCluster(v model.View, key model.Key, t *model.Type) model.Script {
+// createStandIn creates a Cluster that refers to a kind that is sure to be served, and to an object that does not exist.
+func createStandIn(key model.Key, version string) model.Fix {
+	t := &model.Type{Group: group, Version: version, Kind: kindCluster.Kind, Resource: "clusters", Namespaced: true}
 	ref := reference{APIGroup: group, Kind: kindHealthCheck.Kind, Name: key.Name + "-none"}
-	if t.Version == "v1beta1" {
+	if version == "v1beta1" {
 		ref.APIGroup, ref.APIVersion = "", t.APIVersion()
 	}
-	manifest := fmt.Sprintf(`{"apiVersion":%q,"kind":"Cluster","metadata":%s,"spec":{"infrastructureRef":%s}}`,
-		t.APIVersion(), model.JSON(map[string]string{"namespace": key.Namespace, "name": key.Name}), model.JSON(ref))
-	return model.Command("printf", "%s", manifest).Pipe(v.Shell().Kubectl("create", "-f", "-"))
+	metadata := map[string]string{"namespace": key.Namespace, "name": key.Name}
+	manifest := fmt.Appendf(nil, `{"apiVersion":%s,"kind":"Cluster","metadata":%s,"spec":{"infrastructureRef":%s}}`,
+		model.JSON(t.APIVersion()), model.JSON(metadata), model.JSON(ref))
+	return model.NewFix(model.FixCreateCluster, model.CreateStep(t, key, manifest))
 }

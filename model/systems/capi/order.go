@@ -7,6 +7,8 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 // IsCluster implements model.Fleet.
@@ -22,13 +24,16 @@ func (System) ClusterOf(v model.View, o *model.Object) *model.Object {
 
 // Progress implements model.Fleet.
 func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []model.Stage) {
-	return read(v, cluster).condition("Deleting"), stages(v, cluster)
+	return bodyOf(v, cluster).condition("Deleting"), stages(v, cluster)
 }
+
+// RemoteEffects implements model.Fleet. A workload cluster goes as a whole, which Advise tells of.
+func (System) RemoteEffects(model.View, *model.Plan) []model.RemoteEffect { return nil }
 
 const hookStage = "hook"
 
 func stages(v model.View, cluster *model.Object) []model.Stage {
-	b := read(v, cluster)
+	b := bodyOf(v, cluster)
 	left := slices.DeleteFunc([]model.Stage{
 		{Name: "workers", Objects: workers(v, cluster)},
 		{Name: "control plane", Objects: resolve(v, cluster, b.Spec.ControlPlane)},
@@ -42,10 +47,10 @@ func stages(v model.View, cluster *model.Object) []model.Stage {
 
 // workers goes by label, as the controller does. With no control plane object, all Machines count.
 func workers(v model.View, cluster *model.Object) []*model.Object {
-	managed := read(v, cluster).Spec.ControlPlane.Name != ""
+	managed := bodyOf(v, cluster).Spec.ControlPlane.Name != ""
 	var found []*model.Object
 	for _, kind := range workerKinds {
-		found = append(found, model.Labelled(v, kind, cluster.Namespace, clusterLabel, cluster.Name)...)
+		found = append(found, read.Labelled(v, kind, cluster.Namespace, clusterLabel, cluster.Name)...)
 	}
 	return model.Filter(found, func(o *model.Object) bool { return !managed || !o.Labels.Has(controlPlaneLabel) })
 }
@@ -64,8 +69,7 @@ func topmost(objects []*model.Object) []*model.Object {
 // next returns what an object's controller deletes and waits for now, or the hook that comes first.
 func next(v model.View, o *model.Object) ([]*model.Object, []model.Cause) {
 	owned := func(kind model.Kind) []*model.Object {
-		children, _ := v.List(model.Query{Kind: kind, Namespace: o.Namespace, Owner: o.UID})
-		return children
+		return read.List(v, model.Query{Kind: kind, Namespace: o.Namespace, Owner: o.UID})
 	}
 	switch {
 	case o.Is(kindCluster):
@@ -82,7 +86,7 @@ func next(v model.View, o *model.Object) ([]*model.Object, []model.Cause) {
 	case o.Is(kindSet):
 		return owned(kindMachine), nil
 	case o.Is(kindMachine):
-		provided := resolve(v, o, read(v, o).references(o)...)
+		provided := resolve(v, o, bodyOf(v, o).references(o)...)
 		if len(provided) == 0 || !provided[0].Deleting() {
 			if hooks := machineHooks(v, o); len(hooks) > 0 {
 				return nil, hooks
@@ -90,9 +94,9 @@ func next(v model.View, o *model.Object) ([]*model.Object, []model.Cause) {
 		}
 		return provided[:min(len(provided), 1)], nil
 	case o.Is(kindPool):
-		return resolve(v, o, read(v, o).references(o)...), nil
+		return resolve(v, o, bodyOf(v, o).references(o)...), nil
 	case isControlPlane(o):
-		if cluster := clusterOf(v, o); cluster != nil && read(v, o).condition("Deleting").Reason == "WaitingForWorkersDeletion" {
+		if cluster := clusterOf(v, o); cluster != nil && bodyOf(v, o).condition("Deleting").Reason == "WaitingForWorkersDeletion" {
 			return topmost(workers(v, cluster)), nil
 		}
 		return owned(kindMachine), nil
@@ -100,72 +104,66 @@ func next(v model.View, o *model.Object) ([]*model.Object, []model.Cause) {
 	return nil, nil
 }
 
-// Waits implements model.System. A provider's finalizer is left to the search for its controller.
-func (System) Waits(v model.View, o *model.Object, hold model.Hold) ([]model.Wait, bool) {
+// Cleanup implements model.System. Children are deleted whatever the propagation policy.
+// A provider's finalizer is left to the search for its controller.
+func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cleanup, bool) {
 	own := ownFinalizer(o, hold.Finalizer)
 	if !own && (!isControlPlane(o) || !strings.HasSuffix(hold.Finalizer, group)) {
-		return nil, false
+		return model.Cleanup{}, false
 	}
 	children, causes := next(v, o)
-	var waits []model.Wait
+	cleanup := model.Cleanup{Done: len(children)+len(causes) == 0}
 	for _, child := range children {
-		if _, owned := child.OwnedBy(o.UID); o.Is(kindCluster) && !owned && !child.Deleting() && slices.ContainsFunc(workerKinds, child.Is) {
-			causes = append(causes, unownedWorker(v, child))
-		} else {
-			waits = append(waits, model.Wait{On: child})
+		if isUnownedWorker(o, child) {
+			causes = append(causes, model.Cause{
+				Reason:     model.WorkerNotOwned,
+				Subject:    child.Ref(),
+				Confidence: model.Likely,
+				Fixes:      []model.Fix{model.DeleteFix(child)},
+			})
+			continue
+		}
+		cleanup.Waits = append(cleanup.Waits, model.Wait{On: child})
+		if own && !child.Deleting() {
+			cleanup.Deletes = append(cleanup.Deletes, child)
 		}
 	}
-	if deleting := read(v, o).condition("Deleting"); own && deleting.Reason == "InternalError" && len(missingProviders(v, o)) == 0 {
-		causes = append(causes, controllers.Failure(v, o, deleting.String()))
+	deleting := bodyOf(v, o).condition("Deleting")
+	if own && deleting.Reason == "InternalError" && len(missingProviders(v, o)) == 0 {
+		causes = append(causes, controllers.Failure(o, evidence.Condition{Condition: deleting}))
 	}
-	return append(waits, model.Because(causes...)...), own || len(waits) > 0
+	mine := own || len(cleanup.Waits) > 0
+	cleanup.Waits = append(cleanup.Waits, model.Because(causes...)...)
+	return cleanup, mine
 }
 
-func unownedWorker(v model.View, worker *model.Object) model.Cause {
-	return model.Cause{
-		Class: model.InUse, Subject: worker.Ref(), Confidence: model.Likely,
-		Summary: "has the Cluster's label but is not owned by it, so it is awaited and not deleted",
-		Remedy:  model.Remedy{Text: "Delete it yourself. Its servers are destroyed.", Command: v.Shell().On(worker, "delete", "--wait=false")},
-	}
+// isUnownedWorker reports a live worker that a Cluster waits for by its label, and does not delete.
+func isUnownedWorker(parent, child *model.Object) bool {
+	_, owned := child.OwnedBy(parent.UID)
+	return parent.Is(kindCluster) && !owned && !child.Deleting() && slices.ContainsFunc(workerKinds, child.Is)
 }
 
 func beforeDeleteHook(v model.View, cluster *model.Object) model.Cause {
-	b := read(v, cluster)
+	b := bodyOf(v, cluster)
 	message := cmp.Or(b.condition("TopologyReconciled").Message, b.condition("Deleting").Message)
-	_, own, _ := strings.Cut(message, "blocking delete: ")
+	extensions := model.Look{Verb: model.LookAtList, Resource: "extensionconfigs.runtime." + group}
 	return model.Cause{
-		Class: model.Hook, Subject: cluster.Ref(), Confidence: model.Certain,
-		Summary: "waits for its hook: " + cmp.Or(own, message), Evidence: []string{message},
-		Remedy: model.Remedy{
-			Text:    "Let the extension finish, or mend it. As a last resort the annotation " + okToDelete + " skips the hook, and its work with it.",
-			Command: v.Shell().Kubectl("get", "extensionconfigs.runtime."+group),
+		Reason:     model.BeforeDeleteHook,
+		Subject:    cluster.Ref(),
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{evidence.Message{Text: message}},
+		Fixes: []model.Fix{
+			{ID: model.FixInspect, Look: extensions},
+			model.NewFix(model.FixSkipHook, model.PatchStep(cluster, model.SetAnnotation(okToDelete, ""))),
 		},
 	}
 }
 
-// Simulate implements model.Simulator. Children are deleted whatever the propagation policy.
-func (System) Simulate(w model.World, o *model.Object, gone bool) {
-	if !inFamily(o) {
-		return
-	}
-	if gone {
-		w.Revisit(model.Lookup(w, kindCluster, o.Namespace, o.Labels.Get(clusterLabel)))
-		for _, left := range abandonedBy(w, o) {
-			w.Strand(left)
-		}
-		return
-	}
-	for _, hold := range model.Holds(w, o) {
-		if !o.Deleting() || !ownFinalizer(o, hold.Finalizer) || w.Obstructed(o, hold) {
-			continue
-		}
-		children, hooks := next(w, o)
-		for _, child := range model.Live(children) {
-			w.Delete(child, model.Background)
-		}
-		if len(children)+len(hooks) == 0 {
-			w.Release(o, hold)
-		}
+// React implements model.System, for an object that has gone.
+func (System) React(w model.World, o *model.Object, gone bool) {
+	if gone && inFamily(o) {
+		w.Revisit(read.Lookup(w, kindCluster, o.Namespace, o.Labels.Get(clusterLabel)))
+		w.Strand(abandonedBy(w, o)...)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
 )
 
 // cloneGrace covers the time between a clone's creation and the patch that refers to it.
@@ -23,6 +25,8 @@ type mention struct {
 type referrerBody struct {
 	Spec mentions `json:"spec"`
 }
+
+var referrerShape = read.Declare[referrerBody](inFamily)
 
 // mentions encodes to a form that decodes to the same, so that a snapshot can hold it.
 type mentions struct {
@@ -55,55 +59,65 @@ func (m *mentions) collect(tree any) {
 	}
 }
 
-// Orphans implements model.OrphanFinder, for the clones that a topology has stopped using.
+// Orphans implements model.System, for the clones that a topology has stopped using.
 // Nothing in Cluster API sweeps them. They hold no cloud resource.
 func (System) Orphans(v model.View, namespace string) []model.Orphan {
 	if t, _ := v.Type(kindCluster); t == nil {
 		return nil
-	}
-	confidence, reason := model.Certain, "a topology clone that nothing refers to"
-	if v.Partial() {
-		confidence, reason = model.Likely, "likely a topology clone that nothing refers to; a dump may lack referrers"
 	}
 	var orphans []model.Orphan
 	for _, t := range v.Types() {
 		if !t.Namespaced || !strings.HasSuffix(t.Kind, "Template") {
 			continue
 		}
-		for _, template := range model.Live(model.Labelled(v, t.GroupKind(), namespace, topologyLabel, "")) {
+		owned, _ := v.List(model.Query{Kind: t.GroupKind(), Namespace: namespace, Label: pairs.Pair{Key: topologyLabel}})
+		for _, template := range model.Live(owned) {
 			if isSettledClone(v, template) && isUnused(v, template) {
-				orphans = append(orphans, model.Orphan{
-					Ref: template.Ref(), Reason: reason, Confidence: confidence, Sweepable: true,
-					Remedy: model.Remedy{Text: "Delete it. It holds no cloud resource.", Command: v.Shell().On(template, "delete")},
-				})
+				orphans = append(orphans, model.Orphan{Sweepable: true, Cause: model.Cause{
+					Reason:     model.TemplateUnused,
+					Subject:    template.Ref(),
+					Confidence: read.Absence(v),
+					Fixes:      []model.Fix{sweep(template)},
+				}})
 			}
 		}
 	}
 	return orphans
 }
 
+// sweep deletes a template only if it has not changed since it was found to be unused.
+func sweep(template *model.Object) model.Fix {
+	step := model.DeleteStep(template, template.Policy())
+	step.Unchanged = true
+	return model.NewFix(model.FixDelete, step)
+}
+
 // isSettledClone reports whether a template is a clone, of some age, that only a running topology owns.
 func isSettledClone(v model.View, template *model.Object) bool {
 	cloned := template.Annotations.Has(clonedFromPrefix+"name") && template.Annotations.Has(clonedFromPrefix+"groupkind")
-	cluster := model.Lookup(v, kindCluster, template.Namespace, template.Labels.Get(clusterLabel))
+	cluster := read.Lookup(v, kindCluster, template.Namespace, template.Labels.Get(clusterLabel))
 	if !cloned || cluster == nil || len(template.Owners) != 1 || template.Owners[0].UID != cluster.UID {
 		return false
 	}
-	spec := read(v, cluster).Spec
+	spec := bodyOf(v, cluster).Spec
 	running := spec.Topology != nil && !cluster.Deleting() && !spec.Paused && !cluster.Annotations.Has(pausedAnnotation)
 	return running && v.Past(template.Created.Add(cloneGrace))
 }
 
 func isUnused(v model.View, template *model.Object) bool {
-	used := model.Once(v, "capi.mentions/"+template.Namespace, func() map[mention]bool { return mentionsIn(v, template.Namespace) })
+	used := read.Once(v, "capi.mentions/"+template.Namespace, func() map[mention]bool { return mentionsIn(v, template.Namespace) })
 	return used != nil && !used[mention{template.Type.Kind, template.Name}]
 }
 
 // mentionsIn returns nil unless every referrer was read, those that are deleting or scaled to zero too.
 func mentionsIn(v model.View, namespace string) map[mention]bool {
 	kinds := []model.Kind{kindCluster, kindClass, kindDeployment, kindSet, kindPool, kindHealthCheck}
-	for _, cluster := range model.All(v, kindCluster, namespace) {
-		ref := read(v, cluster).Spec.ControlPlane
+	for _, cluster := range read.All(v, kindCluster, namespace) {
+		b, known := bodyShape.Of(v, cluster)
+		if !known {
+			return nil
+		}
+		ref := b.Spec.ControlPlane
 		if ref.Name == "" {
 			continue
 		}
@@ -117,9 +131,9 @@ func mentionsIn(v model.View, namespace string) map[mention]bool {
 	used := map[mention]bool{}
 	for _, kind := range kinds {
 		referrers, presence := v.List(model.Query{Kind: kind, Namespace: namespace})
-		complete := presence == model.Found || model.Lacks(v, presence)
+		complete := presence == model.Found || read.Lacks(v, presence)
 		for _, referrer := range referrers {
-			b, known := model.Read[referrerBody](v, referrer)
+			b, known := referrerShape.Of(v, referrer)
 			complete = complete && known
 			for _, m := range b.Spec.All {
 				used[m] = true

@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/read"
 )
 
 const (
@@ -24,13 +27,12 @@ const (
 // System is Helm, and ONAP's use of it.
 type System struct{}
 
+var annotations = []string{releaseAnnotation, namespaceAnnotation, policyAnnotation}
+
 // Profile implements model.System.
 func (System) Profile() model.Profile {
-	return model.Profile{Name: "helm", Annotations: []string{releaseAnnotation, namespaceAnnotation, policyAnnotation}}
+	return model.Profile{Name: "helm", Annotations: annotations, Package: packageOf}
 }
-
-// Waits implements model.System.
-func (System) Waits(model.View, *model.Object, model.Hold) ([]model.Wait, bool) { return nil, false }
 
 // release needs the label too, since ReplicaSets inherit the annotations from their Deployment.
 func release(o *model.Object) string {
@@ -43,8 +45,7 @@ func release(o *model.Object) string {
 // chartVersion finds where the version starts. Both halves may hold dashes, and the label is cut at 63.
 var chartVersion = regexp.MustCompile(`-v?\d+(\.\d+\.\d+([-_].*)?|(\.\d*)*)$`)
 
-// Package implements model.Packager.
-func (System) Package(o *model.Object) model.Package {
+func packageOf(o *model.Object) model.Package {
 	installed := model.Package{Release: cmp.Or(release(o), o.Labels.Get(instanceLabel))}
 	if chart := o.Labels.Get(chartLabel); chart != "" {
 		installed.Chart = chartVersion.ReplaceAllString(chart, "")
@@ -52,7 +53,7 @@ func (System) Package(o *model.Object) model.Package {
 	return installed
 }
 
-// Facts implements model.FactFinder.
+// Facts implements model.System.
 func (System) Facts(_ model.View, o *model.Object) []model.Fact {
 	ref := o.Ref()
 	return slices.DeleteFunc([]model.Fact{
@@ -72,53 +73,40 @@ func revision(record *model.Object) int {
 	return number
 }
 
-// Orphans implements model.OrphanFinder, for releases whose uninstall has stopped. It goes by
+// Orphans implements model.System, for releases whose uninstall has stopped. It goes by
 // the labels of the release records, whose data is never read.
 func (System) Orphans(v model.View, namespace string) []model.Orphan {
 	var orphans []model.Orphan
-	for _, record := range model.Filter(model.Labelled(v, model.KindSecret, namespace, "status", "uninstalling"), isRecord) {
+	for _, record := range model.Filter(read.Labelled(v, model.KindSecret, namespace, "status", "uninstalling"), isRecord) {
 		name := record.Labels.Get("name")
-		superseded := slices.ContainsFunc(model.Labelled(v, model.KindSecret, record.Namespace, "name", name), func(other *model.Object) bool {
+		superseded := slices.ContainsFunc(read.Labelled(v, model.KindSecret, record.Namespace, "name", name), func(other *model.Object) bool {
 			return isRecord(other) && revision(other) > revision(record)
 		})
 		if superseded {
 			continue
 		}
-		reason := "release " + name + " is left in uninstalling"
+		left := evidence.Release{Name: name}
 		if seconds, err := strconv.ParseInt(record.Labels.Get("modifiedAt"), 10, 64); err == nil {
-			reason += ", since " + time.Unix(seconds, 0).UTC().Format(time.RFC3339)
+			left.Since = time.Unix(seconds, 0)
 		}
-		// Only likely: the same state shows while a helm uninstall --wait is running.
-		orphans = append(orphans, model.Orphan{Ref: record.Ref(), Reason: reason, Confidence: model.Likely, Remedy: model.Remedy{
-			Text: "Unless Helm is still running, uninstall again, which deletes the release's objects; add --no-hooks if a pre-delete hook fails. " +
-				"Deleting this Secret instead would abandon them all.",
-			Command: uninstall(v.Shell(), name, record.Namespace),
+		orphans = append(orphans, model.Orphan{Cause: model.Cause{
+			Reason:  model.UninstallUnfinished,
+			Subject: record.Ref(),
+			// The same state shows while a helm uninstall --wait is running.
+			Confidence: model.Likely,
+			Evidence:   []model.Evidence{left},
+			Fixes:      []model.Fix{model.Advice(model.FixUninstall, model.HelmUninstall, model.Ref{Namespace: record.Namespace, Name: name})},
 		}})
 	}
 	return orphans
 }
 
-// helmFlags holds Helm's names for kubectl's connection flags.
-var helmFlags = map[string]string{
-	"kubeconfig": "kubeconfig", "context": "kube-context", "server": "kube-apiserver", "as": "kube-as-user", "as-group": "kube-as-group",
-	"certificate-authority": "kube-ca-file", "insecure-skip-tls-verify": "kube-insecure-skip-tls-verify", "tls-server-name": "kube-tls-server-name",
-}
-
-func uninstall(sh model.Shell, release, namespace string) model.Script {
-	words := []string{"helm"}
-	for _, flag := range sh.Flags {
-		// A flag that Helm lacks is passed as it is, so that the command fails and does not go elsewhere.
-		words = append(words, "--"+cmp.Or(helmFlags[flag.Key], flag.Key)+"="+flag.Value)
-	}
-	return model.Command(append(words, "uninstall", release, "-n", namespace)...)
-}
-
-// Advise implements model.Adviser.
+// Advise implements model.System.
 func (System) Advise(_ model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
 	// Helm takes any value of the annotation for "keep".
 	if kept := model.Filter(plan.Forecast.Doomed(), func(o *model.Object) bool { return o.Annotations.Has(policyAnnotation) }); len(kept) > 0 {
-		notes = append(notes, model.Note{Text: model.Names(kept) + ": marked " + policyAnnotation + ": keep, which only Helm honours. This deletes it all the same."})
+		notes = append(notes, model.Note{Text: phrase.Names(kept) + ": marked " + policyAnnotation + ": keep, which only Helm honours. This deletes it all the same."})
 	}
 	for _, step := range plan.StepsOf(model.VerbDelete) {
 		if isRecord(step.Object) {
@@ -129,3 +117,14 @@ func (System) Advise(_ model.View, plan *model.Plan) []model.Note {
 	}
 	return notes
 }
+
+// Cleanup implements model.System.
+func (System) Cleanup(model.View, *model.Object, model.Hold) (model.Cleanup, bool) {
+	return model.Cleanup{}, false
+}
+
+// Obstacles implements model.System.
+func (System) Obstacles(model.View, *model.Object, model.Hold) []model.Cause { return nil }
+
+// React implements model.System.
+func (System) React(model.World, *model.Object, bool) {}

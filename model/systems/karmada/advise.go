@@ -5,39 +5,65 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 )
 
-// Advise implements model.Adviser.
+// Advise implements model.System.
 func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
 	for _, step := range plan.StepsOf(model.VerbDelete) {
 		notes = append(notes, policyNotes(v, plan, step)...)
 	}
-	a := after{v: v, values: map[model.UID]bool{}, doomed: map[model.UID]bool{}}
-	for _, step := range plan.Steps() {
-		if step.Field.Path != nil && plan.Intent.Preserve != nil {
-			a.values[step.Ref.UID] = *plan.Intent.Preserve
-		}
+	for _, work := range unpreserved(plan) {
+		notes = append(notes, model.Note{
+			Level: model.Wide,
+			Text:  fmt.Sprintf("%s is deleted from member %s as soon as that answers.", templateName(v, work), memberOf(work)),
+		})
 	}
-	doomed := plan.Forecast.Doomed()
-	for _, o := range doomed {
-		a.doomed[o.UID] = true
-	}
-	var remote model.RemoteEffects
-	for _, o := range doomed {
+	a := afterPlan(v, plan)
+	for _, o := range plan.Forecast.Doomed() {
 		switch {
-		case o.Is(kindWork):
-			remote.Add(memberOf(o), templateName(v, o), a.preserves(o))
-			if len(o.Owners) > 0 && o.Owners[0].Kind == model.KindNamespace.Kind {
-				notes = append(notes, model.Note{
-					Level: model.Wide, Text: "The Namespace is deleted on the members with all that is in it, whatever preserve says of its contents.",
-				})
-			}
+		case o.Is(kindWork) && len(o.Owners) > 0 && o.Owners[0].Kind == model.KindNamespace.Kind:
+			notes = append(notes, model.Note{
+				Level: model.Wide,
+				Text:  "The Namespace is deleted on the members with all that is in it, whatever preserve says of its contents.",
+			})
 		case o.Is(kindBinding) && a.preserves(o):
 			notes = append(notes, a.lostDependencies(o)...)
 		}
 	}
-	return append(notes, remote.Notes()...)
+	return notes
+}
+
+// RemoteEffects implements model.Fleet: what each Work that goes does to its object on the member.
+func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect {
+	a := afterPlan(v, plan)
+	var effects []model.RemoteEffect
+	for _, work := range append(model.Filter(plan.Forecast.Doomed(), read.Kinds(kindWork)), unpreserved(plan)...) {
+		effect := model.RemoteEffect{Cluster: memberOf(work), Ref: carries(v, work).Object, Fate: model.FateDeleted, Via: work.UID}
+		if a.preserves(work) {
+			effect.Fate = model.FateKept
+		}
+		effects = append(effects, effect)
+	}
+	return effects
+}
+
+// preserveValue returns what a step makes of preserve, if it sets or awaits that.
+func preserveValue(step model.Step) (keep, set bool) {
+	kept := preserveField(true)
+	return string(step.Field.Value) == string(kept.Value), step.Field.Is(kept.Path...)
+}
+
+// unpreserved returns the deleting Works that a Plan stops from preserving.
+func unpreserved(plan *model.Plan) []*model.Object {
+	var works []*model.Object
+	for _, step := range plan.StepsOf(model.VerbPatch) {
+		if keep, set := preserveValue(step); set && !keep && step.Object.Is(kindWork) && step.Object.Deleting() {
+			works = append(works, step.Object)
+		}
+	}
+	return works
 }
 
 func policyNotes(v model.View, plan *model.Plan, step model.Step) []model.Note {
@@ -65,11 +91,24 @@ type after struct {
 	values, doomed map[model.UID]bool
 }
 
+func afterPlan(v model.View, plan *model.Plan) after {
+	a := after{v: v, values: map[model.UID]bool{}, doomed: map[model.UID]bool{}}
+	for _, step := range plan.Steps() {
+		if keep, set := preserveValue(step); set {
+			a.values[step.Ref.UID] = keep
+		}
+	}
+	for _, o := range plan.Forecast.Doomed() {
+		a.doomed[o.UID] = true
+	}
+	return a
+}
+
 func (a after) preserves(o *model.Object) bool {
 	if value, edited := a.values[o.UID]; edited {
 		return value
 	}
-	return read(a.v, o).Spec.Preserve
+	return specOf(a.v, o).Preserve
 }
 
 // lostDependencies warns of what a preserved workload needs, and that will not be preserved with it.
@@ -79,9 +118,9 @@ func (a after) lostDependencies(parent *model.Object) []model.Note {
 		staying := model.Filter(model.Live(parentsOf(a.v, dependency)), func(other *model.Object) bool { return !a.doomed[other.UID] })
 		var when string
 		switch {
-		case read(a.v, dependency).Spec.Placement != nil && !a.preserves(dependency):
+		case specOf(a.v, dependency).Placement != nil && !a.preserves(dependency):
 			when = "its own policy does not preserve it, so it goes when it is deleted here"
-		case read(a.v, dependency).Spec.Placement == nil && len(staying) > 0 && !slices.ContainsFunc(staying, a.preserves):
+		case specOf(a.v, dependency).Placement == nil && len(staying) > 0 && !slices.ContainsFunc(staying, a.preserves):
 			when = "it is shared with " + templateName(a.v, staying[0]) + ", which does not preserve, and goes when that does"
 		case len(staying) == 0 && slices.ContainsFunc(parentsOf(a.v, dependency), func(other *model.Object) bool { return !a.preserves(other) }):
 			when = "it is shared with a parent that does not preserve, and goes if that one leaves last"

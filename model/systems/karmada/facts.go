@@ -6,19 +6,20 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 )
 
 func parentsOf(v model.View, binding *model.Object) []*model.Object {
 	var parents []*model.Object
-	for _, entry := range read(v, binding).Spec.RequiredBy {
-		if parent := model.Lookup(v, kindBinding, entry.Namespace, entry.Name); parent != nil {
+	for _, entry := range specOf(v, binding).RequiredBy {
+		if parent := read.Lookup(v, kindBinding, entry.Namespace, entry.Name); parent != nil {
 			parents = append(parents, parent)
 		}
 	}
 	return parents
 }
 
-// Facts implements model.FactFinder. It shows the value that is stored, and does not work it
+// Facts implements model.System. It shows the value that is stored, and does not work it
 // out again: releases of Karmada differ in how they settle a conflict.
 func (System) Facts(v model.View, o *model.Object) []model.Fact {
 	binding := bindingOf(v, o)
@@ -31,20 +32,20 @@ func (System) Facts(v model.View, o *model.Object) []model.Fact {
 			source, _ = provenance(v, binding)
 		}
 		return []model.Fact{
-			fact("preserve", strconv.FormatBool(read(v, o).Spec.Preserve), source),
+			fact("preserve", strconv.FormatBool(specOf(v, o).Preserve), source),
 			fact("carries", templateName(v, o), "for member "+memberOf(o)),
 		}
 	}
 	if binding == nil {
 		return nil
 	}
-	keep := read(v, binding).Spec.Preserve
+	keep := specOf(v, binding).Preserve
 	source, conflict := provenance(v, binding)
 	facts := []model.Fact{fact("preserve", strconv.FormatBool(keep), source)}
 	facts[0].Surprising = conflict
 	works, _ := worksOf(v, binding)
 	for _, work := range works {
-		if read(v, work).Spec.Preserve != keep {
+		if specOf(v, work).Preserve != keep {
 			differs := fact("preserve on "+memberOf(work), strconv.FormatBool(!keep), work.String()+", which is what counts there")
 			differs.Surprising = true
 			facts = append(facts, differs)
@@ -55,7 +56,7 @@ func (System) Facts(v model.View, o *model.Object) []model.Fact {
 
 // provenance says where a binding's value comes from, and whether its parents disagree.
 func provenance(v model.View, binding *model.Object) (source string, conflict bool) {
-	spec := read(v, binding).Spec
+	spec := specOf(v, binding)
 	if key, claimed := marked(binding, kindPolicy, kindClusterPolicy); claimed {
 		return "its own policy, " + model.RefTo(key, "").String(), false
 	}
@@ -68,12 +69,12 @@ func provenance(v model.View, binding *model.Object) (source string, conflict bo
 	var parents []string
 	values := map[bool]bool{}
 	for _, entry := range spec.RequiredBy {
-		parent := model.Lookup(v, kindBinding, entry.Namespace, entry.Name)
+		parent := read.Lookup(v, kindBinding, entry.Namespace, entry.Name)
 		if parent == nil {
 			parents = append(parents, "ResourceBinding "+entry.Namespace+"/"+entry.Name)
 			continue
 		}
-		keep := read(v, parent).Spec.Preserve
+		keep := specOf(v, parent).Preserve
 		values[keep] = true
 		parents = append(parents, fmt.Sprintf("%s (%t)", templateName(v, parent), keep))
 	}

@@ -10,6 +10,9 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/catalogue"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
 )
 
 var (
@@ -22,9 +25,11 @@ var (
 )
 
 const (
-	executionFinalizer   = "karmada.io/execution-controller"
-	clusterFinalizer     = "karmada.io/cluster-controller"
-	distributorFinalizer = "karmada.io/binding-dependencies-distributor"
+	executionFinalizer      = "karmada.io/execution-controller"
+	clusterFinalizer        = "karmada.io/cluster-controller"
+	bindingFinalizer        = "karmada.io/binding-controller"
+	clusterBindingFinalizer = "karmada.io/cluster-resource-binding-controller"
+	distributorFinalizer    = "karmada.io/binding-dependencies-distributor"
 
 	// executionPrefix and a cluster's name make the namespace of its Works.
 	executionPrefix = "karmada-es-"
@@ -43,42 +48,45 @@ var finalizers = catalogue.MustParse(finalizersYAML)
 // System is Karmada.
 type System struct{}
 
-// Profile implements model.System.
-func (System) Profile() model.Profile {
-	profile := model.Profile{Name: "karmada", Finalizers: finalizers}
-	for _, kind := range []model.Kind{kindPolicy, kindClusterPolicy, kindBinding, kindClusterBinding} {
-		// As a prefix, this also keeps "namespace".
-		profile.Annotations = append(profile.Annotations, mark(kind, "name"))
-	}
-	return profile
+// As a prefix, each of these also keeps the annotation for the namespace.
+var annotations = []string{
+	mark(kindPolicy, "name"), mark(kindClusterPolicy, "name"), mark(kindBinding, "name"), mark(kindClusterBinding, "name"),
 }
 
-// Waits implements model.System.
-func (System) Waits(v model.View, o *model.Object, hold model.Hold) ([]model.Wait, bool) {
-	switch {
-	case o.Is(kindWork) && hold.Finalizer == executionFinalizer:
-		return workWaits(v, o)
-	case o.Is(kindCluster) && hold.Finalizer == clusterFinalizer:
-		return clusterWaits(v, o), true
-	case o.Is(kindBinding) && hold.Finalizer == distributorFinalizer:
-		waits := staleParentWaits(v, o)
-		return waits, len(waits) > 0
+// Profile implements model.System.
+func (s System) Profile() model.Profile {
+	return model.Profile{Name: "karmada", Annotations: annotations, Finalizers: finalizers, Fleet: s, Preserver: s}
+}
+
+// Cleanup implements model.System.
+func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cleanup, bool) {
+	switch finalizer := hold.Finalizer; {
+	case o.Is(kindWork) && finalizer == executionFinalizer:
+		return workCleanup(v, o), true
+	case o.Is(kindCluster) && finalizer == clusterFinalizer:
+		return clusterCleanup(v, o), true
+	case isBinding(o) && (finalizer == bindingFinalizer || finalizer == clusterBindingFinalizer):
+		return bindingCleanup(v, o), true
+	case o.Is(kindBinding) && finalizer == distributorFinalizer:
+		return distributorCleanup(v, o), true
 	}
-	return nil, false
+	return model.Cleanup{}, false
 }
 
 // body fits each of Karmada's kinds.
 type body struct {
-	Spec struct {
-		Preserve   bool           `json:"preserveResourcesOnDeletion,omitempty"`
-		Activation string         `json:"activationPreference,omitempty"`
-		Resource   model.Ref      `json:"resource,omitzero"`
-		Placement  *struct{}      `json:"placement,omitempty"`
-		Clusters   []named        `json:"clusters,omitempty"`
-		RequiredBy []named        `json:"requiredBy,omitempty"`
-		Workload   model.Workload `json:"workload,omitzero"`
-		SyncMode   string         `json:"syncMode,omitempty"`
-	} `json:"spec"`
+	Spec spec `json:"spec"`
+}
+
+type spec struct {
+	Preserve   bool           `json:"preserveResourcesOnDeletion,omitempty"`
+	Activation string         `json:"activationPreference,omitempty"`
+	Resource   model.Ref      `json:"resource,omitzero"`
+	Placement  *struct{}      `json:"placement,omitempty"`
+	Clusters   []named        `json:"clusters,omitempty"`
+	RequiredBy []named        `json:"requiredBy,omitempty"`
+	Workload   model.Workload `json:"workload,omitzero"`
+	SyncMode   string         `json:"syncMode,omitempty"`
 }
 
 type named struct {
@@ -86,29 +94,20 @@ type named struct {
 	Name      string `json:"name"`
 }
 
-func read(v model.View, o *model.Object) body {
-	b, _ := model.Read[body](v, o)
-	return b
-}
+var (
+	bodyShape     = read.Declare[body](read.Kinds(kindCluster, kindPolicy, kindClusterPolicy, kindBinding, kindClusterBinding, kindWork))
+	clusterStatus = read.Declare[read.Status](read.Kinds(kindCluster))
+)
 
-// Shapes implements model.Shaper.
-func (System) Shapes(o *model.Object) []any {
-	switch o.Type.GroupKind() {
-	case kindCluster:
-		return []any{&body{}, &model.StatusBody{}}
-	case kindPolicy, kindClusterPolicy, kindBinding, kindClusterBinding, kindWork:
-		return []any{&body{}}
-	}
-	return nil
-}
+func specOf(v model.View, o *model.Object) spec { return bodyShape.Assumed(v, o).Spec }
 
 func isBinding(o *model.Object) bool { return o.Is(kindBinding) || o.Is(kindClusterBinding) }
 
 func isPolicy(o *model.Object) bool { return o.Is(kindPolicy) || o.Is(kindClusterPolicy) }
 
-func permanentID(o *model.Object) model.Pair {
+func permanentID(o *model.Object) pairs.Pair {
 	key := mark(o.Type.GroupKind(), "permanent-id")
-	return model.Pair{Key: key, Value: o.Labels.Get(key)}
+	return pairs.Pair{Key: key, Value: o.Labels.Get(key)}
 }
 
 // marked returns the key of the object that o's annotations name, as one of two kinds.
@@ -128,7 +127,7 @@ func bindingOf(v model.View, o *model.Object) *model.Object {
 	}
 	if o.Is(kindWork) {
 		key, _ := marked(o, kindBinding, kindClusterBinding)
-		if binding := model.Lookup(v, key.Kind, key.Namespace, key.Name); binding != nil && slices.Contains(o.Labels, permanentID(binding)) {
+		if binding := read.Lookup(v, key.Kind, key.Namespace, key.Name); binding != nil && slices.Contains(o.Labels, permanentID(binding)) {
 			return binding
 		}
 		return nil
@@ -137,7 +136,7 @@ func bindingOf(v model.View, o *model.Object) *model.Object {
 	if o.Namespace == "" {
 		kind = kindClusterBinding
 	}
-	if owned, _ := v.List(model.Query{Kind: kind, Namespace: o.Namespace, Owner: o.UID}); len(owned) > 0 {
+	if owned := read.List(v, model.Query{Kind: kind, Namespace: o.Namespace, Owner: o.UID}); len(owned) > 0 {
 		return owned[0]
 	}
 	return nil
@@ -151,7 +150,7 @@ func worksOf(v model.View, binding *model.Object) ([]*model.Object, model.Presen
 // claimedBy returns the bindings that a policy governs.
 func claimedBy(v model.View, policy *model.Object) []*model.Object {
 	id := permanentID(policy)
-	return slices.Concat(model.Labelled(v, kindBinding, policy.Namespace, id.Key, id.Value), model.Labelled(v, kindClusterBinding, "", id.Key, id.Value))
+	return slices.Concat(read.Labelled(v, kindBinding, policy.Namespace, id.Key, id.Value), read.Labelled(v, kindClusterBinding, "", id.Key, id.Value))
 }
 
 // dependenciesOf returns the bindings that are attached to a parent.
@@ -159,20 +158,26 @@ func dependenciesOf(v model.View, parent *model.Object) []*model.Object {
 	if !parent.Is(kindBinding) {
 		return nil
 	}
-	return model.Filter(model.All(v, kindBinding, parent.Namespace), func(binding *model.Object) bool {
+	return model.Filter(read.All(v, kindBinding, parent.Namespace), func(binding *model.Object) bool {
 		attached := len(binding.Labels.WithPrefix(mark(kindBinding, "depended-by-"))) > 0
-		return attached && slices.Contains(read(v, binding).Spec.RequiredBy, named{parent.Namespace, parent.Name})
+		return attached && slices.Contains(specOf(v, binding).RequiredBy, named{parent.Namespace, parent.Name})
 	})
 }
 
-// templateName names what a binding or a Work carries, which may itself be gone.
-func templateName(v model.View, o *model.Object) string {
-	spec := read(v, o).Spec
+// carries says what a binding or a Work propagates, which may itself be gone.
+func carries(v model.View, o *model.Object) evidence.Carries {
+	spec := specOf(v, o)
+	carried := evidence.Carries{Carrier: o.Ref(), Object: cmp.Or(spec.Resource, o.Ref()), Preserve: spec.Preserve}
 	if len(spec.Workload.Manifests) > 0 {
-		return spec.Workload.Manifests[0].Ref().String()
+		carried.Object = spec.Workload.Manifests[0].Ref()
 	}
-	return cmp.Or(spec.Resource, o.Ref()).String()
+	if o.Is(kindWork) {
+		carried.Member = memberOf(o)
+	}
+	return carried
 }
+
+func templateName(v model.View, o *model.Object) string { return carries(v, o).Object.String() }
 
 func memberOf(work *model.Object) string { return strings.TrimPrefix(work.Namespace, executionPrefix) }
 

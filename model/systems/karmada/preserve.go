@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // CanPreserve implements model.Preserver.
@@ -53,7 +54,7 @@ type edit struct {
 // set patches an object that does not have the value, and reports whether it had to.
 func (e *edit) set(o *model.Object) bool {
 	planned := slices.ContainsFunc(e.patches, func(step model.Step) bool { return step.Object == o })
-	if b, known := model.Read[body](e.v, o); planned || known && b.Spec.Preserve == e.keep {
+	if planned || specOf(e.v, o).Preserve == e.keep {
 		return false
 	}
 	e.patches = append(e.patches, model.PatchStep(o, preserveField(e.keep)))
@@ -61,14 +62,9 @@ func (e *edit) set(o *model.Object) bool {
 }
 
 func (e *edit) work(work *model.Object) {
-	if !e.set(work) || !work.Deleting() {
-		return
+	if e.set(work) && work.Deleting() && e.keep {
+		e.notes = append(e.notes, model.Note{Text: "This is too late if the delete has already reached member " + memberOf(work) + "."})
 	}
-	note := model.Note{Text: "This is too late if the delete has already reached member " + memberOf(work) + "."}
-	if !e.keep {
-		note = model.Note{Level: model.Wide, Text: fmt.Sprintf("%s is deleted from member %s as soon as that answers.", templateName(e.v, work), memberOf(work))}
-	}
-	e.notes = append(e.notes, note)
 }
 
 // source edits whatever a binding takes its value from.
@@ -77,7 +73,7 @@ func (e *edit) source(binding *model.Object, visited map[model.UID]bool) error {
 		return nil
 	}
 	visited[binding.UID] = true
-	spec := read(e.v, binding).Spec
+	spec := specOf(e.v, binding)
 	if key, claimed := marked(binding, kindPolicy, kindClusterPolicy); claimed {
 		switch policy, presence := e.v.Get(key); {
 		case policy != nil && !policy.Deleting():
@@ -103,8 +99,8 @@ func (e *edit) source(binding *model.Object, visited map[model.UID]bool) error {
 }
 
 func (e *edit) policy(policy, binding *model.Object) error {
-	lazy := read(e.v, policy).Spec.Activation == "Lazy"
-	if lazy && (binding == nil || read(e.v, binding).Spec.Preserve != e.keep) {
+	lazy := specOf(e.v, policy).Activation == "Lazy"
+	if lazy && (binding == nil || specOf(e.v, binding).Preserve != e.keep) {
 		return fmt.Errorf("%s is Lazy: an edit would not reach the Works until the template next changes", policy)
 	}
 	if !e.set(policy) {
@@ -118,7 +114,7 @@ func (e *edit) policy(policy, binding *model.Object) error {
 	}
 	note := model.Note{Text: "The edit goes to " + policy.String() + ", where it lasts. That policy covers nothing else."}
 	if len(others) > 0 {
-		note = model.Note{Level: model.Wide, Text: fmt.Sprintf("The edit goes to %s, where it lasts. That policy also covers %s, and their dependencies.", policy, model.Few(others))}
+		note = model.Note{Level: model.Wide, Text: fmt.Sprintf("The edit goes to %s, where it lasts. That policy also covers %s, and their dependencies.", policy, phrase.Few(others))}
 	}
 	e.notes = append(e.notes, note)
 	return nil
@@ -127,7 +123,7 @@ func (e *edit) policy(policy, binding *model.Object) error {
 // awaitWorks waits for a binding's Works, and for those of the dependencies that will follow it.
 func (e *edit) awaitWorks(binding *model.Object) error {
 	following := model.Filter(dependenciesOf(e.v, binding), func(dependency *model.Object) bool {
-		spec := read(e.v, dependency).Spec
+		spec := specOf(e.v, dependency)
 		return spec.Placement == nil && (e.keep || len(spec.RequiredBy) == 1)
 	})
 	for _, b := range append([]*model.Object{binding}, following...) {
@@ -139,7 +135,7 @@ func (e *edit) awaitWorks(binding *model.Object) error {
 			switch {
 			case o.Is(kindWork) && o.Deleting():
 				e.work(o)
-			case len(e.patches) > 0 || read(e.v, o).Spec.Preserve != e.keep:
+			case len(e.patches) > 0 || specOf(e.v, o).Preserve != e.keep:
 				e.awaits = append(e.awaits, model.AwaitStep(o, preserveField(e.keep), ""))
 			}
 		}

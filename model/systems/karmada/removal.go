@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 // IsCluster implements model.Fleet.
@@ -15,7 +17,7 @@ func (System) ClusterOf(v model.View, o *model.Object) *model.Object {
 	if !o.Is(kindWork) {
 		return nil
 	}
-	return model.Lookup(v, kindCluster, "", memberOf(o))
+	return read.Lookup(v, kindCluster, "", memberOf(o))
 }
 
 // Progress implements model.Fleet. A Karmada Cluster has no Deleting condition.
@@ -25,7 +27,7 @@ func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []
 		space = append(space, namespace)
 	}
 	stages := []model.Stage{
-		{Name: "works", Objects: model.All(v, kindWork, executionPrefix+cluster.Name)},
+		{Name: "works", Objects: read.All(v, kindWork, executionPrefix+cluster.Name)},
 		{Name: "execution namespace", Objects: space},
 		{Name: "bindings to reschedule", Objects: scheduledTo(v, cluster), Stays: true},
 	}
@@ -33,88 +35,54 @@ func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []
 }
 
 func executionSpace(v model.View, cluster *model.Object) *model.Object {
-	return model.Lookup(v, model.KindNamespace, "", executionPrefix+cluster.Name)
+	return read.Lookup(v, model.KindNamespace, "", executionPrefix+cluster.Name)
 }
 
 // scheduledTo goes by spec.clusters alone, as the controller does.
 func scheduledTo(v model.View, cluster *model.Object) []*model.Object {
-	return model.Filter(slices.Concat(model.All(v, kindBinding, ""), model.All(v, kindClusterBinding, "")), func(binding *model.Object) bool {
-		return slices.Contains(read(v, binding).Spec.Clusters, named{Name: cluster.Name})
+	return model.Filter(slices.Concat(read.All(v, kindBinding, ""), read.All(v, kindClusterBinding, "")), func(binding *model.Object) bool {
+		return slices.Contains(specOf(v, binding).Clusters, named{Name: cluster.Name})
 	})
 }
 
-func clusterWaits(v model.View, cluster *model.Object) []model.Wait {
+// clusterCleanup deletes the namespace of a cluster's Works, and then waits for the scheduler.
+func clusterCleanup(v model.View, cluster *model.Object) model.Cleanup {
 	if namespace := executionSpace(v, cluster); namespace != nil {
-		return []model.Wait{{On: namespace, Note: "holds the cluster's Works"}}
+		return model.Cleanup{
+			Deletes: []*model.Object{namespace},
+			Waits:   []model.Wait{{On: namespace, Link: model.Link{Relation: model.HoldsWorks}}},
+		}
 	}
-	if works := model.All(v, kindWork, executionPrefix+cluster.Name); len(works) > 0 {
-		return model.WaitsOn(works)
+	if works := read.All(v, kindWork, executionPrefix+cluster.Name); len(works) > 0 {
+		return model.Cleanup{Waits: model.WaitsOn(works)}
 	}
 	bindings := scheduledTo(v, cluster)
 	if len(bindings) == 0 {
-		return nil
+		return model.Cleanup{Done: true}
 	}
 	cause, known := byLease(v, "karmada-scheduler", clusterFinalizer)
 	if !known {
 		cause = model.Cause{
-			Class: model.Unexplained, Finalizer: clusterFinalizer, Confidence: model.Unknown,
-			Summary: "karmada-scheduler has not moved its bindings off the cluster",
-			Remedy:  model.Remedy{Text: "Check that karmada-scheduler runs, and has another place for them.", Command: v.Shell().On(bindings[0], "describe")},
+			Reason:     model.NotRescheduled,
+			Finalizer:  clusterFinalizer,
+			Confidence: model.Unknown,
+			Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, bindings[0].Ref())},
 		}
 	}
-	cause.Evidence = append(cause.Evidence, "still scheduled to "+cluster.Name+": "+model.Names(bindings))
-	return model.Because(cause)
+	cause.Evidence = append(cause.Evidence, evidence.Scheduled{Member: cluster.Name, Bindings: model.Refs(bindings)})
+	return model.Cleanup{Waits: model.Because(cause)}
 }
 
-// Simulate implements model.Simulator, as far as deleting Works. What a member does is left waiting.
-func (System) Simulate(w model.World, o *model.Object, gone bool) {
+// React implements model.System, for the Works that lose their binding or their cluster.
+func (System) React(w model.World, o *model.Object, gone bool) {
 	switch {
-	case isBinding(o) && w.Began(o):
-		for _, hold := range model.Holds(w, o) {
-			simulateBinding(w, o, hold)
-		}
-	case isBinding(o) && gone:
+	case !gone:
+	case isBinding(o):
 		works, _ := worksOf(w, o)
-		for _, work := range model.Live(works) {
-			w.Strand(work)
-		}
-	case o.Is(kindCluster) && gone:
-		for _, work := range model.All(w, kindWork, executionPrefix+o.Name) {
-			w.Strand(work)
-		}
-	case o.Is(kindCluster) && o.Deleting() && !w.Obstructed(o, model.Hold{Finalizer: clusterFinalizer}):
-		if namespace := executionSpace(w, o); namespace != nil {
-			w.Delete(namespace, model.Background)
-		} else if len(clusterWaits(w, o)) == 0 {
-			w.Release(o, model.Hold{Finalizer: clusterFinalizer})
-		}
-	case o.Is(model.KindNamespace) && gone:
-		w.Revisit(model.Lookup(w, kindCluster, "", strings.TrimPrefix(o.Name, executionPrefix)))
+		w.Strand(model.Live(works)...)
+	case o.Is(kindCluster):
+		w.Strand(read.All(w, kindWork, executionPrefix+o.Name)...)
+	case o.Is(model.KindNamespace) && strings.HasPrefix(o.Name, executionPrefix):
+		w.Revisit(read.Lookup(w, kindCluster, "", strings.TrimPrefix(o.Name, executionPrefix)))
 	}
-}
-
-// simulateBinding deletes Works and lets go, without waiting for them.
-func simulateBinding(w model.World, binding *model.Object, hold model.Hold) {
-	var emptied []*model.Object
-	switch hold.Finalizer {
-	case "karmada.io/binding-controller", "karmada.io/cluster-resource-binding-controller":
-		emptied = append(emptied, binding)
-	case distributorFinalizer:
-		emptied = model.Filter(dependenciesOf(w, binding), func(dependency *model.Object) bool {
-			staying := model.Live(parentsOf(w, dependency))
-			return read(w, dependency).Spec.Placement == nil && len(staying) == 0
-		})
-	default:
-		return
-	}
-	if w.Obstructed(binding, hold) {
-		return
-	}
-	for _, b := range emptied {
-		works, _ := worksOf(w, b)
-		for _, work := range works {
-			w.Delete(work, model.Background)
-		}
-	}
-	w.Release(binding, hold)
 }

@@ -9,6 +9,10 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/read"
 )
 
 // family is the name since 0.8.0. Nothing migrates the earlier ones, so an object may have both.
@@ -17,15 +21,15 @@ const family = "finalizer.instancegroups.keikoproj.io"
 // System is instance-manager.
 type System struct{}
 
+var finalizers = []model.FinalizerEntry{{
+	Names:  []string{family, "finalizers.*.instancegroups.keikoproj.io", "finalizers.*.instancegroups.orkaproj.io"},
+	Family: family, Owner: "instance-manager", Workload: "instance-manager", Risk: model.RiskExternal,
+	Cleanup: "deletes the group in AWS without draining it, and then removes every finalizer, other parties' too",
+	Leak:    "the group and its instances run on in AWS",
+}}
+
 // Profile implements model.System.
-func (System) Profile() model.Profile {
-	return model.Profile{Name: "keiko", Finalizers: []model.FinalizerEntry{{
-		Names:  []string{family, "finalizers.*.instancegroups.keikoproj.io", "finalizers.*.instancegroups.orkaproj.io"},
-		Family: family, Owner: "instance-manager", Workload: "instance-manager", Risk: model.RiskExternal,
-		Cleanup: "deletes the group in AWS without draining it, and then removes every finalizer, other parties' too",
-		Leak:    "the group and its instances run on in AWS",
-	}}}
-}
+func (System) Profile() model.Profile { return model.Profile{Name: "keiko", Finalizers: finalizers} }
 
 func isGroup(o *model.Object) bool {
 	return o.Type.Kind == "InstanceGroup" && (o.Type.Group == "instancemgr.keikoproj.io" || o.Type.Group == "instancemgr.orkaproj.io")
@@ -49,13 +53,13 @@ type body struct {
 }
 
 // cloudResources returns the cluster's only record of what the group has in AWS.
-func (b body) cloudResources() model.Pairs {
-	return slices.DeleteFunc(model.Pairs{
+func (b body) cloudResources() pairs.List {
+	return slices.DeleteFunc(pairs.List{
 		{Key: "scaling group", Value: b.Status.ScalingGroup},
 		{Key: "launch template", Value: b.Status.LaunchTemplate},
 		{Key: "launch configuration", Value: b.Status.LaunchConfiguration},
 		{Key: "role", Value: b.Status.Role},
-	}, func(resource model.Pair) bool { return resource.Value == "" })
+	}, func(resource pairs.Pair) bool { return resource.Value == "" })
 }
 
 // leaks says what else stays behind, by provisioner.
@@ -73,42 +77,36 @@ var meanings = map[string]string{
 	"Error":      "the spec, discovery or the delete failed",
 }
 
-// Shapes implements model.Shaper.
-func (System) Shapes(o *model.Object) []any {
-	if isGroup(o) {
-		return []any{&body{}}
-	}
-	return nil
-}
+var bodyShape = read.Declare[body](isGroup)
 
-// Waits implements model.System. Unless the group shows a failure, its controller's health is the answer.
-func (System) Waits(v model.View, o *model.Object, hold model.Hold) ([]model.Wait, bool) {
+// Cleanup implements model.System. Unless the group shows a failure, its controller's health is the answer.
+func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cleanup, bool) {
 	if !isGroup(o) || !inFamily(hold.Finalizer) {
-		return nil, false
+		return model.Cleanup{}, false
 	}
-	b, _ := model.Read[body](v, o)
+	b := bodyShape.Assumed(v, o)
 	var cause model.Cause
 	switch provisioner := strings.ToLower(b.Spec.Provisioner); {
 	case b.Status.State == "Error":
-		cause = controllers.Failure(v, o, "currentState Error: "+meanings["Error"])
-		cause.Remedy.Text = "Only instance-manager's log says why. Mend the spec, IAM or the AWS resource; the group is then deleted without a drain."
+		cause = controllers.Failure(o, evidence.Field{Name: "currentState", Value: b.Status.State})
+		cause.Reason = model.InstanceGroupError
 	case provisioner != "" && leaks[provisioner] == "" && meanings[b.Status.State] == "":
-		cause = controllers.Failure(v, o, "provisioner "+b.Spec.Provisioner+", which instance-manager no longer knows")
+		cause = controllers.Failure(o, evidence.Field{Name: "provisioner", Value: b.Spec.Provisioner})
+		cause.Reason = model.UnknownProvisioner
 		cause.Confidence = model.Likely
-		cause.Remedy.Text = "Delete its resources in AWS by hand, then remove the finalizer."
 	default:
-		return nil, false
+		return model.Cleanup{}, false
 	}
 	cause.Finalizer = family
-	return model.Because(cause), true
+	return model.Cleanup{Waits: model.Because(cause)}, true
 }
 
-// Facts implements model.FactFinder.
+// Facts implements model.System.
 func (System) Facts(v model.View, o *model.Object) []model.Fact {
 	if !isGroup(o) {
 		return nil
 	}
-	b, _ := model.Read[body](v, o)
+	b := bodyShape.Assumed(v, o)
 	state := model.Fact{Ref: o.Ref(), Name: "currentState", Value: cmp.Or(b.Status.State, "none")}
 	if o.Deleting() {
 		state.Source = cmp.Or(meanings[b.Status.State], "the deletion has not been processed: the controller is down, or its defaults ConfigMap is broken")
@@ -120,14 +118,14 @@ func (System) Facts(v model.View, o *model.Object) []model.Fact {
 	return facts
 }
 
-// Advise implements model.Adviser.
+// Advise implements model.System.
 func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
 	for _, step := range plan.Steps() {
 		switch {
 		case !isGroup(step.Object):
 		case slices.ContainsFunc(step.Finalizers, inFamily):
-			b, _ := model.Read[body](v, step.Object)
+			b := bodyShape.Assumed(v, step.Object)
 			var left []string
 			for _, resource := range b.cloudResources() {
 				left = append(left, resource.Key+" "+resource.Value)
@@ -139,7 +137,16 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 		}
 	}
 	if groups := model.Filter(plan.Forecast.Doomed(), isGroup); len(groups) > 0 {
-		notes = append(notes, model.Note{Level: model.Wide, Text: "The instances of " + model.Names(groups) + " are ended, and may not be drained first."})
+		notes = append(notes, model.Note{Level: model.Wide, Text: "The instances of " + phrase.Names(groups) + " are ended, and may not be drained first."})
 	}
 	return notes
 }
+
+// Obstacles implements model.System.
+func (System) Obstacles(model.View, *model.Object, model.Hold) []model.Cause { return nil }
+
+// React implements model.System.
+func (System) React(model.World, *model.Object, bool) {}
+
+// Orphans implements model.System.
+func (System) Orphans(model.View, string) []model.Orphan { return nil }

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 type operation string
@@ -23,6 +24,13 @@ type admission struct {
 	subresource string
 }
 
+// skipsAdmission is true of the writes that could mend a webhook, which the server sends to none.
+func (a admission) skipsAdmission() bool { return a.object.Type.Group == admissionGroup }
+
+func lists(list []string, value string) bool {
+	return slices.Contains(list, "*") || slices.Contains(list, value)
+}
+
 // rule picks requests, in a webhook or a policy.
 type rule struct {
 	APIGroups     []string `json:"apiGroups"`
@@ -35,9 +43,6 @@ type rule struct {
 
 func (r rule) matches(a admission, exact bool) bool {
 	t := a.object.Type
-	lists := func(list []string, value string) bool {
-		return slices.Contains(list, "*") || slices.Contains(list, value)
-	}
 	version := lists(r.APIVersions, t.Version) ||
 		!exact && slices.ContainsFunc(t.Versions, func(version string) bool { return lists(r.APIVersions, version) })
 	resource := slices.ContainsFunc(r.Resources, func(pattern string) bool {
@@ -79,7 +84,7 @@ func (f filter) selects(v model.View, a admission) (selected, sure bool) {
 	return presence != model.Absent || v.Partial(), false
 }
 
-func selects(selector *metav1.LabelSelector, labels model.Pairs) bool {
+func selects(selector *metav1.LabelSelector, labels pairs.List) bool {
 	if selector == nil {
 		return true
 	}

@@ -4,6 +4,10 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
 )
 
 type serviceRef struct {
@@ -27,7 +31,8 @@ func (p *present) UnmarshalJSON([]byte) error {
 
 type serviceBody struct {
 	Spec struct {
-		Type string `json:"type,omitempty"`
+		Type     string            `json:"type,omitempty"`
+		Selector map[string]string `json:"selector,omitempty"`
 	} `json:"spec"`
 }
 
@@ -43,6 +48,11 @@ type endpointsBody struct {
 	} `json:"subsets,omitempty"`
 }
 
+var (
+	serviceShape   = read.Declare[serviceBody](read.Kinds(kindService))
+	endpointsShape = read.Declare[endpointsBody](read.Kinds(kindEndpoints, kindEndpointSlice))
+)
+
 func (b endpointsBody) ready() bool {
 	for _, endpoint := range b.Endpoints {
 		if ready := endpoint.Conditions.Ready; ready == nil || *ready {
@@ -57,36 +67,62 @@ func (b endpointsBody) ready() bool {
 	return false
 }
 
-// fault says why the backend cannot answer. It is empty if it may, and for a URL, since
-// limbo dials only the cluster.
-func (c clientConfig) fault(v model.View) (string, model.Confidence) {
+// callsFail is the evidence for a backend that fails for no reason that limbo can see.
+func (c clientConfig) callsFail() evidence.Backend {
+	backend := evidence.Backend{Fault: evidence.CallsFail}
+	if c.Service.Name != "" {
+		key := model.Key{Kind: kindService, Namespace: c.Service.Namespace, Name: c.Service.Name}
+		backend.Service = model.RefTo(key, "v1")
+	}
+	return backend
+}
+
+// fault reports a Service that cannot answer. It knows nothing of a URL, since limbo dials only the cluster.
+func (c clientConfig) fault(v model.View) (evidence.Backend, bool) {
+	backend := c.callsFail()
 	if c.Service.Name == "" {
-		return "", model.Unknown
+		return backend, false
 	}
-	confidence, absence := model.Absence(v)
-	name := "Service " + c.Service.Namespace + "/" + c.Service.Name
-	service, presence := v.Get(model.Key{Kind: kindService, Namespace: c.Service.Namespace, Name: c.Service.Name})
-	if model.Lacks(v, presence) {
-		return name + " " + absence, confidence
-	}
+	service, presence := v.Get(backend.Service.Key())
 	if service == nil {
-		return "", model.Unknown
+		backend.Fault = evidence.NoService
+		return backend, read.Lacks(v, presence)
 	}
-	if body, _ := model.Read[serviceBody](v, service); body.Spec.Type == "ExternalName" {
-		return "", model.Unknown
+	backend.Fault = evidence.NoEndpoints
+	return backend, !mayAnswer(v, service)
+}
+
+func mayAnswer(v model.View, service *model.Object) bool {
+	if body, known := serviceShape.Of(v, service); !known || body.Spec.Type == "ExternalName" {
+		return true
 	}
-	lists, presence := v.List(model.Query{
-		Kind: kindEndpointSlice, Namespace: service.Namespace, Label: model.Pair{Key: "kubernetes.io/service-name", Value: service.Name},
-	})
-	if endpoints := model.Lookup(v, kindEndpoints, service.Namespace, service.Name); endpoints != nil {
+	label := pairs.Pair{Key: "kubernetes.io/service-name", Value: service.Name}
+	lists, presence := v.List(model.Query{Kind: kindEndpointSlice, Namespace: service.Namespace, Label: label})
+	if endpoints := read.Lookup(v, kindEndpoints, service.Namespace, service.Name); endpoints != nil {
 		lists = append(lists, endpoints)
 	}
-	mayAnswer := slices.ContainsFunc(lists, func(list *model.Object) bool {
-		body, known := model.Read[endpointsBody](v, list)
+	return presence != model.Found || slices.ContainsFunc(lists, func(list *model.Object) bool {
+		body, known := endpointsShape.Of(v, list)
 		return !known || body.ready()
 	})
-	if mayAnswer || presence != model.Found {
-		return "", model.Unknown
+}
+
+// restoreBackend returns the fix that brings a backend back. With no Service there is nothing in the cluster to restore.
+func restoreBackend(v model.View, backend evidence.Backend) []model.Fix {
+	if backend.Service.Name == "" || backend.Fault == evidence.NoService {
+		return nil
 	}
-	return name + " has no ready endpoints", confidence
+	fix := model.Advice(model.FixRestore, model.Describe, backend.Service)
+	v.Optionally(func() {
+		service, _ := v.Get(backend.Service.Key())
+		if service == nil {
+			return
+		}
+		fix.Look.Object = service.Ref()
+		selector := serviceShape.Assumed(v, service).Spec.Selector
+		if start, stopped := controllers.StartBackend(v, service.Namespace, selector); stopped {
+			fix = start
+		}
+	})
+	return []model.Fix{fix}
 }

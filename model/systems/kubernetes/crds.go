@@ -6,6 +6,8 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 type crdBody struct {
@@ -26,6 +28,8 @@ type crdBody struct {
 	} `json:"spec"`
 }
 
+var crdShape = read.Declare[crdBody](read.Kinds(model.KindCRD))
+
 func (b crdBody) kind() model.Kind { return model.Kind{Group: b.Spec.Group, Kind: b.Spec.Names.Kind} }
 
 func (b crdBody) storedAs(version string) bool {
@@ -38,48 +42,51 @@ func (b crdBody) storedAs(version string) bool {
 }
 
 func instances(v model.View, crd *model.Object) []*model.Object {
-	if body, _ := model.Read[crdBody](v, crd); !body.kind().Empty() {
-		return model.All(v, body.kind(), "")
+	if body := crdShape.Assumed(v, crd); !body.kind().Empty() {
+		return read.All(v, body.kind(), "")
 	}
 	return nil
 }
 
-// crdWaits lists the instances, which the CRD's own condition does not name.
-func crdWaits(v model.View, crd *model.Object) []model.Wait {
-	waits := model.WaitsOn(instances(v, crd))
-	terminating := model.ConditionsOf(v, crd).Get("Terminating")
+// crdCleanup lists the instances, which the CRD's own condition does not name.
+func crdCleanup(v model.View, crd *model.Object) model.Cleanup {
+	left := instances(v, crd)
+	cleanup := model.Cleanup{Deletes: left, Waits: model.WaitsOn(left), Done: len(left) == 0}
+	terminating := read.Conditions(v, crd).Get("Terminating")
 	if terminating.Reason != "InstanceDeletionFailed" {
-		return waits
+		return cleanup
 	}
 	causes := slices.Concat(quotedConversions(v, terminating.Message), quotedRefusals(v, terminating.Message, opDelete))
 	// With instances in sight, the failure is only the server's timeout in waiting for them.
-	if len(causes)+len(waits) == 0 {
-		causes = append(causes, controllers.Failure(v, crd, terminating.String()))
+	if len(causes)+len(left) == 0 {
+		causes = append(causes, controllers.Failure(crd, evidence.Condition{Condition: terminating}))
 	}
-	waits = append(waits, model.Because(causes...)...)
-	return waits
+	cleanup.Waits = append(cleanup.Waits, model.Because(causes...)...)
+	return cleanup
 }
 
 // conversionCauses finds a dead conversion webhook. Requests through the stored version still
 // work, so it is a certain cause only where the version that clients prefer is another.
-func conversionCauses(v model.View, o *model.Object) []model.Cause {
+func conversionCauses(v model.View, request admission) []model.Cause {
+	o := request.object
 	if o.Type.Group == "" || len(o.Type.Versions) == 1 {
 		return nil
 	}
-	return model.Once(v, "kubernetes.conversion/"+o.Type.Name(), func() []model.Cause {
-		crd := model.Lookup(v, model.KindCRD, "", o.Type.Name())
+	return read.Once(v, "kubernetes.conversion/"+o.Type.Name(), func() []model.Cause {
+		crd := read.Lookup(v, model.KindCRD, "", o.Type.Name())
 		if crd == nil {
 			return nil
 		}
-		body, _ := model.Read[crdBody](v, crd)
-		fault, confidence := body.Spec.Conversion.Webhook.ClientConfig.fault(v)
-		if fault == "" {
+		body := crdShape.Assumed(v, crd)
+		backend, down := body.Spec.Conversion.Webhook.ClientConfig.fault(v)
+		if !down {
 			return nil
 		}
+		confidence := read.Absence(v)
 		if len(o.Type.Versions) == 0 || body.storedAs(o.Type.Versions[0]) {
 			confidence = model.Likely
 		}
-		return []model.Cause{conversionCause(v, crd, confidence, fault)}
+		return []model.Cause{conversionCause(v, crd, confidence, backend)}
 	})
 }
 
@@ -93,33 +100,35 @@ func quotedConversions(v model.View, message string) []model.Cause {
 		if t == nil {
 			continue
 		}
-		crd := model.Lookup(v, model.KindCRD, "", t.Name())
+		crd := read.Lookup(v, model.KindCRD, "", t.Name())
 		if crd == nil {
 			continue
 		}
-		body, _ := model.Read[crdBody](v, crd)
+		body := crdShape.Assumed(v, crd)
 		if config := body.Spec.Conversion.Webhook.ClientConfig; config != (clientConfig{}) {
-			fault, confidence := config.fault(v)
-			if fault == "" {
-				fault, confidence = "calls to it have failed", model.Likely
+			confidence := read.Absence(v)
+			backend, down := config.fault(v)
+			if !down {
+				backend, confidence = config.callsFail(), model.Likely
 			}
-			cause := conversionCause(v, crd, confidence, fault)
-			cause.Evidence = append(cause.Evidence, message)
+			cause := conversionCause(v, crd, confidence, backend)
+			cause.Evidence = append(cause.Evidence, evidence.Message{Text: message})
 			causes = append(causes, cause)
 		}
 	}
 	return causes
 }
 
-func conversionCause(v model.View, crd *model.Object, confidence model.Confidence, fault string) model.Cause {
+func conversionCause(v model.View, crd *model.Object, confidence model.Confidence, backend evidence.Backend) model.Cause {
+	disable := model.PatchStep(crd,
+		model.NewField("None", "spec", "conversion", "strategy"),
+		model.Removal("spec", "conversion", "webhook"),
+	)
 	return model.Cause{
-		Class: model.APIUnavailable, Subject: crd.Ref(), Confidence: confidence,
-		Summary:  "its conversion webhook is down: " + fault,
-		Evidence: []string{"any request through a version other than the stored one fails"},
-		Remedy: model.Remedy{
-			Text: "Restore the webhook. If it is gone for good, switch conversion off: " +
-				"objects are then served unconverted, and a write through another version can drop their fields.",
-			Command: v.Shell().On(crd, "patch", "--type=merge", "-p", `{"spec":{"conversion":{"strategy":"None","webhook":null}}}`),
-		},
+		Reason:     model.ConversionWebhookDown,
+		Subject:    crd.Ref(),
+		Confidence: confidence,
+		Evidence:   []model.Evidence{backend},
+		Fixes:      append(restoreBackend(v, backend), model.NewFix(model.FixDisableConversion, disable)),
 	}
 }

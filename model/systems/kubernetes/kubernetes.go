@@ -3,10 +3,10 @@
 package kubernetes
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 )
 
 const admissionGroup = "admissionregistration.k8s.io"
@@ -17,10 +17,9 @@ var (
 	kindVolume        = model.Kind{Kind: "PersistentVolume"}
 	kindService       = model.Kind{Kind: "Service"}
 	kindEndpoints     = model.Kind{Kind: "Endpoints"}
+	kindStatefulSet   = model.Kind{Group: "apps", Kind: "StatefulSet"}
 	kindEndpointSlice = model.Kind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
 	kindAttachment    = model.Kind{Group: "storage.k8s.io", Kind: "VolumeAttachment"}
-	kindValidating    = model.Kind{Group: admissionGroup, Kind: "ValidatingWebhookConfiguration"}
-	kindMutating      = model.Kind{Group: admissionGroup, Kind: "MutatingWebhookConfiguration"}
 	kindPolicy        = model.Kind{Group: admissionGroup, Kind: "ValidatingAdmissionPolicy"}
 	kindPolicyBinding = model.Kind{Group: admissionGroup, Kind: "ValidatingAdmissionPolicyBinding"}
 )
@@ -36,27 +35,40 @@ const (
 // System is core Kubernetes. It goes last in the list of systems.
 type System struct{}
 
-// Profile implements model.System. The catalogue has the built-in finalizers.
-func (System) Profile() model.Profile { return model.Profile{Name: "kubernetes"} }
+var annotations = []string{loosenedPrefix}
 
-// Waits implements model.System.
-func (System) Waits(v model.View, o *model.Object, hold model.Hold) ([]model.Wait, bool) {
+// Profile implements model.System. The catalogue has the built-in finalizers.
+func (System) Profile() model.Profile {
+	return model.Profile{
+		Name:        "kubernetes",
+		Annotations: annotations,
+		Preserver:   retainer{},
+		Refuser:     refuser,
+		Loosened:    loosenedGuards,
+	}
+}
+
+// Cleanup implements model.System.
+func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cleanup, bool) {
 	var waits []model.Wait
 	switch finalizer := hold.Finalizer; {
 	case hold.Grace:
-		return model.Because(graceCause(v, o)), true
+		return model.Cleanup{Waits: model.Because(graceCause(v, o))}, true
 	case finalizer == model.FinalizerForeground:
-		return foregroundWaits(v, o), true
+		return foregroundCleanup(v, o), true
 	case finalizer == model.FinalizerOrphan:
-		return orphanWaits(v, o), true
+		return model.Cleanup{Waits: orphanWaits(v, o), Done: len(read.Dependents(v, o)) == 0}, true
 	case hold.InSpec && finalizer == model.FinalizerNamespace:
-		return namespaceWaits(v, o), true
+		return namespaceCleanup(v, o), true
 	case o.Is(model.KindCRD) && finalizer == model.FinalizerCRD:
-		return crdWaits(v, o), true
+		return crdCleanup(v, o), true
 	case o.Is(kindClaim) && finalizer == claimProtection:
-		return claimWaits(v, o), true
+		return guard(claimWaits(v, o)), true
 	case o.Is(kindVolume) && finalizer == volumeProtection:
-		return volumeWaits(v, o), true
+		return guard(volumeWaits(v, o)), true
+	case o.Is(model.KindPod) && finalizer == jobTracking:
+		ended := o.Termination.Grace == 0
+		return model.Cleanup{Done: ended, AskController: ended}, true
 
 	// These have a controller of their own to ask after, once nothing comes before them.
 	case o.Is(kindVolume) && finalizer == provisionerFinalizer:
@@ -65,15 +77,18 @@ func (System) Waits(v model.View, o *model.Object, hold model.Hold) ([]model.Wai
 		waits = attachmentWaits(v, o)
 	case o.Is(kindAttachment) && strings.HasPrefix(finalizer, attacherPrefix):
 		waits = detachWaits(v, o)
-	case o.Is(model.KindPod) && finalizer == jobTracking:
-		return nil, o.Termination.Grace > 0
 	}
-	return waits, len(waits) > 0
+	return model.Cleanup{Waits: waits}, len(waits) > 0
 }
 
-// Obstacles implements model.Obstructor.
+// guard is the cleanup of a finalizer that only waits for an object's users.
+func guard(users []model.Wait) model.Cleanup {
+	return model.Cleanup{Waits: users, Done: len(users) == 0}
+}
+
+// Obstacles implements model.System.
 func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.Cause {
-	if hold.Grace && !model.Overdue(v, o, 0) {
+	if hold.Grace && !read.Overdue(v, o, 0) {
 		return nil
 	}
 	request := admission{object: o, operation: opUpdate}
@@ -83,43 +98,14 @@ func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.
 	case hold.InSpec:
 		request.subresource = "finalize"
 	}
-	causes := slices.Concat(webhookCauses(v, request), conversionCauses(v, o))
-	if request.operation == opUpdate {
-		causes = append(causes, strandedCauses(v, o)...)
-	}
+	// Each rule answers for its own reads, so that one which is forbidden casts no doubt on the others.
+	rules := []func(model.View, admission) []model.Cause{webhookCauses, policyCauses, conversionCauses, strandedCauses}
 	if hold.InSpec && hold.Finalizer == model.FinalizerNamespace {
-		causes = append(causes, unavailableAPIs(v, o)...)
+		rules = append(rules, unavailableAPIs)
+	}
+	var causes []model.Cause
+	for _, rule := range rules {
+		causes = append(causes, read.Causes(v, func() []model.Cause { return rule(v, request) })...)
 	}
 	return causes
-}
-
-// Shapes implements model.Shaper.
-func (System) Shapes(o *model.Object) []any {
-	switch o.Type.GroupKind() {
-	case model.KindNamespace:
-		return []any{&model.NamespaceBody{}}
-	case model.KindPod:
-		return []any{&model.PodBody{}, &podVolumes{}}
-	case model.KindCRD:
-		return []any{&crdBody{}}
-	case model.KindAPIService:
-		return []any{&apiServiceBody{}}
-	case kindNode:
-		return []any{&model.StatusBody{}}
-	case kindClaim:
-		return []any{&claimBody{}}
-	case kindVolume:
-		return []any{&volumeBody{}}
-	case kindAttachment:
-		return []any{&attachmentBody{}}
-	case kindService:
-		return []any{&serviceBody{}}
-	case kindEndpoints, kindEndpointSlice:
-		return []any{&endpointsBody{}}
-	case kindValidating, kindMutating:
-		return []any{&webhooksBody{}}
-	case kindPolicy, kindPolicyBinding:
-		return []any{&policyBody{}}
-	}
-	return nil
 }

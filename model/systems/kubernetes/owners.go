@@ -1,33 +1,29 @@
 package kubernetes
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
-// foregroundWaits follows the dependents that block their owner. The others hold nothing.
-func foregroundWaits(v model.View, owner *model.Object) []model.Wait {
+// foregroundCleanup follows the dependents that block their owner. The others hold nothing.
+// The collector deletes each with a policy of its own, which React plays.
+func foregroundCleanup(v model.View, owner *model.Object) model.Cleanup {
 	blocking := blockers(v, owner)
-	// The collector matches by UID alone, so what holds the owner may be outside its namespace.
-	// Reading the whole cluster for that is put off until nothing else explains the wait.
-	if len(blocking) == 0 && model.Overdue(v, owner, 2*time.Second) {
-		v.List(model.Query{Owner: owner.UID})
-	}
 	var waits []model.Wait
 	for _, dependent := range blocking {
 		if dependent.Created.After(owner.Termination.Requested()) {
-			waits = append(waits, model.Because(recreatedCause(v, owner, dependent))...)
+			waits = append(waits, model.Because(recreatedCause(owner, dependent))...)
 		}
 		if dependent.Deleting() {
 			waits = append(waits, model.Wait{On: dependent})
 			continue
 		}
 		switch owners := classifyOwners(v, dependent); {
-		case owners.invalid != "":
-			waits = append(waits, model.Because(invalidReferenceCause(v, dependent, owners))...)
+		case owners.invalid != nil:
+			waits = append(waits, model.Because(invalidReferenceCause(dependent, owners))...)
 		case len(owners.solid) > 0:
 			// It stays with its other owner, once the collector has taken this reference off.
 			waits = append(waits, detachRefusals(v, dependent)...)
@@ -36,30 +32,38 @@ func foregroundWaits(v model.View, owner *model.Object) []model.Wait {
 		}
 	}
 	if members := cycle(v, owner); len(members) > 0 {
-		waits = append(waits, model.Because(cycleCause(v, members))...)
+		waits = append(waits, model.Because(cycleCause(members))...)
 	}
-	return waits
+	return model.Cleanup{Waits: waits, Done: len(blocking) == 0}
+}
+
+func inForeground(o *model.Object) bool {
+	return o != nil && o.Deleting() && o.Has(model.FinalizerForeground)
 }
 
 // orphanWaits finds what keeps the collector from taking the owner off its dependents.
 func orphanWaits(v model.View, owner *model.Object) []model.Wait {
 	var waits []model.Wait
-	for _, dependent := range model.Dependents(v, owner) {
+	for _, dependent := range read.Dependents(v, owner) {
 		waits = append(waits, detachRefusals(v, dependent)...)
 	}
 	return waits
 }
 
 func detachRefusals(v model.View, dependent *model.Object) []model.Wait {
-	waits := model.Because(webhookCauses(v, admission{object: dependent, operation: opUpdate})...)
+	update := admission{object: dependent, operation: opUpdate}
+	waits := model.Because(slices.Concat(
+		read.Causes(v, func() []model.Cause { return webhookCauses(v, update) }),
+		read.Causes(v, func() []model.Cause { return policyCauses(v, update) }),
+	)...)
 	for i := range waits {
-		waits[i].Note = "the collector has to update " + dependent.String()
+		waits[i].Link = model.Link{Relation: model.CollectorUpdates, Through: dependent.Ref()}
 	}
 	return waits
 }
 
 func blockers(v model.View, owner *model.Object) []*model.Object {
-	return model.Filter(model.Dependents(v, owner), func(dependent *model.Object) bool {
+	return model.Filter(read.Dependents(v, owner), func(dependent *model.Object) bool {
 		reference, _ := dependent.OwnedBy(owner.UID)
 		return reference.Blocks
 	})
@@ -70,7 +74,7 @@ type ownership struct {
 	// solid owners exist and keep the object, and waiting ones are in a Foreground deletion.
 	solid, waiting []model.Owner
 	// invalid says why the collector cannot resolve the reference at invalidAt, and so gives up.
-	invalid   string
+	invalid   *evidence.InvalidOwner
 	invalidAt int
 }
 
@@ -84,10 +88,12 @@ func classifyOwners(v model.View, o *model.Object) ownership {
 		owner, ownerPresence := ownerOf(v, o, reference)
 		switch {
 		case presence == model.Absent || t != nil && !served:
-			found.invalid, found.invalidAt = fmt.Sprintf("names an owner of %s %s, which is not served", reference.APIVersion, reference.Kind), i
+			found.invalid = &evidence.InvalidOwner{Owner: reference.Ref, Others: len(o.Owners) - 1}
+			found.invalidAt = i
 		case t != nil && t.Namespaced && o.Namespace == "":
-			found.invalid, found.invalidAt = "is cluster-scoped and names a namespaced owner, "+reference.String(), i
-		case owner != nil && owner.Deleting() && owner.Has(model.FinalizerForeground):
+			found.invalid = &evidence.InvalidOwner{Owner: reference.Ref, Others: len(o.Owners) - 1, Namespaced: true}
+			found.invalidAt = i
+		case inForeground(owner):
 			found.waiting = append(found.waiting, reference)
 		case ownerPresence != model.Absent:
 			found.solid = append(found.solid, reference)
@@ -115,7 +121,7 @@ func cycle(v model.View, o *model.Object) []*model.Object {
 				if !reference.Blocks || found[reference.UID] != nil {
 					continue
 				}
-				if owner, _ := ownerOf(v, next[0], reference); owner != nil && owner.Deleting() && owner.Has(model.FinalizerForeground) {
+				if owner, _ := ownerOf(v, next[0], reference); inForeground(owner) {
 					found[owner.UID] = owner
 					next = append(next, owner)
 				}
@@ -137,44 +143,38 @@ func cycle(v model.View, o *model.Object) []*model.Object {
 	return members
 }
 
-func cycleCause(v model.View, members []*model.Object) model.Cause {
-	summary := "is in a cycle of owners that wait for each other"
-	if len(members) == 1 {
-		summary = "owns itself, and waits for itself"
-	}
+func switchToBackground(o *model.Object) []model.Fix {
+	return []model.Fix{model.NewFix(model.FixBackground, model.DeleteStep(o, model.Background))}
+}
+
+func cycleCause(members []*model.Object) model.Cause {
 	return model.Cause{
-		Class: model.GCBlocked, Subject: members[0].Ref(), Confidence: model.Certain, Summary: summary,
-		Evidence: []string{"in a Foreground deletion, and blocking: " + model.Names(members)},
-		Remedy: model.Remedy{
-			Text:    "Switch one member to Background. It then goes without waiting, and the others follow.",
-			Command: v.Shell().On(members[0], "delete", "--cascade=background", "--wait=false"),
-		},
+		Reason:     model.OwnerCycle,
+		Subject:    members[0].Ref(),
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{evidence.Cycle{Members: model.Refs(members)}},
+		Fixes:      switchToBackground(members[0]),
 	}
 }
 
-func invalidReferenceCause(v model.View, dependent *model.Object, owners ownership) model.Cause {
-	consequence := "With no owner left, the object stays."
-	if len(dependent.Owners) > 1 {
-		consequence = "The collector will then delete the object, unless another owner keeps it."
-	}
+func invalidReferenceCause(dependent *model.Object, owners ownership) model.Cause {
+	remove := model.PatchStep(dependent, model.RemoveOwner(dependent, owners.invalidAt))
 	return model.Cause{
-		Class: model.GCBlocked, Subject: dependent.Ref(), Confidence: model.Certain, Summary: owners.invalid,
-		Evidence: []string{"the garbage collector never deletes an object with an owner reference that it cannot resolve"},
-		Remedy: model.Remedy{
-			Text:    "Remove that reference. " + consequence,
-			Command: v.Shell().DropOwner(dependent, owners.invalidAt),
-		},
+		Reason:     model.InvalidOwnerReference,
+		Subject:    dependent.Ref(),
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{*owners.invalid},
+		Fixes:      []model.Fix{model.NewFix(model.FixRemoveOwner, remove)},
 	}
 }
 
-func recreatedCause(v model.View, owner, dependent *model.Object) model.Cause {
+func recreatedCause(owner, dependent *model.Object) model.Cause {
+	after := dependent.Created.Sub(owner.Termination.Requested())
 	return model.Cause{
-		Class: model.GCBlocked, Subject: dependent.Ref(), Confidence: model.Likely,
-		Summary:  "was created after its owner was deleted: something recreates it",
-		Evidence: []string{fmt.Sprintf("created %s into the deletion of %s", model.Age(dependent.Created, owner.Termination.Requested()), owner)},
-		Remedy: model.Remedy{
-			Text:    "Switch the owner to Background. Once it is gone its controller stops, and the dependents are collected.",
-			Command: v.Shell().On(owner, "delete", "--cascade=background", "--wait=false"),
-		},
+		Reason:     model.DependentRecreated,
+		Subject:    dependent.Ref(),
+		Confidence: model.Likely,
+		Evidence:   []model.Evidence{evidence.CreatedLate{Owner: owner.Ref(), After: after}},
+		Fixes:      switchToBackground(owner),
 	}
 }

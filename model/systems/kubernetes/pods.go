@@ -5,61 +5,92 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
-const forceCost = "That only removes the record: its containers may run on, and a StatefulSet may start a second copy on the same data."
+type nodeBody struct {
+	Spec struct {
+		Taints []taint `json:"taints,omitempty"`
+	} `json:"spec,omitzero"`
+	read.Status
+}
+
+type taint struct {
+	Key string `json:"key"`
+}
+
+func (b nodeBody) outOfService() bool {
+	return slices.Contains(b.Spec.Taints, taint{outOfServiceTaint})
+}
+
+var nodeShape = read.Declare[nodeBody](read.Kinds(kindNode))
 
 // graceCause explains a grace period, which only the kubelet ends.
 func graceCause(v model.View, pod *model.Object) model.Cause {
-	cause := model.Cause{
-		Class: model.GracePeriod, Confidence: model.Certain, Summary: "a Pod is shutting down",
-		Remedy: model.Remedy{Text: "Wait: the kubelet is stopping its containers.", Command: v.Shell().On(pod, "wait", "--for=delete", "--timeout=5m")},
+	if !pod.Is(model.KindPod) || !read.Overdue(v, pod, 0) {
+		return model.Cause{
+			Reason:     model.ShuttingDown,
+			Confidence: model.Certain,
+			Fixes:      []model.Fix{model.Advice(model.FixWait, model.WaitUntilGone, pod.Ref())},
+		}
 	}
-	if !pod.Is(model.KindPod) || !model.Overdue(v, pod, 0) {
+	node := read.Pod.Assumed(v, pod).Spec.NodeName
+	if cause, down := nodeCause(v, node, pod); down {
 		return cause
 	}
-	force := v.Shell().On(pod, "delete", "--grace-period=0", "--force")
-	body, _ := model.Read[model.PodBody](v, pod)
-	if down, found := nodeCause(v, body.Spec.NodeName); found {
-		down.Remedy = keepingMountedData(v, pod, model.Remedy{
-			Text:    "Bring the node back. If you are sure that it is off, delete the Pod with grace period 0. " + forceCost,
-			Command: force,
-		})
-		return down
+	for _, warning := range read.Warnings(v, pod) {
+		if warning.Reason == "FailedKillPod" {
+			return controllers.Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
+		}
 	}
-	warnings := v.Warnings(pod)
-	if i := slices.IndexFunc(warnings, func(w model.Notice) bool { return w.Reason == "FailedKillPod" }); i >= 0 {
-		return controllers.Failure(v, pod, warnings[i].String())
+	return model.Cause{
+		Reason:     model.PastGracePeriod,
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{evidence.OverdueOn{Pod: pod.Ref(), Node: node}},
+		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, pod.Ref()), forceDelete(v, pod)},
 	}
-	cause.Summary = "a Pod is past its grace period, and its kubelet has not ended it"
-	cause.Evidence = []string{pod.String() + " is overdue on node " + body.Spec.NodeName}
-	cause.Remedy = keepingMountedData(v, pod, model.Remedy{
-		Text: "Read the kubelet's log. As a last resort, delete the Pod with grace period 0. " + forceCost, Command: force,
-	})
-	return cause
 }
 
-// nodeCause reports a node that is gone, or is not Ready.
-func nodeCause(v model.View, name string) (model.Cause, bool) {
+func forceDelete(v model.View, pod *model.Object) model.Fix {
+	step := model.DeleteStep(pod, pod.Policy())
+	step.GraceSeconds = new(int64(0))
+	return keepingMountedData(v, pod, model.FixForceDelete, step)
+}
+
+// nodeCause reports a Pod's node that is gone, or is not Ready.
+func nodeCause(v model.View, name string, pod *model.Object) (model.Cause, bool) {
 	if name == "" {
 		return model.Cause{}, false
 	}
 	key := model.Key{Kind: kindNode, Name: name}
-	node, presence := v.Get(key)
-	if presence == model.Absent {
+	if _, presence := v.Get(key); presence == model.Absent {
 		// Only likely, since the Pod collector clears such Pods within about a minute.
-		_, absence := model.Absence(v)
 		return model.Cause{
-			Class: model.RemoteUnreachable, Subject: model.RefTo(key, "v1"), Confidence: model.Likely,
-			Summary: absence + ", so no kubelet will answer",
+			Reason:     model.NodeMissing,
+			Subject:    model.RefTo(key, "v1"),
+			Confidence: model.Likely,
+			Fixes:      []model.Fix{forceDelete(v, pod)},
 		}, true
 	}
+	node := read.Lookup(v, kindNode, "", name)
 	if node == nil {
 		return model.Cause{}, false
 	}
-	ready := model.ConditionsOf(v, node).Get("Ready")
+	body := nodeShape.Assumed(v, node)
+	ready := body.Status.Status.Conditions.Get("Ready")
+	if ready.Status == "" || ready.True() {
+		return model.Cause{}, false
+	}
+	fixes := []model.Fix{model.Advice(model.FixRestore, model.Describe, node.Ref())}
+	if !body.outOfService() {
+		fixes = append(fixes, keepingMountedData(v, pod, model.FixOutOfService, taintOutOfService(node)))
+	}
 	return model.Cause{
-		Class: model.RemoteUnreachable, Subject: node.Ref(), Confidence: model.Certain,
-		Summary: "is not Ready, so its kubelet ends nothing", Evidence: []string{ready.String()},
-	}, ready.Status != "" && !ready.True()
+		Reason:     model.NodeNotReady,
+		Subject:    node.Ref(),
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{evidence.Condition{Condition: ready}},
+		Fixes:      append(fixes, forceDelete(v, pod)),
+	}, true
 }

@@ -1,11 +1,12 @@
 package kubernetes
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 type matchResources struct {
@@ -33,6 +34,8 @@ type policyBody struct {
 	} `json:"spec"`
 }
 
+var policyShape = read.Declare[policyBody](read.Kinds(kindPolicy, kindPolicyBinding))
+
 type validation struct {
 	Expression aimedAtDeletion `json:"expression,omitempty"`
 }
@@ -56,15 +59,15 @@ type enforcedPolicy struct {
 }
 
 func policies(v model.View) []enforcedPolicy {
-	return model.Once(v, "kubernetes.policies", func() []enforcedPolicy {
+	return read.Once(v, "kubernetes.policies", func() []enforcedPolicy {
 		var enforced []enforcedPolicy
-		for _, binding := range model.All(v, kindPolicyBinding, "") {
-			bound, _ := model.Read[policyBody](v, binding)
-			policy := model.Lookup(v, kindPolicy, "", bound.Spec.PolicyName)
+		for _, binding := range read.All(v, kindPolicyBinding, "") {
+			bound := policyShape.Assumed(v, binding)
+			policy := read.Lookup(v, kindPolicy, "", bound.Spec.PolicyName)
 			if policy == nil || !slices.Contains(bound.Spec.ValidationActions, "Deny") {
 				continue
 			}
-			if body, known := model.Read[policyBody](v, policy); known {
+			if body := policyShape.Assumed(v, policy); len(body.Spec.MatchConstraints.ResourceRules) > 0 {
 				aimed := slices.Contains(body.Spec.Validations, validation{true})
 				enforced = append(enforced, enforcedPolicy{policy, body.Spec.MatchConstraints, bound.Spec.MatchResources, aimed})
 			}
@@ -77,13 +80,26 @@ func policies(v model.View) []enforcedPolicy {
 // limbo does not evaluate their expressions, so they are likely at best. Many policies judge
 // every update, so for one of a deleting object only those that speak of deleting count.
 func policyCauses(v model.View, a admission) []model.Cause {
+	if a.skipsAdmission() {
+		return nil
+	}
 	var causes []model.Cause
 	for _, p := range policies(v) {
 		if (p.aimed || !a.object.Deleting()) && p.constraints.matches(v, a) && p.bound.matches(v, a) {
-			cause := denial(v, p.object, model.Likely, "may deny the cleanup")
-			cause.Evidence = []string{fmt.Sprintf("it can deny %s of %s, which has not happened", a.operation, a.object)}
+			cause := denial(p.object, model.PolicyMayDeny, model.Likely)
+			cause.Evidence = []model.Evidence{evidence.Judges{Operation: string(a.operation), Object: a.object.Ref()}}
 			causes = append(causes, cause)
 		}
 	}
 	return causes
+}
+
+// quotedPolicy finds a policy that a refusal names, if it is still enforced.
+func quotedPolicy(v model.View, name string) []model.Cause {
+	for _, p := range policies(v) {
+		if p.object.Name == name {
+			return []model.Cause{denial(p.object, model.RequestDenied, model.Certain)}
+		}
+	}
+	return nil
 }

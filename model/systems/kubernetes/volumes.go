@@ -5,32 +5,31 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 type podVolumes struct {
 	Spec struct {
-		NodeName string `json:"nodeName,omitempty"`
-		Volumes  []struct {
-			Name  string `json:"name"`
-			Claim struct {
-				Name string `json:"claimName"`
-			} `json:"persistentVolumeClaim,omitzero"`
-			Ephemeral *struct{} `json:"ephemeral,omitempty"`
-		} `json:"volumes,omitempty"`
+		NodeName string      `json:"nodeName,omitempty"`
+		Volumes  []podVolume `json:"volumes,omitempty"`
 	} `json:"spec"`
 }
 
-type claimBody struct {
-	Spec struct {
-		VolumeName string `json:"volumeName,omitempty"`
-	} `json:"spec"`
+type podVolume struct {
+	Name  string `json:"name"`
+	Claim struct {
+		Name string `json:"claimName"`
+	} `json:"persistentVolumeClaim,omitzero"`
+	Ephemeral *struct{} `json:"ephemeral,omitempty"`
 }
 
-type volumeBody struct {
-	Spec struct {
-		ReclaimPolicy string    `json:"persistentVolumeReclaimPolicy,omitempty"`
-		ClaimRef      model.Ref `json:"claimRef,omitzero"`
-	} `json:"spec"`
+// claimName is empty for a volume that has no claim.
+func (volume podVolume) claimName(pod *model.Object) string {
+	if volume.Ephemeral != nil {
+		return pod.Name + "-" + volume.Name
+	}
+	return volume.Claim.Name
 }
 
 type attachmentBody struct {
@@ -47,22 +46,22 @@ type attachmentBody struct {
 	} `json:"status,omitzero"`
 }
 
-var retain = model.NewField("Retain", "spec", "persistentVolumeReclaimPolicy")
+var (
+	podVolumesShape = read.Declare[podVolumes](read.Kinds(model.KindPod))
+	attachmentShape = read.Declare[attachmentBody](read.Kinds(kindAttachment))
+)
 
 // claimUsers returns the Pods that hold a claim: any that is scheduled, even one that has ended.
 func claimUsers(v model.View, claim *model.Object) []*model.Object {
-	byClaim := model.Once(v, "kubernetes.claims/"+claim.Namespace, func() map[string][]*model.Object {
+	byClaim := read.Once(v, "kubernetes.claims/"+claim.Namespace, func() map[string][]*model.Object {
 		users := map[string][]*model.Object{}
-		for _, pod := range model.All(v, model.KindPod, claim.Namespace) {
-			body, _ := model.Read[podVolumes](v, pod)
+		for _, pod := range read.All(v, model.KindPod, claim.Namespace) {
+			spec := podVolumesShape.Assumed(v, pod).Spec
 			shutDown := pod.Deleting() && pod.Termination.Grace == 0
-			for _, volume := range body.Spec.Volumes {
-				switch {
-				case body.Spec.NodeName == "":
-				case volume.Claim.Name != "":
-					users[volume.Claim.Name] = append(users[volume.Claim.Name], pod)
-				case volume.Ephemeral != nil && !shutDown:
-					users[pod.Name+"-"+volume.Name] = append(users[pod.Name+"-"+volume.Name], pod)
+			for _, volume := range spec.Volumes {
+				name := volume.claimName(pod)
+				if spec.NodeName != "" && name != "" && (volume.Ephemeral == nil || !shutDown) {
+					users[name] = append(users[name], pod)
 				}
 			}
 		}
@@ -71,81 +70,34 @@ func claimUsers(v model.View, claim *model.Object) []*model.Object {
 	return slices.Compact(slices.Clone(byClaim[claim.Name]))
 }
 
-// boundVolume returns a claim's volume, if it can be read, and whether deleting the claim destroys it.
-func boundVolume(v model.View, claim *model.Object) (name string, volume *model.Object, destroyed bool) {
-	body, _ := model.Read[claimBody](v, claim)
-	name = body.Spec.VolumeName
-	if volume = model.Lookup(v, kindVolume, "", name); volume == nil {
-		return name, nil, false
-	}
-	spec, _ := model.Read[volumeBody](v, volume)
-	if ref := spec.Spec.ClaimRef; ref.UID != "" && ref.UID != claim.UID {
-		return "", nil, false
-	}
-	return name, volume, spec.Spec.ReclaimPolicy != "Retain"
-}
-
-// keepingData puts the step that saves a claim's data before a remedy that lets the claim go.
-func keepingData(v model.View, claim *model.Object, remedy model.Remedy) model.Remedy {
-	name, volume, destroyed := boundVolume(v, claim)
-	if name == "" || volume != nil && !destroyed {
-		return remedy
-	}
-	fate := "is destroyed"
-	if volume == nil {
-		fate = "may be destroyed"
-	}
-	return model.Remedy{
-		Text:    "To keep the data, first set volume " + name + " to Retain: otherwise it " + fate + " when the claim goes. " + remedy.Text,
-		Command: v.Shell().Kubectl("patch", "persistentvolume/"+name, "--type=merge", "-p", string(retain.MergePatch())).Then(remedy.Command),
-	}
-}
-
-// keepingMountedData does so for each claim that goes once a Pod has.
-func keepingMountedData(v model.View, pod *model.Object, remedy model.Remedy) model.Remedy {
-	body, _ := model.Read[podVolumes](v, pod)
-	for _, volume := range body.Spec.Volumes {
-		if claim := model.Lookup(v, kindClaim, pod.Namespace, volume.Claim.Name); claim != nil && onItsWay(v, claim) {
-			remedy = keepingData(v, claim, remedy)
-		}
-	}
-	return remedy
-}
-
 // onItsWay reports whether an object is being deleted, or will be with its namespace.
 func onItsWay(v model.View, o *model.Object) bool {
-	namespace := model.Lookup(v, model.KindNamespace, "", o.Namespace)
-	return o.Deleting() || namespace != nil && namespace.Deleting()
+	return o.Deleting() || read.Terminating(v, o.Namespace)
 }
 
 func claimWaits(v model.View, claim *model.Object) []model.Wait {
 	var waits []model.Wait
 	for _, pod := range claimUsers(v, claim) {
 		if onItsWay(v, pod) {
-			waits = append(waits, model.Wait{On: pod, Note: "mounts the claim"})
+			waits = append(waits, model.Wait{On: pod, Link: model.Link{Relation: model.MountsClaim}})
 			continue
 		}
-		body, _ := model.Read[model.PodBody](v, pod)
-		summary, text := "mounts claim "+claim.Name, "Stop the Pod, and the claim will go."
-		if phase := body.Status.Phase; phase != "" {
-			summary = "is " + phase + " and " + summary
-		}
-		if len(pod.Owners) > 0 {
-			text += " Its " + pod.Owners[0].Kind + " may replace it with one that cannot start."
-		}
+		body := read.Pod.Assumed(v, pod)
 		waits = append(waits, model.Because(model.Cause{
-			Class: model.InUse, Subject: pod.Ref(), Finalizer: claimProtection, Confidence: model.Certain, Summary: summary,
-			Evidence: []string{"it is scheduled on node " + body.Spec.NodeName + " and names " + claim.String()},
-			Remedy:   keepingData(v, claim, model.Remedy{Text: text, Command: v.Shell().On(pod, "delete", "--wait=false")}),
+			Reason:     model.ClaimMounted,
+			Subject:    pod.Ref(),
+			Finalizer:  claimProtection,
+			Confidence: model.Certain,
+			Evidence:   []model.Evidence{evidence.Mounts{Claim: claim.Ref(), Node: body.Spec.NodeName, Phase: body.Status.Phase}},
+			Fixes:      []model.Fix{keepingMountedData(v, pod, model.FixStopUser, model.DeleteStep(pod, pod.Policy()))},
 		})...)
 	}
 	return waits
 }
 
 func boundClaim(v model.View, volume *model.Object) *model.Object {
-	body, _ := model.Read[volumeBody](v, volume)
-	ref := body.Spec.ClaimRef
-	if claim := model.Lookup(v, kindClaim, ref.Namespace, ref.Name); claim != nil && (ref.UID == "" || ref.UID == claim.UID) {
+	ref := volumeShape.Assumed(v, volume).Spec.ClaimRef
+	if claim := read.Lookup(v, kindClaim, ref.Namespace, ref.Name); claim != nil && (ref.UID == "" || ref.UID == claim.UID) {
 		return claim
 	}
 	return nil
@@ -157,32 +109,34 @@ func volumeWaits(v model.View, volume *model.Object) []model.Wait {
 		return nil
 	}
 	if onItsWay(v, claim) {
-		return []model.Wait{{On: claim, Note: "is bound to the volume"}}
+		return []model.Wait{{On: claim, Link: model.Link{Relation: model.BoundToVolume}}}
 	}
 	return model.Because(model.Cause{
-		Class: model.InUse, Subject: claim.Ref(), Finalizer: volumeProtection, Confidence: model.Certain,
-		Summary: "is bound to volume " + volume.Name,
-		Remedy: keepingData(v, claim, model.Remedy{
-			Text: "Delete the claim, and the volume will go.", Command: v.Shell().On(claim, "delete", "--wait=false"),
-		}),
+		Reason:     model.VolumeBound,
+		Subject:    claim.Ref(),
+		Finalizer:  volumeProtection,
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{evidence.Volume{Name: volume.Name}},
+		Fixes:      []model.Fix{keepingData(v, []*model.Object{claim}, model.FixStopUser, model.DeleteStep(claim, claim.Policy()))},
 	})
 }
 
 func attachmentWaits(v model.View, volume *model.Object) []model.Wait {
 	var waits []model.Wait
-	for _, attachment := range model.All(v, kindAttachment, "") {
-		switch body, _ := model.Read[attachmentBody](v, attachment); {
-		case body.Spec.Source.Volume != volume.Name:
+	for _, attachment := range read.All(v, kindAttachment, "") {
+		spec := attachmentShape.Assumed(v, attachment).Spec
+		node := model.RefTo(model.Key{Kind: kindNode, Name: spec.NodeName}, "v1")
+		switch {
+		case spec.Source.Volume != volume.Name:
 		case attachment.Deleting():
-			waits = append(waits, model.Wait{On: attachment, Note: "on node " + body.Spec.NodeName})
+			waits = append(waits, model.Wait{On: attachment, Link: model.Link{Relation: model.AttachedToNode, Through: node}})
 		default:
 			waits = append(waits, model.Because(model.Cause{
-				Class: model.InUse, Subject: attachment.Ref(), Confidence: model.Certain,
-				Summary: "attaches volume " + volume.Name + " to node " + body.Spec.NodeName,
-				Remedy: model.Remedy{
-					Text:    "Stop the Pods that use the volume on that node, and it will be detached.",
-					Command: v.Shell().Kubectl("get", "pods", "-A", "--field-selector=spec.nodeName="+body.Spec.NodeName),
-				},
+				Reason:     model.VolumeAttached,
+				Subject:    attachment.Ref(),
+				Confidence: model.Certain,
+				Evidence:   []model.Evidence{evidence.Volume{Name: volume.Name, Node: node.Name}},
+				Fixes:      []model.Fix{model.Advice(model.FixInspect, model.LookAtPods, node)},
 			})...)
 		}
 	}
@@ -190,22 +144,8 @@ func attachmentWaits(v model.View, volume *model.Object) []model.Wait {
 }
 
 func detachWaits(v model.View, attachment *model.Object) []model.Wait {
-	body, _ := model.Read[attachmentBody](v, attachment)
-	if message := body.Status.DetachError.Message; message != "" {
-		return model.Because(controllers.Failure(v, attachment, "detachError: "+message))
+	if message := attachmentShape.Assumed(v, attachment).Status.DetachError.Message; message != "" {
+		return model.Because(controllers.Failure(attachment, evidence.Field{Name: "detachError", Value: message}))
 	}
 	return nil
-}
-
-// Facts implements model.FactFinder, for what becomes of a claim's data.
-func (System) Facts(v model.View, o *model.Object) []model.Fact {
-	if !o.Is(kindClaim) {
-		return nil
-	}
-	_, volume, _ := boundVolume(v, o)
-	if volume == nil {
-		return nil
-	}
-	body, _ := model.Read[volumeBody](v, volume)
-	return []model.Fact{{Ref: o.Ref(), Name: "reclaim policy", Value: body.Spec.ReclaimPolicy, Source: volume.String()}}
 }

@@ -1,12 +1,13 @@
 package kubernetes
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 type webhooksBody struct {
@@ -22,6 +23,11 @@ type webhookSpec struct {
 	MatchConditions []struct{}   `json:"matchConditions,omitempty"`
 }
 
+var (
+	webhookKinds  = []model.Kind{model.KindMutatingWebhooks, model.KindValidatingWebhooks}
+	webhooksShape = read.Declare[webhooksBody](read.Kinds(webhookKinds...))
+)
+
 // webhook is an entry of a configuration.
 type webhook struct {
 	webhookSpec
@@ -29,13 +35,20 @@ type webhook struct {
 	index         int
 }
 
+func webhooksOf(v model.View, configuration *model.Object) []webhook {
+	var hooks []webhook
+	for i, spec := range webhooksShape.Assumed(v, configuration).Webhooks {
+		hooks = append(hooks, webhook{spec, configuration, i})
+	}
+	return hooks
+}
+
 func webhooks(v model.View) []webhook {
-	return model.Once(v, "kubernetes.webhooks", func() []webhook {
+	return read.Once(v, "kubernetes.webhooks", func() []webhook {
 		var all []webhook
-		for _, configuration := range slices.Concat(model.All(v, kindMutating, ""), model.All(v, kindValidating, "")) {
-			body, _ := model.Read[webhooksBody](v, configuration)
-			for i, spec := range body.Webhooks {
-				all = append(all, webhook{spec, configuration, i})
+		for _, kind := range webhookKinds {
+			for _, configuration := range read.All(v, kind, "") {
+				all = append(all, webhooksOf(v, configuration)...)
 			}
 		}
 		return all
@@ -45,8 +58,7 @@ func webhooks(v model.View) []webhook {
 // webhookCauses finds what refuses a request: a webhook that fails closed with no backend,
 // or whatever a refusal that was already seen names.
 func webhookCauses(v model.View, a admission) []model.Cause {
-	// The server sends no webhook the writes that could mend one.
-	if a.object.Type.Group == admissionGroup {
+	if a.skipsAdmission() {
 		return nil
 	}
 	var causes []model.Cause
@@ -58,48 +70,57 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 		if !selected {
 			continue
 		}
-		outage := model.Once(v, fmt.Sprint("kubernetes.webhook/", hook.configuration.UID, "/", hook.index), func() *model.Cause {
-			fault, confidence := hook.ClientConfig.fault(v)
-			if fault == "" {
-				return nil
-			}
-			return new(hook.down(v, confidence, fault))
-		})
-		if outage != nil {
-			cause := *outage
-			cause.Evidence = []string{fmt.Sprintf("webhook %s fails closed on %s of %s", hook.Name, a.operation, a.object.Type.Name())}
-			if !sure || len(hook.MatchConditions) > 0 {
-				cause.Confidence = model.Likely
-			}
-			causes = append(causes, cause)
+		cause, down := hook.outage(v)
+		if !down {
+			continue
+		}
+		failsClosed := evidence.FailsClosed{Webhook: hook.Name, Operation: string(a.operation), Resource: a.object.Type.Name()}
+		cause.Evidence = append(slices.Clip(cause.Evidence), failsClosed)
+		if !sure || len(hook.MatchConditions) > 0 {
+			cause.Confidence = model.Likely
+		}
+		causes = append(causes, cause)
+	}
+	if !a.object.Deleting() {
+		return causes
+	}
+	// An Event that cannot be read hides a cause, and makes none of the others less true.
+	warnings, _ := v.Warnings(a.object)
+	for _, warning := range warnings {
+		if !warning.Last.Before(a.object.Termination.Requested()) {
+			causes = append(causes, quotedRefusals(v, warning.Message, a.operation)...)
 		}
 	}
-	if a.object.Deleting() {
-		for _, warning := range v.Warnings(a.object) {
-			if !warning.Last.Before(a.object.Termination.Requested()) {
-				causes = append(causes, quotedRefusals(v, warning.Message, a.operation)...)
-			}
-		}
-	}
-	return append(causes, policyCauses(v, a)...)
+	return causes
 }
 
-func (hook webhook) down(v model.View, confidence model.Confidence, fault string) model.Cause {
-	path := fmt.Sprintf("/webhooks/%d", hook.index)
-	patch := model.JSON([]model.PatchOp{
-		{Op: "test", Path: path + "/name", Value: hook.Name}, {Op: "replace", Path: path + "/failurePolicy", Value: "Ignore"},
+// outage reports a webhook whose Service cannot answer.
+func (hook webhook) outage(v model.View) (model.Cause, bool) {
+	key := fmt.Sprint("kubernetes.webhook/", hook.configuration.UID, "/", hook.index)
+	cause := read.Once(v, key, func() model.Cause {
+		if backend, down := hook.ClientConfig.fault(v); down {
+			return hook.unreachable(v, backend, read.Absence(v))
+		}
+		return model.Cause{}
 	})
+	return cause, cause.Reason != ""
+}
+
+func (hook webhook) unreachable(v model.View, backend evidence.Backend, confidence model.Confidence) model.Cause {
+	configuration := hook.configuration
+	remove := model.NewFix(model.FixDeleteWebhook, model.DeleteStep(configuration, configuration.Policy()))
 	return model.Cause{
-		Class: model.Webhook, Subject: hook.configuration.Ref(), Confidence: confidence,
-		Summary: "refuses the cleanup: " + fault,
-		Remedy: model.Remedy{
-			Text:    "Restore the webhook's backend. Failing that, let it fail open: requests then pass unchecked until you set it back.",
-			Command: v.Shell().On(hook.configuration, "patch", "--type=json", "-p", string(patch)),
-		},
+		Reason:     model.WebhookUnreachable,
+		Subject:    configuration.Ref(),
+		Confidence: confidence,
+		Evidence:   []model.Evidence{backend},
+		Fixes:      append(restoreBackend(v, backend), hook.failOpen(), remove),
 	}
 }
 
-var refusal = regexp.MustCompile(`failed calling webhook "([^"]+)"|admission webhook "([^"]+)" denied|ValidatingAdmissionPolicy '([^']+)'`)
+var refusal = regexp.MustCompile(
+	`failed calling webhook "([^"]+)"|admission webhook "([^"]+)" denied|ValidatingAdmissionPolicy '([^']+)'`,
+)
 
 // quotedRefusals finds the configurations that a server's error names. An error outlasts its
 // reason, so one counts only while the configuration would still refuse.
@@ -107,36 +128,40 @@ func quotedRefusals(v model.View, message string, op operation) []model.Cause {
 	var causes []model.Cause
 	for _, match := range refusal.FindAllStringSubmatch(message, -1) {
 		unreachable, denier, policy := match[1], match[2], match[3]
-		for _, hook := range webhooks(v) {
-			covers := slices.ContainsFunc(hook.Rules, func(r rule) bool {
-				return slices.Contains(r.Operations, "*") || slices.Contains(r.Operations, string(op))
-			})
-			if covers && hook.Name == unreachable && hook.FailurePolicy != "Ignore" {
-				fault, confidence := hook.ClientConfig.fault(v)
-				if fault == "" && hook.ClientConfig.URL {
-					confidence = model.Certain
-				} else if fault == "" {
-					confidence = model.Likely
-				}
-				causes = append(causes, hook.down(v, confidence, cmp.Or(fault, "calls to it fail")))
-			} else if covers && hook.Name == denier {
-				causes = append(causes, denial(v, hook.configuration, model.Certain, "denies the cleanup"))
-			}
+		if policy != "" {
+			causes = append(causes, quotedPolicy(v, policy)...)
+			continue
 		}
-		for _, p := range policies(v) {
-			if p.object.Name == policy {
-				causes = append(causes, denial(v, p.object, model.Certain, "denies the cleanup"))
+		for _, hook := range webhooks(v) {
+			switch {
+			case !slices.ContainsFunc(hook.Rules, func(r rule) bool { return lists(r.Operations, string(op)) }):
+			case hook.Name == unreachable && hook.FailurePolicy != "Ignore":
+				causes = append(causes, hook.failedCall(v))
+			case hook.Name == denier:
+				causes = append(causes, denial(hook.configuration, model.RequestDenied, model.Certain))
 			}
 		}
 	}
 	for i := range causes {
-		causes[i].Evidence = []string{message}
+		causes[i].Evidence = append(slices.Clip(causes[i].Evidence), evidence.Message{Text: message})
 	}
 	return causes
 }
 
-// Refuser implements model.RefusalReader.
-func (System) Refuser(v model.View, message string) (model.Ref, bool) {
+// failedCall is the cause for a webhook that the server could not call. One whose Service is up may have recovered.
+func (hook webhook) failedCall(v model.View) model.Cause {
+	if cause, down := hook.outage(v); down {
+		return cause
+	}
+	confidence := model.Likely
+	if hook.ClientConfig.URL {
+		confidence = model.Certain
+	}
+	return hook.unreachable(v, hook.ClientConfig.callsFail(), confidence)
+}
+
+// refuser finds the configuration behind a refusal.
+func refuser(v model.View, message string) (model.Ref, bool) {
 	causes := slices.Concat(quotedRefusals(v, message, opUpdate), quotedRefusals(v, message, opDelete))
 	if len(causes) == 0 {
 		return model.Ref{}, false
@@ -144,12 +169,11 @@ func (System) Refuser(v model.View, message string) (model.Ref, bool) {
 	return causes[0].Subject, true
 }
 
-func denial(v model.View, configuration *model.Object, confidence model.Confidence, summary string) model.Cause {
+func denial(configuration *model.Object, reason model.Reason, confidence model.Confidence) model.Cause {
 	return model.Cause{
-		Class: model.Webhook, Subject: configuration.Ref(), Confidence: confidence, Summary: summary,
-		Remedy: model.Remedy{
-			Text:    "Someone set this rule on purpose. Meet its condition, or have its owner exempt the object; the cleanup then runs.",
-			Command: v.Shell().On(configuration, "get", "-o", "yaml"),
-		},
+		Reason:     reason,
+		Subject:    configuration.Ref(),
+		Confidence: confidence,
+		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, configuration.Ref())},
 	}
 }

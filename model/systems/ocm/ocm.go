@@ -8,6 +8,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/catalogue"
+	"github.com/limbo/limbo/model/read"
 )
 
 const domain = "open-cluster-management.io"
@@ -43,61 +44,50 @@ var finalizers = catalogue.MustParse(finalizersYAML)
 // System is Open Cluster Management.
 type System struct{}
 
+var annotations = []string{priorityAnnotation, hostingAnnotation}
+
 // Profile implements model.System.
-func (System) Profile() model.Profile {
-	return model.Profile{Name: "ocm", Annotations: []string{priorityAnnotation, hostingAnnotation}, Finalizers: finalizers}
+func (s System) Profile() model.Profile {
+	return model.Profile{Name: "ocm", Annotations: annotations, Finalizers: finalizers, Fleet: s, Preserver: s, Prioritizer: s}
 }
 
-// Waits implements model.System.
-func (System) Waits(v model.View, o *model.Object, hold model.Hold) ([]model.Wait, bool) {
-	var waits []model.Wait
+// Cleanup implements model.System.
+func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cleanup, bool) {
+	var cleanup model.Cleanup
 	switch finalizer := hold.Finalizer; {
 	case o.Is(kindCluster) && (finalizer == resourceCleanup || finalizer == apiResourceCleanup):
-		return clusterWaits(v, o, finalizer), true
+		return clusterCleanup(v, o, finalizer), true
 	case o.Is(kindRoleBinding) && finalizer == workCleanup:
-		return accessWaits(v, o), true
+		return accessCleanup(v, o), true
 	case o.Is(kindWork) && finalizer == workCleanup:
-		return workWaits(v, o), true
+		return model.Cleanup{Waits: workWaits(v, o)}, true
 	case o.Is(kindAddon) && strings.HasSuffix(finalizer, "addon-pre-delete"):
-		return hookWaits(v, o, finalizer), true
+		return model.Cleanup{Waits: hookWaits(v, o, finalizer)}, true
 
 	// These have a controller of their own to ask after, once nothing comes before them.
 	case o.Is(kindCluster) && strings.HasPrefix(finalizer, importPrefix):
-		hosted := model.Labelled(v, kindWork, "", "import."+domain+"/hosted-cluster", o.Name)
-		waits = append(waveWaits(v, o), model.WaitsOn(hosted)...)
+		hosted := read.Labelled(v, kindWork, "", "import."+domain+"/hosted-cluster", o.Name)
+		cleanup.Waits = append(waveWaits(v, o), model.WaitsOn(hosted)...)
 	case o.Is(kindAddon) && strings.HasSuffix(finalizer, "/hosting-manifests-cleanup"):
-		waits = model.WaitsOn(hostingWorks(v, o))
+		cleanup.Waits = model.WaitsOn(hostingWorks(v, o))
 	case o.Is(kindAppliedWork) && finalizer == appliedWorkCleanup:
-		waits = model.WaitsOn(appliedObjects(v, o))
+		cleanup.Waits = model.WaitsOn(appliedObjects(v, o))
 	case o.Is(kindReplicaSet) && finalizer == replicaSetCleanup:
-		waits = model.WaitsOn(replicas(v, o))
+		cleanup.Deletes = replicas(v, o)
+		cleanup.Waits = model.WaitsOn(cleanup.Deletes)
 	case finalizer == hubCleanup:
-		crds, _ := v.List(model.Query{Kind: model.KindCRD, Deleting: true})
-		waits = model.WaitsOn(model.Filter(crds, func(crd *model.Object) bool { return strings.HasSuffix(crd.Name, "."+domain) }))
+		crds := read.List(v, model.Query{Kind: model.KindCRD, Deleting: true})
+		isOwn := func(crd *model.Object) bool { return strings.HasSuffix(crd.Name, "."+domain) }
+		cleanup.Waits = model.WaitsOn(model.Filter(crds, isOwn))
 	}
-	return waits, len(waits) > 0
+	return cleanup, len(cleanup.Waits) > 0
 }
 
-// Shapes implements model.Shaper.
-func (System) Shapes(o *model.Object) []any {
-	switch o.Type.GroupKind() {
-	case kindCluster, kindAddon:
-		return []any{&model.StatusBody{}}
-	case kindWork:
-		return []any{&workBody{}}
-	case kindAppliedWork:
-		return []any{&appliedWorkBody{}}
-	}
-	return nil
-}
+// Obstacles implements model.System.
+func (System) Obstacles(model.View, *model.Object, model.Hold) []model.Cause { return nil }
 
 func replicas(v model.View, replicaSet *model.Object) []*model.Object {
-	return model.Labelled(v, kindWork, "", replicaSetLabel, replicaSet.Namespace+"."+replicaSet.Name)
-}
-
-func hostingWorks(v model.View, addon *model.Object) []*model.Object {
-	works := model.Labelled(v, kindWork, addon.Annotations.Get(hostingAnnotation), domain+"/addon-namespace", addon.Namespace)
-	return model.Filter(works, func(work *model.Object) bool { return work.Labels.Get(domain+"/addon-name") == addon.Name })
+	return read.Labelled(v, kindWork, "", replicaSetLabel, replicaSet.Namespace+"."+replicaSet.Name)
 }
 
 // workAccess names the RoleBinding that lets a cluster's agent reach its works.

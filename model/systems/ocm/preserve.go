@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // The values of spec.deleteOption.propagationPolicy, which has nothing to do with a DELETE's policy.
@@ -24,7 +23,7 @@ func deleteOption(option string) model.Field {
 // inForce returns a work's delete option, and whether the agent has applied it. The option
 // acts when the work is applied, and deleting the work adds one to its generation.
 func inForce(v model.View, work *model.Object) (option string, applied bool) {
-	body, _ := model.Read[workBody](v, work)
+	body := workShape.Assumed(v, work)
 	condition, generation := body.Status.Conditions.Get("Applied"), work.Generation
 	if work.Deleting() {
 		generation--
@@ -41,7 +40,7 @@ func (System) Preserve(v model.View, work *model.Object, keep bool) ([]model.Ste
 	if keep {
 		wanted = keepWorkload
 	}
-	body, _ := model.Read[workBody](v, work)
+	body := workShape.Assumed(v, work)
 	option, applied := inForce(v, work)
 	switch {
 	case work.Deleting():
@@ -56,20 +55,23 @@ func (System) Preserve(v model.View, work *model.Object, keep bool) ([]model.Ste
 		steps = append(steps, model.PatchStep(work, deleteOption(wanted)))
 	}
 	notes := []model.Note{{Text: "The delete option counts only once the spoke's agent has applied it, so limbo waits for that."}}
-	if offline, _, isOffline := outage(v, work.Namespace); isOffline {
-		notes = append(notes, model.Note{Text: "That wait will likely time out. " + offline.Subject.String() + ": " + offline.Summary + "."})
-	}
+	v.Optionally(func() {
+		if _, available, offline := outage(v, work.Namespace); offline {
+			age := phrase.Age(v.Now(), available.LastTransitionTime)
+			notes = append(notes, model.Note{Text: "That wait will likely time out: the agent has been offline for " + age + "."})
+		}
+	})
 	if len(work.Owners) > 0 || work.Labels.Has(replicaSetLabel) {
 		notes = append(notes, model.Note{Text: "A controller made " + work.String() + ", and may put its own spec back."})
 	}
 	return append(steps, model.AwaitStep(work, deleteOption(wanted), "Applied")), notes, nil
 }
 
-// Facts implements model.FactFinder.
+// Facts implements model.System.
 func (s System) Facts(v model.View, o *model.Object) []model.Fact {
 	if o.Is(kindCluster) {
-		if offline, _, isOffline := outage(v, o.Name); isOffline {
-			return []model.Fact{{Ref: o.Ref(), Name: "agent", Value: "offline", Source: offline.Evidence[0]}}
+		if _, available, offline := outage(v, o.Name); offline {
+			return []model.Fact{{Ref: o.Ref(), Name: "agent", Value: "offline", Source: available.String()}}
 		}
 	}
 	if !s.HasPriority(o.Type.GroupKind()) {
@@ -93,73 +95,4 @@ func (s System) Facts(v model.View, o *model.Object) []model.Fact {
 		facts = append(facts, fact)
 	}
 	return facts
-}
-
-// Advise implements model.Adviser.
-func (System) Advise(v model.View, plan *model.Plan) []model.Note {
-	var notes []model.Note
-	for _, step := range plan.StepsOf(model.VerbDelete) {
-		switch o := step.Object; {
-		case step.Policy == model.Background:
-		case o.Is(kindWork):
-			note := model.Note{Text: fmt.Sprintf("%s means nothing to a ManifestWork and keeps nothing safe: only its delete option does.", step.Policy)}
-			if !o.Deleting() && plan.Intent.Preserve == nil {
-				note.Level = model.Wide
-				note.Better = plan.Instead("Preserve the workload: set the delete option, wait for the agent, then delete.",
-					func(i *model.Intent) { i.Policy, i.Preserve = "", new(true) })
-			}
-			notes = append(notes, note)
-		case o.Is(kindCluster):
-			notes = append(notes, model.Note{Text: fmt.Sprintf(
-				"%s means nothing to a ManagedCluster and keeps nothing safe: the hub deletes its addons and works itself. Preserve each work first.", step.Policy)})
-		}
-	}
-	for _, step := range plan.StepsOf(model.VerbRemoveFinalizer) {
-		if o := step.Object; o.Is(kindCluster) && !cleanupOff(v, o) {
-			if live := model.Live(model.All(v, kindWork, o.Name)); len(live) > 0 {
-				notes = append(notes, model.Note{Level: model.Wide, Text: "Forcing the cluster keeps nothing safe: until the hub next restarts it goes on deleting " +
-					model.Tally(model.Refs(live)) + ", and so their workloads on the spoke."})
-			}
-		}
-	}
-	for _, effect := range plan.Forecast.Victims() {
-		o := effect.Object
-		if plan.Intent.Action == model.ActionPriority && effect.Fate != model.FateLater && slices.Contains(plan.Intent.Targets, effect.Ref) {
-			notes = append(notes, model.Note{Level: model.Wide, Text: "This puts " + o.String() + " in the current wave: the hub deletes it at once."})
-		}
-		removesAgent := o.Is(kindWork) && o.Name == o.Namespace+"-klusterlet-crds" && effect.Doomed() && effect.Fate != model.FateLater
-		if removesAgent && outlivedByWorks(v, plan, o) {
-			notes = append(notes, model.Note{Level: model.Harmful, Text: o.String() + " removes the agent: the cluster's other works can then never finish."})
-		}
-	}
-	return append(notes, spokeNotes(v, plan)...)
-}
-
-func outlivedByWorks(v model.View, plan *model.Plan, work *model.Object) bool {
-	return slices.ContainsFunc(model.All(v, kindWork, work.Namespace), func(other *model.Object) bool {
-		return other != work && !slices.ContainsFunc(plan.Forecast.Effects, func(e model.Effect) bool {
-			return e.Ref.UID == other.UID && (e.Fate == model.FateFinishes || e.Fate == model.FateDeleted)
-		})
-	})
-}
-
-// spokeNotes says what the doomed works take from their spokes, and what they leave.
-func spokeNotes(v model.View, plan *model.Plan) []model.Note {
-	var remote model.RemoteEffects
-	for _, work := range model.Filter(plan.Forecast.Doomed(), func(o *model.Object) bool { return o.Is(kindWork) }) {
-		body, _ := model.Read[workBody](v, work)
-		option, applied := inForce(v, work)
-		kept := option == keepWorkload && applied
-		if plan.Intent.Preserve != nil {
-			kept = *plan.Intent.Preserve
-		}
-		for _, manifest := range body.Spec.Workload.Manifests {
-			name := manifest.Ref().String()
-			if strings.HasPrefix(option, "Selectively") && !kept {
-				name += " (unless an orphaning rule keeps it)"
-			}
-			remote.Add(work.Namespace, name, kept)
-		}
-	}
-	return remote.Notes()
 }

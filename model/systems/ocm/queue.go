@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 )
 
 // priority reads the annotation as the hub does, not as its API documents it: a value that is
@@ -22,7 +23,7 @@ func priority(o *model.Object) (value int, misread bool) {
 // queue returns what is left of a cluster: addons, then works, each in waves from the lowest
 // priority. A wave lasts until its objects are gone.
 func queue(v model.View, cluster string) []model.Stage {
-	return slices.Concat(waves("addons", model.All(v, kindAddon, cluster)), waves("works", model.All(v, kindWork, cluster)))
+	return slices.Concat(waves("addons", read.All(v, kindAddon, cluster)), waves("works", read.All(v, kindWork, cluster)))
 }
 
 func waves(name string, objects []*model.Object) []model.Stage {
@@ -53,7 +54,7 @@ func (System) ClusterOf(v model.View, o *model.Object) *model.Object {
 	if !o.Is(kindAddon) && !o.Is(kindWork) && o.Key() != workAccess(o.Namespace) {
 		return nil
 	}
-	return model.Lookup(v, kindCluster, "", o.Namespace)
+	return read.Lookup(v, kindCluster, "", o.Namespace)
 }
 
 // Progress implements model.Fleet. The condition is False for as long as cleanup goes on.
@@ -61,7 +62,7 @@ func (System) Progress(v model.View, cluster *model.Object) (model.Condition, []
 	if cleanupOff(v, cluster) {
 		return model.Condition{}, nil
 	}
-	return model.ConditionsOf(v, cluster).Get("Deleting"), queue(v, cluster.Name)
+	return condition(v, cluster, "Deleting"), queue(v, cluster.Name)
 }
 
 // HasPriority implements model.Prioritizer.
@@ -76,54 +77,19 @@ func (System) Prioritize(_ model.View, o *model.Object, value int) ([]model.Step
 	if len(o.Owners) > 0 {
 		notes = append(notes, model.Note{Text: o.String() + " is also deleted when its owner goes, whatever its priority."})
 	}
-	return []model.Step{model.PatchStep(o, model.NewField(strconv.Itoa(value), "metadata", "annotations", priorityAnnotation))}, notes
+	return []model.Step{model.PatchStep(o, model.SetAnnotation(priorityAnnotation, strconv.Itoa(value)))}, notes
 }
 
-// Simulate implements model.Simulator: it plays the hub. What the spoke's agent does is left waiting.
-func (System) Simulate(w model.World, o *model.Object, gone bool) {
+// React implements model.System: the hub looks at a cluster again whenever one of its addons or works changes.
+func (System) React(w model.World, o *model.Object, gone bool) {
 	switch {
 	case o.Is(kindAddon) || o.Is(kindWork):
-		w.Revisit(model.Lookup(w, kindCluster, "", o.Namespace))
+		w.Revisit(read.Lookup(w, kindCluster, "", o.Namespace))
 		access, _ := w.Get(workAccess(o.Namespace))
 		w.Revisit(access)
 	case o.Is(kindCluster) && gone:
 		for _, stage := range queue(w, o.Name) {
-			for _, left := range stage.Objects {
-				w.Strand(left)
-			}
+			w.Strand(stage.Objects...)
 		}
-	case gone || !o.Deleting():
-	case o.Is(kindCluster):
-		simulateHub(w, o)
-	case o.Is(kindRoleBinding) && o.Has(workCleanup):
-		cluster := model.Lookup(w, kindCluster, "", o.Namespace)
-		if (cluster == nil || cluster.Deleting()) && len(model.All(w, kindWork, o.Namespace)) == 0 {
-			w.Release(o, model.Hold{Finalizer: workCleanup})
-		}
-	case o.Is(kindReplicaSet) && w.Began(o):
-		for _, work := range replicas(w, o) {
-			w.Delete(work, model.Background)
-		}
-	}
-}
-
-func simulateHub(w model.World, cluster *model.Object) {
-	if w.Obstructed(cluster, model.Hold{Finalizer: apiResourceCleanup}) {
-		return
-	}
-	if access, _ := w.Get(workAccess(cluster.Name)); access != nil {
-		w.Delete(access, model.Background)
-	}
-	wave := currentWave(w, cluster.Name)
-	if !cleanupOff(w, cluster) {
-		for _, o := range model.Live(wave) {
-			w.Delete(o, model.Background)
-		}
-	}
-	if len(wave) == 0 {
-		w.Release(cluster, model.Hold{Finalizer: resourceCleanup})
-	}
-	if len(model.All(w, kindWork, cluster.Name)) == 0 {
-		w.Release(cluster, model.Hold{Finalizer: apiResourceCleanup})
 	}
 }

@@ -1,4 +1,5 @@
-package model
+// Package phrase has the small pieces that sentences are made of, and makes text safe to show.
+package phrase
 
 import (
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/limbo/limbo/model"
 )
 
 // Unsafe reports whether a terminal would act on the rune, or let it reorder a line.
@@ -85,7 +88,7 @@ func Sentences(sentences ...string) string {
 }
 
 // Tally names one object, or counts several: by kind, if they share one.
-func Tally(refs []Ref) string {
+func Tally(refs []model.Ref) string {
 	if len(refs) == 1 {
 		return refs[0].String()
 	}

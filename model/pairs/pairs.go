@@ -1,15 +1,16 @@
-package model
+// Package pairs holds labels and annotations in less memory than a map takes.
+package pairs
 
 import "strings"
 
 // Pair is a label, an annotation, or a finalizer with its field manager.
 type Pair struct{ Key, Value string }
 
-// Pairs is a sorted list that takes a fraction of a small map's memory. Selectors match it.
-type Pairs []Pair
+// List is a sorted list that takes a fraction of a small map's memory. Selectors match it.
+type List []Pair
 
 // Lookup returns the first value of the key, and whether there is one.
-func (p Pairs) Lookup(key string) (string, bool) {
+func (p List) Lookup(key string) (string, bool) {
 	for _, pair := range p {
 		if pair.Key == key {
 			return pair.Value, true
@@ -19,19 +20,19 @@ func (p Pairs) Lookup(key string) (string, bool) {
 }
 
 // Has reports whether the key is present, even with an empty value.
-func (p Pairs) Has(key string) bool {
+func (p List) Has(key string) bool {
 	_, found := p.Lookup(key)
 	return found
 }
 
 // Get returns the first value of the key, or nothing.
-func (p Pairs) Get(key string) string {
+func (p List) Get(key string) string {
 	value, _ := p.Lookup(key)
 	return value
 }
 
 // All returns every value of the key.
-func (p Pairs) All(key string) []string {
+func (p List) All(key string) []string {
 	var values []string
 	for _, pair := range p {
 		if pair.Key == key {
@@ -42,8 +43,8 @@ func (p Pairs) All(key string) []string {
 }
 
 // WithPrefix returns the pairs whose key starts with prefix.
-func (p Pairs) WithPrefix(prefix string) Pairs {
-	var found Pairs
+func (p List) WithPrefix(prefix string) List {
+	var found List
 	for _, pair := range p {
 		if strings.HasPrefix(pair.Key, prefix) {
 			found = append(found, pair)
@@ -53,7 +54,7 @@ func (p Pairs) WithPrefix(prefix string) Pairs {
 }
 
 // Map returns the pairs in the form that the API uses.
-func (p Pairs) Map() map[string]string {
+func (p List) Map() map[string]string {
 	values := make(map[string]string, len(p))
 	for _, pair := range p {
 		values[pair.Key] = pair.Value

@@ -1,0 +1,110 @@
+package controllers
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+)
+
+// startingFor is how long a new Pod gets to become ready, win its election and reach an object.
+const startingFor = 2 * time.Minute
+
+// podHealth holds what tells a Pod that is starting from one that is failing.
+type podHealth struct {
+	Status struct {
+		Conditions     model.Conditions  `json:"conditions,omitempty"`
+		InitContainers []containerStatus `json:"initContainerStatuses,omitempty"`
+		Containers     []containerStatus `json:"containerStatuses,omitempty"`
+	} `json:"status"`
+}
+
+type containerStatus struct {
+	Restarts int `json:"restartCount,omitempty"`
+	State    struct {
+		Waiting struct {
+			Reason string `json:"reason,omitempty"`
+		} `json:"waiting,omitzero"`
+	} `json:"state,omitzero"`
+}
+
+var podHealthShape = read.Declare[podHealth](read.Kinds(model.KindPod))
+
+func (p podHealth) failing() bool {
+	harmless := []string{"", "ContainerCreating", "PodInitializing"}
+	for _, container := range slices.Concat(p.Status.InitContainers, p.Status.Containers) {
+		if container.Restarts > 0 || !slices.Contains(harmless, container.State.Waiting.Reason) {
+			return true
+		}
+	}
+	return p.Status.Conditions.Get("PodScheduled").Status == "False"
+}
+
+func mayBeStarting(reason model.Reason) bool {
+	return reason == model.NoReadyPod || reason == model.PodsReady || reason == model.LeaseExpired
+}
+
+// isStarting reports whether a workload was started a moment ago, and has had no time to release an object.
+func isStarting(v model.View, workload, held *model.Object) bool {
+	body, _ := workloadShape.Of(v, workload)
+	var began time.Time
+	readStart := func() {
+		key := "controllers.began/" + string(workload.UID)
+		began = read.Once(v, key, func() time.Time { return recentStart(v, workload, body) })
+	}
+	afterDeletion := func(moment time.Time) bool { return held.Deleting() && moment.After(held.Termination.Requested()) }
+	if body.readyPods() > 0 {
+		// It runs either way, so Pods that cannot be read are no gap.
+		v.Optionally(readStart)
+		return afterDeletion(began)
+	}
+	readStart()
+	// A workload that was there before the deletion, and has never been ready, is broken and not starting.
+	edited := workload.Generation > 1
+	replaced := began.Sub(workload.Created) > startingFor
+	return !began.IsZero() && (edited || replaced || afterDeletion(workload.Created))
+}
+
+// recentStart returns when a workload's newest Pod was created. It is zero if that is long ago,
+// or if the Pod is failing.
+func recentStart(v model.View, workload *model.Object, body workloadBody) time.Time {
+	selector, err := metav1.LabelSelectorAsSelector(body.Spec.Selector)
+	if err != nil || body.Spec.Selector == nil || v.Partial() {
+		return time.Time{}
+	}
+	pods := model.Live(read.All(v, model.KindPod, workload.Namespace))
+	pods = model.Filter(pods, func(pod *model.Object) bool { return selector.Matches(pod.Labels) })
+	if len(pods) == 0 {
+		return aboutToCreatePods(v, workload, body)
+	}
+	newest := slices.MaxFunc(pods, func(a, b *model.Object) int { return a.Created.Compare(b.Created) })
+	if v.Past(newest.Created.Add(startingFor)) {
+		return time.Time{}
+	}
+	health, known := podHealthShape.Of(v, newest)
+	if !known {
+		v.Assume(model.KindPod)
+	}
+	if !known || health.failing() {
+		return time.Time{}
+	}
+	return newest.Created
+}
+
+// aboutToCreatePods covers the moment between an edit of a workload and its first Pod.
+func aboutToCreatePods(v model.View, workload *model.Object, body workloadBody) time.Time {
+	const moment = 10 * time.Second
+	unavailableSince := body.Status.Conditions.Get("Available").LastTransitionTime
+	switch observed := body.Status.ObservedGeneration; {
+	case body.Status.Conditions.Get("ReplicaFailure").True():
+		return time.Time{}
+	case observed > 0 && observed < workload.Generation:
+		return v.Now()
+	case !v.Past(unavailableSince.Add(moment)):
+		return unavailableSince
+	}
+	return time.Time{}
+}

@@ -1,0 +1,117 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rootcause"
+)
+
+// Obstacles returns what would stop a Hold from being released, even with nothing left to wait for.
+func (d *Diagnoser) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.Cause {
+	var causes []model.Cause
+	for _, system := range d.Systems {
+		causes = append(causes, read.Causes(v, func() []model.Cause { return system.Obstacles(v, o, hold) })...)
+	}
+	entry := d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind)
+	if entry.Workload == "" && entry.Lease == "" {
+		return causes
+	}
+	return append(causes, read.Causes(v, func() []model.Cause {
+		controller := d.finder.Controller(v, o, hold.Finalizer, entry)
+		if controller.Class() != model.ControllerDown && controller.Reason != model.ControllerStarting {
+			return nil
+		}
+		return []model.Cause{d.finder.Explain(v, o, hold.Finalizer, entry)}
+	})...)
+}
+
+// explain follows a Hold's cleanup, or else looks for its controller.
+func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) model.ExplainedHold {
+	explained := model.ExplainedHold{Hold: hold}
+	if hold.Finalizer != "" {
+		explained.Entry = d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind)
+		explained.Name = cmp.Or(explained.Entry.Family, hold.Finalizer)
+	}
+	obstacles := d.Obstacles(v, o, hold)
+
+	// A queued object has no cleanup yet.
+	var cleanup model.Cleanup
+	doubts := v.Track(func() {
+		if hold != (model.Hold{}) {
+			cleanup = d.Systems.Cleanup(v, o, hold)
+		}
+		explained.Waits = append(cleanup.Waits, d.askController(v, o, explained, cleanup, obstacles)...)
+	})
+	// The collector matches by UID alone, so what holds a Foreground owner may be outside its namespace.
+	// Reading the whole cluster for that is put off until nothing else explains the wait.
+	if hold.Finalizer == model.FinalizerForeground && cleanup.Done && read.Overdue(v, o, 2*time.Second) {
+		v.List(model.Query{Owner: o.UID})
+	}
+	for _, wait := range explained.Waits {
+		if wait.Cause != nil {
+			read.Doubt(wait.Cause, doubts)
+		}
+	}
+	explained.Waits = identify(append(explained.Waits, model.Because(obstacles...)...))
+	return explained
+}
+
+// askController returns the state of a Hold's controller, where that adds to what is known.
+func (d *Diagnoser) askController(
+	v model.View, o *model.Object, hold model.ExplainedHold, cleanup model.Cleanup, obstacles []model.Cause,
+) []model.Wait {
+	if cleanup.AskController {
+		cause := d.finder.Explain(v, o, hold.Finalizer, hold.Entry)
+		// That its controller runs, or cannot be seen, says nothing beside a known obstacle.
+		saysLittle := cause.Class() == model.ControllerRunning || cause.Class() == model.Unexplained
+		if saysLittle && slices.ContainsFunc(obstacles, explainsAHold) {
+			return nil
+		}
+		return model.Because(cause)
+	}
+	// A controller that was not found is a guess, and so only worth making when nothing else explains the Hold.
+	if len(cleanup.Waits)+len(obstacles) == 0 && hold.Entry.Workload != "" {
+		if cause := d.finder.Controller(v, o, hold.Finalizer, hold.Entry); cause.Reason == model.NoControllerFound {
+			return model.Because(cause)
+		}
+	}
+	return nil
+}
+
+func explainsAHold(obstacle model.Cause) bool {
+	return obstacle.Blocks() || obstacle.Class() == model.MissingDependency
+}
+
+// identify gives the causes of one Hold their IDs, and makes one of those that share an ID.
+func identify(waits []model.Wait) []model.Wait {
+	kept := waits[:0]
+	var places map[string]int
+	for _, wait := range waits {
+		cause := wait.Cause
+		if cause == nil {
+			kept = append(kept, wait)
+			continue
+		}
+		cause.ID = cause.Identity()
+		// That a controller runs does not explain why it has not finished.
+		if cause.Class() == model.ControllerRunning {
+			cause.Confidence = model.Likely
+		}
+		if place, found := places[cause.ID]; found {
+			same := []*model.Cause{kept[place].Cause, cause}
+			slices.SortStableFunc(same, func(a, b *model.Cause) int { return rootcause.Rank(a) - rootcause.Rank(b) })
+			kept[place].Cause = rootcause.Combine(same)
+			continue
+		}
+		if places == nil {
+			places = map[string]int{}
+		}
+		places[cause.ID] = len(kept)
+		kept = append(kept, wait)
+	}
+	return kept
+}

@@ -1,0 +1,87 @@
+package evidence
+
+import (
+	"time"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Backend is what is wrong with the Service behind a webhook.
+type Backend struct {
+	piece
+	// Service is empty for a webhook at a URL.
+	Service model.Ref
+	Fault   Fault
+}
+
+// Fault is why a backend does not answer.
+type Fault int
+
+// The faults.
+const (
+	NoService Fault = iota + 1
+	NoEndpoints
+	CallsFail
+)
+
+// FailsClosed is a webhook that a request has to pass.
+type FailsClosed struct {
+	piece
+	Webhook, Operation, Resource string
+}
+
+// FailsOpen is a webhook whose failurePolicy a fix has set to Ignore.
+type FailsOpen struct {
+	piece
+	Webhook string
+}
+
+// Judges is a request that an admission policy applies to.
+type Judges struct {
+	piece
+	Operation string
+	Object    model.Ref
+}
+
+// Mounts is a Pod's use of a claim.
+type Mounts struct {
+	piece
+	Claim       model.Ref
+	Node, Phase string
+}
+
+// Volume is a PersistentVolume that an object is bound to, or attaches to a Node.
+type Volume struct {
+	piece
+	Name, Node string
+}
+
+// OverdueOn is a Pod that is past its grace period.
+type OverdueOn struct {
+	piece
+	Pod  model.Ref
+	Node string
+}
+
+// Cycle lists the objects that block each other's Foreground deletion.
+type Cycle struct {
+	piece
+	Members []model.Ref
+}
+
+// InvalidOwner is an owner reference that the garbage collector cannot resolve.
+type InvalidOwner struct {
+	piece
+	Owner model.Ref
+	// Namespaced says that a cluster-scoped object names a namespaced owner. Otherwise its type is not served.
+	Namespaced bool
+	// Others counts the object's other owners.
+	Others int
+}
+
+// CreatedLate is a dependent that was created during its owner's deletion.
+type CreatedLate struct {
+	piece
+	Owner model.Ref
+	After time.Duration
+}

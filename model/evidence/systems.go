@@ -1,0 +1,62 @@
+package evidence
+
+import (
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
+)
+
+// OnSpoke lists what the agent of a ManifestWork still sees on its cluster.
+type OnSpoke struct {
+	piece
+	Work    model.Ref
+	Objects []string
+}
+
+// TurnedUnknown says that a ManagedCluster lost touch only after its deletion began.
+type TurnedUnknown struct{ piece }
+
+// HookWork is the ManifestWork that holds an addon's pre-delete hook.
+type HookWork struct {
+	piece
+	Work model.Ref
+}
+
+// Carries is what a Karmada Work or binding propagates.
+type Carries struct {
+	piece
+	Carrier, Object model.Ref
+	// Member is empty for a binding.
+	Member   string
+	Preserve bool
+}
+
+// Scheduled lists the bindings that still name a member.
+type Scheduled struct {
+	piece
+	Member   string
+	Bindings []model.Ref
+}
+
+// NamedBy is an object that refers to the subject.
+type NamedBy struct {
+	piece
+	Object model.Ref
+	// Kind is the kind that it refers to, where the subject is that kind's CRD.
+	Kind string
+}
+
+// Hooks are a Machine's lifecycle hooks of one phase, each with its owner.
+type Hooks struct {
+	piece
+	Phase string
+	Hooks pairs.List
+}
+
+// Release is a Helm release. Since is zero where its record does not say when it last changed.
+type Release struct {
+	piece
+	Name  string
+	Since time.Time
+}

@@ -1,0 +1,102 @@
+package narrate
+
+import (
+	"cmp"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/phrase"
+)
+
+const pendingCleanup = "It will then run the cleanup that is pending."
+
+// advice holds, for each reason, the words of its fix that limbo cannot carry out.
+var advice = map[model.Reason]string{
+	model.ShuttingDown:    "Wait: the kubelet is stopping its containers.",
+	model.PastGracePeriod: "Read the Pod's events, and the kubelet's log on its node.",
+
+	model.PodsReady:            "Read the controller's log. Its cleanup may still be under way.",
+	model.ControllerStarting:   "Wait: the controller has just been started, and will run the cleanup that is pending.",
+	model.LeaseRenewed:         "Find the Lease's holder, which may run outside this cluster, and read its log.",
+	model.SpokeObjectsRemain:   "Point limbo at the spoke, to see what holds the work's objects there.",
+	model.NoReadyPod:           "Find out why its Pods are not ready, and fix that. " + pendingCleanup,
+	model.LeaseExpired:         "Start the Lease's holder, which may run outside this cluster. " + pendingCleanup,
+	model.NamespaceTerminating: "Save the controller's manifest, and install it in another namespace. " + pendingCleanup,
+	model.NoControllerFound:    "Install the controller again. " + pendingCleanup,
+
+	model.CleanupFailed:      "Fix the error that the controller reports. It retries by itself, and will then finish.",
+	model.UnknownProvisioner: "Delete the group's resources in AWS by hand. Its status names them.",
+	model.InstanceGroupError: "Fix the spec, IAM or the AWS resource: only instance-manager's log says which. " +
+		"The group is then deleted without a drain.",
+
+	model.APIServiceUnavailable: "Bring back the server behind the APIService. Every waiting namespace then finishes.",
+	model.ConversionWebhookDown: "Bring back the Pods behind the webhook's Service.",
+	model.WebhookUnreachable:    "Bring back the Pods behind the webhook's Service. The cleanup then goes on.",
+	model.RequestDenied:         deliberateRule,
+	model.PolicyMayDeny:         deliberateRule,
+	model.VolumeAttached:        "Stop the Pods that use the volume on that node, and it will be detached.",
+	model.NodeNotReady:          "Bring the node back. Its kubelet will then end the Pods.",
+
+	model.HubCleanupNotStarted: "Turn the ResourceCleanup gate back on. The hub will then delete the addons and works.",
+	model.AddonPreDeleteHook:   "Find out why the hook's Job or Pod does not succeed on the spoke.",
+	model.AddonAbandoned:       "Check what the addon installed on the spoke. Its hook will not uninstall it.",
+	model.AgentOffline:         "Bring the spoke's agent back, and it will delete the workloads there.",
+	model.AgentSilent:          "Check that the work agent runs on the spoke, and can reach the hub.",
+	model.ManagedClusterGone:   "Only the spoke can finish it. Register that cluster again, if it still exists.",
+	model.AgentAccessMissing: "Create that RoleBinding again, like another cluster's. " +
+		"The agent will then delete the workloads from the spoke.",
+
+	model.MemberMissing:          "Check what each Work carries. No controller will take that off the member.",
+	model.PreservedObjectMissing: "Check on the member whether the object that the Work carries is there.",
+	model.NotRescheduled:         "Check that karmada-scheduler runs, and has another place for the bindings.",
+
+	model.BeforeDeleteHook: "Let the extension finish, or fix it.",
+	model.NodeDraining:     "Fix the Pod or the PodDisruptionBudget in the workload cluster, or set a drain timeout.",
+	model.VolumesDetaching: "Fix the CSI driver in the workload cluster, or set a detach timeout.",
+	model.ProviderMissing:  "Install the provider again. It will then destroy what it had created.",
+	model.MachineHook:      "Fix the hook's owner, starting with its log. The hook has no timeout.",
+	model.ClusterClassMissing: "Create the ClusterClass again; until then the webhook also refuses to let the finalizer go. " +
+		"The deletion then destroys the cluster's servers.",
+
+	model.WebhookFailsOpen: checkGuard,
+	model.NodeOutOfService: checkGuard,
+	model.HiddenContents:   "Look at the types that its conditions name, with the right to list them.",
+	model.CouldNotRead:     "Look again with the right to read what is missing, or once the server answers.",
+	model.UninstallUnfinished: "Unless Helm is still running, uninstall again, which deletes the release's objects; " +
+		"add --no-hooks if a pre-delete hook fails. Deleting this Secret instead would abandon them all.",
+}
+
+const checkGuard = "Check whether the guard that its annotation names has been put back."
+
+const deliberateRule = "Someone set this rule on purpose. Meet its condition, or have its owner exempt the object."
+
+func adviceText(cause *model.Cause, fix model.Fix) string {
+	owner := cause.Entry.Owner
+	switch {
+	case fix.ID == model.FixRetain:
+		return "Check the reclaim policy of its volumes first, and set it to Retain to keep the data. " +
+			"limbo could not read it, and so offers no step that could destroy a volume."
+	case cause.Reason == model.MemberNotReady:
+		return memberAdvice(cause)
+	case cause.Reason == model.ControllerUnknown && owner != "":
+		return "Check that " + owner + " runs, and read its log."
+	case cause.Reason == model.ControllerUnknown:
+		return "Find the controller that added the finalizer, and read its log."
+	}
+	lagging := "Read the log of " + cmp.Or(owner, "its controller") + ". Retries back off, so it can lag a fix by minutes."
+	return cmp.Or(advice[cause.Reason], lagging)
+}
+
+func memberAdvice(cause *model.Cause) string {
+	var deletes, preserves string
+	for _, piece := range cause.Evidence {
+		if work, ok := piece.(evidence.Carries); ok && work.Preserve {
+			preserves = "A Work that preserves needs the member, to take Karmada's marks off its object."
+		} else if ok {
+			deletes = "A Work that does not preserve then deletes its object there; " +
+				"if the member is gone for good, deleting the Cluster releases such Works."
+		}
+	}
+	return phrase.Sentences("Bring the member back.", deletes, preserves,
+		"Retries back off to 17 minutes; a change to a Work's spec wakes it.")
+}

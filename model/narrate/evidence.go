@@ -1,0 +1,161 @@
+package narrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/phrase"
+)
+
+// background holds what limbo knows of a reason in general, to go before the evidence.
+var background = map[model.Reason]string{
+	model.NamespaceTerminating: "no Pod can start in that namespace, and those in it are deleted first",
+	model.NamespaceMissing:     "the server answers 404 to any update in a namespace that is gone",
+	model.AgentSilent:          "an agent of v1.1 or later sets Deleting=True on a work that it had applied",
+
+	model.ConversionWebhookDown: "any request through a version other than the stored one fails",
+	model.InvalidOwnerReference: "the garbage collector never deletes an object whose owner reference it cannot resolve",
+	model.HubCleanupNotStarted: "it has the resource-cleanup finalizer but no Deleting condition, " +
+		"as when the ResourceCleanup gate is turned off later",
+	model.HubCleanupOff: "it has neither the resource-cleanup finalizer nor a Deleting condition, " +
+		"as when the ResourceCleanup gate is off",
+}
+
+// Observations words a cause's evidence. The result is never nil.
+func Observations(r *model.Report, cause *model.Cause) []string {
+	texts := []string{background[cause.Reason]}
+	for _, piece := range cause.Evidence {
+		texts = append(texts, observation(r, piece))
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// Evidence lists why limbo believes in a cause.
+func Evidence(r *model.Report, cause *model.Cause) []Line {
+	return list(Dim.Say("Evidence"), Dim, Observations(r, cause))
+}
+
+// observation is empty for a piece that only the summary has a use for.
+func observation(r *model.Report, piece model.Evidence) string {
+	switch e := piece.(type) {
+	case evidence.Condition:
+		return e.String()
+	case evidence.Event:
+		return e.Reason + ": " + e.Message
+	case evidence.Message:
+		return e.Text
+	case evidence.Field:
+		return e.Name + ": " + e.Value
+	case evidence.Stale:
+		return "this may be out of date: changes are being missed"
+	case evidence.Unread:
+		if e.Kind.Empty() {
+			return "it may wait for something that could not be read"
+		}
+		return "limbo could not read a " + e.Kind.String() + " that may change this answer"
+	}
+	return cmp.Or(controllerObservation(piece), kubernetesObservation(r, piece), systemObservation(piece))
+}
+
+var clues = map[evidence.Clue]string{
+	evidence.ProviderLabel:   "it shares the label %s with the CRD",
+	evidence.CatalogueName:   "the catalogue names %s as the owner",
+	evidence.ManagerName:     "it has the name of field manager %s",
+	evidence.ManagerLikeness: "its name or labels resemble field manager %s",
+	evidence.HoldsLease:      "one of its Pods holds Lease %s",
+	evidence.WordInName:      "its name has %q, as the finalizer does",
+	evidence.WordInNamespace: "its namespace has %q, as the finalizer does",
+}
+
+func controllerObservation(piece model.Evidence) string {
+	switch e := piece.(type) {
+	case evidence.AddedBy:
+		return "the finalizer was added by field manager " + strings.Join(e.Managers, ", ")
+	case evidence.Catalogued:
+		return phrase.Sentences("The catalogue gives the finalizer to "+e.Entry.Owner+".", e.Entry.Does())
+	case evidence.NoMatch:
+		return "no Deployment, StatefulSet, DaemonSet or live Lease matches " + e.Name +
+			"; installing it again would run the pending cleanup"
+	case evidence.ReadyPods:
+		return e.Workload.String() + " has " + phrase.Plural(e.Count, "ready Pod")
+	case evidence.NamespaceDeleting:
+		return "namespace " + e.Name + " is being deleted: a controller that lived in it has gone with it"
+	case evidence.Match:
+		if e.Tied {
+			return e.Workload.String() + " may be it: " + fmt.Sprintf(clues[e.Clue], e.Value)
+		}
+		return e.Workload.String() + ": " + fmt.Sprintf(clues[e.Clue], e.Value)
+	case evidence.Lease:
+		if e.Renewed.IsZero() {
+			return e.Lease.String() + " is being renewed"
+		}
+		return e.Lease.String() + " was last renewed at " + e.Renewed.UTC().Format(time.RFC3339)
+	}
+	return ""
+}
+
+func kubernetesObservation(r *model.Report, piece model.Evidence) string {
+	switch e := piece.(type) {
+	case evidence.FailsClosed:
+		return fmt.Sprintf("webhook %s fails closed on %s of %s", e.Webhook, e.Operation, e.Resource)
+	case evidence.FailsOpen:
+		return "limbo set the failurePolicy of webhook " + e.Webhook + " to Ignore"
+	case evidence.Judges:
+		return fmt.Sprintf("it can deny %s of %s, which has not happened", e.Operation, e.Object)
+	case evidence.Mounts:
+		return "it is scheduled on node " + e.Node + " and names " + e.Claim.String()
+	case evidence.OverdueOn:
+		return e.Pod.String() + " is overdue on node " + e.Node
+	case evidence.Cycle:
+		return "in a Foreground deletion, and blocking: " + phrase.Names(e.Members)
+	case evidence.CreatedLate:
+		return fmt.Sprintf("created %s into the deletion of %s", duration.HumanDuration(e.After), e.Owner)
+	case evidence.Backend:
+		switch e.Fault {
+		case evidence.NoService:
+			return e.Service.String() + " " + Absence(r.Origin)
+		case evidence.NoEndpoints:
+			return e.Service.String() + " has no ready endpoints"
+		default:
+			return "calls to it fail"
+		}
+	}
+	return ""
+}
+
+func systemObservation(piece model.Evidence) string {
+	switch e := piece.(type) {
+	case evidence.OnSpoke:
+		return e.Work.String() + " still has on the spoke: " + cmp.Or(phrase.Few(e.Objects), "nothing that it names")
+	case evidence.TurnedUnknown:
+		return "the cluster turned Unknown after its deletion, as a healthy one does too"
+	case evidence.HookWork:
+		return "the hook is in " + e.Work.String()
+	case evidence.Carries:
+		return fmt.Sprintf("%s carries %s, with preserve %t", e.Carrier, e.Object, e.Preserve)
+	case evidence.Scheduled:
+		return "still scheduled to " + e.Member + ": " + phrase.Names(e.Bindings)
+	case evidence.NamedBy:
+		return e.Object.String() + " refers to it"
+	case evidence.Release:
+		if e.Since.IsZero() {
+			return "release " + e.Name + " is left in uninstalling"
+		}
+		return "release " + e.Name + " is left in uninstalling, since " + e.Since.UTC().Format(time.RFC3339)
+	case evidence.Hooks:
+		var names []string
+		for _, hook := range e.Hooks {
+			_, name, _ := strings.Cut(hook.Key, "/")
+			names = append(names, name+" (of "+cmp.Or(hook.Value, "nobody named")+")")
+		}
+		return e.Phase + " hook " + phrase.Few(names)
+	}
+	return ""
+}

@@ -1,0 +1,261 @@
+package narrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/shell"
+)
+
+// Remedy is a Fix in words, with its command.
+type Remedy struct {
+	ID       model.FixID `json:"id"`
+	Text     string      `json:"text"`
+	Command  string      `json:"command"`
+	Runnable bool        `json:"runnable"`
+}
+
+// Remedies words each of a cause's fixes.
+func Remedies(r *model.Report, cause *model.Cause) []Remedy {
+	remedies := make([]Remedy, len(cause.Fixes))
+	for i, fix := range cause.Fixes {
+		remedies[i] = remedy(r, cause, fix)
+	}
+	return remedies
+}
+
+// FirstRemedy words a cause's least harmful fix.
+func FirstRemedy(r *model.Report, cause *model.Cause) Remedy { return remedy(r, cause, cause.Fixes[0]) }
+
+func remedy(r *model.Report, cause *model.Cause, fix model.Fix) Remedy {
+	return Remedy{ID: fix.ID, Text: FixText(cause, fix), Command: fixCommand(r, cause, fix), Runnable: fix.Runnable()}
+}
+
+// fewTasks is how many objects a command to paste may write to with kubectl.
+const fewTasks = 5
+
+// fixCommand is limbo's own, which previews and asks, for many objects and for a fix that is known to cost.
+func fixCommand(r *model.Report, cause *model.Cause, fix model.Fix) string {
+	sh := shell.For(r.Origin)
+	costly := fix.ID == model.FixForce && (cause.Entry.CostsToForce() || cause.Class() == model.LeftBehind)
+	switch {
+	case !fix.Runnable():
+		return sh.Look(fix.Look)
+	case len(fix.Tasks) > fewTasks || costly:
+		return FixCommand(r, cause, fix.ID)
+	default:
+		return sh.Tasks(fix.Tasks)
+	}
+}
+
+// FixCommand is the limbo command that runs a fix.
+func FixCommand(r *model.Report, cause *model.Cause, id model.FixID) string {
+	args := []string{"fix"}
+	switch scope := cause.Scope; {
+	case len(scope.Objects) > 0:
+		args = append(args, shell.Arguments(scope.Objects[0])...)
+	case scope.Namespace != "":
+		args = append(args, "-n", scope.Namespace)
+	default:
+		args = append(args, "-A")
+	}
+	if r.StuckAfter != model.DefaultStuckAfter {
+		args = append(args, "--stuck-after="+r.StuckAfter.String())
+	}
+	return shell.For(r.Origin).Limbo(append(args, "--cause", cause.ID, "--fix", string(id))...)
+}
+
+// action is the words of a fix that limbo can run. In the title, %s stands for its objects.
+type action struct{ title, text string }
+
+var actions = map[model.FixID]action{
+	model.FixStart:   {"Start %s", "Start the controller. " + pendingCleanup},
+	model.FixRestart: {"Restart %s", "Restart the controller. It then tries every pending cleanup again at once."},
+	model.FixUnpause: {
+		"Unpause %s",
+		"Unpause it, unless a clusterctl move or a restore is under way. The deletion then goes on, and destroys its servers.",
+	},
+	model.FixFailOpen: {
+		"Let %s fail open",
+		"Let the webhook fail open, if its backend cannot be restored now. Requests then pass unchecked until you set it back.",
+	},
+	model.FixFailClosed: {
+		"Have %s fail closed again",
+		"Set the failurePolicy back to Fail. If the backend is still down, requests are refused again.",
+	},
+	model.FixDeleteWebhook: {
+		"Delete %s",
+		"Delete the configuration, if its backend is gone for good. None of its webhooks checks any request after that.",
+	},
+	model.FixDeleteAPIService: {
+		"Delete %s",
+		"Delete the APIService, if the server behind it is gone for good. " +
+			"It then holds no namespace, and what that API stored is not cleaned up.",
+	},
+	model.FixDisableConversion: {
+		"Switch conversion off for %s",
+		"Switch conversion off, if the webhook is gone for good. " +
+			"Objects are then served unconverted, and a write through another version can drop their fields.",
+	},
+	model.FixStopUser: {
+		"Delete %s",
+		"Delete the Pod, and the claim will go. An owner may replace it with a Pod that cannot start.",
+	},
+	model.FixOutOfService: {
+		"Taint %s out-of-service",
+		"Taint the node out-of-service, only if you are sure that it is powered off. " +
+			"Its Pods are deleted and its volumes detached by force, which corrupts them if it still runs.",
+	},
+	model.FixInService: {
+		"Take the out-of-service taint off %s",
+		"Remove the taint, once the node has been checked. Pods can then run on it again.",
+	},
+	model.FixForceDelete: {
+		"Delete %s with grace period 0",
+		"Delete the Pod with grace period 0. That only removes the record: " +
+			"its containers may run on, and a StatefulSet may start a second copy on the same data.",
+	},
+	model.FixCreateNamespace: {
+		"Create %s",
+		"Create the namespace again, which makes its objects writable. Let them finish, then delete it.",
+	},
+	model.FixCreateCluster: {
+		"Create %s",
+		"Create a Cluster of that name, with no infrastructure. " +
+			"The workers then finish, and their servers are destroyed; delete it afterwards.",
+	},
+	model.FixBackground: {
+		"Switch %s to Background",
+		"Switch one member to Background. It then goes without waiting, and the others follow.",
+	},
+	model.FixRemoveOwner: {"Remove an owner reference from %s", "Remove that reference. With no owner left, the object stays."},
+	model.FixRemoveLabel: {
+		"Remove a label from %s",
+		"Remove the label that names it from the MachineSet (unconfirmed). The deletion then destroys its servers.",
+	},
+	model.FixRemoveParent: {
+		"Remove a parent from %s",
+		"Remove that entry. With no parent left, the dependency is then deleted from the members unless its Works preserve it.",
+	},
+	model.FixSkipHook:  {"Skip the hook of %s", "Skip the hook. Its work is not done, and the servers are then destroyed."},
+	model.FixSkipDrain: {"Skip the drain of %s", "Skip the drain. That kills the Pods that are left on the Node."},
+	model.FixSkipDetach: {
+		"Stop waiting for the volumes of %s",
+		"Skip the wait. That destroys the server with its volumes attached.",
+	},
+	model.FixNoPreserve: {
+		"Stop %s from preserving",
+		"Set preserve to false, which releases the Work. If its object is on the member, that deletes it.",
+	},
+	model.FixDelete: {"Delete %s", "Delete it."},
+	model.FixForce:  {"Force %s", ""},
+}
+
+// FixTitle heads the Plan of a fix.
+func FixTitle(fix model.Fix) string {
+	if fix.ID == model.FixForce {
+		return "Remove " + strings.Join(finalizersOf(fix), ", ") + " from " + objectsOf(fix)
+	}
+	return fmt.Sprintf(actions[fix.ID].title, objectsOf(fix))
+}
+
+func objectsOf(fix model.Fix) string {
+	refs := make([]model.Ref, len(fix.Tasks))
+	for i, task := range fix.Tasks {
+		refs[i] = task.Ref
+	}
+	return phrase.Tally(refs)
+}
+
+func finalizersOf(fix model.Fix) []string {
+	var names []string
+	for _, task := range fix.Tasks {
+		for _, step := range task.Steps {
+			names = append(names, step.Finalizers...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// FixText says what a fix does, and what it costs.
+func FixText(cause *model.Cause, fix model.Fix) string {
+	if fix.ID == model.FixForce {
+		return forceText(cause, fix)
+	}
+	var warning string
+	if cause.Entry.DestroysData {
+		warning = "Save the data first: letting this cleanup run destroys it. " + cause.Entry.Does()
+	}
+	if !fix.Runnable() {
+		return phrase.Sentences(warning, adviceText(cause, fix))
+	}
+	return phrase.Sentences(warning, retention(fix), cmp.Or(specialText(cause, fix.ID), actions[fix.ID].text))
+}
+
+func forceText(cause *model.Cause, fix model.Fix) string {
+	when := "As a last resort"
+	if cause.Reason == model.NoControllerFound {
+		when = "If " + leading[evidence.NoMatch](cause).Name + " is gone for good"
+	}
+	cost := cause.Entry.Cost()
+	if cause.Reason == model.ManagedClusterGone {
+		cost = "What is on the spoke stays there."
+	}
+	finalizers := strings.Join(finalizersOf(fix), ", ")
+	return fmt.Sprintf("%s, remove %s from %s. That cannot be undone. %s", when, finalizers, objectsOf(fix), cost)
+}
+
+// retention tells of the steps that keep a volume's data.
+func retention(fix model.Fix) string {
+	var volumes []string
+	for _, task := range fix.Tasks {
+		for _, step := range task.Steps {
+			if step.Field.Is("spec", "persistentVolumeReclaimPolicy") {
+				volumes = append(volumes, step.Ref.Name)
+			}
+		}
+	}
+	if len(volumes) == 0 {
+		return ""
+	}
+	return "To keep the data, first set volume " + phrase.Few(volumes) + " to Retain: " +
+		"otherwise it is destroyed when the claim goes."
+}
+
+// specialText is for the fixes that mean something else under one reason.
+func specialText(cause *model.Cause, id model.FixID) string {
+	const deleteWorks = "That deletes their workloads from the spoke, so first preserve any that must stay."
+	switch reason := cause.Reason; {
+	case id == model.FixStart && cause.Class() != model.ControllerDown:
+		return "Start the workload behind its Service, which is scaled to 0. The cleanup then goes on."
+	case reason == model.VolumeBound:
+		return "Delete the claim, and the volume will go."
+	case reason == model.DependentRecreated:
+		return "Switch the owner to Background. Once it is gone its controller stops, and the dependents are collected."
+	case reason == model.InvalidOwnerReference && leading[evidence.InvalidOwner](cause).Others > 0:
+		return "Remove that reference. The collector will then delete the object, unless another owner keeps it."
+	case reason == model.MachineSetMissing:
+		return "Remove the dangling owner reference. The Machine is then deleted in the usual way."
+	case reason == model.WorkerNotOwned:
+		return "Delete it yourself. Its servers are destroyed."
+	case reason == model.ClusterNotDeleted:
+		return "Delete the cluster. That deletes every workload that the hub put on it, so first preserve any that must stay."
+	case reason == model.ManagedClusterGone && cause.Subject.Kind == "ManagedClusterAddOn":
+		return "Delete the addon. Its pre-delete hook cannot run without the cluster."
+	case reason == model.HubCleanupOff, reason == model.WorksAbandoned, reason == model.ManagedClusterGone:
+		return "Delete the works yourself. " + deleteWorks
+	case reason == model.TemplateUnused:
+		return "Delete it. It holds no cloud resource."
+	case reason == model.BindingGone, reason == model.TemplateGone:
+		carried := leading[evidence.Carries](cause)
+		return fmt.Sprintf("Delete it. That deletes %s from the members unless preserve is true, and it is %t.",
+			carried.Object, carried.Preserve)
+	}
+	return ""
+}

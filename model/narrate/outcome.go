@@ -1,0 +1,53 @@
+package narrate
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Outcome words one result.
+func Outcome(outcome model.Outcome) []Line {
+	mark := Good.Say("✓ ")
+	if !outcome.Result.OK() {
+		mark = Danger.Say("✗ ")
+	}
+	lines := []Line{{Lead: mark, Spans: []Span{Plain.Say(outcome.String())}}}
+	for _, step := range outcome.Landed {
+		lines = append(lines, Line{Lead: Plain.Say("    "), Spans: []Span{Dim.Say("landed before that: " + step)}})
+	}
+	return lines
+}
+
+// Results counts outcomes by result.
+func Results(outcomes []model.Outcome) string {
+	return strings.Join(count(outcomes, func(o model.Outcome) string { return string(o.Result) }, func(n int, result string) string {
+		return fmt.Sprint(n, " ", result)
+	}), ", ")
+}
+
+// Entry tells of one past write.
+func Entry(entry model.JournalEntry) []Line {
+	lines := []Line{
+		Text(Strong.Say(entry.Title)),
+		Labelled(Dim.Say("When"), Plain.Say(entry.Time.UTC().Format(time.RFC3339)), Dim.Say("  ID "+entry.ID)),
+		Labelled(Dim.Say("Context"), Plain.Say(entry.Context), Dim.Say("  "+entry.Server)),
+	}
+	if entry.Damage != "" {
+		lines = append(lines, Labelled(Danger.Say("Damaged"), Plain.Say(entry.Damage)))
+	}
+	reported := map[model.Ref]bool{}
+	var results []Line
+	for _, outcome := range entry.Outcomes {
+		reported[outcome.Ref] = true
+		results = append(results, Outcome(outcome)...)
+	}
+	for _, task := range entry.Tasks {
+		if !reported[task.Ref] {
+			results = append(results, Line{Lead: Warning.Say("? "), Spans: []Span{Plain.Say(task.Ref.String() + ": no result was recorded")}})
+		}
+	}
+	return Paragraphs(lines, steps(entry.Tasks), results)
+}

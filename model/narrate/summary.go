@@ -1,0 +1,222 @@
+package narrate
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/phrase"
+)
+
+// Title is what a cause's deletions wait on. The Summary reads on from it.
+func Title(cause *model.Cause) string {
+	aboutController := cause.Class() == model.ControllerDown || cause.Class() == model.ControllerRunning
+	switch {
+	case cause.Finalizer != "" && (aboutController || cause.Subject.Name == ""):
+		return cause.Finalizer
+	case cause.Subject.Name != "":
+		return cause.Subject.String()
+	case cause.Class() == model.GracePeriod:
+		return "grace period"
+	default:
+		return "nothing visible"
+	}
+}
+
+// Judgement gives a cause's class, and its confidence where that is less than certain.
+func Judgement(cause *model.Cause) string {
+	if cause.Confidence == model.Likely {
+		return "(" + string(cause.Class()) + ", likely)"
+	}
+	return "(" + string(cause.Class()) + ")"
+}
+
+// Absence is the words for an object that limbo does not see.
+func Absence(origin model.Origin) string {
+	if origin.Partial {
+		return "is not in this dump"
+	}
+	return "does not exist"
+}
+
+// fixedSummaries holds those that need nothing from the evidence.
+var fixedSummaries = map[model.Reason]string{
+	model.ShuttingDown:         "a Pod is shutting down",
+	model.PastGracePeriod:      "a Pod is past its grace period, and its kubelet has not ended it",
+	model.SpokeObjectsRemain:   "the agent has seen the deletion, and waits for objects on the spoke",
+	model.InstanceGroupError:   "reports currentState Error: the spec, discovery or the delete failed",
+	model.RequestDenied:        "denies the cleanup",
+	model.PolicyMayDeny:        "may deny the cleanup",
+	model.ClusterNotDeleted:    "is not being deleted, so the hub keeps its agent's access",
+	model.WorkerNotOwned:       "has the Cluster's label but is not owned by it, so it is awaited and not deleted",
+	model.SpecPaused:           "has spec.paused, which stops all that belongs to it",
+	model.PausedAnnotation:     "has the annotation cluster.x-k8s.io/paused",
+	model.HubCleanupNotStarted: "the hub has not begun its cleanup",
+	model.HubCleanupOff:        "the hub's cleanup is off: nothing will delete its works",
+	model.AddonPreDeleteHook:   "its pre-delete hook has not completed",
+	model.NodeDraining:         "is draining its Node",
+	model.VolumesDetaching:     "waits for its Node's volumes to be detached",
+	model.NodeNotReady:         "is not Ready, so its kubelet ends nothing",
+	model.MemberNotReady:       "is not Ready, so its Works cannot finish",
+	model.DependentRecreated:   "was created after its owner was deleted: something recreates it",
+	model.NotMoving:            "what it waits for is not going",
+	model.HiddenContents:       "the namespace holds objects that limbo cannot see",
+	model.AgentSilent:          "the spoke's agent has not acknowledged the deletion",
+	model.NotRescheduled:       "karmada-scheduler has not moved its bindings off the cluster",
+	model.CouldNotRead:         "what would explain it could not be read",
+	model.NodeOutOfService:     "is tainted out-of-service, so no Pod can run on it",
+}
+
+// ifMissing holds what follows when the subject is missing.
+var ifMissing = map[model.Reason]string{
+	model.NodeMissing:              "no kubelet will answer",
+	model.NamespaceMissing:         "no finalizer in it can be removed",
+	model.WorksAbandoned:           "nothing is sure to delete its works",
+	model.AddonAbandoned:           "no addon manager will run the pre-delete hook",
+	model.AgentAccessMissing:       "the agent cannot reach its works",
+	model.MemberMissing:            "no controller can release its Works",
+	model.ClusterClassMissing:      "the Cluster cannot start deleting",
+	model.ClusterMissing:           "the controllers of its workers give up",
+	model.MachineSetMissing:        "its Machines cannot be reconciled",
+	model.MachineDeploymentMissing: "its MachineSets and Machines cannot be reconciled",
+}
+
+// Summary says in a few words what is wrong.
+func Summary(r *model.Report, cause *model.Cause) string {
+	if consequence, found := ifMissing[cause.Reason]; found {
+		return Absence(r.Origin) + ", so " + consequence
+	}
+	if summary, found := fixedSummaries[cause.Reason]; found {
+		return summary
+	}
+	return cmp.Or(controllerSummary(r, cause), kubernetesSummary(r, cause), fleetSummary(r, cause), leftoverSummary(r, cause))
+}
+
+// leading returns the evidence that a summary rests on, or its zero value.
+func leading[T model.Evidence](cause *model.Cause) T {
+	piece, _ := evidence.First[T](cause)
+	return piece
+}
+
+func controllerSummary(r *model.Report, cause *model.Cause) string {
+	workload, lease := cause.Subject.Path(), leading[evidence.Lease](cause)
+	switch cause.Reason {
+	case model.PodsReady:
+		return workload + " is running, but has not removed it"
+	case model.LeaseRenewed:
+		return lease.Lease.Name + " is running, but has not removed it"
+	case model.ControllerStarting:
+		return workload + " is starting"
+	case model.ScaledToZero:
+		return workload + " is scaled to 0"
+	case model.NoReadyPod:
+		return workload + " has no ready Pod"
+	case model.NamespaceTerminating:
+		return workload + " lives in a namespace that is being deleted"
+	case model.LeaseExpired:
+		return "Lease " + lease.Lease.Path() + " has not been renewed for " + phrase.Age(r.Now, lease.Renewed)
+	case model.NoControllerFound:
+		return "no controller found for " + leading[evidence.NoMatch](cause).Name
+	case model.CleanupFailed:
+		return "reports " + observation(r, cause.Evidence[0])
+	case model.UnknownProvisioner:
+		return "has provisioner " + leading[evidence.Field](cause).Value + ", which instance-manager no longer knows"
+	case model.ControllerUnknown:
+		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
+			return owner + " removes it, and limbo cannot see that controller"
+		}
+		return "limbo cannot tell which controller removes it"
+	case model.NothingVisible:
+		if r.Origin.Partial {
+			return "what it waits for is not in this dump"
+		}
+		return "nothing that limbo can see is left for it to wait for"
+	}
+	return ""
+}
+
+var apiFaults = map[evidence.Fault]string{
+	evidence.NoService:   "its Service is missing",
+	evidence.NoEndpoints: "its Service has no endpoints",
+}
+
+func kubernetesSummary(r *model.Report, cause *model.Cause) string {
+	backend, volume := leading[evidence.Backend](cause), leading[evidence.Volume](cause)
+	switch cause.Reason {
+	case model.APIServiceUnavailable:
+		return cmp.Or(apiFaults[backend.Fault], "it does not answer") + "; no namespace can finish"
+	case model.ConversionWebhookDown:
+		return "its conversion webhook is down: " + observation(r, backend)
+	case model.WebhookUnreachable:
+		return "refuses the cleanup: " + observation(r, backend)
+	case model.VolumeBound:
+		return "is bound to volume " + volume.Name
+	case model.VolumeAttached:
+		return "attaches volume " + volume.Name + " to node " + volume.Node
+	case model.ClaimMounted:
+		mounts := leading[evidence.Mounts](cause)
+		if mounts.Phase == "" {
+			return "mounts claim " + mounts.Claim.Name
+		}
+		return "is " + mounts.Phase + " and mounts claim " + mounts.Claim.Name
+	case model.OwnerCycle:
+		if len(leading[evidence.Cycle](cause).Members) == 1 {
+			return "owns itself, and waits for itself"
+		}
+		return "is in a cycle of owners that wait for each other"
+	case model.InvalidOwnerReference:
+		invalid := leading[evidence.InvalidOwner](cause)
+		if invalid.Namespaced {
+			return "is cluster-scoped and names a namespaced owner, " + invalid.Owner.String()
+		}
+		return "names an owner of " + invalid.Owner.APIVersion + " " + invalid.Owner.Kind + ", which is not served"
+	}
+	return ""
+}
+
+func fleetSummary(r *model.Report, cause *model.Cause) string {
+	namedBy := leading[evidence.NamedBy](cause)
+	switch cause.Reason {
+	case model.AgentOffline:
+		return "its agent has been offline for " + phrase.Age(r.Now, leading[evidence.Condition](cause).LastTransitionTime)
+	case model.PreservedObjectMissing:
+		member := leading[evidence.Carries](cause).Member
+		return "may be missing on " + member + ", and a Work cannot preserve what is not there"
+	case model.ParentBindingMissing:
+		return Absence(r.Origin) + ", yet " + namedBy.Object.Name + " is still required by it"
+	case model.ProviderMissing:
+		return Absence(r.Origin) + ", so Cluster API cannot look for its " + namedBy.Kind
+	case model.MachineHook:
+		return "waits for " + observation(r, leading[evidence.Hooks](cause))
+	case model.BeforeDeleteHook:
+		message := leading[evidence.Message](cause).Text
+		_, hooksOwn, _ := strings.Cut(message, "blocking delete: ")
+		return "waits for its hook: " + cmp.Or(hooksOwn, message)
+	}
+	return ""
+}
+
+func leftoverSummary(r *model.Report, cause *model.Cause) string {
+	absence, carried := Absence(r.Origin), leading[evidence.Carries](cause).Object.String()
+	switch cause.Reason {
+	case model.NamespaceGone:
+		return "its namespace " + absence
+	case model.ManagedClusterGone:
+		return "ManagedCluster " + cause.Subject.Namespace + " " + absence
+	case model.BindingGone:
+		return "it carries " + carried + ", and its binding " + absence
+	case model.TemplateGone:
+		return "its template " + carried + " " + absence + ", and Karmada still propagates it"
+	case model.WebhookFailsOpen:
+		return "fails open, so requests pass unchecked while it is down"
+	case model.UninstallUnfinished:
+		return observation(r, leading[evidence.Release](cause))
+	case model.TemplateUnused:
+		if r.Origin.Partial {
+			return "likely a topology clone that nothing refers to; a dump may lack referrers"
+		}
+		return "a topology clone that nothing refers to"
+	}
+	return ""
+}

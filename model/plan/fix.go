@@ -1,0 +1,142 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/forecast"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/rootcause"
+)
+
+// fix diagnoses the targets afresh, and plans each chosen fix as that diagnosis gives it.
+func (d *draft) fix() {
+	report := d.Report(d.v, model.Focus{Objects: d.Intent.Targets})
+	if slices.ContainsFunc(d.Intent.Fixes, func(choice model.FixChoice) bool { return report.Cause(choice.Cause) == nil }) {
+		report = d.Report(d.v, model.Focus{Objects: d.Intent.Targets, Leftovers: true})
+	}
+
+	var titles []string
+	var tasks rootcause.Tasks
+	for _, choice := range d.Intent.Fixes {
+		cause, fix := d.findFix(report, choice)
+		if !fix.Runnable() {
+			continue
+		}
+		titles = append(titles, narrate.FixTitle(fix))
+		tasks.Add(fix.Tasks...)
+		d.weighFix(report, cause, fix)
+	}
+	d.Title = cmp.Or(strings.Join(slices.Compact(titles), "; "), "Fix "+d.subject())
+	for _, task := range tasks.List {
+		d.task(task.Ref, task.Steps...)
+	}
+}
+
+// findFix returns a fix without the tasks that were refused. It records why, if there is no such fix.
+func (d *draft) findFix(report *model.Report, choice model.FixChoice) (*model.Cause, model.Fix) {
+	cause := report.Cause(choice.Cause)
+	var fix model.Fix
+	if cause != nil {
+		fix, _ = cause.Fix(choice.Fix)
+	}
+	switch target := d.Intent.Targets[0]; {
+	case fix.Runnable():
+	case len(report.Gone) == len(d.Intent.Targets):
+		d.skip(target, model.ResultGone, "it had gone already")
+	case cause != nil:
+		d.skip(target, model.ResultGuarded, fmt.Sprintf("limbo cannot run %s for that cause now", choice.Fix))
+	case slices.ContainsFunc(report.Gaps, model.Gap.OfType):
+		d.skip(target, model.ResultFailed, "that cause is no longer seen, but limbo "+narrate.Gaps(report))
+	default:
+		d.skip(target, model.ResultUnchanged, "that cause no longer holds it")
+	}
+	fix.Tasks = slices.DeleteFunc(slices.Clone(fix.Tasks), func(task model.Task) bool { return d.excepted[task.Ref] })
+	return cause, fix
+}
+
+// weighFix says what a fix costs, and notes the holds that it lets go on.
+func (d *draft) weighFix(report *model.Report, cause *model.Cause, fix model.Fix) {
+	if fix.ID == model.FixForce {
+		d.weighForceFix(report, fix)
+		return
+	}
+	d.note(fix.ID.Level(), narrate.FixText(cause, fix))
+	for _, task := range fix.Tasks {
+		for _, step := range task.Steps {
+			if step.Verb == model.VerbDelete {
+				d.weighDelete(step)
+			}
+		}
+	}
+	for _, deletion := range cause.Direct {
+		for _, hold := range deletion.Holds {
+			if hold.HasCause(cause.ID) {
+				d.unblock(deletion.Object, hold, fix.ID)
+			}
+		}
+	}
+	d.noteOtherCauses(report, cause)
+}
+
+func (d *draft) weighForceFix(report *model.Report, fix model.Fix) {
+	for _, task := range fix.Tasks {
+		// An orphan's finalizers are explained too, since it is deleting and in focus.
+		deletion := report.ByUID[task.Ref.UID]
+		for _, hold := range deletion.Holds {
+			removes := func(step model.Step) bool { return slices.Contains(step.Finalizers, hold.Finalizer) }
+			if slices.ContainsFunc(task.Steps, removes) {
+				d.weighForcing(report, deletion, hold)
+			}
+		}
+	}
+}
+
+func (d *draft) unblock(o *model.Object, hold model.ExplainedHold, fix model.FixID) {
+	// A new Pod of a controller that was running has no more reason to finish than the old one had.
+	released := len(hold.Waits) == 1 && fix != model.FixRestart
+	d.unblocked = append(d.unblocked, forecast.Unblocked{Object: o, Hold: hold.Hold, Released: released})
+	if hold.Entry.DestroysData {
+		d.note(model.Wide, phrase.Sentences("This lets finalizer "+hold.Name+" destroy data.", hold.Entry.Does()))
+	}
+}
+
+// noteOtherCauses names what will go on holding the objects that a cause holds.
+func (d *draft) noteOtherCauses(report *model.Report, fixed *model.Cause) {
+	others := map[string]bool{}
+	for _, held := range fixed.Held {
+		for _, id := range held.Causes {
+			others[id] = true
+		}
+	}
+	for _, choice := range d.Intent.Fixes {
+		delete(others, choice.Cause)
+	}
+	var names []string
+	for _, cause := range report.Causes {
+		if others[cause.ID] {
+			names = append(names, narrate.Title(cause)+" "+narrate.Judgement(cause))
+		}
+	}
+	if len(names) > 0 {
+		d.note(model.Ordinary, "Other causes remain after this: "+phrase.Few(names)+".")
+	}
+}
+
+// offerFix offers a cause's first fix in place of a Plan.
+func offerFix(report *model.Report, cause *model.Cause, lead string) *model.Offer {
+	remedy := narrate.FirstRemedy(report, cause)
+	offer := &model.Offer{Text: phrase.Sentences(lead, remedy.Text), Command: remedy.Command}
+	if remedy.Runnable {
+		offer.Intent = &model.Intent{
+			Action:  model.ActionFix,
+			Targets: cause.Objects(),
+			Fixes:   []model.FixChoice{{Cause: cause.ID, Fix: remedy.ID}},
+		}
+	}
+	return offer
+}

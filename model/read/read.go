@@ -1,0 +1,113 @@
+// Package read is how rules read a View. A function here that does not say whether its read worked
+// records a failure as an assumption, and a Cause that rests on one is never certain.
+package read
+
+import (
+	"slices"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/pairs"
+)
+
+// assume records a failed read. A plain dump lacks most kinds, which Absence accounts for.
+func assume(v model.View, kind model.Kind, presence model.Presence) {
+	if presence == model.Unreadable && !v.Partial() {
+		v.Assume(kind)
+	}
+}
+
+// Lookup returns the named object, or nil.
+func Lookup(v model.View, kind model.Kind, namespace, name string) *model.Object {
+	if name == "" {
+		return nil
+	}
+	o, presence := v.Get(model.Key{Kind: kind, Namespace: namespace, Name: name})
+	assume(v, kind, presence)
+	return o
+}
+
+// List returns what is known of the objects that a query selects.
+func List(v model.View, q model.Query) []*model.Object {
+	objects, presence := v.List(q)
+	assume(v, q.Kind, presence)
+	return objects
+}
+
+// All returns what is known of a kind in a namespace, or in all of them.
+func All(v model.View, kind model.Kind, namespace string) []*model.Object {
+	return List(v, model.Query{Kind: kind, Namespace: namespace})
+}
+
+// Labelled returns what is known of a kind with one label, in a namespace or in all of them.
+func Labelled(v model.View, kind model.Kind, namespace, key, value string) []*model.Object {
+	return List(v, model.Query{Kind: kind, Namespace: namespace, Label: pairs.Pair{Key: key, Value: value}})
+}
+
+// Visible returns what is known of a kind, for a rule that concludes nothing from what is not among it.
+func Visible(v model.View, kind model.Kind, namespace string) []*model.Object {
+	objects, _ := v.List(model.Query{Kind: kind, Namespace: namespace})
+	return objects
+}
+
+// Dependents returns the visible objects that name o as an owner.
+func Dependents(v model.View, o *model.Object) []*model.Object {
+	dependents, _ := v.List(model.Query{Owner: o.UID, Namespace: o.Namespace})
+	return dependents
+}
+
+// Warnings returns the Warning events of an object, newest first.
+func Warnings(v model.View, o *model.Object) []model.Notice {
+	warnings, presence := v.Warnings(o)
+	assume(v, model.KindEvent, presence)
+	return warnings
+}
+
+// Once shares a costly answer between all the deletions that ask for it.
+func Once[T any](v model.View, key string, compute func() T) T {
+	value, _ := v.Memo(key, func() any { return compute() }).(T)
+	return value
+}
+
+// Lacks reports whether a read shows that an object is missing. A plain dump lacks
+// whatever it does not hold, also when it holds nothing of the kind.
+func Lacks(v model.View, presence model.Presence) bool {
+	return presence == model.Absent || presence == model.Unreadable && v.Partial()
+}
+
+// Absence is how sure limbo can be that an object which it does not see is missing.
+func Absence(v model.View) model.Confidence {
+	if v.Partial() {
+		return model.Likely
+	}
+	return model.Certain
+}
+
+// Causes runs a rule, and has each of its causes own up to the rule's doubts.
+func Causes(v model.View, rule func() []model.Cause) []model.Cause {
+	var causes []model.Cause
+	doubts := v.Track(func() { causes = slices.Clone(rule()) })
+	for i := range causes {
+		Doubt(&causes[i], doubts)
+	}
+	return causes
+}
+
+// Doubt lowers a cause's confidence, and says why among its evidence.
+func Doubt(cause *model.Cause, doubts model.Doubts) {
+	if len(doubts.Assumed) == 0 && !doubts.Stale {
+		return
+	}
+	certain := cause.Confidence == model.Certain || cause.CertainUntilStale
+	cause.CertainUntilStale = certain && len(doubts.Assumed) == 0
+	if certain {
+		cause.Confidence = model.Likely
+	}
+	cause.Evidence = slices.Clone(cause.Evidence)
+	for _, kind := range doubts.Assumed {
+		cause.Evidence = append(cause.Evidence, evidence.Unread{Kind: kind})
+	}
+	if doubts.Stale {
+		cause.Evidence = append(cause.Evidence, evidence.Stale{})
+	}
+}

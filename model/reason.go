@@ -1,0 +1,197 @@
+package model
+
+import (
+	"maps"
+	"slices"
+)
+
+// Reason is a stable code for a cause, finer than its Class. docs/causes.md lists them.
+type Reason string
+
+// The reasons, by class.
+const (
+	ShuttingDown    Reason = "shutting-down"
+	PastGracePeriod Reason = "past-grace-period"
+
+	PodsReady          Reason = "pods-ready"
+	ControllerStarting Reason = "controller-starting"
+	LeaseRenewed       Reason = "lease-renewed"
+	SpokeObjectsRemain Reason = "spoke-objects-remain"
+
+	ScaledToZero         Reason = "scaled-to-zero"
+	NoReadyPod           Reason = "no-ready-pod"
+	NamespaceTerminating Reason = "namespace-terminating"
+	LeaseExpired         Reason = "lease-expired"
+
+	NoControllerFound Reason = "no-controller-found"
+
+	CleanupFailed      Reason = "cleanup-failed"
+	InstanceGroupError Reason = "instance-group-error"
+	UnknownProvisioner Reason = "unknown-provisioner"
+
+	APIServiceUnavailable Reason = "apiservice-unavailable"
+	ConversionWebhookDown Reason = "conversion-webhook-down"
+
+	WebhookUnreachable Reason = "webhook-unreachable"
+	RequestDenied      Reason = "request-denied"
+	PolicyMayDeny      Reason = "policy-may-deny"
+
+	ClaimMounted      Reason = "claim-mounted"
+	VolumeBound       Reason = "volume-bound"
+	VolumeAttached    Reason = "volume-attached"
+	ClusterNotDeleted Reason = "cluster-not-deleted"
+	WorkerNotOwned    Reason = "worker-not-owned"
+
+	SpecPaused           Reason = "spec-paused"
+	PausedAnnotation     Reason = "paused-annotation"
+	HubCleanupNotStarted Reason = "hub-cleanup-not-started"
+	HubCleanupOff        Reason = "hub-cleanup-off"
+
+	AddonPreDeleteHook Reason = "addon-pre-delete-hook"
+	BeforeDeleteHook   Reason = "before-delete-hook"
+	MachineHook        Reason = "machine-hook"
+	NodeDraining       Reason = "node-draining"
+	VolumesDetaching   Reason = "volumes-detaching"
+
+	NodeNotReady   Reason = "node-not-ready"
+	NodeMissing    Reason = "node-missing"
+	AgentOffline   Reason = "agent-offline"
+	MemberNotReady Reason = "member-not-ready"
+
+	NamespaceMissing         Reason = "namespace-missing"
+	WorksAbandoned           Reason = "works-abandoned"
+	AddonAbandoned           Reason = "addon-abandoned"
+	AgentAccessMissing       Reason = "agent-access-missing"
+	MemberMissing            Reason = "member-missing"
+	PreservedObjectMissing   Reason = "preserved-object-missing"
+	ParentBindingMissing     Reason = "parent-binding-missing"
+	ClusterClassMissing      Reason = "cluster-class-missing"
+	ProviderMissing          Reason = "provider-missing"
+	ClusterMissing           Reason = "cluster-missing"
+	MachineSetMissing        Reason = "machine-set-missing"
+	MachineDeploymentMissing Reason = "machine-deployment-missing"
+
+	OwnerCycle            Reason = "owner-cycle"
+	InvalidOwnerReference Reason = "invalid-owner-reference"
+	DependentRecreated    Reason = "dependent-recreated"
+
+	ControllerUnknown Reason = "controller-unknown"
+	NothingVisible    Reason = "nothing-visible"
+	NotMoving         Reason = "not-moving"
+	HiddenContents    Reason = "hidden-contents"
+	AgentSilent       Reason = "agent-silent"
+	NotRescheduled    Reason = "not-rescheduled"
+	CouldNotRead      Reason = "could-not-read"
+
+	NamespaceGone       Reason = "namespace-gone"
+	ManagedClusterGone  Reason = "managed-cluster-gone"
+	BindingGone         Reason = "binding-gone"
+	TemplateGone        Reason = "template-gone"
+	TemplateUnused      Reason = "template-unused"
+	UninstallUnfinished Reason = "uninstall-unfinished"
+
+	WebhookFailsOpen Reason = "webhook-fails-open"
+	NodeOutOfService Reason = "node-out-of-service"
+)
+
+// traits are what holds for every cause with one Reason.
+type traits struct {
+	class Class
+	// forcingHelps says that removing the finalizer would get the object past the cause,
+	// and that no other fix does the same at less cost.
+	forcingHelps bool
+}
+
+var reasons = map[Reason]traits{
+	ShuttingDown:    {class: GracePeriod},
+	PastGracePeriod: {class: GracePeriod},
+
+	PodsReady:          {class: ControllerRunning, forcingHelps: true},
+	ControllerStarting: {class: ControllerRunning},
+	LeaseRenewed:       {class: ControllerRunning, forcingHelps: true},
+	SpokeObjectsRemain: {class: ControllerRunning, forcingHelps: true},
+
+	ScaledToZero:         {class: ControllerDown, forcingHelps: true},
+	NoReadyPod:           {class: ControllerDown, forcingHelps: true},
+	NamespaceTerminating: {class: ControllerDown, forcingHelps: true},
+	LeaseExpired:         {class: ControllerDown, forcingHelps: true},
+
+	NoControllerFound: {class: ControllerMissing, forcingHelps: true},
+
+	CleanupFailed:      {class: ControllerError, forcingHelps: true},
+	InstanceGroupError: {class: ControllerError, forcingHelps: true},
+	UnknownProvisioner: {class: ControllerError, forcingHelps: true},
+
+	APIServiceUnavailable: {class: APIUnavailable},
+	ConversionWebhookDown: {class: APIUnavailable},
+
+	WebhookUnreachable: {class: Webhook},
+	RequestDenied:      {class: Webhook},
+	PolicyMayDeny:      {class: Webhook},
+
+	ClaimMounted:      {class: InUse, forcingHelps: true},
+	VolumeBound:       {class: InUse, forcingHelps: true},
+	VolumeAttached:    {class: InUse, forcingHelps: true},
+	ClusterNotDeleted: {class: InUse, forcingHelps: true},
+	WorkerNotOwned:    {class: InUse},
+
+	SpecPaused:           {class: Paused},
+	PausedAnnotation:     {class: Paused},
+	HubCleanupNotStarted: {class: Paused},
+	HubCleanupOff:        {class: Paused},
+
+	AddonPreDeleteHook: {class: Hook, forcingHelps: true},
+	BeforeDeleteHook:   {class: Hook},
+	MachineHook:        {class: Hook},
+	NodeDraining:       {class: Hook},
+	VolumesDetaching:   {class: Hook},
+
+	NodeNotReady:   {class: RemoteUnreachable},
+	NodeMissing:    {class: RemoteUnreachable},
+	AgentOffline:   {class: RemoteUnreachable, forcingHelps: true},
+	MemberNotReady: {class: RemoteUnreachable, forcingHelps: true},
+
+	NamespaceMissing:         {class: MissingDependency},
+	WorksAbandoned:           {class: MissingDependency},
+	AddonAbandoned:           {class: MissingDependency, forcingHelps: true},
+	AgentAccessMissing:       {class: MissingDependency, forcingHelps: true},
+	MemberMissing:            {class: MissingDependency, forcingHelps: true},
+	PreservedObjectMissing:   {class: MissingDependency, forcingHelps: true},
+	ParentBindingMissing:     {class: MissingDependency},
+	ClusterClassMissing:      {class: MissingDependency},
+	ProviderMissing:          {class: MissingDependency, forcingHelps: true},
+	ClusterMissing:           {class: MissingDependency, forcingHelps: true},
+	MachineSetMissing:        {class: MissingDependency},
+	MachineDeploymentMissing: {class: MissingDependency},
+
+	OwnerCycle:            {class: GCBlocked},
+	InvalidOwnerReference: {class: GCBlocked},
+	DependentRecreated:    {class: GCBlocked},
+
+	ControllerUnknown: {class: Unexplained, forcingHelps: true},
+	NothingVisible:    {class: Unexplained, forcingHelps: true},
+	NotMoving:         {class: Unexplained},
+	HiddenContents:    {class: Unexplained},
+	AgentSilent:       {class: Unexplained, forcingHelps: true},
+	NotRescheduled:    {class: Unexplained},
+	CouldNotRead:      {class: Unexplained},
+
+	NamespaceGone:       {class: LeftBehind},
+	ManagedClusterGone:  {class: LeftBehind},
+	BindingGone:         {class: LeftBehind},
+	TemplateGone:        {class: LeftBehind},
+	TemplateUnused:      {class: LeftBehind},
+	UninstallUnfinished: {class: LeftBehind},
+
+	WebhookFailsOpen: {class: Loosened},
+	NodeOutOfService: {class: Loosened},
+}
+
+// Reasons lists every Reason, in alphabetical order.
+func Reasons() []Reason { return slices.Sorted(maps.Keys(reasons)) }
+
+// Class is the sort of cause that the Reason is.
+func (r Reason) Class() Class { return reasons[r].class }
+
+// ForcingHelps reports whether force is among the fixes of such a cause.
+func (r Reason) ForcingHelps() bool { return reasons[r].forcingHelps }

@@ -1,0 +1,103 @@
+// Package rootcause merges what rules found for single objects into one Cause for all of them.
+package rootcause
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/limbo/limbo/model"
+)
+
+// maxEvidence is how much a merged cause repeats of its instances.
+const maxEvidence = 12
+
+// Instance is a cause as a rule found it for one Hold.
+type Instance struct {
+	Cause *model.Cause
+	Of    *model.Deletion
+	Hold  *model.ExplainedHold
+}
+
+// Instances groups the causes of some deletions by ID, in the order in which each first comes.
+func Instances(deletions []*model.Deletion) [][]Instance {
+	var groups [][]Instance
+	places := map[string]int{}
+	for _, d := range deletions {
+		for i := range d.Holds {
+			for _, wait := range d.Holds[i].Waits {
+				if wait.Cause == nil {
+					continue
+				}
+				place, found := places[wait.Cause.ID]
+				if !found {
+					place = len(groups)
+					places[wait.Cause.ID] = place
+					groups = append(groups, nil)
+				}
+				groups[place] = append(groups[place], Instance{wait.Cause, d, &d.Holds[i]})
+			}
+		}
+	}
+	return groups
+}
+
+// Of returns the root causes of one deletion, nearest first. Their fixes reach only what it waits for.
+func Of(r *model.Report, d *model.Deletion) []*model.Cause {
+	var causes []*model.Cause
+	for _, instances := range Instances(r.Chain(d)) {
+		causes = append(causes, Merge(instances, model.Focus{Objects: []model.Ref{d.Ref}}))
+	}
+	return causes
+}
+
+var mostCertainFirst = []model.Confidence{model.Certain, model.Likely, model.Unknown}
+
+// Rank is lower for a cause that is more certain.
+func Rank(cause *model.Cause) int { return slices.Index(mostCertainFirst, cause.Confidence) }
+
+// Merge makes one cause of its instances, which it reorders. The most certain speaks for all, then the oldest.
+func Merge(instances []Instance, scope model.Focus) *model.Cause {
+	slices.SortStableFunc(instances, func(a, b Instance) int {
+		return cmp.Or(Rank(a.Cause)-Rank(b.Cause), a.Of.Since.Compare(b.Of.Since))
+	})
+	causes := make([]*model.Cause, len(instances))
+	var direct []*model.Deletion
+	seen := map[*model.Deletion]bool{}
+	for i, instance := range instances {
+		causes[i] = instance.Cause
+		if !seen[instance.Of] {
+			seen[instance.Of] = true
+			direct = append(direct, instance.Of)
+		}
+	}
+	merged := Combine(causes)
+	merged.Scope = scope
+	merged.Direct = direct
+	merged.Entry = instances[0].Hold.Entry
+	if force := forceFix(instances); force.Runnable() {
+		merged.Fixes = append(merged.Fixes, force)
+	}
+	if len(merged.Fixes) == 0 {
+		merged.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, direct[0].Ref)}
+	}
+	return merged
+}
+
+// Combine returns the first of some causes with one ID, with the evidence and the fixes of all.
+func Combine(causes []*model.Cause) *model.Cause {
+	combined := *causes[0]
+	combined.Evidence = nil
+	var fixes fixSet
+	for _, cause := range causes {
+		for _, piece := range cause.Evidence {
+			same := func(other model.Evidence) bool { return reflect.DeepEqual(piece, other) }
+			if len(combined.Evidence) < maxEvidence && !slices.ContainsFunc(combined.Evidence, same) {
+				combined.Evidence = append(combined.Evidence, piece)
+			}
+		}
+		fixes.add(cause.Fixes)
+	}
+	combined.Fixes = fixes.list()
+	return &combined
+}

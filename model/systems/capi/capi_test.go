@@ -1,0 +1,119 @@
+package capi_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/systems/capi"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+var systems = model.Systems{capi.System{}, kubernetes.System{}}
+
+const (
+	deleting = "deleted: 1h, "
+	manager  = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: capi-system/capi-controller-manager},
+  status: {readyReplicas: 1}}`
+	ownedByCluster = "ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, name: c}], "
+	server         = `{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: LabMachine, metadata: {name: a/server}}`
+)
+
+func cluster(metadata, spec, status string) string {
+	return `{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, spec: {` + spec + `}, status: {` + status + `},
+  metadata: {` + metadata + `name: a/c, finalizers: [cluster.cluster.x-k8s.io]}}`
+}
+
+func machine(metadata, status string) string {
+	return `{apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine, status: {` + status + `},
+  metadata: {` + metadata + `name: a/m, finalizers: [machine.cluster.x-k8s.io], labels: {cluster.x-k8s.io/cluster-name: c}},
+  spec: {clusterName: c, infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: LabMachine, name: server}}}`
+}
+
+func at(reason string) string {
+	return `conditions: [{type: Deleting, status: "True", reason: ` + reason + `}]`
+}
+
+func TestCauses(t *testing.T) {
+	live := cluster("", "", "")
+	hook := func(name string) string {
+		return deleting + "annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/" + name + ": x}, "
+	}
+	const noSet = `{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet, metadata: {name: a/set, absent: true}}`
+	const ownedBySet = "ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet, name: set}], "
+	cases := []modeltest.Case{
+		{
+			Name:      "paused",
+			Manifests: []string{cluster(deleting, "paused: true", "")},
+			Want:      []string{"certain spec-paused Cluster a/c: unpause"},
+		},
+		{
+			Name:      "at its hook",
+			Manifests: []string{cluster(deleting, "", at("WaitingForBeforeDeleteHook"))},
+			Want:      []string{"certain before-delete-hook Cluster a/c: inspect skip-hook"},
+		},
+		{
+			Name:      "with no class",
+			Manifests: []string{cluster(deleting, "topology: {classRef: {name: small}}", "")},
+			Want:      []string{"certain cluster-class-missing ClusterClass a/small: restore"},
+		},
+		{
+			Name:      "with a worker that it does not own",
+			Manifests: []string{cluster(deleting, "", ""), machine("", "")},
+			Want:      []string{"likely worker-not-owned Machine a/m: delete"},
+		},
+		{
+			Name:      "draining",
+			Manifests: []string{live, machine(deleting, at("DrainingNode"))},
+			Want:      []string{"certain node-draining Machine a/m: inspect skip-drain"},
+		},
+		{
+			Name:      "detaching",
+			Manifests: []string{live, machine(deleting, at("WaitingForVolumeDetach"))},
+			Want:      []string{"certain volumes-detaching Machine a/m: inspect skip-detach"},
+		},
+		{
+			Name:      "at a Machine's hook",
+			Manifests: []string{live, machine(hook("backup"), "")},
+			Want:      []string{"certain machine-hook Machine a/m: inspect skip-hook"},
+		},
+		{
+			Name:      "at the hook that guards etcd",
+			Manifests: []string{live, machine(hook("kcp-cleanup"), "")},
+			Want:      []string{"certain machine-hook Machine a/m: inspect"},
+		},
+		{
+			Name:      "with no Cluster",
+			Manifests: []string{cluster("absent: true, ", "", ""), machine(deleting, "")},
+			Want:      []string{"certain cluster-missing Cluster a/c: create-cluster"},
+		},
+		{
+			Name:      "with no MachineSet",
+			Manifests: []string{live, noSet, machine(deleting+ownedBySet, "")},
+			Want:      []string{"certain machine-set-missing MachineSet a/set: remove-owner"},
+		},
+	}
+	for i := range cases {
+		cases[i].Manifests = append(cases[i].Manifests, manager, server)
+	}
+	modeltest.Check(t, systems, cases)
+}
+
+func TestUnpausingLiftsBothPausesAndSaysWhatIsDestroyed(t *testing.T) {
+	paused := cluster(deleting+`annotations: {cluster.x-k8s.io/paused: ""}, `, "paused: true", "")
+	c := modeltest.New(t, systems, manager, server, paused, machine(ownedByCluster, ""))
+	plan := c.Fix(c.Report().Causes[0], model.FixUnpause)
+	modeltest.Same(t, []string{modeltest.Steps(plan)},
+		"set spec.paused=false on Cluster a/c; remove metadata.annotations.cluster.x-k8s.io/paused from Cluster a/c")
+	modeltest.Weighs(t, plan, model.Wide, "The servers behind Machine a/m are destroyed")
+}
+
+func TestTheForecastDeletesWhatTheDiagnosisWaitsFor(t *testing.T) {
+	for owner, want := range map[string]string{ownedByCluster: "waiting Machine a/m", "": "stranded Machine a/m"} {
+		c := modeltest.New(t, systems, manager, server, cluster("", "", ""), machine(owner, ""))
+		if fates := modeltest.Fates(c.Delete("Cluster a/c", "")); !slices.Contains(fates, want) {
+			t.Errorf("got %q, want %q among them", fates, want)
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package kubernetes_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+var systems = model.Systems{kubernetes.System{}}
+
+const (
+	heldMap = `{apiVersion: v1, kind: ConfigMap, metadata: {name: a/held, deleted: 1h, finalizers: [x.io/hold]}}`
+	// unknownHold is what heldMap has as its cause when nothing else explains it.
+	unknownHold = "unknown controller-unknown: inspect force"
+
+	deletingNamespace = `{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h}, spec: {finalizers: [kubernetes]}}`
+	service           = `{apiVersion: v1, kind: Service, metadata: {name: sys/backend}, spec: {selector: {app: backend}}}`
+	stoppedBackend    = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/server},
+  spec: {replicas: 0, template: {metadata: {labels: {app: backend}}}}}`
+)
+
+func apiService(reason string) string {
+	return `{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.x.io},
+  spec: {service: {namespace: sys, name: backend}},
+  status: {conditions: [{type: Available, status: "False", reason: ` + reason + `}]}}`
+}
+
+func TestNamespaces(t *testing.T) {
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "its contents explain it",
+			Manifests: []string{deletingNamespace, heldMap},
+			Want:      []string{unknownHold},
+		},
+		{
+			Name:      "an API with no Service has nothing to restore",
+			Manifests: []string{deletingNamespace, apiService("ServiceNotFound")},
+			Want:      []string{"certain apiservice-unavailable APIService v1.x.io: delete-apiservice"},
+		},
+		{
+			Name:      "an API with no endpoints is restored first",
+			Manifests: []string{deletingNamespace, apiService("MissingEndpoints"), service},
+			Want:      []string{"certain apiservice-unavailable APIService v1.x.io: restore delete-apiservice"},
+		},
+		{
+			Name:      "an API that is scaled to 0 is started",
+			Manifests: []string{deletingNamespace, apiService("MissingEndpoints"), service, stoppedBackend},
+			Want:      []string{"certain apiservice-unavailable APIService v1.x.io: start delete-apiservice"},
+		},
+		{
+			Name:      "one that was forced strands what was in it",
+			Manifests: []string{`{apiVersion: v1, kind: Namespace, metadata: {name: a, absent: true}}`, heldMap},
+			Want: []string{
+				"certain namespace-missing Namespace a: create-namespace",
+				"certain namespace-gone ConfigMap a/held: create-namespace",
+			},
+		},
+	})
+}
+
+func owned(name, metadata string, owners ...string) string {
+	for i, owner := range owners {
+		owners[i] = "{apiVersion: v1, kind: ConfigMap, blockOwnerDeletion: true, name: " + owner + "}"
+	}
+	return fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: a/%s, ownerReferences: [%s], %s}}",
+		name, strings.Join(owners, ", "), metadata)
+}
+
+func TestOwners(t *testing.T) {
+	const foreground = "deleted: 1h, finalizers: [foregroundDeletion]"
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "a cycle",
+			Manifests: []string{owned("x", foreground, "y"), owned("y", foreground, "x")},
+			Want:      []string{"certain owner-cycle ConfigMap a/x: background"},
+		},
+		{
+			Name:      "a dependent that is younger than the deletion",
+			Manifests: []string{owned("x", foreground), owned("y", "created: 1m", "x")},
+			Want:      []string{"likely dependent-recreated ConfigMap a/y: background"},
+		},
+		{
+			Name: "an owner of a type that is not served",
+			Manifests: []string{owned("x", foreground), `{apiVersion: v1, kind: ConfigMap, metadata: {name: a/y, ownerReferences: [
+  {apiVersion: v1, kind: ConfigMap, name: x, blockOwnerDeletion: true}, {apiVersion: gone.io/v1, kind: Gone, name: z}]}}`},
+			Want: []string{"certain invalid-owner-reference ConfigMap a/y: remove-owner"},
+		},
+	})
+}
+
+func TestPods(t *testing.T) {
+	pod := func(deleted string) string {
+		return `{apiVersion: v1, kind: Pod, metadata: {name: a/p, deleted: ` + deleted + `, deletionGracePeriodSeconds: 30},
+  spec: {nodeName: one}}`
+	}
+	node := func(ready, spec string) string {
+		return `{apiVersion: v1, kind: Node, metadata: {name: one}, spec: {` + spec + `},
+  status: {conditions: [{type: Ready, status: "` + ready + `"}]}}`
+	}
+	const killFailed = `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: FailedKillPod,
+  involvedObject: {uid: p}}`
+	const taint = "taints: [{key: node.kubernetes.io/out-of-service}]"
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "within its grace period", Manifests: []string{pod("-10s")}, Want: []string{"certain shutting-down: wait"}},
+		{
+			Name:      "overdue",
+			Manifests: []string{pod("1h"), node("True", "")},
+			Want:      []string{"certain past-grace-period: inspect force-delete"},
+		},
+		{
+			Name:      "that cannot be killed",
+			Manifests: []string{pod("1h"), node("True", ""), killFailed},
+			Want:      []string{"certain cleanup-failed Pod a/p: inspect"},
+		},
+		{
+			Name:      "on a node that is not Ready",
+			Manifests: []string{pod("1h"), node("Unknown", "")},
+			Want:      []string{"certain node-not-ready Node one: restore out-of-service force-delete"},
+		},
+		{
+			Name:      "on a node that someone else has tainted",
+			Manifests: []string{pod("1h"), node("Unknown", taint)},
+			Want:      []string{"certain node-not-ready Node one: restore force-delete"},
+		},
+		{Name: "on no node", Manifests: []string{pod("1h")}, Want: []string{"likely node-missing Node one: force-delete"}},
+	})
+}

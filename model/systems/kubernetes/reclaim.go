@@ -1,0 +1,125 @@
+package kubernetes
+
+import (
+	"errors"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+)
+
+type claimBody struct {
+	Spec struct {
+		VolumeName string `json:"volumeName,omitempty"`
+	} `json:"spec"`
+}
+
+type volumeBody struct {
+	Spec struct {
+		ReclaimPolicy string    `json:"persistentVolumeReclaimPolicy,omitempty"`
+		ClaimRef      model.Ref `json:"claimRef,omitzero"`
+	} `json:"spec"`
+}
+
+var (
+	claimShape  = read.Declare[claimBody](read.Kinds(kindClaim))
+	volumeShape = read.Declare[volumeBody](read.Kinds(kindVolume))
+)
+
+const policyRetain = "Retain"
+
+var retain = model.NewField(policyRetain, "spec", "persistentVolumeReclaimPolicy")
+
+// storage is what becomes of a claim's data when the claim goes.
+type storage struct {
+	// volume is nil for a claim that is not bound, and where unknown is set.
+	volume        *model.Object
+	reclaimPolicy string
+	// unknown says that the claim or its volume could not be read.
+	unknown bool
+}
+
+func (s storage) destroyed() bool { return s.volume != nil && s.reclaimPolicy != policyRetain }
+
+func storageOf(v model.View, claim *model.Object) storage {
+	body, known := claimShape.Of(v, claim)
+	if body.Spec.VolumeName == "" {
+		return storage{unknown: !known}
+	}
+	volume, presence := v.Get(model.Key{Kind: kindVolume, Name: body.Spec.VolumeName})
+	if volume == nil {
+		return storage{unknown: presence != model.Absent || v.Partial()}
+	}
+	bound, known := volumeShape.Of(v, volume)
+	if uid := bound.Spec.ClaimRef.UID; !known || uid != "" && uid != claim.UID {
+		return storage{unknown: !known}
+	}
+	return storage{volume: volume, reclaimPolicy: bound.Spec.ReclaimPolicy}
+}
+
+// keepingData makes a fix of a step that lets some claims go, after the steps that save their data.
+// Where limbo cannot tell what would be destroyed, the fix is only advice.
+func keepingData(v model.View, claims []*model.Object, id model.FixID, last model.Step) model.Fix {
+	var steps []model.Step
+	for _, claim := range claims {
+		switch data := storageOf(v, claim); {
+		case data.unknown:
+			return model.Advice(model.FixRetain, model.Describe, claim.Ref())
+		case data.destroyed():
+			steps = append(steps, model.PatchStep(data.volume, retain))
+		}
+	}
+	return model.NewFix(id, append(steps, last)...)
+}
+
+// keepingMountedData does so for each claim that goes once a Pod has.
+func keepingMountedData(v model.View, pod *model.Object, id model.FixID, last model.Step) model.Fix {
+	body, known := podVolumesShape.Of(v, pod)
+	var claims []*model.Object
+	for _, volume := range body.Spec.Volumes {
+		name := volume.claimName(pod)
+		if name == "" {
+			continue
+		}
+		claim, presence := v.Get(model.Key{Kind: kindClaim, Namespace: pod.Namespace, Name: name})
+		if claim == nil {
+			known = known && presence == model.Absent
+			continue
+		}
+		if _, owned := claim.OwnedBy(pod.UID); owned || onItsWay(v, claim) {
+			claims = append(claims, claim)
+		}
+	}
+	if !known {
+		return model.Advice(model.FixRetain, model.Describe, pod.Ref())
+	}
+	return keepingData(v, claims, id, last)
+}
+
+// retainer preserves the data of a PersistentVolume.
+type retainer struct{}
+
+// CanPreserve implements model.Preserver.
+func (retainer) CanPreserve(_ model.View, o *model.Object) bool { return o.Is(kindVolume) }
+
+// Preserve implements model.Preserver.
+func (retainer) Preserve(v model.View, volume *model.Object, keep bool) ([]model.Step, []model.Note, error) {
+	if !keep {
+		return nil, nil, errors.New("limbo does not choose a reclaim policy that destroys data")
+	}
+	if volumeShape.Assumed(v, volume).Spec.ReclaimPolicy == policyRetain {
+		return nil, nil, nil
+	}
+	return []model.Step{model.PatchStep(volume, retain)}, nil, nil
+}
+
+// Facts implements model.System, for what becomes of a claim's data.
+func (System) Facts(v model.View, o *model.Object) []model.Fact {
+	if !o.Is(kindClaim) {
+		return nil
+	}
+	data := storageOf(v, o)
+	if data.volume == nil {
+		return nil
+	}
+	return []model.Fact{{Ref: o.Ref(), Name: "reclaim policy", Value: data.reclaimPolicy, Source: data.volume.String()}}
+}

@@ -1,0 +1,78 @@
+package kubernetes_test
+
+import (
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+)
+
+const mounter = `{apiVersion: v1, kind: Pod, metadata: {name: a/p},
+  spec: {nodeName: one, volumes: [{name: data, persistentVolumeClaim: {claimName: c}}]}}`
+
+func claim(metadata string) string {
+	return `{apiVersion: v1, kind: PersistentVolumeClaim, spec: {volumeName: disk},
+  metadata: {name: a/c, finalizers: [kubernetes.io/pvc-protection], ` + metadata + `}}`
+}
+
+func volume(policy, metadata string) string {
+	return `{apiVersion: v1, kind: PersistentVolume,
+  metadata: {name: disk, finalizers: [kubernetes.io/pv-protection], ` + metadata + `},
+  spec: {persistentVolumeReclaimPolicy: ` + policy + `, claimRef: {namespace: a, name: c, uid: c}}}`
+}
+
+func TestVolumes(t *testing.T) {
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "a mounted claim",
+			Manifests: []string{mounter, claim("deleted: 1h"), volume("Delete", "")},
+			Want:      []string{"certain claim-mounted Pod a/p: stop-user force"},
+		},
+		{
+			Name:      "a bound volume",
+			Manifests: []string{claim(""), volume("Delete", "deleted: 1h")},
+			Want:      []string{"certain volume-bound PersistentVolumeClaim a/c: stop-user force"},
+		},
+	})
+}
+
+func TestStoppingAUserKeepsTheData(t *testing.T) {
+	const deletePod = "delete Pod a/p with Background"
+	for policy, want := range map[string]string{
+		"Delete": `set spec.persistentVolumeReclaimPolicy="Retain" on PersistentVolume disk; ` + deletePod,
+		"Retain": deletePod,
+	} {
+		cluster := modeltest.New(t, systems, mounter, claim("deleted: 1h"), volume(policy, ""))
+		stop := cluster.Fix(cluster.Report().Causes[0], model.FixStopUser)
+		modeltest.Same(t, []string{modeltest.Steps(stop)}, want)
+		modeltest.Same(t, modeltest.Fates(stop), "waiting Pod a/p", "finishes-later PersistentVolumeClaim a/c")
+		modeltest.Weighs(t, stop, model.Wide)
+	}
+}
+
+func TestNoUserIsStoppedWhileItsVolumeCannotBeRead(t *testing.T) {
+	cluster := modeltest.New(t, systems, mounter, claim("deleted: 1h"), volume("Delete", ""))
+	var report *model.Report
+	cluster.Run(modeltest.Fault{Kind: model.Kind{Kind: "PersistentVolume"}, Forbidden: true}, func(v model.View) {
+		report = cluster.Planner().Report(v, model.Focus{})
+	})
+	modeltest.Same(t, []string{modeltest.Brief(report.Causes[0])}, "certain claim-mounted Pod a/p: retain force")
+}
+
+func TestWhatDestroysAVolumeIsHarmful(t *testing.T) {
+	const (
+		app = `{apiVersion: x.io/v1, kind: App, metadata: {name: a/app}}`
+		set = `{apiVersion: apps/v1, kind: StatefulSet,
+  metadata: {name: a/set, ownerReferences: [{apiVersion: x.io/v1, kind: App, name: app}]}}`
+		ownedBySet = "ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: set}]"
+	)
+	cluster := modeltest.New(t, systems, app, set, claim(ownedBySet), volume("Delete", ""))
+	for _, target := range []string{"Namespace a", "App a/app", "StatefulSet a/set", "PersistentVolumeClaim a/c"} {
+		plan := cluster.Delete(target, model.Background)
+		modeltest.Weighs(t, plan, model.Harmful, "The data on PersistentVolume disk is destroyed")
+		retain := cluster.Plan(*plan.Better.Intent)
+		modeltest.Same(t, []string{modeltest.Steps(retain)},
+			`set spec.persistentVolumeReclaimPolicy="Retain" on PersistentVolume disk`)
+	}
+	modeltest.Weighs(t, cluster.Delete("StatefulSet a/set", model.Orphaning), model.Ordinary)
+}

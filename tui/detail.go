@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+// detailContext is what a detail pane knows beyond its row's scene.
+type detailContext struct {
+	now   time.Time
+	drain drainHistory
+	extras
+}
+
+// extras are read only for the row under the cursor.
+type extras struct {
+	// facts are those of a live object. A deletion's are in the Report.
+	facts     []model.Fact
+	described narrate.Described
+}
+
+func (c detailContext) why(r *model.Report) narrate.Why {
+	return narrate.Why{Report: r, Now: c.now, Width: causesShown, Described: c.described}
+}
+
+const (
+	causesShown = 3
+	// rereadAfter is how long the conditions and events in the detail pane stand.
+	rereadAfter = 5 * time.Second
+)
+
+// extrasCache holds the extras of one row.
+type extrasCache struct {
+	extras
+	row     string
+	asked   time.Time
+	reading bool
+}
+
+// supplyExtras reads what the detail pane needs for a row, one request at a time.
+func (s *session) supplyExtras(r *row) tea.Cmd {
+	cache := &s.extras
+	if r == nil || r.finished || cache.reading || cache.row == r.id && time.Since(cache.asked) < rereadAfter {
+		return nil
+	}
+	var describe []model.Ref
+	causes := r.fixable()
+	for _, cause := range causes[:min(len(causes), causesShown)] {
+		if ref, describes := narrate.ToDescribe(cause); describes {
+			describe = append(describe, ref)
+		}
+	}
+	isLive := r.id == string(r.subject.UID) && s.scene.report.ByUID[r.subject.UID] == nil
+	if !isLive && len(describe) == 0 {
+		return nil
+	}
+
+	cache.reading = true
+	id, subject, systems := r.id, r.subject, s.scene.systems
+	return s.ask(func(ctx context.Context) func(*App) tea.Cmd {
+		found := extras{described: narrate.Described{}}
+		// What cannot be read is left out, and shows among the gaps.
+		for _, ref := range describe {
+			if detail, err := s.monitor.Inspect(ctx, ref); err == nil {
+				found.described[ref.UID] = detail
+			}
+		}
+		_ = s.monitor.Read(ctx, func(v model.View) {
+			if o, _ := v.Get(subject.Key()); o != nil && isLive {
+				found.facts = systems.Facts(v, o)
+			}
+		})
+		return func(*App) tea.Cmd {
+			*cache = extrasCache{extras: found, row: id, asked: time.Now()}
+			return nil
+		}
+	})
+}
+
+func (a *App) detailPane(width, height int) []string {
+	r := a.page().selected()
+	lines := []narrate.Line{narrate.Text(narrate.Good.Say("✓ Finished: "), narrate.Plain.Say(r.terms[0]))}
+	if !r.finished {
+		c := detailContext{now: a.now(), drain: a.drain}
+		if a.extras.row == r.id {
+			c.extras = a.extras.extras
+		}
+		lines = briefCommand(r.detail(c), r.command(), "c", width)
+	}
+	title := "Why"
+	if a.page().needs != feedReport {
+		title = "Detail"
+	}
+	rows, note := window(a.painter, lines, &a.detailScroll, width-4, height-2)
+	if note != "" {
+		note = "J K " + note
+	}
+	return a.painter.box(narrate.Strong.Say(title), note, inset(rows), width, height)
+}
