@@ -8,8 +8,9 @@ FREEZE := $(TOOLS)/freeze-v0.2.2/freeze
 ETCD := $(TOOLS)/etcd-v3.6.17/etcd
 # The race detector needs a C compiler.
 RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+SAY_SKIPPED = test -d ../shared || echo "There is no ../shared, so the tests on upstream's CRDs and whole captures are skipped." >&2
 
-.PHONY: run demo sandbox build install test lint docs demo-data screenshots bench dist
+.PHONY: run demo sandbox build install test test-fast lint docs demo-data screenshots bench dist
 
 run: build
 	@$(BUILD)/limbo $(ARGS)
@@ -30,7 +31,13 @@ install:
 
 # The tests mostly wait for controllers, so more of them run at once than there are cores.
 test:
+	@$(SAY_SKIPPED)
 	@$(WITH_PLANE) go test $(RACE) -p 1 -parallel 8 -timeout 30m ./... $(ARGS)
+
+# Every test that needs no control plane.
+test-fast:
+	@$(SAY_SKIPPED)
+	@LIMBO_CONTROL_PLANE= CI= go test ./... $(ARGS)
 
 lint: $(LINT)
 	go vet ./...

@@ -172,8 +172,13 @@ func TestADeadConversionWebhook(t *testing.T) {
 	equal(t, "the instance, read through its stored version", stateOf(report, "Widget holds/w"), model.Queued)
 	equal(t, "gaps", len(report.Gaps), 0)
 	equal(t, "state", stateOf(report, "Namespace holds"), model.Stuck)
-	paste(t, report.Causes[0].Remedy.Command)
+	const crd = "customresourcedefinition widgets.test.example.com"
+	conversion := func() string { return fmt.Sprint(kubetest.Field(c.Get(crd), "spec.conversion")) }
+	before := conversion()
+	entry := u.fixes("ns/holds", "api-unavailable CustomResourceDefinition widgets.test.example.com", model.FixDisableConversion)
 	c.AwaitGone("namespace holds")
+	u.run("undo --yes", entry).exits(0)
+	equal(t, "conversion", conversion(), before)
 }
 
 var widgetsV2 = schema.GroupVersionResource{Group: "test.example.com", Version: "v2", Resource: "widgets"}

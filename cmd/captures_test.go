@@ -2,7 +2,6 @@ package cmd_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,9 +19,12 @@ func eachCapture(t *testing.T, name string, test func(*testing.T, user)) {
 	t.Helper()
 	for form, root := range map[string]string{"trimmed": "testdata/captures", "whole": "../../shared/captures"} {
 		path := filepath.Join(root, name+".yaml")
-		if _, err := os.Stat(path); err == nil || form == "trimmed" {
-			t.Run(name+"/"+form, func(t *testing.T) { test(t, from(t, path)) })
-		}
+		t.Run(name+"/"+form, func(t *testing.T) {
+			if form == "whole" {
+				needsShared(t, path)
+			}
+			test(t, from(t, path))
+		})
 	}
 }
 

@@ -75,7 +75,11 @@ func TestReferencesThatTheCollectorCannotResolve(t *testing.T) {
 
 			report := u.findsCauses("why cm/owner", "gc-blocked "+subject)
 			equal(t, "state", stateOf(report, "ConfigMap "+name+"/owner"), model.Stuck)
-			paste(t, report.Causes[0].Remedy.Command)
+			if name == "unserved-kind" {
+				paste(t, report.Causes[0].Remedy.Command)
+			} else {
+				u.fixes("cm/owner", "gc-blocked "+subject, model.FixRemoveOwner)
+			}
 			c.AwaitGone(owner)
 		})
 	}
@@ -101,7 +105,7 @@ func TestCyclesAreOneRow(t *testing.T) {
 
 			report := u.findsCauses("list", "gc-blocked ConfigMap "+name+"/a")
 			equal(t, "holds", report.Causes[0].Holds, len(members))
-			paste(t, report.Causes[0].Remedy.Command)
+			u.fixes("cm/a", "gc-blocked ConfigMap "+name+"/a", model.FixBackground)
 			each(func(object string, _ int) { c.AwaitGone(object) })
 		})
 	}

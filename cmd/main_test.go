@@ -204,6 +204,14 @@ func paste(t *testing.T, command string) {
 	}
 }
 
+// needsShared skips a test whose input is kept beside the project, and is not there.
+func needsShared(t *testing.T, path string) {
+	t.Helper()
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("this needs %s", path)
+	}
+}
+
 func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {

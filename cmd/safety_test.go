@@ -158,3 +158,18 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: user}]`, bind
 	u.run("delete ns/theirs --yes").exits(0)
 	u.run("finalize ns/theirs --all-finalizers --yes").exits(0, "gone")
 }
+
+func TestAPreviewLeavesTheDiagnosisAsItWas(t *testing.T) {
+	u, c := inNamespace(t, "previewed")
+	c.Create("previewed", configMap("held", held))
+	c.Delete("configmap previewed/held")
+	// A rule that judges who asks says nothing of the object's controller.
+	denyingPolicy(t, c, "previewed", "UPDATE", "'only its controller may'")
+	const row = "limbo cannot tell which controller removes it"
+	screen := openDashboard(t, u.flags...).shows(row).press("\rf").shows("only its controller may").press("\x1b")
+	screen.shows("Held by example.com/hold")
+
+	c.Create("previewed", configMap("later", held))
+	c.Delete("configmap previewed/later")
+	screen.shows("2 deleting · 0 stuck").shows(row)
+}

@@ -194,3 +194,44 @@ func remediesWork(u user, plane *kubetest.Plane) {
 	equal(u.T, "the volume's reclaim policy", kubetest.Field(client.Get("persistentvolume data-disk"), "spec.persistentVolumeReclaimPolicy"), any("Retain"))
 	equal(u.T, "what holds the Records", fmt.Sprint(briefs(u.report("list"))), "[controller-running Deployment backup-system/backup-controller]")
 }
+
+// TestTheScenariosAreFinishedFromTheDashboard presses only keys, while stand-ins play the operator and the kubelet.
+func TestTheScenariosAreFinishedFromTheDashboard(t *testing.T) {
+	t.Parallel()
+	plane := kubetest.Start(t, kubetest.Options{})
+	c := plane.Client(t)
+	c.Scenarios()
+	c.StandInKubelet("data")
+	c.StandInOperator("db-system", "db-operator", "database", "shop")
+	screen := openDashboard(t, "--kubeconfig", plane.Kubeconfig, "--stuck-after", "0s")
+
+	// fix filters the Overview down to one cause, and runs its first fix.
+	fix := func(filter, id, passphrase, result string) {
+		t.Helper()
+		screen.press("/" + filter + "\r").shows("x fix").press("x").shows("▸ " + id).press("\r")
+		if passphrase == "" {
+			screen.shows("Press Y").press("Y")
+		} else {
+			screen.shows("Type " + passphrase + " and").press(passphrase + "\r")
+		}
+		screen.shows(result)
+	}
+	fix("APIService", "delete-apiservice", "v1beta1.stats.example.com", "gone  Delete APIService")
+	fix("deprovision", "start", "", "spec.replicas=1  Start")
+	fix("mesh.example", "force", "", "gone  Remove mesh.example.com/drain")
+	fix("uploader", "stop-user", "uploader", "gone  Delete Pod data/uploader")
+	fix("tls-admission", "fail-open", "tls-admission", "1 loosened")
+	kubetest.Eventually(t, "the server has taken up the change", func() bool {
+		return at(t, plane.Kubeconfig).run("finalize certificate/www -n edge --all-finalizers --dry-run").code == 0
+	})
+	fix("revoke", "force", "", "gone  Remove tls.example.com/revoke")
+	fix("purge", "force", "3", "3 gone")
+	screen.press("q")
+	fix("legacy", "force", "200", "200 held")
+	c.AwaitGone("deployment web/frontend", "persistentvolumeclaim data/uploads", "certificate edge/www",
+		"customresourcedefinition topics.queue.example.com", "namespace shop", "namespace reports")
+
+	screen.press("q").press("7/tls-admission open\r").shows("Let ValidatingWebhookConfiguration tls-admission").press("u").shows("Press Y").press("Y")
+	screen.shows(`failurePolicy="Fail"  Undo`).press("q").exits(0)
+	equal(t, "annotations", len(c.Get("validatingwebhookconfiguration tls-admission").GetAnnotations()), 0)
+}

@@ -3,7 +3,6 @@ package cmd_test
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -21,13 +20,14 @@ func withEachCRDs(t *testing.T, test func(*testing.T, user, *kubetest.Plane)) {
 	t.Helper()
 	t.Parallel()
 	for name, start := range map[string]func(kubetest.T) *kubetest.Plane{"minimal": healthy, "upstream": upstream} {
-		if _, err := os.Stat(upstreamCRDs); err == nil || name == "minimal" {
-			t.Run(name, func(t *testing.T) {
-				t.Parallel()
-				plane := start(t)
-				test(t, at(t, plane.Kubeconfig), plane)
-			})
-		}
+		t.Run(name, func(t *testing.T) {
+			if name == "upstream" {
+				needsShared(t, upstreamCRDs)
+			}
+			t.Parallel()
+			plane := start(t)
+			test(t, at(t, plane.Kubeconfig), plane)
+		})
 	}
 }
 

@@ -211,3 +211,12 @@ func TestSwitchingContextStopsTheOldWatches(t *testing.T) {
 	kubetest.Eventually(t, "the old watches have stopped", func() bool { return open.Load() == 0 })
 	screen.press("f").shows("f: there is no row here").press("q").exits(0)
 }
+
+func TestAResultThatWasHeldTurnsToGone(t *testing.T) {
+	u, client := inNamespace(t, "result")
+	client.Create("result", configMap("orders", held))
+	screen := openDashboard(t, u.flags...).shows("· live").press("6").shows("result/orders")
+	screen.press("\x04").shows("Press Y").press("Y").shows("still held by example.com/hold  Delete")
+	client.Release("configmap result/orders")
+	screen.shows("gone  Delete")
+}

@@ -15,7 +15,8 @@ import (
 )
 
 type written struct {
-	Plan struct {
+	Entry string
+	Plan  struct {
 		Level string
 		Tasks []model.Task
 	}

@@ -53,6 +53,7 @@ take() {
 
 terminal new-session -d -x 124 -y 36 cat
 take overview dark 'Start the controller' jjjjjjjj
+take fixes dark 'least harmful first' /tls-admission Enter x
 take queue dark 'cleanup priority' 4jjj
 take delete-preview dark 'to do this in' 6 '/Namespace data' Enter C-d
 take light light 'Fix' 2 '/frontend' Enter

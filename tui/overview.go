@@ -14,7 +14,6 @@ func overview() view {
 			{"Clusters deleting", []column{
 				{name: true, least: 12}, {yields: 2}, {right: true}, {least: 18, yields: 1}, {least: 20}, {least: 24, yields: 3},
 			}},
-			{"Loosened guards", []column{{name: true, least: 28}, {least: 26}}},
 			{"Causes", []column{
 				{title: "WAITING ON", name: true, least: 28},
 				{title: "BECAUSE", least: 26},
@@ -28,11 +27,11 @@ func overview() view {
 			for _, cluster := range s.report.Clusters {
 				rows = append(rows, clusterRow(s, cluster))
 			}
-			for _, guard := range s.report.Loosened {
-				rows = append(rows, guardRow(s, guard))
-			}
 			for _, cause := range s.report.Causes {
 				rows = append(rows, causeRow(s, cause))
+			}
+			for _, guard := range s.report.Loosened {
+				rows = append(rows, guardRow(s, guard))
 			}
 			return rows
 		},
@@ -45,11 +44,8 @@ func overview() view {
 	}
 }
 
-// The sections of the Overview, after that of the clusters.
-const (
-	guardsSection = iota + 1
-	causesSection
-)
+// causesSection follows that of the clusters.
+const causesSection = 1
 
 const nothingDeleting = "Nothing is being deleted. Press 6 to browse live objects, and start a deletion there."
 
@@ -69,11 +65,16 @@ func clusterRow(s scene, cluster model.Cluster) row {
 	return r
 }
 
+// guardRow sorts last, so that the cursor does not start on a fix that would block deletions again.
 func guardRow(s scene, guard *model.Cause) row {
 	r := subjectRow(s, guard)
-	r.id, r.section, r.calm = guard.ID, guardsSection, false
+	r.id, r.section, r.since = guard.ID, causesSection, s.report.Now.Add(time.Hour)
 	r.cells = func(time.Time) []narrate.Span {
-		return []narrate.Span{narrate.Strong.Say(guard.Subject.String()), narrate.Warning.Say(narrate.Summary(s.report, guard))}
+		return []narrate.Span{
+			narrate.Strong.Say(guard.Subject.String()),
+			narrate.Plain.Say(narrate.Summary(s.report, guard)),
+			narrate.Warning.Say("loosened"),
+		}
 	}
 	return r
 }

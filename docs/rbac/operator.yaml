@@ -1,4 +1,4 @@
-# Lets limbo see, delete and finalize anything. Whoever may patch everything is an admin in all but name.
+# Lets limbo see, fix, delete and finalize anything. Whoever may patch everything is an admin in all but name.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -14,3 +14,17 @@ rules:
   - apiGroups: [""]
     resources: [namespaces/finalize]
     verbs: [update]
+  # The fixes create-namespace and create-cluster.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [create]
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [clusters]
+    verbs: [create]
+  # Undoing delete-apiservice and delete-webhook.
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    verbs: [create]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    verbs: [create]

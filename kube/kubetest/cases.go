@@ -67,7 +67,7 @@ func (c *Client) RunningDeployment(namespace, name string) {
 // Scenarios makes the seven stuck deletions of core Kubernetes.
 func (c *Client) Scenarios() {
 	c.t.Helper()
-	c.Namespaces("shop", "db-system", "reports", "web", "data", "team-a", "team-b", "edge", "dns", "backup-system")
+	c.Namespaces("shop", "db-system", "web", "data", "team-a", "team-b", "edge", "dns", "backup-system")
 
 	// A namespace waits for a Database, whose operator is scaled to 0.
 	c.Deployment("db-system", "db-operator", 0)
@@ -102,10 +102,17 @@ func (c *Client) Scenarios() {
 
 	// An empty namespace waits for an APIService, as every other one then does.
 	c.AwaitCondition("namespace shop", "NamespaceFinalizersRemaining", "True")
-	c.load("dead-api", "reports")
+	c.DeadAPI("reports")
+}
+
+// DeadAPI makes a namespace, and deletes it once an APIService with no Service is there to hold it.
+func (c *Client) DeadAPI(namespace string) {
+	c.t.Helper()
+	c.Namespaces(namespace)
+	c.load("dead-api", namespace)
 	c.AwaitCondition("apiservice v1beta1.stats.example.com", "Available", "False")
-	c.Delete("namespace reports")
-	c.AwaitCondition("namespace reports", "NamespaceDeletionDiscoveryFailure", "True")
+	c.Delete("namespace " + namespace)
+	c.AwaitCondition("namespace "+namespace, "NamespaceDeletionDiscoveryFailure", "True")
 }
 
 // MountedClaim makes a claim "uploads", which a running Pod mounts, on a volume with reclaim policy Delete.

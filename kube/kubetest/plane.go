@@ -40,6 +40,8 @@ type Options struct {
 	Bare bool
 	// Audit logs every request.
 	Audit bool
+	// PodCollector runs the controller that deletes the Pods of a node which is gone or out of service.
+	PodCollector bool
 }
 
 // Plane is a running control plane.
@@ -88,9 +90,14 @@ func Start(t T, options Options) *Plane {
 	}
 	// The garbage collector takes up to 30 s to notice a new type, so the CRDs go first.
 	p.Client(t).installCRDs(options.CRDs)
+	controllers := "garbagecollector,namespace,pvc-protection,pv-protection,persistentvolume-binder," +
+		"deployment,replicaset,job"
+	if options.PodCollector {
+		controllers += ",podgc"
+	}
 	manager := p.launch(t, filepath.Join(p.bin, "kube-controller-manager"),
 		"--kubeconfig", p.Kubeconfig, "--secure-port", "0", "--leader-elect=false", "--kube-api-qps", "500", "--kube-api-burst", "500",
-		"--controllers", "garbagecollector,namespace,pvc-protection,pv-protection,persistentvolume-binder,deployment,replicaset,job")
+		"--controllers", controllers)
 	t.Cleanup(manager.stop)
 	p.Client(t).SettleGC("default")
 	return p

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -58,12 +59,29 @@ func (c *Client) StandInOperator(home, deployment, kind, namespace string) {
 		if self, err := deployments.Get(ctx, deployment, metav1.GetOptions{}); err != nil || Field(self, "spec.replicas") == int64(0) {
 			return
 		}
-		for _, o := range items(ctx, objects) {
-			if o.GetDeletionTimestamp() != nil {
-				merge(ctx, objects, o.GetName(), `{"metadata":{"finalizers":null}}`)
-			}
+		releaseDeleting(ctx, objects)
+	})
+}
+
+// StandInHungOperator releases the deleting objects of a kind only once its Deployment has been restarted.
+func (c *Client) StandInHungOperator(namespace, deployment, kind string) {
+	pods, objects := c.Resource("pod", namespace), c.Resource(kind, namespace)
+	restarted := func(pod Object) bool {
+		return pod.GetLabels()["app"] == deployment && pod.GetAnnotations()["kubectl.kubernetes.io/restartedAt"] != ""
+	}
+	c.standIn(func(ctx context.Context) {
+		if slices.ContainsFunc(items(ctx, pods), restarted) {
+			releaseDeleting(ctx, objects)
 		}
 	})
+}
+
+func releaseDeleting(ctx context.Context, objects dynamic.ResourceInterface) {
+	for _, o := range items(ctx, objects) {
+		if o.GetDeletionTimestamp() != nil {
+			merge(ctx, objects, o.GetName(), `{"metadata":{"finalizers":null}}`)
+		}
+	}
 }
 
 // StandInHub cleans up after one ManagedCluster as OCM's registration controller does, wave by wave.

@@ -141,6 +141,10 @@ func (w *world) set(o *model.Object, field model.Field) {
 		if key, found := field.Under("metadata", "annotations"); found {
 			o.Annotations = withPair(o.Annotations, key, field)
 		}
+		if field.Is("spec", "replicas") {
+			// A generation that its controller has not seen yet shows that a workload is starting.
+			o.Generation++
+		}
 		if key, found := field.Under("metadata", "labels"); found {
 			o.Labels = withPair(o.Labels, key, field)
 		}
