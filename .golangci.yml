@@ -4,9 +4,8 @@ run:
   tests: true
 
 formatters:
-  enable: [gofmt, goimports, golines]
+  enable: [gofmt, goimports]
   settings:
-    golines: {max-len: 120, tab-len: 1, shorten-comments: false, reformat-tags: false}
     goimports:
       local-prefixes: [github.com/limbo/limbo]
 

@@ -87,8 +87,10 @@ func (a *app) deleteCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVarP(&selector, "selector", "l", "", "Delete the objects of TYPE that match this label selector")
-	flags.StringVar(&cascade, "cascade", "", "background, foreground or orphan, in place of what the object and the config say")
-	flags.BoolVar(&preserve, "preserve", false, "First have OCM or Karmada keep what is on other clusters, and wait until that is in force")
+	flags.StringVar(&cascade, "cascade", "",
+		"background, foreground or orphan, in place of what the object and the config say")
+	flags.BoolVar(&preserve, "preserve", false,
+		"First have OCM or Karmada keep what is on other clusters, and wait until that is in force")
 	flags.Int64Var(&grace, "grace-period", -1, "Seconds that a Pod gets to shut down; negative means its own")
 	flags.BoolVar(&options.wait, "wait", false, "Wait until the objects are gone")
 	flags.DurationVar(&intent.Timeout, "timeout", defaultWait, "How long --wait and --preserve may each wait")
@@ -102,8 +104,10 @@ func (a *app) finalizeCommand() *cobra.Command {
 	var all bool
 	intent := model.Intent{Action: model.ActionFinalize}
 	command := &cobra.Command{
-		Use: "finalize (TYPE/NAME... | --all) (--finalizer NAME | --all-finalizers)", GroupID: groupWrite, ValidArgsFunction: a.completeObject,
-		Short: "Remove a finalizer from objects that are being deleted",
+		Use:               "finalize (TYPE/NAME... | --all) (--finalizer NAME | --all-finalizers)",
+		GroupID:           groupWrite,
+		ValidArgsFunction: a.completeObject,
+		Short:             "Remove a finalizer from objects that are being deleted",
 		Example: `  limbo finalize topic/clicks -n team-a --finalizer queue.example.com/purge
 
   # One finalizer, from every deleting object in a namespace

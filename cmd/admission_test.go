@@ -23,7 +23,8 @@ func refuses(t *testing.T, c *kubetest.Client, namespace, operation string) {
 		if operation == "DELETE" {
 			return configMaps.Delete(t.Context(), "probe", metav1.DeleteOptions{DryRun: dryRun}) != nil
 		}
-		_, err := configMaps.Patch(t.Context(), "probe", types.MergePatchType, []byte("{}"), metav1.PatchOptions{DryRun: dryRun})
+		_, err := configMaps.Patch(t.Context(), "probe", types.MergePatchType, []byte("{}"),
+			metav1.PatchOptions{DryRun: dryRun})
 		return err != nil
 	})
 }
@@ -43,7 +44,8 @@ webhooks:
     clientConfig: %[4]s
     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[2]s}}
     objectSelector: {matchLabels: {guarded: "true"}}
-    rules: [{apiGroups: [""], apiVersions: ["*"], resources: [configmaps], operations: [%[3]s]}]`, kind, namespace, operation, clientConfig))
+    rules: [{apiGroups: [""], apiVersions: ["*"], resources: [configmaps], operations: [%[3]s]}]`,
+		kind, namespace, operation, clientConfig))
 	refuses(t, c, namespace, operation)
 }
 
@@ -74,7 +76,9 @@ spec: {policyName: %[1]s, validationActions: [Deny]}`, namespace, operation, mes
 const noService = "{service: {namespace: nowhere, name: hook}}"
 
 func TestAWebhookThatRefusesTheCollector(t *testing.T) {
-	for namespace, policy := range map[string]metav1.DeletionPropagation{"hook-delete": foreground, "hook-update": metav1.DeletePropagationOrphan} {
+	for namespace, policy := range map[string]metav1.DeletionPropagation{
+		"hook-delete": foreground, "hook-update": metav1.DeletePropagationOrphan,
+	} {
 		t.Run(namespace, func(t *testing.T) {
 			u, c := inNamespace(t, namespace)
 			c.Create(namespace, configMap("owner")+configMap("child", blocking("owner"), guardedLabel))
@@ -97,11 +101,16 @@ func TestAWebhookCountsOnlyWhereItsRulesAndSelectorsMatch(t *testing.T) {
 	deadWebhook(t, c, "Mutating", "hook-selects", "UPDATE", "{service: {namespace: hook-selects, name: hook}}")
 	c.Delete("configmap hook-selects/guarded", "configmap hook-selects/other")
 
-	contains(t, u.findsCauses("why cm/guarded", "webhook MutatingWebhookConfiguration hook-selects").Causes[0].Summary, "has no ready endpoints")
+	contains(t, u.findsCauses("why cm/guarded", "webhook MutatingWebhookConfiguration hook-selects").Causes[0].Summary,
+		"has no ready endpoints")
 	u.findsCauses("why cm/other", "unknown example.com/hold")
 	// What is typed counts only what will be sent.
-	openDashboard(t, append(u.flags, "finalize", "cm/guarded", "cm/other", "--all-finalizers")...).shows("Type other to do this").answer("2\n").exits(3)
-	u.run("finalize cm/guarded cm/other --all-finalizers --yes").exits(1, "partly refused", "Finishes 1 ConfigMap\n", "1 refused, 1 gone")
+	openDashboard(t, append(u.flags, "finalize", "cm/guarded", "cm/other", "--all-finalizers")...).
+		shows("Type other to do this").
+		answer("2\n").
+		exits(3)
+	u.run("finalize cm/guarded cm/other --all-finalizers --yes").
+		exits(1, "partly refused", "Finishes 1 ConfigMap\n", "1 refused, 1 gone")
 }
 
 func TestAWebhookOnDeleteDoesNotHoldAFinalizer(t *testing.T) {
@@ -132,10 +141,12 @@ func TestAPolicyThatDenies(t *testing.T) {
 	u.run("delete cm/child --yes").exits(1, "ValidatingAdmissionPolicy denied: ", "these are kept")
 
 	c.DeleteWith(foreground, "configmap denied/owner")
-	equal(t, "from its rules", u.findsCauses("why cm/owner", "webhook ValidatingAdmissionPolicy denied").Causes[0].Confidence, model.Likely)
+	equal(t, "from its rules",
+		u.findsCauses("why cm/owner", "webhook ValidatingAdmissionPolicy denied").Causes[0].Confidence, model.Likely)
 	c.Delete("namespace denied")
 	c.AwaitCondition("namespace denied", "NamespaceDeletionContentFailure", "True")
-	equal(t, "from a refusal", u.findsCauses("why ns/denied", "webhook ValidatingAdmissionPolicy denied").Causes[0].Confidence, model.Certain)
+	equal(t, "from a refusal",
+		u.findsCauses("why ns/denied", "webhook ValidatingAdmissionPolicy denied").Causes[0].Confidence, model.Certain)
 }
 
 func TestAPolicyOnUpdatesIsACauseOnlyIfItIsAimedAtDeletion(t *testing.T) {
@@ -175,7 +186,8 @@ func TestADeadConversionWebhook(t *testing.T) {
 	const crd = "customresourcedefinition widgets.test.example.com"
 	conversion := func() string { return fmt.Sprint(kubetest.Field(c.Get(crd), "spec.conversion")) }
 	before := conversion()
-	entry := u.fixes("ns/holds", "api-unavailable CustomResourceDefinition widgets.test.example.com", model.FixDisableConversion)
+	entry := u.fixes("ns/holds", "api-unavailable CustomResourceDefinition widgets.test.example.com",
+		model.FixDisableConversion)
 	c.AwaitGone("namespace holds")
 	u.run("undo --yes", entry).exits(0)
 	equal(t, "conversion", conversion(), before)

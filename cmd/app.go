@@ -49,8 +49,21 @@ type app struct {
 
 // rareFlags are kubectl's that work as usual, and would only crowd the help.
 var rareFlags = []string{
-	"as-group", "as-uid", "as-user-extra", "certificate-authority", "client-certificate", "client-key", "cluster", "cache-dir",
-	"disable-compression", "insecure-skip-tls-verify", "proxy-url", "server", "tls-server-name", "token", "user",
+	"as-group",
+	"as-uid",
+	"as-user-extra",
+	"certificate-authority",
+	"client-certificate",
+	"client-key",
+	"cluster",
+	"cache-dir",
+	"disable-compression",
+	"insecure-skip-tls-verify",
+	"proxy-url",
+	"server",
+	"tls-server-name",
+	"token",
+	"user",
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -71,9 +84,11 @@ func (a *app) addFlags(root *cobra.Command) {
 	} {
 		flags.Lookup(name).Usage = usage
 	}
-	flags.BoolVarP(&a.allNamespaces, "all-namespaces", "A", false, "Look at all namespaces, as lists and the dashboard do anyway")
+	flags.BoolVarP(&a.allNamespaces, "all-namespaces", "A", false,
+		"Look at all namespaces, as lists and the dashboard do anyway")
 	flags.StringVarP((*string)(&a.output), "output", "o", "", "Print json or yaml; lists also take wide and name")
-	flags.DurationVar(&a.stuckAfter, "stuck-after", model.DefaultStuckAfter, "How long a deletion may wait before it counts as stuck")
+	flags.DurationVar(&a.stuckAfter, "stuck-after", model.DefaultStuckAfter,
+		"How long a deletion may wait before it counts as stuck")
 	flags.BoolVar(&a.readOnly, "readonly", false, "Send no write, not even a dry run")
 	flags.StringVar(&a.configPath, "config", "", "The config file, in place of $XDG_CONFIG_HOME/limbo/config.yaml")
 	flags.StringVar(&a.themeName, "theme", "", "auto, dark, light, high-contrast or none")

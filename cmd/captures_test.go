@@ -34,26 +34,55 @@ func TestCapturesGiveTheirRootCauses(t *testing.T) {
 		labMachine = "unknown labmachine.infrastructure.cluster.x-k8s.io"
 		manager    = "controller-down Lease karmada-system/karmada-controller-manager"
 	)
-	drains := []string{"hook Machine drain/demo-md-mrmgc-9wtkz", "hook Machine drain/demo-md-mrmgc-sjr68", "hook Machine drain/demo-md-mrmgc-vjrzm"}
+	drains := []string{
+		"hook Machine drain/demo-md-mrmgc-9wtkz",
+		"hook Machine drain/demo-md-mrmgc-sjr68",
+		"hook Machine drain/demo-md-mrmgc-vjrzm",
+	}
 	for _, c := range []struct {
 		capture, flags string
 		causes         []string
 		says           string
 	}{
 		{"ocm/1-addon-wave", "", []string{"remote-unreachable ManagedCluster edge-1"}, "▸ addons 0: 1 left"},
-		{"ocm/3-cluster-forced-leftovers", "", []string{"missing-dependency ManagedCluster reprio", work}, "is not in this dump"},
+		{
+			"ocm/3-cluster-forced-leftovers",
+			"",
+			[]string{"missing-dependency ManagedCluster reprio", work},
+			"is not in this dump",
+		},
 		{"ocm/4-deleting-error", "", []string{"controller-error ManagedCluster guarded"}, "keep-works"},
-		{"ocm/5-no-resource-foreign-finalizer", "", []string{"unknown managedcluster-import-controller.open-cluster-management.io/cleanup"}, "NoResource"},
+		{
+			"ocm/5-no-resource-foreign-finalizer",
+			"",
+			[]string{"unknown managedcluster-import-controller.open-cluster-management.io/cleanup"},
+			"NoResource",
+		},
 		{"ocm/6-agent-alive-spoke-object-held", "", []string{"unknown example.com/hold"}, "default/app-state"},
-		{"ocm/8-gate-off", "", []string{"paused ManagedCluster nogate"}, "delete manifestwork.work.open-cluster-management.io/w -n nogate"},
+		{
+			"ocm/8-gate-off",
+			"",
+			[]string{"paused ManagedCluster nogate"},
+			"delete manifestwork.work.open-cluster-management.io/w -n nogate",
+		},
 		{"karmada/01-inheritance", "", nil, "Nothing is being deleted"},
-		{"karmada/03-works-stuck-member-unreachable", "", []string{"remote-unreachable Cluster member1"}, "A Work that preserves"},
+		{
+			"karmada/03-works-stuck-member-unreachable",
+			"",
+			[]string{"remote-unreachable Cluster member1"},
+			"A Work that preserves",
+		},
 		{"karmada/05-cluster-scoped", "", nil, "Nothing is being deleted"},
 		{"karmada/06-controller-manager-stopped", later, []string{manager, manager, manager}, "has not been renewed"},
 		{"capi/before-delete-hook", "", []string{"hook Cluster hook/demo"}, "final backup still running"},
 		{"capi/clusterclass-missing", "", []string{"missing-dependency ClusterClass no-class/small"}, "is not in this dump"},
 		{"capi/paused-cluster", "", []string{"paused Cluster paused/demo"}, `{"spec":{"paused":false}}`},
-		{"capi/pre-terminate-hook", "", []string{"hook Machine pre-terminate/demo-md-2mb2q-jdnn4"}, "pre-terminate hook deregister"},
+		{
+			"capi/pre-terminate-hook",
+			"",
+			[]string{"hook Machine pre-terminate/demo-md-2mb2q-jdnn4"},
+			"pre-terminate hook deregister",
+		},
 		{"capi/machine-drain", "", drains, "is draining its Node"},
 		{"capi/machine-drain-v1beta1", "", drains, "volumes to be detached"},
 		{"capi/forced-cluster", "", []string{"missing-dependency Cluster forced/demo"}, "Create a Cluster of that name"},
@@ -124,37 +153,47 @@ func TestKarmadaSaysWherePreserveComesFrom(t *testing.T) {
 	eachCapture(t, "karmada/01-inheritance", func(_ *testing.T, u user) {
 		u.run("why deploy/web").exits(0, "preserve: true  (its own policy, PropagationPolicy shop/web)")
 		u.run("why deploy/api").exits(0, "preserve: false")
-		u.run("why cm/shared").exits(0, "preserve: true", "inherited from Deployment shop/web (true) and Deployment shop/api (false), which conflict")
+		u.run("why cm/shared").
+			exits(0, "preserve: true", "inherited from Deployment shop/web (true) and Deployment shop/api (false), "+
+				"which conflict")
 		u.run("why cm/web-only").exits(0, "preserve: true  (inherited from Deployment shop/web (true))")
 		u.run("why cm/own").exits(0, "preserve: false  (its own policy, PropagationPolicy shop/own)")
-		u.run("delete deploy/web --dry-run").exits(0, "can lose its dependency ConfigMap shop/shared", "can lose its dependency ConfigMap shop/own",
-			"On cluster member1, kept: Deployment shop/web, ConfigMap shop/web-only.")
+		u.run("delete deploy/web --dry-run").
+			exits(0, "can lose its dependency ConfigMap shop/shared", "can lose its dependency ConfigMap shop/own",
+				"On cluster member1, kept: Deployment shop/web, ConfigMap shop/web-only.")
 	})
 	eachCapture(t, "karmada/02-after-parent-deleted", func(_ *testing.T, u user) {
-		u.run("why resourcebinding/shared-configmap").exits(0, "preserve: false  (inherited from ResourceBinding shop/api-deployment)")
+		u.run("why resourcebinding/shared-configmap").
+			exits(0, "preserve: false  (inherited from ResourceBinding shop/api-deployment)")
 	})
 	eachCapture(t, "karmada/03-works-stuck-member-unreachable", func(_ *testing.T, u user) {
 		u.run("why work/nr-8558cfd6f9").exits(0, "carries ConfigMap t/nr", "does not preserve")
-		u.run("why work/nrp-77d8c88c59").exits(0, "carries ConfigMap t/nrp", "A Work that preserves").lacks("does not preserve")
+		u.run("why work/nrp-77d8c88c59").
+			exits(0, "carries ConfigMap t/nrp", "A Work that preserves").lacks("does not preserve")
 	})
 }
 
 func TestForcingAManagedClusterIsHarmfulWithTheGateOnOrOff(t *testing.T) {
 	eachCapture(t, "ocm/8-gate-off", func(_ *testing.T, u user) {
-		u.run("finalize managedcluster/nogate --all-finalizers --dry-run").exits(0, "harmful", "This strands 2 objects").lacks("goes on deleting")
+		u.run("finalize managedcluster/nogate --all-finalizers --dry-run").
+			exits(0, "harmful", "This strands 2 objects").lacks("goes on deleting")
 	})
 	eachCapture(t, "ocm/1-addon-wave", func(_ *testing.T, u user) {
-		u.run("finalize managedcluster/edge-1 --all-finalizers --dry-run").exits(0, "harmful", "it goes on deleting 6 ManifestWorks")
+		u.run("finalize managedcluster/edge-1 --all-finalizers --dry-run").
+			exits(0, "harmful", "it goes on deleting 6 ManifestWorks")
 	})
 }
 
 func TestClusterAPIPlansTellTheTruth(t *testing.T) {
 	eachCapture(t, "capi/infra-machine", func(_ *testing.T, u user) {
 		for _, owner := range []string{"cluster/demo", "machineset/demo-md-5whss"} {
-			u.run("finalize --all-finalizers --dry-run "+owner).exits(0, "The real blocker is labmachine.infrastructure.cluster.x-k8s.io on LabMachine", "provider ID lab://", "Stranded")
+			u.run("finalize --all-finalizers --dry-run "+owner).
+				exits(0, "The real blocker is labmachine.infrastructure.cluster.x-k8s.io on LabMachine",
+					"provider ID lab://", "Stranded")
 		}
 		u.run("finalize --all-finalizers --dry-run cluster/demo").exits(0, "harmful")
 		u.run("policy cluster/demo foreground --dry-run").exits(0, "harmful", "breaks Cluster API's order")
-		u.run("finalize --all-finalizers --dry-run labmachine/demo-md-5whss-2w9p8").exits(0, "1 LabMachine, 1 Machine, 1 MachineSet, 1 MachineDeployment")
+		u.run("finalize --all-finalizers --dry-run labmachine/demo-md-5whss-2w9p8").
+			exits(0, "1 LabMachine, 1 Machine, 1 MachineSet, 1 MachineDeployment")
 	})
 }

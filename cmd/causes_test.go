@@ -15,11 +15,13 @@ func pod(name, node string, graceSeconds int) string {
 apiVersion: v1
 kind: Pod
 metadata: {name: %s}
-spec: {nodeName: %s, terminationGracePeriodSeconds: %d, containers: [{name: app, image: example.invalid/app}]}`, name, node, graceSeconds)
+spec: {nodeName: %s, terminationGracePeriodSeconds: %d, containers: [{name: app, image: example.invalid/app}]}`,
+		name, node, graceSeconds)
 }
 
 func widget(name, finalizer, manager string) string {
-	return fmt.Sprintf("\n---\n{apiVersion: test.example.com/v1, kind: Widget, metadata: {name: %s, finalizers: [%s], annotations: {manager: %s}}}", name, finalizer, manager)
+	return fmt.Sprintf("\n---\n{apiVersion: test.example.com/v1, kind: Widget, metadata: {name: %s, finalizers: "+
+		"[%s], annotations: {manager: %s}}}", name, finalizer, manager)
 }
 
 func TestNoFalseAlarms(t *testing.T) {
@@ -33,7 +35,8 @@ apiVersion: v1
 kind: Service
 metadata: {name: front, finalizers: [service.kubernetes.io/load-balancer-cleanup]}
 spec: {type: LoadBalancer, ports: [{port: 80}]}`)
-	c.Patch("deployment calm/web", "spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}, template: {metadata: {annotations: {rollout: second}}}}")
+	c.Patch("deployment calm/web", "spec: {strategy: {rollingUpdate: {maxUnavailable: 1}}, template: {metadata: "+
+		"{annotations: {rollout: second}}}}")
 	c.Delete("pod calm/draining", "service calm/front")
 
 	u.run("list --exit-code").exits(0, "0 stuck")
@@ -78,9 +81,11 @@ func TestBothFinalizerListsOfANamespace(t *testing.T) {
 	t.Parallel()
 	plane := healthy(t)
 	u, c := at(t, plane.Kubeconfig), plane.Client(t)
-	c.Create("", "{apiVersion: v1, kind: Namespace, metadata: {name: two-lists, finalizers: [example.com/meta]}, spec: {finalizers: [example.com/spec]}}")
+	c.Create("", "{apiVersion: v1, kind: Namespace, metadata: {name: two-lists, finalizers: [example.com/meta]}, "+
+		"spec: {finalizers: [example.com/spec]}}")
 	c.Delete("namespace two-lists")
-	u.run("policy ns/two-lists foreground --yes").exits(1, "The server will ignore this", "ignored: the server accepted the request, and changed nothing")
+	u.run("policy ns/two-lists foreground --yes").
+		exits(1, "The server will ignore this", "ignored: the server accepted the request, and changed nothing")
 	c.Await("namespace two-lists", "is empty", func(o *kubetest.Object) bool {
 		return fmt.Sprint(kubetest.Field(o, "spec.finalizers")) == "[example.com/spec]"
 	})
@@ -99,8 +104,12 @@ func TestAForcedNamespaceStrandsItsContents(t *testing.T) {
 	c.AwaitDeleting("configmap forced/left")
 	u.run("finalize ns/forced --finalizer kubernetes --yes --allow-harm").exits(0, "Stranded 1 ConfigMap", "gone")
 
-	equal(t, "state", stateOf(u.findsCauses("why cm/left", "missing-dependency Namespace forced"), "ConfigMap forced/left"), model.Stuck)
-	kubetest.Eventually(t, "the server's 404 is not taken for gone", func() bool { return u.run("finalize cm/left --all-finalizers --dry-run").code == 1 })
+	equal(t, "state",
+		stateOf(u.findsCauses("why cm/left", "missing-dependency Namespace forced"), "ConfigMap forced/left"),
+		model.Stuck)
+	kubetest.Eventually(t, "the server's 404 is not taken for gone", func() bool {
+		return u.run("finalize cm/left --all-finalizers --dry-run").code == 1
+	})
 	orphans := u.report("orphans").Orphans
 	equal(t, "orphan", orphans[0].Ref.String(), "ConfigMap forced/left")
 	paste(t, orphans[0].Remedy.Command)
@@ -115,9 +124,11 @@ apiVersion: storage.k8s.io/v1
 kind: VolumeAttachment
 metadata: {name: volumes-attached}
 spec: {attacher: disk.example.com, nodeName: node-1, source: {persistentVolumeName: volumes-disk}}`)
-	c.Patch("persistentvolume volumes-disk", "metadata: {finalizers: [kubernetes.io/pv-protection, external-attacher/disk-example-com]}")
+	c.Patch("persistentvolume volumes-disk", "metadata: {finalizers: [kubernetes.io/pv-protection, "+
+		"external-attacher/disk-example-com]}")
 	c.Delete("persistentvolume volumes-disk")
-	u.findsCauses("why pv/volumes-disk", "in-use PersistentVolumeClaim volumes/uploads", "in-use VolumeAttachment volumes-attached")
+	u.findsCauses("why pv/volumes-disk", "in-use PersistentVolumeClaim volumes/uploads",
+		"in-use VolumeAttachment volumes-attached")
 
 	// A Pod that has ended holds its claim all the same.
 	c.SetStatus("pod volumes/uploader", "phase: Succeeded")
@@ -131,14 +142,22 @@ func TestWhoOwnsAFinalizer(t *testing.T) {
 	c.Deployment("owners", "anvil-operator", 1)
 	c.Deployment("owners", "keda-operator", 0)
 	c.Deployment("owners", "bellows", 0)
-	c.Create("owners", widget("leased", "forge.example.com/cool", "manager")+widget("unready", "x.example.com/y", "anvil-operator")+
-		widget("catalogued", "finalizer.keda.sh", "manager")+widget("anonymous", "bellows.example.com/deflate", "manager")+
-		widget("declared", "z.example.com/y", "argocd-controller")+widget("outside", "finalizers.s3.services.k8s.aws/Bucket", "ack")+fmt.Sprintf(`
+	c.Create(
+		"owners",
+		widget("leased", "forge.example.com/cool", "manager")+widget("unready", "x.example.com/y", "anvil-operator")+
+			widget("catalogued", "finalizer.keda.sh", "manager")+widget("anonymous", "bellows.example.com/deflate", "manager")+
+			widget(
+				"declared",
+				"z.example.com/y",
+				"argocd-controller",
+			)+widget("outside", "finalizers.s3.services.k8s.aws/Bucket", "ack")+fmt.Sprintf(`
 ---
 apiVersion: coordination.k8s.io/v1
 kind: Lease
 metadata: {name: 5f1c9a.forge.example.com}
-spec: {holderIdentity: forge-manager-7c9-x2k_1, leaseDurationSeconds: 3600, renewTime: %q}`, time.Now().UTC().Format("2006-01-02T15:04:05.000000Z")))
+spec: {holderIdentity: forge-manager-7c9-x2k_1, leaseDurationSeconds: 3600, renewTime: %q}`,
+			time.Now().UTC().Format("2006-01-02T15:04:05.000000Z")),
+	)
 
 	for name, want := range map[string]struct {
 		cause      string
@@ -155,7 +174,8 @@ spec: {holderIdentity: forge-manager-7c9-x2k_1, leaseDurationSeconds: 3600, rene
 		equal(t, name, u.findsCauses("why widget/"+name, want.cause).Causes[0].Confidence, want.confidence)
 	}
 
-	config := file(t, "config.yaml", "finalizers: [{names: [bellows.example.com/*], workload: bellows, leak: the air stays in, risk: data}]")
+	config := file(t, "config.yaml", "finalizers: [{names: [bellows.example.com/*], workload: bellows, leak: "+
+		"the air stays in, risk: data}]")
 	u.with("--config", config).findsCauses("why widget/anonymous", "controller-down Deployment owners/bellows")
 	u.with("--config", config).run("finalize widget/anonymous --all-finalizers --yes").exits(3, "the air stays in")
 }
@@ -167,7 +187,8 @@ func TestAControllerThatLivesInTheNamespaceThatIsBeingDeleted(t *testing.T) {
 	c.Create("own-goal", widget("w", "kiln.example.com/cool", "kiln-operator"))
 	c.Delete("namespace own-goal")
 	c.AwaitDeleting("widget own-goal/w")
-	contains(t, u.findsCauses("why widget/w", "controller-down Deployment own-goal/kiln-operator").Causes[0].Summary, "lives in a namespace that is being deleted")
+	contains(t, u.findsCauses("why widget/w", "controller-down Deployment own-goal/kiln-operator").Causes[0].Summary,
+		"lives in a namespace that is being deleted")
 
 	c.Release("deployment own-goal/kiln-operator")
 	u.findsCauses("why widget/w", "controller-missing kiln.example.com/cool")
@@ -176,10 +197,19 @@ func TestAControllerThatLivesInTheNamespaceThatIsBeingDeleted(t *testing.T) {
 
 func TestTheControllersOwnWords(t *testing.T) {
 	u, c := inNamespace(t, "words")
-	c.Create("words", widget("condition", "a.example.com/b", "manager")+widget("event", "a.example.com/b", "manager")+widget("old", "a.example.com/b", "manager"))
-	c.SetStatus("widget words/old", `conditions: [{type: Ready, status: "False", reason: ProvisioningFailed, lastTransitionTime: 3h}]`)
+	c.Create(
+		"words",
+		widget("condition", "a.example.com/b", "manager")+widget(
+			"event",
+			"a.example.com/b",
+			"manager",
+		)+widget("old", "a.example.com/b", "manager"),
+	)
+	c.SetStatus("widget words/old",
+		`conditions: [{type: Ready, status: "False", reason: ProvisioningFailed, lastTransitionTime: 3h}]`)
 	c.Delete("widget words/condition", "widget words/event", "widget words/old")
-	c.SetStatus("widget words/condition", `conditions: [{type: Synced, status: "False", reason: ReconcileError, message: the bucket is not empty}]`)
+	c.SetStatus("widget words/condition",
+		`conditions: [{type: Synced, status: "False", reason: ReconcileError, message: the bucket is not empty}]`)
 	c.Create("words", fmt.Sprintf(`
 apiVersion: v1
 kind: Event
@@ -189,6 +219,7 @@ reason: CannotDelete
 message: access denied
 involvedObject: {kind: Widget, namespace: words, name: event, uid: %s}`, c.Get("widget words/event").GetUID()))
 
-	u.findsCauses("list", "controller-error Widget words/condition", "controller-error Widget words/event", "unknown a.example.com/b")
+	u.findsCauses("list", "controller-error Widget words/condition", "controller-error Widget words/event",
+		"unknown a.example.com/b")
 	u.run("list").exits(0, "the bucket is not empty", "CannotDelete: access denied")
 }

@@ -15,14 +15,16 @@ const foreground = metav1.DeletePropagationForeground
 
 // reference is an owner reference with its UID, for an owner that the client could not look up.
 func reference(owner *kubetest.Object) string {
-	return fmt.Sprintf("{apiVersion: %s, kind: %s, name: %s, uid: %s, blockOwnerDeletion: true}", owner.GetAPIVersion(), owner.GetKind(), owner.GetName(), owner.GetUID())
+	return fmt.Sprintf("{apiVersion: %s, kind: %s, name: %s, uid: %s, blockOwnerDeletion: true}",
+		owner.GetAPIVersion(), owner.GetKind(), owner.GetName(), owner.GetUID())
 }
 
 func TestOnlyBlockingDependentsHoldAForegroundOwner(t *testing.T) {
 	u, c := inNamespace(t, "blockers")
 	c.Create("blockers", configMap("owner")+configMap("other")+
 		configMap("child", blocking("owner"))+configMap("grandchild", blocking("child"), held)+
-		configMap("loose", "ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: owner}]", "finalizers: [example.com/loose]")+
+		configMap("loose", "ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: owner}]",
+			"finalizers: [example.com/loose]")+
 		configMap("shared", blocking("owner", "other"), "finalizers: [example.com/shared]"))
 	c.DeleteWith(foreground, "configmap blockers/owner")
 	c.AwaitDeleting("configmap blockers/loose")
@@ -55,13 +57,16 @@ func TestADependentInAnotherNamespaceStillBlocks(t *testing.T) {
 func TestReferencesThatTheCollectorCannotResolve(t *testing.T) {
 	for name, dependent := range map[string]func(owner string) (manifest, subject string){
 		"cluster-scoped": func(owner string) (string, string) {
-			return "{apiVersion: test.example.com/v1, kind: Gadget, metadata: {name: wide, ownerReferences: [" + owner + "]}}", "Gadget wide"
+			return "{apiVersion: test.example.com/v1, kind: Gadget, metadata: {name: wide, " +
+				"ownerReferences: [" + owner + "]}}", "Gadget wide"
 		},
 		"unserved-kind": func(owner string) (string, string) {
-			return configMap("child", "ownerReferences: ["+owner+", {apiVersion: gone.example.com/v1, kind: Gone, name: x, uid: x}]"), "ConfigMap unserved-kind/child"
+			return configMap("child", "ownerReferences: ["+owner+", {apiVersion: gone.example.com/v1, kind: Gone, name: "+
+				"x, uid: x}]"), "ConfigMap unserved-kind/child"
 		},
 		"unserved-version": func(owner string) (string, string) {
-			return configMap("child", "ownerReferences: ["+owner+", {apiVersion: apps/v1beta1, kind: Deployment, name: x, uid: x}]"), "ConfigMap unserved-version/child"
+			return configMap("child", "ownerReferences: ["+owner+", {apiVersion: apps/v1beta1, kind: Deployment, name: "+
+				"x, uid: x}]"), "ConfigMap unserved-version/child"
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -42,13 +42,19 @@ func (a *app) addCompletions(root *cobra.Command) {
 		contexts, _ := switcher{app: a}.Contexts()
 		return starting(typed, contexts), noFiles
 	})
-	suggest(root, "namespace", func(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return starting(typed, a.names(command.Context(), "namespaces", "")), noFiles
-	})
+	suggest(
+		root,
+		"namespace",
+		func(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return starting(typed, a.names(command.Context(), "namespaces", "")), noFiles
+		},
+	)
 }
 
 func starting(typed string, words []string) []string {
-	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, typed) || word != phrase.Clean(word) })
+	return slices.DeleteFunc(words, func(word string) bool {
+		return !strings.HasPrefix(word, typed) || word != phrase.Clean(word)
+	})
 }
 
 // glance reads for a completion, which offers nothing where that fails.

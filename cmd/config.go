@@ -154,7 +154,8 @@ func parseVersion(text string) (string, error) {
 
 func parseRetention(text string) (time.Duration, error) {
 	const day, century = 24 * time.Hour, 36500
-	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && days >= 0 && (days == 0 || strings.HasSuffix(text, "d")) {
+	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && days >= 0 &&
+		(days == 0 || strings.HasSuffix(text, "d")) {
 		return time.Duration(min(days, century)) * day, nil
 	}
 	if retention, err := time.ParseDuration(text); err == nil && retention >= 0 {

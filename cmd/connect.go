@@ -76,7 +76,8 @@ func (a *app) source(flags *genericclioptions.ConfigFlags, pluginOutput io.Write
 	return a.dump, err
 }
 
-var errNoKubeconfig = errors.New("no kubeconfig with a current context was found; set KUBECONFIG or --context, or try limbo --demo")
+var errNoKubeconfig = errors.New("no kubeconfig with a current context was found; set KUBECONFIG or --context, " +
+	"or try limbo --demo")
 
 func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writer) (model.Source, error) {
 	loader := flags.ToRawKubeConfigLoader()
@@ -90,7 +91,8 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 	}
 	config, err := loader.ClientConfig()
 	// With nothing configured, client-go would try a port on this machine.
-	if clientcmd.IsEmptyConfig(err) || err == nil && name == "" && *flags.APIServer == "" && config.Host == clientcmd.ClusterDefaults.Server {
+	if clientcmd.IsEmptyConfig(err) ||
+		err == nil && name == "" && *flags.APIServer == "" && config.Host == clientcmd.ClusterDefaults.Server {
 		return nil, errNoKubeconfig
 	} else if err != nil {
 		return nil, err
@@ -104,7 +106,13 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return requestLog{next, a.logger()} })
 	}
 	server := withoutPassword(config.Host)
-	origin := model.Origin{Context: cmp.Or(name, server), Server: server, Namespace: namespace, Flags: repeatedFlags(flags, name), ReadOnly: a.readOnly}
+	origin := model.Origin{
+		Context:   cmp.Or(name, server),
+		Server:    server,
+		Namespace: namespace,
+		Flags:     repeatedFlags(flags, name),
+		ReadOnly:  a.readOnly,
+	}
 	source, err := live.New(live.Options{Config: config, Origin: origin, Recorder: recorder, PluginOutput: pluginOutput})
 	if err != nil {
 		return nil, err
@@ -116,10 +124,22 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 // They always name the context, so that a command still means this cluster when it is pasted later.
 func repeatedFlags(flags *genericclioptions.ConfigFlags, context string) pairs.List {
 	all := pairs.List{
-		{Key: "kubeconfig", Value: *flags.KubeConfig}, {Key: "context", Value: context}, {Key: "cluster", Value: *flags.ClusterName},
-		{Key: "user", Value: *flags.AuthInfoName}, {Key: "server", Value: withoutPassword(*flags.APIServer)},
-		{Key: "certificate-authority", Value: *flags.CAFile}, {Key: "tls-server-name", Value: *flags.TLSServerName},
-		{Key: "proxy-url", Value: withoutPassword(*flags.ProxyURL)}, {Key: "as", Value: *flags.Impersonate}, {Key: "as-uid", Value: *flags.ImpersonateUID},
+		{
+			Key:   "kubeconfig",
+			Value: *flags.KubeConfig,
+		},
+		{Key: "context", Value: context},
+		{Key: "cluster", Value: *flags.ClusterName},
+		{Key: "user", Value: *flags.AuthInfoName},
+		{Key: "server", Value: withoutPassword(*flags.APIServer)},
+		{Key: "certificate-authority", Value: *flags.CAFile},
+		{Key: "tls-server-name", Value: *flags.TLSServerName},
+		{
+			Key:   "proxy-url",
+			Value: withoutPassword(*flags.ProxyURL),
+		},
+		{Key: "as", Value: *flags.Impersonate},
+		{Key: "as-uid", Value: *flags.ImpersonateUID},
 	}
 	for _, group := range *flags.ImpersonateGroup {
 		all = append(all, pairs.Pair{Key: "as-group", Value: group})

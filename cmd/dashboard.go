@@ -32,7 +32,13 @@ func (a *app) dashboard(ctx context.Context) error {
 		Monitor: monitor, Namespace: focus.Namespace, Clusters: switcher{a, source.Origin().Context}, Journal: a.journal,
 		Systems: Systems, Theme: themes.New(a.theme, lipgloss.DefaultRenderer()), Copy: a.copy,
 	})
-	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithContext(ctx), tea.WithOutput(a.Out), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)}
+	options := []tea.ProgramOption{
+		tea.WithAltScreen(),
+		tea.WithContext(ctx),
+		tea.WithOutput(a.Out),
+		tea.WithoutSignalHandler(),
+		tea.WithFPS(framesPerSecond),
+	}
 	if !isTerminal(a.In) {
 		// Standard input may have been the dump.
 		options = append(options, tea.WithInputTTY())
@@ -70,7 +76,9 @@ func (s switcher) flagsFor(context string) *genericclioptions.ConfigFlags {
 	}
 	flags := genericclioptions.NewConfigFlags(false)
 	flags.Context, flags.KubeConfig, flags.Timeout = &context, s.kube.KubeConfig, s.kube.Timeout
-	flags.Impersonate, flags.ImpersonateUID, flags.ImpersonateGroup = s.kube.Impersonate, s.kube.ImpersonateUID, s.kube.ImpersonateGroup
+	flags.Impersonate = s.kube.Impersonate
+	flags.ImpersonateUID = s.kube.ImpersonateUID
+	flags.ImpersonateGroup = s.kube.ImpersonateGroup
 	return flags
 }
 

@@ -47,7 +47,13 @@ func (a *app) fixCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) fix(ctx context.Context, args []string, choose fixOptions, intent model.Intent, options writeOptions) error {
+func (a *app) fix(
+	ctx context.Context,
+	args []string,
+	choose fixOptions,
+	intent model.Intent,
+	options writeOptions,
+) error {
 	var targets []target
 	var err error
 	if len(args) > 0 || choose.cause == "" {

@@ -68,7 +68,8 @@ func TestRestartGivesTheControllerANewPod(t *testing.T) {
 
 func TestWithNothingSafeToRunFixPrintsTheChoices(t *testing.T) {
 	u, c := inNamespace(t, "fix-choices")
-	c.Create("fix-choices", widget("w", "a.example.com/x", "gone-operator")+widget("live", "a.example.com/x", "gone-operator"))
+	c.Create("fix-choices",
+		widget("w", "a.example.com/x", "gone-operator")+widget("live", "a.example.com/x", "gone-operator"))
 	c.PatchAs("lost-operator", "widget fix-choices/w", "metadata: {finalizers: [a.example.com/x, b.example.com/y]}")
 	c.Delete("widget fix-choices/w")
 
@@ -96,7 +97,9 @@ func TestTheRemedyForManyObjectsReachesOnlyTheStuckOnesThatItsCauseHolds(t *test
 	}
 	const stuckAfter = 20 * time.Second
 	u = u.with("--stuck-after", stuckAfter.String())
-	kubetest.Eventually(t, "they are stuck", func() bool { return stateOf(u.report("list"), "Widget fix-many/stuck-5") == model.Stuck })
+	kubetest.Eventually(t, "they are stuck", func() bool {
+		return stateOf(u.report("list"), "Widget fix-many/stuck-5") == model.Stuck
+	})
 	create("young", "long-gone")
 
 	paste(t, causeOf(t, u.report("list"), "controller-missing vat.example.com/drain").Remedy.Command)
@@ -118,7 +121,9 @@ func heldByWebhook(t *testing.T, namespace string) (u user, c *kubetest.Client, 
 }
 
 func isLoosened(u user, name string) bool {
-	return slices.ContainsFunc(u.report("list").Loosened, func(guard narrate.CauseDocument) bool { return guard.Subject.Name == name })
+	return slices.ContainsFunc(u.report("list").Loosened, func(guard narrate.CauseDocument) bool {
+		return guard.Subject.Name == name
+	})
 }
 
 func TestAWebhookThatFailsOpenStaysInSightUntilItIsPutBack(t *testing.T) {
@@ -272,7 +277,8 @@ func TestWhyShowsWhatDescribeWould(t *testing.T) {
 	c.Create("described", widget("w", "a.example.com/b", "manager"))
 	c.SetStatus("widget described/w", `conditions: [{type: Synced, status: "True", reason: InStep}]`)
 	c.Create("described", fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: e}, type: Normal, reason: Draining,
-  message: 3 queues left, involvedObject: {kind: Widget, namespace: described, name: w, uid: %s}}`, c.Get("widget described/w").GetUID()))
+  message: 3 queues left, involvedObject: {kind: Widget, namespace: described, name: w, uid: %s}}`,
+		c.Get("widget described/w").GetUID()))
 	c.Delete("widget described/w")
 	u.run("why widget/w").exits(0, "Synced=True (InStep)", "Draining: 3 queues left")
 	openDashboard(t, u.flags...).shows("Synced=True (InStep)").shows("Draining: 3 queues left")

@@ -44,12 +44,15 @@ func TestADumpReadsTheSameHoweverItWasSaved(t *testing.T) {
 	list := fmt.Sprintf(`{"apiVersion": "v1", "items": [%s, %s], "kind": "List"}`, ownerJSON, childJSON)
 	listYAML, _ := yaml.JSONToYAML([]byte(list))
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(list + "\r\n")
-	want := from(t, file(t, "dump", clean)).run("list -o json").exits(0, `"now": "2020-01-01T00:10:00Z"`, `"holds": 2`).stdout
+	want := from(t, file(t, "dump", clean)).run("list -o json").
+		exits(0, `"now": "2020-01-01T00:10:00Z"`, `"holds": 2`).
+		stdout
 
 	for name, content := range map[string]string{
-		"a JSON List":        list,
-		"a YAML List":        string(listYAML),
-		"a typed List":       strings.ReplaceAll(strings.Replace(list, `"List"`, `"ConfigMapList"`, 1), `"kind":"ConfigMap","metadata"`, `"metadata"`),
+		"a JSON List": list,
+		"a YAML List": string(listYAML),
+		"a typed List": strings.ReplaceAll(strings.Replace(list, `"List"`, `"ConfigMapList"`, 1),
+			`"kind":"ConfigMap","metadata"`, `"metadata"`),
 		"a JSON array":       fmt.Sprintf("[%s,%s]", ownerJSON, childJSON),
 		"JSON lines":         fmt.Sprintf("%s\n%s\n", ownerJSON, childJSON),
 		"a BOM and CRLF":     "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
@@ -63,9 +66,12 @@ func TestADumpReadsTheSameHoweverItWasSaved(t *testing.T) {
 	equal(t, "stdin", user{T: t, stdin: clean}.run("list -o json --from -").exits(0).stdout, want)
 
 	folder := t.TempDir()
-	for name, content := range map[string]string{"a/owner.yml": ownerYAML, "a/b/child.JSON": string(childJSON), "notes.txt": "{", "settings.yaml": "level: 3"} {
+	for name, content := range map[string]string{
+		"a/owner.yml": ownerYAML, "a/b/child.JSON": string(childJSON), "notes.txt": "{", "settings.yaml": "level: 3",
+	} {
 		path := filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(content), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -98,7 +104,9 @@ func TestAMalformedDumpGetsItsNamePlaceAndCause(t *testing.T) {
 		from(t, file(t, "ticket.yaml", content)).run("list").fails("ticket.yaml", want)
 	}
 	for _, value := range []string{"*hunter2", "{{hunter2}}", "!!int hunter2"} {
-		from(t, file(t, "ticket.yaml", ownerYAML+"data:\n  password: "+value)).run("list").lacks("hunter2").fails("ticket.yaml")
+		from(t, file(t, "ticket.yaml", ownerYAML+"data:\n  password: "+value)).run("list").
+			lacks("hunter2").
+			fails("ticket.yaml")
 	}
 	huge := file(t, "huge.json", "")
 	if err := os.Truncate(huge, dump.MaxBytes+1); err != nil {
@@ -123,7 +131,8 @@ func TestAConfigErrorNamesItsPlace(t *testing.T) {
 	} {
 		user{T: t}.run("list --demo --config", file(t, "config.yaml", content)).fails("config.yaml", want)
 	}
-	user{T: t}.run("list --demo --config", file(t, "config.yaml", "\ufeffversion: 1\r\njournal:\r\n  retention: 30d\r\ntheme: Light\r\n")).exits(0)
+	user{T: t}.run("list --demo --config", file(t, "config.yaml", "\ufeffversion: 1\r\njournal:\r\n  retention: "+
+		"30d\r\ntheme: Light\r\n")).exits(0)
 }
 
 func TestBadInputGetsOneLine(t *testing.T) {

@@ -19,8 +19,12 @@ type listOptions struct{ stuckOnly, exitCode bool }
 func (a *app) listCommand() *cobra.Command {
 	var options listOptions
 	command := &cobra.Command{
-		Use: "list", Aliases: []string{"ls"}, GroupID: groupLook, Args: cobra.NoArgs, Annotations: formats(formatWide, formatName),
-		Short: "List the clusters being deleted, then every deletion by its cause",
+		Use:         "list",
+		Aliases:     []string{"ls"},
+		GroupID:     groupLook,
+		Args:        cobra.NoArgs,
+		Annotations: formats(formatWide, formatName),
+		Short:       "List the clusters being deleted, then every deletion by its cause",
 		Example: `  # Everything that is being deleted
   limbo list
 
@@ -29,7 +33,8 @@ func (a *app) listCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return a.list(command.Context(), options) },
 	}
 	command.Flags().BoolVar(&options.stuckOnly, "stuck", false, "List only what is stuck")
-	command.Flags().BoolVar(&options.exitCode, "exit-code", false, "Exit 2 if anything is stuck, or else 1 if anything could not be read")
+	command.Flags().
+		BoolVar(&options.exitCode, "exit-code", false, "Exit 2 if anything is stuck, or else 1 if anything could not be read")
 	return command
 }
 
@@ -80,16 +85,18 @@ func (a *app) list(ctx context.Context, options listOptions) error {
 }
 
 func onlyStuck(full *model.Report) *model.Report {
-	calm := func(ref model.Ref) bool {
+	notStuck := func(ref model.Ref) bool {
 		return full.ByUID[ref.UID] == nil || full.ByUID[ref.UID].State != model.Stuck
 	}
 	isStuck := func(d *model.Deletion) bool { return d.State == model.Stuck }
 	r := *full
-	r.Deletions = slices.DeleteFunc(slices.Clone(r.Deletions), func(d *model.Deletion) bool { return calm(d.Ref) })
-	r.Causes = slices.DeleteFunc(slices.Clone(r.Causes), func(c *model.Cause) bool { return !slices.ContainsFunc(c.Held, isStuck) })
-	r.Clusters = slices.DeleteFunc(slices.Clone(r.Clusters), func(c model.Cluster) bool { return calm(c.Ref) })
-	r.Queues = slices.DeleteFunc(slices.Clone(r.Queues), func(q model.Queue) bool { return calm(q.Cluster) })
-	r.Facts = slices.DeleteFunc(slices.Clone(r.Facts), func(f model.Fact) bool { return calm(f.Ref) })
+	r.Deletions = slices.DeleteFunc(slices.Clone(r.Deletions), func(d *model.Deletion) bool { return notStuck(d.Ref) })
+	r.Causes = slices.DeleteFunc(slices.Clone(r.Causes), func(c *model.Cause) bool {
+		return !slices.ContainsFunc(c.Held, isStuck)
+	})
+	r.Clusters = slices.DeleteFunc(slices.Clone(r.Clusters), func(c model.Cluster) bool { return notStuck(c.Ref) })
+	r.Queues = slices.DeleteFunc(slices.Clone(r.Queues), func(q model.Queue) bool { return notStuck(q.Cluster) })
+	r.Facts = slices.DeleteFunc(slices.Clone(r.Facts), func(f model.Fact) bool { return notStuck(f.Ref) })
 	return &r
 }
 
@@ -99,7 +106,9 @@ func (a *app) listLines(r *model.Report) []narrate.Line {
 		rows := [][]string{{"CLUSTER", "SYSTEM", "AGE", "REASON", "QUEUE", "MESSAGE"}}
 		for _, c := range r.Clusters {
 			age, queue := phrase.Age(r.Now, r.ByUID[c.Ref.UID].Since), narrate.QueueSummary(r.Queue(c.Ref.UID))
-			rows = append(rows, []string{c.Ref.Path(), c.System, age, cmp.Or(c.Condition.Reason, "-"), cmp.Or(queue, "-"), c.Condition.Message})
+			rows = append(rows, []string{
+				c.Ref.Path(), c.System, age, cmp.Or(c.Condition.Reason, "-"), cmp.Or(queue, "-"), c.Condition.Message,
+			})
 		}
 		groups = append(groups, table("", rows))
 	}
@@ -116,14 +125,17 @@ func (a *app) listLines(r *model.Report) []narrate.Line {
 		}
 	}
 	// The causes that hold the most go last, so that they do not scroll the others away.
-	for _, cause := range slices.SortedStableFunc(slices.Values(r.Causes), func(x, y *model.Cause) int { return len(x.Held) - len(y.Held) }) {
+	fewestFirst := func(x, y *model.Cause) int { return len(x.Held) - len(y.Held) }
+	for _, cause := range slices.SortedStableFunc(slices.Values(r.Causes), fewestFirst) {
 		groups = append(groups, append(a.causeLines(r, cause), a.deletionTable(r, byCause[cause.ID])...))
 	}
 	if moving := byCause[""]; len(moving) > 0 {
-		groups = append(groups, append([]narrate.Line{narrate.Text(narrate.Strong.Say("Moving: nothing is known to hold these up"))}, a.deletionTable(r, moving)...))
+		heading := narrate.Text(narrate.Strong.Say("Moving: nothing is known to hold these up"))
+		groups = append(groups, append([]narrate.Line{heading}, a.deletionTable(r, moving)...))
 	}
 	deleting, stuck := r.Count()
-	return narrate.Paragraphs(append(groups, []narrate.Line{narrate.Text(narrate.Dim.Say(fmt.Sprintf("%d deleting, %d stuck", deleting, stuck)))})...)
+	total := narrate.Text(narrate.Dim.Say(fmt.Sprintf("%d deleting, %d stuck", deleting, stuck)))
+	return narrate.Paragraphs(append(groups, []narrate.Line{total})...)
 }
 
 func (a *app) causeLines(r *model.Report, cause *model.Cause) []narrate.Line {

@@ -239,7 +239,8 @@ func file(t *testing.T, name, content string) string {
 
 // configMap is a manifest, with more keys for its metadata.
 func configMap(name string, metadata ...string) string {
-	return fmt.Sprintf("\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {%s}}", strings.Join(append([]string{"name: " + name}, metadata...), ", "))
+	return fmt.Sprintf("\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {%s}}",
+		strings.Join(append([]string{"name: " + name}, metadata...), ", "))
 }
 
 const held = "finalizers: [example.com/hold]"

@@ -47,7 +47,8 @@ func (a *app) orphansCommand() *cobra.Command {
 			return a.write(command.Context(), monitor, intent, options)
 		},
 	}
-	command.Flags().BoolVar(&sweep, "delete", false, "Delete the orphans that are safe to sweep, after checking each again")
+	command.Flags().
+		BoolVar(&sweep, "delete", false, "Delete the orphans that are safe to sweep, after checking each again")
 	options.addFlags(command)
 	return command
 }

@@ -27,7 +27,9 @@ kind: Secret
 metadata:
   name: %[1]s
   finalizers: [example.com/hold]
-  annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"stringData":{"password":"%[2]s"}}', backup.example.com/copy: %[2]s}
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: '{"stringData":{"password":"%[2]s"}}'
+    backup.example.com/copy: %[2]s
 stringData: {password: %[2]s}`, name, planted))
 	}
 	c.Create("secrets", fmt.Sprintf(`
@@ -43,11 +45,13 @@ spec: {containers: [{name: app, image: example.invalid/app, env: [{name: PASSWOR
 	c.Delete("secret secrets/owner", "secret secrets/quoted")
 	denyingPolicy(t, c, "secrets", "UPDATE", "has(object.data) ? 'it holds ' + string(object.data['password']) : 'no'")
 
-	u.run("finalize secret/quoted --all-finalizers --yes").exits(1, "ValidatingAdmissionPolicy secrets", "withheld").lacks(planted, encoded)
+	u.run("finalize secret/quoted --all-finalizers --yes").
+		exits(1, "ValidatingAdmissionPolicy secrets", "withheld").lacks(planted, encoded)
 	screen := openDashboard(t, u.flags...).shows("2 deleting").press("2y").shows("masked by limbo")
 	result{T: t, line: "y", stdout: screen.text()}.lacks(planted, encoded)
 	u.run("finalize secret/owner --all-finalizers --yes").exits(0, "Secret values are not saved").lacks(planted, encoded)
-	for _, line := range []string{"list -o json", "why secret/quoted", "snapshot", "delete manifestwork/carrier pod/reader --yes -o json"} {
+	for _, line := range []string{"list -o json", "why secret/quoted", "snapshot", "delete manifestwork/carrier " +
+		"pod/reader --yes -o json"} {
 		u.run(line).exits(0).lacks(planted, encoded)
 	}
 
@@ -80,9 +84,12 @@ metadata:
   labels: {app.kubernetes.io/managed-by: Helm}
   annotations: {meta.helm.sh/release-name: "\e]0;owned\a"}`, name))
 	c.Delete("role hostile/"+name, "widget hostile/loud")
-	c.SetStatus("widget hostile/loud", `conditions: [{type: Ready, status: "False", reason: DeleteFailed, message: "\e[2J\u009b31m\u202egone\r"}]`)
+	c.SetStatus("widget hostile/loud",
+		`conditions: [{type: Ready, status: "False", reason: DeleteFailed, message: "\e[2J\u009b31m\u202egone\r"}]`)
 
-	for _, line := range []string{"list -o wide", "list -o json", "list -o yaml", "why widget/loud", "finalize widget/loud --all-finalizers --dry-run"} {
+	for _, line := range []string{
+		"list -o wide", "list -o json", "list -o yaml", "why widget/loud", "finalize widget/loud --all-finalizers --dry-run",
+	} {
 		u.run(line).exits(0).lacks("\x1b", "\a", "\r", "\u009b", "\u202e")
 	}
 	openDashboard(t, u.flags...).press("2/loud\r").shows(`\u001b[2J\u009b31m\u202egone`).shows(`\u001b]0;owned`)
@@ -127,10 +134,16 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: user}]`, bind
 	}
 	sees := func(count int) {
 		t.Helper()
-		kubetest.Eventually(t, fmt.Sprint("the user sees ", count), func() bool { return len(u.report("list").Deletions) == count })
+		kubetest.Eventually(t, fmt.Sprint("the user sees ", count), func() bool {
+			return len(u.report("list").Deletions) == count
+		})
 	}
 
-	c.Create("mine", `{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: lister}, rules: [{apiGroups: [""], resources: [configmaps], verbs: [get, list]}]}`)
+	c.Create(
+		"mine",
+		`{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: lister},
+  rules: [{apiGroups: [""], resources: [configmaps], verbs: [get, list]}]}`,
+	)
 	bind("RoleBinding", "Role", "lister")
 	sees(1)
 	listed := u.run("list --exit-code").exits(1, "mine/orders", "showing namespace mine", "not allowed to list or watch")
@@ -154,7 +167,9 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: user}]`, bind
 
 	c.Delete("clusterrolebinding limbo-viewer")
 	bind("ClusterRoleBinding", "ClusterRole", "limbo-operator")
-	kubetest.Eventually(t, "the user may write", func() bool { return u.run("finalize cm/orders -n theirs --all-finalizers --yes").code == 0 })
+	kubetest.Eventually(t, "the user may write", func() bool {
+		return u.run("finalize cm/orders -n theirs --all-finalizers --yes").code == 0
+	})
 	u.run("delete ns/theirs --yes").exits(0)
 	u.run("finalize ns/theirs --all-finalizers --yes").exits(0, "gone")
 }

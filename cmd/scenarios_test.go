@@ -58,11 +58,14 @@ func rootCauses(u user, _ *kubetest.Plane) {
 		}
 	}
 	// Only a certain cause that never passes makes something stuck before its time.
-	for object, state := range map[string]model.State{"Namespace reports": model.Stuck, "Certificate edge/www": model.Stuck, "Record dns/host-001": model.Deleting} {
+	for object, state := range map[string]model.State{
+		"Namespace reports": model.Stuck, "Certificate edge/www": model.Stuck, "Record dns/host-001": model.Deleting,
+	} {
 		equal(u.T, object, stateOf(u.report("list --stuck-after 1h"), object), state)
 	}
 	u.run("why ns shop").exits(0, "Database shop/orders", "is scaled to 0", "APIService v1beta1.stats.example.com")
-	u.run("why deploy/frontend -n web").exits(0, "╰─ ReplicaSet web/frontend-", "   ╰─ Pod web/frontend-", "added by mesh-agent")
+	u.run("why deploy/frontend -n web").
+		exits(0, "╰─ ReplicaSet web/frontend-", "   ╰─ Pod web/frontend-", "added by mesh-agent")
 	u.run("why pvc/uploads -n data").exits(0, "first set volume data-disk to Retain")
 }
 
@@ -117,8 +120,13 @@ func requestsDuring(t *testing.T, plane *kubetest.Plane, do func()) []auditEvent
 }
 
 func whyReadsLittle(u user, plane *kubetest.Plane) {
-	for _, request := range requestsDuring(u.T, plane, func() { u.run("why database/orders -n shop").exits(0); u.run("list -n edge").exits(0) }) {
-		if strings.HasPrefix(request.RequestURI, "/api/v1/secrets") || strings.Contains(request.RequestURI, "/namespaces/dns/") {
+	requests := requestsDuring(u.T, plane, func() {
+		u.run("why database/orders -n shop").exits(0)
+		u.run("list -n edge").exits(0)
+	})
+	for _, request := range requests {
+		if strings.HasPrefix(request.RequestURI, "/api/v1/secrets") ||
+			strings.Contains(request.RequestURI, "/namespaces/dns/") {
 			u.Errorf("it read %s", request.RequestURI)
 		}
 		if request.Verb == "list" && !strings.Contains(request.RequestURI, "limit=") {
@@ -129,14 +137,18 @@ func whyReadsLittle(u user, plane *kubetest.Plane) {
 
 func nothingIsWritten(u user, plane *kubetest.Plane) {
 	for _, request := range requestsDuring(u.T, plane, func() {
-		for _, line := range []string{"list", "why certificate/www -n edge", "orphans", "snapshot", "delete ns/data --dry-run --readonly"} {
+		for _, line := range []string{
+			"list", "why certificate/www -n edge", "orphans", "snapshot", "delete ns/data --dry-run --readonly",
+		} {
 			u.run(line).exits(0)
 		}
 		u.run("finalize --all -A --finalizer dns.example.com/legacy --yes --readonly").exits(3, "--readonly")
 
 		screen := openDashboard(u.T, u.with("--readonly").flags...)
 		screen.press("/legacy\r").shows("Record dns/host-").press("f").shows("f: limbo was started with --readonly")
-		screen.press("y").shows("kind: Record").press("q").press("q").exits(0)
+		screen.press("y").shows("kind: Record")
+		screen.press("q")
+		screen.press("q").exits(0)
 	}) {
 		if !slices.Contains([]string{"get", "list", "watch"}, request.Verb) {
 			u.Errorf("limbo sent %s %s", request.Verb, request.RequestURI)
@@ -164,15 +176,22 @@ func previewsChangeNothing(u user, plane *kubetest.Plane) {
 }
 
 func guardsRefuse(u user, _ *kubetest.Plane) {
-	u.run("finalize pvc/uploads -n data --all-finalizers --yes").exits(3, "harmful", "The data on PersistentVolume data-disk is destroyed", "--allow-harm")
-	u.run("finalize ns/shop --finalizer kubernetes --yes").exits(3, "still has contents", "The real blocker is db.example.com/deprovision on Database shop/orders", "Stranded 1 Database")
-	u.run("finalize crd/topics.queue.example.com --all-finalizers --yes").exits(3, "queue.example.com/purge on 3 Topics", "Stranded 3 Topics")
-	u.run("finalize deploy/frontend -n web --all-finalizers --dry-run").exits(0, "The real blocker is mesh.example.com/drain on Pod")
+	u.run("finalize pvc/uploads -n data --all-finalizers --yes").
+		exits(3, "harmful", "The data on PersistentVolume data-disk is destroyed", "--allow-harm")
+	u.run("finalize ns/shop --finalizer kubernetes --yes").
+		exits(3, "still has contents", "The real blocker is db.example.com/deprovision on Database "+
+			"shop/orders", "Stranded 1 Database")
+	u.run("finalize crd/topics.queue.example.com --all-finalizers --yes").
+		exits(3, "queue.example.com/purge on 3 Topics", "Stranded 3 Topics")
+	u.run("finalize deploy/frontend -n web --all-finalizers --dry-run").
+		exits(0, "The real blocker is mesh.example.com/drain on Pod")
 	u.run("delete ns/data --yes").exits(3, "data-disk is destroyed")
 	u.run("finalize record/host-220 -n dns --all-finalizers --yes").exits(3, "it is not being deleted")
 	u.run("policy record/host-220 -n dns orphan --yes").exits(3, "never starts a deletion")
-	u.run("finalize record/host-001 -n dns --finalizer dns.example.com/legazy --yes").exits(1, "has no finalizer dns.example.com/legazy")
-	u.run("finalize certificate/www -n edge --all-finalizers --yes").exits(1, "dry run refused", "ValidatingWebhookConfiguration tls-admission: ")
+	u.run("finalize record/host-001 -n dns --finalizer dns.example.com/legazy --yes").
+		exits(1, "has no finalizer dns.example.com/legazy")
+	u.run("finalize certificate/www -n edge --all-finalizers --yes").
+		exits(1, "dry run refused", "ValidatingWebhookConfiguration tls-admission: ")
 }
 
 func remediesWork(u user, plane *kubetest.Plane) {
@@ -191,8 +210,10 @@ func remediesWork(u user, plane *kubetest.Plane) {
 	}
 	client.AwaitGone("deployment web/frontend", "persistentvolumeclaim data/uploads", "certificate edge/www",
 		"customresourcedefinition topics.queue.example.com", "namespace shop", "namespace reports")
-	equal(u.T, "the volume's reclaim policy", kubetest.Field(client.Get("persistentvolume data-disk"), "spec.persistentVolumeReclaimPolicy"), any("Retain"))
-	equal(u.T, "what holds the Records", fmt.Sprint(briefs(u.report("list"))), "[controller-running Deployment backup-system/backup-controller]")
+	equal(u.T, "the volume's reclaim policy",
+		kubetest.Field(client.Get("persistentvolume data-disk"), "spec.persistentVolumeReclaimPolicy"), any("Retain"))
+	equal(u.T, "what holds the Records", fmt.Sprint(briefs(u.report("list"))), "[controller-running Deployment "+
+		"backup-system/backup-controller]")
 }
 
 // TestTheScenariosAreFinishedFromTheDashboard presses only keys, while stand-ins play the operator and the kubelet.
@@ -208,7 +229,9 @@ func TestTheScenariosAreFinishedFromTheDashboard(t *testing.T) {
 	// fix filters the Overview down to one cause, and runs its first fix.
 	fix := func(filter, id, passphrase, result string) {
 		t.Helper()
-		screen.press("/" + filter + "\r").shows("x fix").press("x").shows("▸ " + id).press("\r")
+		screen.press("/" + filter + "\r").shows("x fix")
+		screen.press("x").shows("▸ " + id)
+		screen.press("\r")
 		if passphrase == "" {
 			screen.shows("Press Y").press("Y")
 		} else {
@@ -231,7 +254,10 @@ func TestTheScenariosAreFinishedFromTheDashboard(t *testing.T) {
 	c.AwaitGone("deployment web/frontend", "persistentvolumeclaim data/uploads", "certificate edge/www",
 		"customresourcedefinition topics.queue.example.com", "namespace shop", "namespace reports")
 
-	screen.press("q").press("7/tls-admission open\r").shows("Let ValidatingWebhookConfiguration tls-admission").press("u").shows("Press Y").press("Y")
+	screen.press("q")
+	screen.press("7/tls-admission open\r").shows("Let ValidatingWebhookConfiguration tls-admission")
+	screen.press("u").shows("Press Y")
+	screen.press("Y")
 	screen.shows(`failurePolicy="Fail"  Undo`).press("q").exits(0)
 	equal(t, "annotations", len(c.Get("validatingwebhookconfiguration tls-admission").GetAnnotations()), 0)
 }

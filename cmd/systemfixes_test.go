@@ -64,7 +64,9 @@ func TestTheFixesOfOCM(t *testing.T) {
 
 		c.Release("managedcluster gate")
 		u.run("fix managedclusteraddon/proxy --fix delete --yes").exits(0)
-		u.run("fix manifestwork/web --fix force --yes --cause", "orphan|ManifestWork.work.open-cluster-management.io/gate/web|").exits(0)
+		u.run("fix manifestwork/web --fix force --yes --cause",
+			"orphan|ManifestWork.work.open-cluster-management.io/gate/web|").
+			exits(0)
 		c.AwaitGone("managedclusteraddon gate/proxy", "manifestwork gate/web")
 	})
 }
@@ -77,7 +79,8 @@ func TestTheFixesOfKarmada(t *testing.T) {
 		c.Delete("work " + space + "/web-6fcf9")
 		u.fixes("work/web-6fcf9 -n "+space, "missing-dependency Deployment parents/web", model.FixNoPreserve)
 
-		c.Patch("resourcebinding parents/web-deployment", "metadata: {finalizers: [karmada.io/binding-dependencies-distributor]}")
+		c.Patch("resourcebinding parents/web-deployment", "metadata: {finalizers: "+
+			"[karmada.io/binding-dependencies-distributor]}")
 		c.Delete("resourcebinding parents/web-deployment", "resourcebinding parents/api-deployment")
 		c.Release("resourcebinding parents/api-deployment")
 		const cause = "missing-dependency ResourceBinding parents/api-deployment"

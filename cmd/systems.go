@@ -11,4 +11,6 @@ import (
 )
 
 // Systems is the one list of what limbo knows. Core Kubernetes goes last.
-var Systems = model.Systems{ocm.System{}, karmada.System{}, capi.System{}, keiko.System{}, helm.System{}, kubernetes.System{}}
+var Systems = model.Systems{
+	ocm.System{}, karmada.System{}, capi.System{}, keiko.System{}, helm.System{}, kubernetes.System{},
+}

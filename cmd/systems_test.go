@@ -35,7 +35,8 @@ func TestOCMPriorities(t *testing.T) {
 	withEachCRDs(t, func(t *testing.T, u user, plane *kubetest.Plane) {
 		u, c := u.with("-n", "waves"), plane.Client(t)
 		c.ManagedCluster("waves")
-		u.run("delete managedcluster/waves --cascade orphan --dry-run").exits(0, "keeps nothing safe", "On cluster waves, deleted:", "Later    1 ManagedClusterAddOn, 6 ManifestWorks")
+		u.run("delete managedcluster/waves --cascade orphan --dry-run").
+			exits(0, "keeps nothing safe", "On cluster waves, deleted:", "Later    1 ManagedClusterAddOn, 6 ManifestWorks")
 		c.DeleteManagedCluster("waves")
 		u.findsCauses("why managedcluster/waves", "remote-unreachable ManagedCluster waves")
 
@@ -61,12 +62,14 @@ func TestOCMPreserve(t *testing.T) {
 		}
 		u.run("delete manifestwork/web --cascade orphan --dry-run").exits(0, "keeps nothing safe", "Better   Preserve")
 
-		u.run("delete manifestwork/web --preserve --timeout 1s --yes").exits(2, "nothing further was sent", "landed before that: set spec.deleteOption")
+		u.run("delete manifestwork/web --preserve --timeout 1s --yes").
+			exits(2, "nothing further was sent", "landed before that: set spec.deleteOption")
 		equal(t, "deleted with no agent", c.Get("manifestwork keeps/web").GetDeletionTimestamp() != nil, false)
 		u.run("why manifestwork/web").exits(0, "which the agent has not applied")
 
 		c.StandInWorkAgent("keeps")
-		u.run("delete manifestwork/web --preserve --yes").exits(0, "On cluster keeps, kept: Deployment default/web", "still held by")
+		u.run("delete manifestwork/web --preserve --yes").
+			exits(0, "On cluster keeps, kept: Deployment default/web", "still held by")
 		u.run("why manifestwork/web").exits(0, "preserve: true").lacks("has not applied")
 		u.run("policy manifestwork/web no-preserve --yes").exits(3, "too late")
 		equal(t, "option", option("web"), any("Orphan"))
@@ -83,14 +86,19 @@ func TestOCMSpokes(t *testing.T) {
 		u, c := u.with("-n", "spoke"), plane.Client(t)
 		c.ManagedCluster("spoke")
 		c.SetStatus("managedcluster spoke", `conditions: [{type: ManagedClusterConditionAvailable, status: "True"}]`)
-		c.Delete("managedclusteraddon spoke/policy", "manifestwork spoke/web", "rolebinding spoke/open-cluster-management:managedcluster:spoke:work")
+		c.Delete("managedclusteraddon spoke/policy", "manifestwork spoke/web", "rolebinding "+
+			"spoke/open-cluster-management:managedcluster:spoke:work")
 		c.SetStatus("manifestwork spoke/web", `conditions: [{type: Deleting, status: "True", reason: WorkDeleting}]`)
 		const agent = "controller-running cluster.open-cluster-management.io/manifest-work-cleanup"
 		u.findsCauses("list", "hook ManagedClusterAddOn spoke/policy", agent, "in-use ManagedCluster spoke")
 
 		// A healthy spoke turns Unknown too, once its cluster has been deleted.
 		c.Delete("managedcluster spoke")
-		c.SetStatus("managedcluster spoke", `conditions: [{type: ManagedClusterConditionAvailable, status: Unknown, lastTransitionTime: -5m}, {type: Deleting, status: "False"}]`)
+		c.SetStatus(
+			"managedcluster spoke",
+			`conditions: [{type: ManagedClusterConditionAvailable, status: Unknown, lastTransitionTime: -5m},
+  {type: Deleting, status: "False"}]`,
+		)
 		u.findsCauses("list", "hook ManagedClusterAddOn spoke/policy", agent)
 	})
 }
@@ -101,13 +109,15 @@ func TestKarmadaPreserve(t *testing.T) {
 		c.Karmada("spread")
 		preserves := func(object string) any { return kubetest.Field(c.Get(object), "spec.preserveResourcesOnDeletion") }
 		u.run("delete deploy/api --dry-run").exits(0, "On cluster spread-member, deleted: Deployment spread/api.")
-		u.run("delete deploy/web --dry-run").exits(0, "kept: Deployment spread/web", "can lose its dependency ConfigMap spread/shared")
+		u.run("delete deploy/web --dry-run").
+			exits(0, "kept: Deployment spread/web", "can lose its dependency ConfigMap spread/shared")
 		u.run("delete deploy/api --cascade orphan --dry-run").exits(0, "keeps nothing safe", "Better   Preserve")
 
 		c.Patch("propagationpolicy spread/api", "spec: {activationPreference: Lazy}")
 		u.run("delete deploy/api --preserve --yes").exits(3, "is Lazy")
 		c.Patch("propagationpolicy spread/api", "spec: {activationPreference: null}")
-		u.run("delete deploy/api --preserve --timeout 1s --yes").exits(2, "The edit goes to PropagationPolicy spread/api", "nothing further was sent")
+		u.run("delete deploy/api --preserve --timeout 1s --yes").
+			exits(2, "The edit goes to PropagationPolicy spread/api", "nothing further was sent")
 		equal(t, "deleted before the Works showed the value", c.Get("deployment spread/api") == nil, false)
 
 		c.StandInKarmada("spread", "spread-member")
@@ -136,9 +146,11 @@ func TestKarmadaStuckWorks(t *testing.T) {
 		equal(t, "Works held", u.findsCauses("list", "remote-unreachable Cluster stuck-member").Causes[0].Holds, 2)
 		c.Delete(cluster)
 		u.findsCauses("why work/api-6fcf9")
-		u.run("why cluster.cluster.karmada.io/stuck-member").exits(0, "▸ works", "· execution namespace", "· bindings to reschedule  api-deployment, web-deployment")
+		u.run("why cluster.cluster.karmada.io/stuck-member").
+			exits(0, "▸ works", "· execution namespace", "· bindings to reschedule  api-deployment, web-deployment")
 
-		u.run("policy work/web-6fcf9 no-preserve --yes").exits(0, "is deleted from member stuck-member as soon as that answers")
+		u.run("policy work/web-6fcf9 no-preserve --yes").
+			exits(0, "is deleted from member stuck-member as soon as that answers")
 		u.findsCauses("why work/web-6fcf9")
 		c.Release(cluster)
 		u.findsCauses("list", "missing-dependency Cluster stuck-member")
@@ -152,7 +164,8 @@ func TestClusterAPIBlockers(t *testing.T) {
 		u, c := u.with("-n", "lab"), plane.Client(t)
 		c.ClusterAPI("lab")
 		c.RunningDeployment("lab", "capi-controller-manager")
-		u.run("delete cluster.cluster.x-k8s.io/build-3 --cascade orphan --yes").exits(3, "Orphan preserves nothing", "The servers behind Machine lab/build-3-md-x7k2p-9wtkz are destroyed")
+		u.run("delete cluster.cluster.x-k8s.io/build-3 --cascade orphan --yes").
+			exits(3, "Orphan preserves nothing", "The servers behind Machine lab/build-3-md-x7k2p-9wtkz are destroyed")
 		c.DeleteClusterAPI("lab")
 		u.findsCauses(why, provider)
 
@@ -169,7 +182,8 @@ func TestClusterAPIBlockers(t *testing.T) {
 		c.Patch(machine, "spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: GoneConfig, name: x}}}")
 		u.findsCauses(why, provider, "missing-dependency CustomResourceDefinition goneconfigs.bootstrap.cluster.x-k8s.io")
 		c.Patch(machine, "spec: {bootstrap: {configRef: null}}")
-		u.run("finalize machineset/build-3-md-x7k2p --all-finalizers --yes").exits(0, "The real blocker", "lab://rack-4/server-17", "Stranded 1 Machine")
+		u.run("finalize machineset/build-3-md-x7k2p --all-finalizers --yes").
+			exits(0, "The real blocker", "lab://rack-4/server-17", "Stranded 1 Machine")
 		mend("missing-dependency MachineSet lab/build-3-md-x7k2p")
 
 		c.Release(cluster)

@@ -145,5 +145,6 @@ func (a *app) findLabelled(ctx context.Context, monitor model.Monitor, typeName,
 			failure = unreadable(v, t)
 		}
 	})
-	return model.Refs(model.Filter(objects, func(o *model.Object) bool { return matcher.Matches(o.Labels) })), cmp.Or(err, failure)
+	selected := model.Filter(objects, func(o *model.Object) bool { return matcher.Matches(o.Labels) })
+	return model.Refs(selected), cmp.Or(err, failure)
 }

@@ -33,7 +33,12 @@ type terminal struct {
 
 func openDashboard(t *testing.T, args ...string) *terminal {
 	t.Helper()
-	term := &terminal{T: t, process: exec.Command(binary(), args...), screen: vt.NewEmulator(120, 30), drained: make(chan struct{})}
+	term := &terminal{
+		T:       t,
+		process: exec.Command(binary(), args...),
+		screen:  vt.NewEmulator(120, 30),
+		drained: make(chan struct{}),
+	}
 	// Under this name Bubble Tea does not wait for the terminal to tell its colours.
 	term.process.Env = append(os.Environ(), "TERM=tmux-256color")
 	var err error
@@ -107,9 +112,14 @@ func TestFilterAndFinalizeInATerminal(t *testing.T) {
 	client.AwaitGone("configmap terminal/invoices")
 	client.AwaitDeleting("configmap terminal/orders")
 
-	screen.shows("1 deleting").press("6/live\r").shows("ConfigMap terminal/live").press("\x04").shows("[Background]").shows("Press Y").press("Y")
+	screen.shows("1 deleting")
+	screen.press("6/live\r").shows("ConfigMap terminal/live")
+	screen.press("\x04").shows("[Background]").shows("Press Y")
+	screen.press("Y")
 	client.AwaitGone("configmap terminal/live")
-	screen.shows("gone  Delete").press("7").shows("Remove example.com/hold from ConfigMap terminal/invoices").press("q").exits(0)
+	screen.shows("gone  Delete")
+	screen.press("7").shows("Remove example.com/hold from ConfigMap terminal/invoices")
+	screen.press("q").exits(0)
 }
 
 // No diagnosis reads these objects, so only Browse itself asks to hear of them.
@@ -166,17 +176,24 @@ func TestACredentialPluginPromptsFirstAndThenKeepsOffTheScreen(t *testing.T) {
 	plane := healthy(t)
 	// Its credential has always expired, so it is run again for each request.
 	script := file(t, "plugin", fmt.Sprintf(`
-if [ ! -e "$0.code" ]; then printf 'Enter your code: ' >&2; read -r code; echo "$code" >"$0.code"; else echo NOISE >&2; fi
-echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"%s","expirationTimestamp":"2020-01-01T00:00:00Z"}}'`,
+if [ ! -e "$0.code" ]; then
+  printf 'Enter your code: ' >&2; read -r code; echo "$code" >"$0.code"
+else echo NOISE >&2; fi
+echo '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential",
+  "status":{"token":"%s","expirationTimestamp":"2020-01-01T00:00:00Z"}}'`,
 		plane.Token(kubetest.Admin)))
 	kubeconfig, log := plane.KubeconfigFor(t, kubetest.Admin, plane.Address, "plugin"), filepath.Join(t.TempDir(), "log")
 	editKubeconfig(t, kubeconfig, func(config *api.Config) {
 		config.AuthInfos[kubetest.Admin] = &api.AuthInfo{Exec: &api.ExecConfig{
-			APIVersion: "client.authentication.k8s.io/v1", Command: "sh", Args: []string{script}, InteractiveMode: api.IfAvailableExecInteractiveMode,
+			APIVersion:      "client.authentication.k8s.io/v1",
+			Command:         "sh",
+			Args:            []string{script},
+			InteractiveMode: api.IfAvailableExecInteractiveMode,
 		}}
 	})
 
-	screen := openDashboard(t, "--kubeconfig", kubeconfig, "-n", "plugin", "--log-file", log).shows("Enter your code:").answer("1234\n")
+	screen := openDashboard(t, "--kubeconfig", kubeconfig, "-n", "plugin", "--log-file", log).shows("Enter your code:")
+	screen.answer("1234\n")
 	screen.shows("· live").press("2").shows("plugin/orders")
 	equal(t, "the plugin wrote on the screen", strings.Contains(screen.text(), "NOISE"), false)
 	screen.press(":ns default\r").shows("namespace default").press("q").exits(0)
@@ -205,9 +222,11 @@ func TestSwitchingContextStopsTheOldWatches(t *testing.T) {
 		config.Contexts["staging"] = &api.Context{Cluster: "other", AuthInfo: "other"}
 	})
 
-	screen := openDashboard(t, "--kubeconfig", kubeconfig, "-n", "switch").shows("1 deleting").press("2 ").shows("1 marked")
+	screen := openDashboard(t, "--kubeconfig", kubeconfig, "-n", "switch").shows("1 deleting")
+	screen.press("2 ").shows("1 marked")
 	kubetest.Eventually(t, "it watches", func() bool { return open.Load() > 10 })
-	screen.press(":ctx\r").shows("staging").press("stg\r").shows("staging  all namespaces").shows("Nothing is being deleted")
+	screen.press(":ctx\r").shows("staging")
+	screen.press("stg\r").shows("staging  all namespaces").shows("Nothing is being deleted")
 	kubetest.Eventually(t, "the old watches have stopped", func() bool { return open.Load() == 0 })
 	screen.press("f").shows("f: there is no row here").press("q").exits(0)
 }

@@ -54,7 +54,12 @@ func (a *app) waitCommand() *cobra.Command {
 }
 
 // wait follows objects until they are gone. It returns the last settled Report, also on a timeout.
-func (a *app) wait(ctx context.Context, monitor model.Monitor, refs []model.Ref, timeout time.Duration) (*model.Report, error) {
+func (a *app) wait(
+	ctx context.Context,
+	monitor model.Monitor,
+	refs []model.Ref,
+	timeout time.Duration,
+) (*model.Report, error) {
 	const reminder = 30 * time.Second
 	reports := monitor.Subscribe(ctx, model.Focus{Objects: refs})
 	var expired <-chan time.Time

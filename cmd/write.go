@@ -26,7 +26,8 @@ type writeOptions struct {
 }
 
 func (o *writeOptions) addFlags(command *cobra.Command) {
-	command.Flags().VarPF(&o.dryRun, "dry-run", "", "Print the plan, with the server's verdict, and change nothing").NoOptDefVal = "true"
+	const dryRunUsage = "Print the plan, with the server's verdict, and change nothing"
+	command.Flags().VarPF(&o.dryRun, "dry-run", "", dryRunUsage).NoOptDefVal = "true"
 	command.Flags().BoolVar(&o.yes, "yes", false, "Do not ask")
 	command.Flags().BoolVar(&o.allowHarm, "allow-harm", false, "Go ahead with a plan that is harmful")
 }
@@ -151,7 +152,8 @@ func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOption
 	}()
 	select {
 	case answer := <-typed:
-		if answer == expected || plan.Level == model.Ordinary && (strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")) {
+		if answer == expected ||
+			plan.Level == model.Ordinary && (strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")) {
 			return nil
 		}
 	case <-ctx.Done():

@@ -25,7 +25,8 @@ type written struct {
 
 func TestRemovingOneFinalizerLeavesTheOtherInEitherOrder(t *testing.T) {
 	u, c := inNamespace(t, "either")
-	c.Create("either", configMap("ab", "finalizers: [x.io/a, x.io/b]")+configMap("ba", "finalizers: [x.io/b, x.io/a, x.io/a]"))
+	c.Create("either",
+		configMap("ab", "finalizers: [x.io/a, x.io/b]")+configMap("ba", "finalizers: [x.io/b, x.io/a, x.io/a]"))
 	for _, name := range []string{"ab", "ba"} {
 		c.Delete("configmap either/" + name)
 		result := decode[written](u.run("finalize --finalizer x.io/a --yes -o json cm " + name).exits(0))
@@ -51,20 +52,24 @@ func TestASecondDeleteThatChangesNothingSaysSo(t *testing.T) {
 	u, c := inNamespace(t, "again")
 	c.Create("again", pod("slow", "node-1", 3600)+configMap("held", held))
 	u.run("delete pod/slow cm/held --yes").exits(0, "still held by its grace period", "still held by example.com/hold")
-	u.run("policy pod/slow foreground --yes").exits(1, "The server will ignore this", "ignored: the server accepted the request, and changed nothing")
+	u.run("policy pod/slow foreground --yes").
+		exits(1, "The server will ignore this", "ignored: the server accepted the request, and changed nothing")
 	u.run("delete pod/slow --grace-period 7200 --yes").exits(1, "ignored")
 	u.run("delete cm/held --yes").exits(0, "unchanged: this changed nothing")
 }
 
 func TestChangingThePolicyOfARunningDeletion(t *testing.T) {
 	u, c := inNamespace(t, "switching")
-	c.Create("switching", configMap("a", held)+configMap("a-child", blocking("a"))+configMap("b", held)+configMap("b-child", blocking("b")))
+	c.Create("switching",
+		configMap("a", held)+configMap("a-child", blocking("a"))+configMap("b", held)+configMap("b-child", blocking("b")))
 	c.Delete("configmap switching/a", "configmap switching/b")
 
 	u.run("policy cm/a Foreground --yes").exits(0, "Deleted  1 ConfigMap")
 	c.AwaitGone("configmap switching/a-child")
 	u.run("policy cm b ORPHAN --yes").exits(0, "Orphaned 1 ConfigMap")
-	c.Await("configmap switching/b-child", "has no owner", func(o *kubetest.Object) bool { return len(o.GetOwnerReferences()) == 0 })
+	c.Await("configmap switching/b-child", "has no owner", func(o *kubetest.Object) bool {
+		return len(o.GetOwnerReferences()) == 0
+	})
 }
 
 func TestAnOrphanFinalizerOnALiveObjectIsHonoured(t *testing.T) {
@@ -81,7 +86,8 @@ func TestTheForecastLooksPastAFinalizerThatIsLeft(t *testing.T) {
 	u, c := inNamespace(t, "past")
 	c.MountedClaim("past")
 	c.Create("past", configMap("owner", "finalizers: [x.io/dead, x.io/alive]"))
-	c.Patch("persistentvolumeclaim past/uploads", "metadata: {ownerReferences: ["+reference(c.Get("configmap past/owner"))+"]}")
+	c.Patch("persistentvolumeclaim past/uploads",
+		"metadata: {ownerReferences: ["+reference(c.Get("configmap past/owner"))+"]}")
 	c.Delete("configmap past/owner")
 	u.run("finalize cm/owner --finalizer x.io/dead --yes").exits(3, "past-disk is destroyed")
 
@@ -94,8 +100,16 @@ func TestTheForecastLooksPastAFinalizerThatIsLeft(t *testing.T) {
 
 func TestDeleteByLabelAndWait(t *testing.T) {
 	u, c := inNamespace(t, "labels")
-	c.Create("labels", configMap("a", "labels: {zone: old}")+configMap("b", "labels: {zone: old}", held)+configMap("c", "labels: {zone: new}"))
-	u.run("delete cm -l zone=old --yes --wait --timeout 2s").exits(2, "Targets  2 ConfigMaps in labels", "timed out", "example.com/hold")
+	c.Create(
+		"labels",
+		configMap("a", "labels: {zone: old}")+configMap(
+			"b",
+			"labels: {zone: old}",
+			held,
+		)+configMap("c", "labels: {zone: new}"),
+	)
+	u.run("delete cm -l zone=old --yes --wait --timeout 2s").
+		exits(2, "Targets  2 ConfigMaps in labels", "timed out", "example.com/hold")
 	equal(t, "what is left", len(c.List("configmap", "labels")), 2)
 	u.run("delete cm -l zone=none --yes").exits(0, "Nothing matches")
 }
@@ -133,7 +147,8 @@ func TestOneFinalizerFromManyWhileAnotherClientEditsThem(t *testing.T) {
 					return
 				default:
 					swap := `[{"op":"move","from":"/metadata/finalizers/1","path":"/metadata/finalizers/0"}]`
-					_, _ = records.Patch(t.Context(), fmt.Sprintf("host-%03d", 1+i%200), types.JSONPatchType, []byte(swap), metav1.PatchOptions{})
+					_, _ = records.Patch(t.Context(), fmt.Sprintf("host-%03d", 1+i%200), types.JSONPatchType, []byte(swap),
+						metav1.PatchOptions{})
 				}
 			}
 		})
@@ -161,7 +176,9 @@ func TestTheJournalHoldsTheObjectAsItWas(t *testing.T) {
 	u.run("delete cm/settings --yes").exits(0)
 
 	entries := decode[[]model.JournalEntry](u.run("journal -o json").exits(0))
-	i := slices.IndexFunc(entries, func(entry model.JournalEntry) bool { return strings.Contains(entry.Title, "recorded/settings") })
+	i := slices.IndexFunc(entries, func(entry model.JournalEntry) bool {
+		return strings.Contains(entry.Title, "recorded/settings")
+	})
 	equal(t, "result", entries[i].Outcomes[0].Result, model.ResultGone)
 	saved := u.run("journal -o yaml "+entries[i].ID).exits(0, "colour: teal").stdout
 	from(t, file(t, "saved.yaml", saved)).run("why cm/settings").exits(0, "is not being deleted")
@@ -179,13 +196,16 @@ policies:
   - {selector: k8splugin.io/rb-instance-id, kind: configmap, cascade: Orphan}
   - {release: billing, cascade: orphan}`))
 
-	u.run("delete cm/billing-rates --dry-run").exits(0, "Policy Foreground, from config rule 2 (chart billing-api)", "helm.sh/resource-policy: keep")
+	u.run("delete cm/billing-rates --dry-run").
+		exits(0, "Policy Foreground, from config rule 2 (chart billing-api)", "helm.sh/resource-policy: keep")
 	u.run("why cm/firewall").exits(0, "ONAP instance: brave-curie")
 	var policies []model.Policy
-	for _, task := range decode[written](u.run("delete cm billing-rates billing-ui firewall --yes -o json").exits(0)).Plan.Tasks {
+	for _, task := range decode[written](u.run("delete cm billing-rates billing-ui firewall " +
+		"--yes -o json").exits(0)).Plan.Tasks {
 		policies = append(policies, task.Steps[0].Policy)
 	}
 	equal(t, "policies", fmt.Sprint(policies), "[Foreground Background Orphan]")
-	u.run("orphans").exits(0, "release billing is left in uninstalling", "--kube-context=sandbox uninstall billing -n charts")
+	u.run("orphans").
+		exits(0, "release billing is left in uninstalling", "--kube-context=sandbox uninstall billing -n charts")
 	u.run("orphans --delete --yes").exits(0, "Nothing matches")
 }

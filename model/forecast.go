@@ -28,7 +28,9 @@ const (
 )
 
 // Fates lists every fate of an object in this cluster, in the order in which they are shown.
-var Fates = []Fate{FateDeleted, FateFinishes, FateWaiting, FateLater, FateFinishesLater, FateStranded, FateOrphaned, FateSurvives}
+var Fates = []Fate{
+	FateDeleted, FateFinishes, FateWaiting, FateLater, FateFinishesLater, FateStranded, FateOrphaned, FateSurvives,
+}
 
 // Forecast is what follows from a Plan.
 type Forecast struct {

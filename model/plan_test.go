@@ -32,11 +32,13 @@ func TestWhatMakesAPlanExceedTheConfirmedOne(t *testing.T) {
 		change func(*model.Plan)
 		want   bool
 	}{
-		"nothing":                 {func(*model.Plan) {}, false},
-		"fewer finalizers":        {func(p *model.Plan) { p.Tasks[0].Steps[0] = force("y") }, false},
-		"the time of a restart":   {func(p *model.Plan) { p.Tasks[0].Steps[1] = restart("later") }, false},
-		"another finalizer":       {func(p *model.Plan) { p.Tasks[0].Steps[0] = force("z") }, true},
-		"another field":           {func(p *model.Plan) { p.Tasks[0].Steps[1].Also = []model.Field{model.Removal("x")} }, true},
+		"nothing":               {func(*model.Plan) {}, false},
+		"fewer finalizers":      {func(p *model.Plan) { p.Tasks[0].Steps[0] = force("y") }, false},
+		"the time of a restart": {func(p *model.Plan) { p.Tasks[0].Steps[1] = restart("later") }, false},
+		"another finalizer":     {func(p *model.Plan) { p.Tasks[0].Steps[0] = force("z") }, true},
+		"another field": {func(p *model.Plan) {
+			p.Tasks[0].Steps[1].Also = []model.Field{model.Removal("x")}
+		}, true},
 		"a higher level":          {func(p *model.Plan) { p.Level = model.Wide }, true},
 		"a victim here":           {func(p *model.Plan) { p.Forecast.Effects = victim }, true},
 		"a victim on the members": {func(p *model.Plan) { p.Forecast.Remote = remote(model.FateDeleted) }, true},
@@ -52,7 +54,9 @@ func TestWhatMakesAPlanExceedTheConfirmedOne(t *testing.T) {
 func TestWhichStepsOfAnEntryLanded(t *testing.T) {
 	o := object("a")
 	steps := []model.Step{
-		model.PatchStep(o, model.Removal("x")), model.AwaitStep(o, model.Removal("x"), ""), model.DeleteStep(o, model.Background),
+		model.PatchStep(o, model.Removal("x")),
+		model.AwaitStep(o, model.Removal("x"), ""),
+		model.DeleteStep(o, model.Background),
 	}
 	for name, test := range map[string]struct {
 		outcomes []model.Outcome

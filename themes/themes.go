@@ -47,11 +47,51 @@ type palette struct {
 }
 
 var (
-	dark  = palette{dim: "245", accent: "111", good: "114", warning: "179", danger: "210", code: "116", border: "240", cursor: "237", onAccent: "233"}
-	light = palette{dim: "242", accent: "25", good: "28", warning: "130", danger: "160", code: "30", border: "249", cursor: "254", onAccent: "231"}
+	dark = palette{
+		dim:      "245",
+		accent:   "111",
+		good:     "114",
+		warning:  "179",
+		danger:   "210",
+		code:     "116",
+		border:   "240",
+		cursor:   "237",
+		onAccent: "233",
+	}
+	light = palette{
+		dim:      "242",
+		accent:   "25",
+		good:     "28",
+		warning:  "130",
+		danger:   "160",
+		code:     "30",
+		border:   "249",
+		cursor:   "254",
+		onAccent: "231",
+	}
 
-	contrastOnDark  = palette{dim: "253", accent: "51", good: "46", warning: "226", danger: "213", code: "159", border: "231", cursor: "19", onAccent: "16"}
-	contrastOnLight = palette{dim: "235", accent: "18", good: "22", warning: "94", danger: "124", code: "17", border: "16", cursor: "228", onAccent: "231"}
+	contrastOnDark = palette{
+		dim:      "253",
+		accent:   "51",
+		good:     "46",
+		warning:  "226",
+		danger:   "213",
+		code:     "159",
+		border:   "231",
+		cursor:   "19",
+		onAccent: "16",
+	}
+	contrastOnLight = palette{
+		dim:      "235",
+		accent:   "18",
+		good:     "22",
+		warning:  "94",
+		danger:   "124",
+		code:     "17",
+		border:   "16",
+		cursor:   "228",
+		onAccent: "231",
+	}
 )
 
 // New returns a theme for a renderer's terminal, which drops all styling under NO_COLOR.

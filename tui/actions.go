@@ -46,25 +46,86 @@ func does(run func(*App)) func(*App, string) tea.Cmd {
 
 func actions() []action {
 	return []action{
-		{keys: []string{"tab", "shift+tab", "1", "2", "3", "4", "5", "6", "7"}, shown: "tab shift-tab 1…7", help: "Switch view", run: switchTab},
+		{
+			keys:  []string{"tab", "shift+tab", "1", "2", "3", "4", "5", "6", "7"},
+			shown: "tab shift-tab 1…7",
+			help:  "Switch view",
+			run:   switchTab,
+		},
 		{keys: movementKeys, shown: "j k g G ↑ ↓ pgup pgdown", help: "Move", run: moveCursor},
 		{keys: []string{"J", "K"}, shown: "J K", help: "Scroll the detail pane", run: scrollDetail},
-		{keys: []string{"enter"}, help: "Go from a row to its objects, or along an object's chain", footer: "open", blocked: cannotOpen, run: openRow},
-		{keys: []string{"esc"}, help: "Dismiss an error; else clear the marks; else the filter; else go back", run: does(backOut)},
-		{keys: []string{"/"}, help: "Filter by kind, namespace/name, finalizer or release", footer: "filter", run: does(startFilter)},
-		{keys: []string{"s"}, help: "Show only what is stuck", footer: "stuck", run: does(func(a *App) { a.scene.stuckOnly = !a.scene.stuckOnly })},
-		{keys: []string{"o"}, help: "Sort: by name, newest first, largest first, or as at first", run: does(func(a *App) { a.page().sieve.order = (a.page().sieve.order + 1) % orders })},
-		{keys: []string{" "}, shown: "space", help: "Mark a row", blocked: cannotMark, run: does(func(a *App) { a.page().toggleMark() })},
-		{keys: []string{"ctrl+a"}, help: "Mark all rows shown, or clear the marks", blocked: cannotMarkAll, run: does(func(a *App) { a.page().markAll() })},
-		{keys: []string{"x"}, help: "List the fixes, least harmful first, and preview one", footer: "fix", blocked: cannotFix, run: does(openFixes)},
+		{
+			keys:    []string{"enter"},
+			help:    "Go from a row to its objects, or along an object's chain",
+			footer:  "open",
+			blocked: cannotOpen,
+			run:     openRow,
+		},
+		{
+			keys: []string{"esc"},
+			help: "Dismiss an error; else clear the marks; else the filter; else go back",
+			run:  does(backOut),
+		},
+		{
+			keys:   []string{"/"},
+			help:   "Filter by kind, namespace/name, finalizer or release",
+			footer: "filter",
+			run:    does(startFilter),
+		},
+		{keys: []string{"s"}, help: "Show only what is stuck", footer: "stuck", run: does(func(a *App) {
+			a.scene.stuckOnly = !a.scene.stuckOnly
+		})},
+		{keys: []string{"o"}, help: "Sort: by name, newest first, largest first, or as at first", run: does(func(a *App) {
+			a.page().criteria.order = (a.page().criteria.order + 1) % orders
+		})},
+		{keys: []string{" "}, shown: "space", help: "Mark a row", blocked: cannotMark, run: does(func(a *App) {
+			a.page().toggleMark()
+		})},
+		{
+			keys:    []string{"ctrl+a"},
+			help:    "Mark all rows shown, or clear the marks",
+			blocked: cannotMarkAll,
+			run:     does(func(a *App) { a.page().markAll() }),
+		},
+		{
+			keys:    []string{"x"},
+			help:    "List the fixes, least harmful first, and preview one",
+			footer:  "fix",
+			blocked: cannotFix,
+			run:     does(openFixes),
+		},
 		{keys: []string{"u"}, help: "Undo a write, in the Journal", footer: "undo", blocked: cannotUndo, run: undo},
-		{keys: []string{"f"}, help: "Remove a finalizer", footer: "finalize", blocked: cannotFinalize, run: write(model.ActionFinalize)},
-		{keys: []string{"ctrl+d"}, help: "Delete, or sweep an orphan", footer: "delete", blocked: cannotWrite(model.ActionDelete), run: write(model.ActionDelete)},
-		{keys: []string{"p"}, help: "Change the policy of a running deletion, or preserve", footer: "policy", blocked: cannotWrite(model.ActionPolicy), run: write(model.ActionPolicy)},
+		{
+			keys:    []string{"f"},
+			help:    "Remove a finalizer",
+			footer:  "finalize",
+			blocked: cannotFinalize,
+			run:     write(model.ActionFinalize),
+		},
+		{
+			keys:    []string{"ctrl+d"},
+			help:    "Delete, or sweep an orphan",
+			footer:  "delete",
+			blocked: cannotWrite(model.ActionDelete),
+			run:     write(model.ActionDelete),
+		},
+		{
+			keys:    []string{"p"},
+			help:    "Change the policy of a running deletion, or preserve",
+			footer:  "policy",
+			blocked: cannotWrite(model.ActionPolicy),
+			run:     write(model.ActionPolicy),
+		},
 		{keys: []string{"r"}, help: "Set the cleanup priority", blocked: cannotPrioritize, run: does(askPriority)},
 		{keys: []string{"y"}, help: "Show the YAML, with secrets masked", blocked: cannotShowYAML, run: showYAML},
 		{keys: []string{"d"}, help: "Show conditions and events", blocked: cannotInspect, run: describe},
-		{keys: []string{"c"}, help: "Copy the command that fixes it", footer: "copy", blocked: cannotCopy, run: does(func(a *App) { a.copy(a.page().selected().command()) })},
+		{
+			keys:    []string{"c"},
+			help:    "Copy the command that fixes it",
+			footer:  "copy",
+			blocked: cannotCopy,
+			run:     does(func(a *App) { a.copy(a.page().selected().command()) }),
+		},
 		{keys: []string{":"}, shown: ":ctx :ns", help: "Switch context or namespace", run: does(startCommand)},
 		{keys: []string{"?"}, help: "List the keys", footer: "help", run: does(showHelp)},
 		{keys: []string{"q"}, shown: "q ctrl-c", help: "Quit", run: func(*App, string) tea.Cmd { return tea.Quit }},
@@ -143,8 +204,8 @@ func backOut(a *App) {
 		a.failure = ""
 	case len(p.marks) > 0:
 		clear(p.marks)
-	case p.sieve.filter != "":
-		p.sieve.filter = ""
+	case p.criteria.filter != "":
+		p.criteria.filter = ""
 	case len(stack) > 1:
 		a.stacks[a.tab], a.detailScroll = stack[:len(stack)-1], 0
 	}

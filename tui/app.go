@@ -74,7 +74,11 @@ type App struct {
 
 // New returns the dashboard.
 func New(options Options) *App {
-	return &App{options: options, painter: NewPainter(options.Theme), session: newSession(options.Monitor, options.Namespace, options.Systems)}
+	return &App{
+		options: options,
+		painter: NewPainter(options.Theme),
+		session: newSession(options.Monitor, options.Namespace, options.Systems),
+	}
 }
 
 // Close ends the session, and returns the error that the dashboard quit for, if any.
@@ -155,8 +159,8 @@ func (a *App) press(key tea.KeyMsg) tea.Cmd {
 // sync brings the page on screen up to date with the scene, and with what the user has asked of it.
 func (a *App) sync() tea.Cmd {
 	p := a.page()
-	if p.sieve.stuckOnly != a.scene.stuckOnly {
-		p.sieve.stuckOnly, p.stale = a.scene.stuckOnly, true
+	if p.criteria.stuckOnly != a.scene.stuckOnly {
+		p.criteria.stuckOnly, p.stale = a.scene.stuckOnly, true
 	}
 	refresh := p.refresh(a.scene)
 	if a.wasSettled {

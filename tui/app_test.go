@@ -13,13 +13,17 @@ import (
 )
 
 func TestFromACauseToItsFixAndAlongItsChain(t *testing.T) {
-	s := demo(t).sees("Clusters deleting", "ResourceRemaining").press("/deprovision", "enter").isOn("db.example.com/deprovision")
+	s := demo(t).sees("Clusters deleting", "ResourceRemaining")
+	s.press("/deprovision", "enter").isOn("db.example.com/deprovision")
 	s.sees("Namespace shop", "╰─ Database shop/orders", "Start the controller", "Or       force")
 	if s.press("c"); !strings.HasSuffix(s.copied, "scale deployment.apps/db-operator -n db-system --replicas=1") {
 		t.Errorf("copied %q", s.copied)
 	}
-	s.press("enter").sees("Held by db.example.com/deprovision").isOn("shop/orders").press("y").sees("kind: Database").press("esc")
-	s.press("j", "d").sees("NamespaceFinalizersRemaining=True").press("esc", "enter").sees("Namespace shop waits for").isOn("shop/orders")
+	s.press("enter").sees("Held by db.example.com/deprovision").isOn("shop/orders")
+	s.press("y").sees("kind: Database")
+	s.press("esc")
+	s.press("j", "d").sees("NamespaceFinalizersRemaining=True")
+	s.press("esc", "enter").sees("Namespace shop waits for").isOn("shop/orders")
 	s.press("esc", "esc").sees("WAITING ON", "/deprovision").press("esc").sees("Clusters deleting")
 }
 
@@ -30,20 +34,28 @@ func TestStuckOnlyAndTheFilterNarrowTheList(t *testing.T) {
 }
 
 func TestOneActionOnACauseRowTakesOneFinalizerFromAllOfItsObjects(t *testing.T) {
-	s := demo(t).press("/legacy", "enter").isOn("dns.example.com/legacy").press("f").sees("Targets  200 Records in dns", "Waits    200 Records")
-	s.press("Y", "enter").sees("That is not 200. Nothing was sent.").press("esc", "f").confirm("200").sees("200 held").press("esc", "esc")
+	s := demo(t)
+	s.press("/legacy", "enter").isOn("dns.example.com/legacy")
+	s.press("f").sees("Targets  200 Records in dns", "Waits    200 Records")
+	s.press("Y", "enter").sees("That is not 200. Nothing was sent.")
+	s.press("esc", "f").confirm("200").sees("200 held")
+	s.press("esc", "esc")
 	s.press("3").sees("backup.example.com/snapshot").seesNo("dns.example.com/legacy  ")
 }
 
 func TestADeletionIsSeenToFinishAndTheCursorDoesNotActOnItsNeighbour(t *testing.T) {
-	s := demo(t).press("2/topic", "enter", "/clicks", "enter").press("/Topic team", "enter").isOn("team-").press("f").confirm("Y")
+	s := demo(t)
+	s.press("2/topic", "enter", "/clicks", "enter")
+	s.press("/Topic team", "enter").isOn("team-")
+	s.press("f").confirm("Y")
 	s.sees("✓ Topic", "done", "✓ Finished").press("f").sees("f: this has finished").seesNo("✓ Topic")
 	s.press("f").sees("the row that you were on has gone").press("f").sees("Press Y")
 }
 
 func TestMarksFollowObjectsAndAHiddenOneIsFlagged(t *testing.T) {
 	s := demo(t).press("2/purge", "enter", "ctrl-a").sees("3 marked").press("oo", "/clicks", "enter", "f")
-	s.sees("2 marked rows that the filter hides", "2 Topics in team-a, 1 Topic in team-b", "Finishes 3 Topics, 1 CustomResourceDefinition")
+	s.sees("2 marked rows that the filter hides", "2 Topics in team-a, 1 Topic in team-b", "Finishes 3 Topics, "+
+		"1 CustomResourceDefinition")
 	s.press("esc", "6").sees("AGE").press("ctrl-a").sees("marked one by one")
 }
 
@@ -59,35 +71,50 @@ func TestTheForecastFollowsTheChoiceOfPolicy(t *testing.T) {
 }
 
 func TestForcingANamespaceOffersTheLeafFirst(t *testing.T) {
-	s := demo(t).press("2/Namespace shop", "enter").isOn("shop").press("f").sees("Better   The real blocker is db.example.com/deprovision", "harmful", "Type shop")
+	s := demo(t)
+	s.press("2/Namespace shop", "enter").isOn("shop")
+	s.press("f").sees("Better   The real blocker is db.example.com/deprovision", "harmful", "Type shop")
 	s.press("ctrl-o").sees("Start Deployment db-system/db-operator").press("esc")
 	s.press("/Database", "enter", "f").sees("Remove db.example.com/deprovision from Database shop/orders").confirm("Y")
 
-	s.press("1/APIService", "enter", "enter", "G").isOn("v1beta1.stats.example.com").press("ctrl-d").sees("Finishes 2 Namespaces")
+	s.press("1/APIService", "enter", "enter", "G").isOn("v1beta1.stats.example.com")
+	s.press("ctrl-d").sees("Finishes 2 Namespaces")
 }
 
 func TestTheQueueAdvancesWaveByWave(t *testing.T) {
 	s := demo(t).press("4").sees("▸ addons 0", `reads "high" as 0`).isOn("policy").press("f").confirm("policy")
 	// The work at 90 has been terminating all along, and holds no earlier wave up.
-	s.sees("▸ works 0").seesNo("addons").press("/ManifestWork", "enter", "/typo", "enter", "space", "/edge-7/web", "enter", "space", "/policy-deploy", "enter", "space", "f")
+	s.sees("▸ works 0").seesNo("addons")
+	s.press("/ManifestWork", "enter", "/typo", "enter", "space", "/edge-7/web", "enter", "space", "/policy-deploy",
+		"enter", "space", "f")
 	s.confirm("3").sees("3 gone").press("esc", "esc").sees("▸ works 10", "· works 90", "· works 100")
-	s.press("/database", "enter", "space", "/storage", "enter", "space", "f").confirm("2").sees("2 gone").press("esc", "esc").sees("▸ works 90")
+	s.press("/database", "enter", "space", "/storage", "enter", "space", "f").confirm("2").sees("2 gone")
+	s.press("esc", "esc").sees("▸ works 90")
 	s.press("/metrics", "enter", "f").confirm("addon-metrics-deploy-0").sees("gone").press("esc").sees("▸ works 100")
 	s.press("/crds", "enter", "f").sees("Finishes 1 ManifestWork, 1 ManagedCluster, 1 RoleBinding").confirm("crds")
 	s.press("1").sees("fleet/build-3").seesNo("ResourceRemaining")
 }
 
 func TestPriorityAndPreserve(t *testing.T) {
-	s := demo(t).press("4/proxy", "enter").isOn("proxy").press("r", "101", "enter").sees("Error (esc) a cleanup priority is a whole number")
-	s.press("jk").sees("Error (esc)").press("esc", "r", "0", "enter").sees("the hub deletes it at once").press("esc")
-	s.press("/database", "enter", "p").sees("[Preserve]", "wait until ManifestWork edge-7/database is Applied").press("esc")
-	s.press("ctrl-d").sees("[Background]").press("right").sees("[Foreground]").press("right").sees("keeps nothing safe")
+	s := demo(t)
+	s.press("4/proxy", "enter").isOn("proxy")
+	s.press("r", "101", "enter").sees("Error (esc) a cleanup priority is a whole number")
+	s.press("jk").sees("Error (esc)")
+	s.press("esc", "r", "0", "enter").sees("the hub deletes it at once")
+	s.press("esc")
+	s.press("/database", "enter", "p").sees("[Preserve]", "wait until ManifestWork edge-7/database is Applied")
+	s.press("esc")
+	s.press("ctrl-d").sees("[Background]")
+	s.press("right").sees("[Foreground]")
+	s.press("right").sees("keeps nothing safe")
 	s.press("ctrl-o").sees("[Preserve]", "On cluster edge-7, kept")
 	s.press("esc", "2/clicks", "enter", "r").sees("r: objects of this kind have no cleanup priority")
 }
 
 func TestSweepingMarkedOrphansSparesWhatIsNotSafe(t *testing.T) {
-	s := demo(t).press("5").sees("uninstalling").press("ctrl-a", "ctrl-d").sees("Sweep 3 objects", "spared").confirm("2").sees("2 gone")
+	s := demo(t)
+	s.press("5").sees("uninstalling")
+	s.press("ctrl-a", "ctrl-d").sees("Sweep 3 objects", "spared").confirm("2").sees("2 gone")
 	s.press("esc").seesNo("LabMachineTemplate").sees("uninstalling").press("7").sees("The journal is empty")
 }
 
@@ -98,12 +125,18 @@ kind: Pod
 metadata: {name: slow, namespace: a, deletionTimestamp: "2020-01-01T00:00:00Z", deletionGracePeriodSeconds: 30}
 spec: {nodeName: n}
 status: {conditions: [{type: Ready, status: "False", lastTransitionTime: "2020-01-01T01:00:00Z"}]}`)
-	s.sees("past its grace period").press("ctrl-d").sees("The server will ignore this").press("left").sees("[Grace period 0]", "harmful").confirm("slow").sees("0 deleting")
+	s.sees("past its grace period")
+	s.press("ctrl-d").sees("The server will ignore this")
+	s.press("left").sees("[Grace period 0]", "harmful").confirm("slow").sees("0 deleting")
 }
 
 func TestSwitchingNamespaceDropsMarksAndLateAnswers(t *testing.T) {
-	s := demo(t).press("2", "space").sees("1 marked").press("f", "esc", ":ns", "enter").sees("(all namespaces)").press("tea", "b", "enter")
-	s.sees("namespace team-b", "1 deleting").seesNo("marked").isOn("team-b/audit").press(":ctx", "enter").sees("A dump has no other context")
+	s := demo(t)
+	s.press("2", "space").sees("1 marked")
+	s.press("f", "esc", ":ns", "enter").sees("(all namespaces)")
+	s.press("tea", "b", "enter")
+	s.sees("namespace team-b", "1 deleting").seesNo("marked").isOn("team-b/audit")
+	s.press(":ctx", "enter").sees("A dump has no other context")
 }
 
 func TestReadOnlyKeysSayWhy(t *testing.T) {
@@ -123,8 +156,10 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 	for _, name := range []string{long, wide} {
 		manifests += fmt.Sprintf(`
 ---
-{apiVersion: a.io/v1, kind: Thing, metadata: {name: %[1]s, namespace: a, deletionTimestamp: "2020-01-01T00:00:00Z", finalizers: [a.io/%[1]s, b.io/b]},
- status: {conditions: [{type: Ready, status: "False", reason: DeleteFailed, message: %[1]s, lastTransitionTime: "2020-01-02T00:00:00Z"}]}}
+{apiVersion: a.io/v1, kind: Thing, metadata: {name: %[1]s, namespace: a,
+  deletionTimestamp: "2020-01-01T00:00:00Z", finalizers: [a.io/%[1]s, b.io/b]},
+ status: {conditions: [{type: Ready, status: "False", reason: DeleteFailed, message: %[1]s,
+   lastTransitionTime: "2020-01-02T00:00:00Z"}]}}
 ---
 {apiVersion: a.io/v1, kind: Thing, metadata: {name: %[1]s, namespace: live}}`, name)
 	}
@@ -135,7 +170,8 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 				lines := strings.Split(s.resize(size[0], size[1]).app.View(), "\n")
 				for _, line := range lines {
 					if ansi.StringWidth(line) != size[0] || len(lines) != size[1] {
-						t.Fatalf("at %v there are %d lines, and one is %d wide:\n%s", size, len(lines), ansi.StringWidth(line), s.screen())
+						t.Fatalf("at %v there are %d lines, and one is %d wide:\n%s", size, len(lines), ansi.StringWidth(line),
+							s.screen())
 					}
 				}
 			}
@@ -144,7 +180,10 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 			s.press(string(tab)).sees("[" + string(tab))
 			fits()
 		}
-		for keys, shown := range map[string]string{"f": "to do this in", "ctrl-d": "to do this in", "p": "to do this in", "y": "apiVersion", "d": "Conditions", "?": "Switch view", "/" + long: "▏"} {
+		for keys, shown := range map[string]string{
+			"f": "to do this in", "ctrl-d": "to do this in", "p": "to do this in",
+			"y": "apiVersion", "d": "Conditions", "?": "Switch view", "/" + long: "▏",
+		} {
 			s.press("2", keys).sees(shown)
 			fits()
 			s.press("esc")

@@ -11,7 +11,9 @@ import (
 func many(count int, metadata string) string {
 	var items strings.Builder
 	for i := range count {
-		fmt.Fprintf(&items, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"service-%d-settings","namespace":"team-%d"%s}}`+"\n", i, i%50, metadata)
+		fmt.Fprintf(&items,
+			`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"service-%d-settings","namespace":"team-%d"%s}}`+"\n",
+			i, i%50, metadata)
 	}
 	return items.String()
 }
@@ -23,7 +25,9 @@ func reportP99(b *testing.B, unit string, took []time.Duration) {
 
 // BenchmarkKey times Update and View together, with 10,000 deleting objects.
 func BenchmarkKey(b *testing.B) {
-	s := dumped(b, many(10_000, `,"deletionTimestamp":"2020-01-01T00:00:00Z","finalizers":["example.com/hold"]`)).sees("10000 deleting").resize(160, 50)
+	s := dumped(b,
+		many(10_000, `,"deletionTimestamp":"2020-01-01T00:00:00Z","finalizers":["example.com/hold"]`)).sees("10000 deleting")
+	s.resize(160, 50)
 	for _, tab := range []string{"3", "2", "1"} {
 		s.press(tab).isOn("example.com/hold")
 	}

@@ -11,7 +11,7 @@ import (
 
 func noRow(a *App) string {
 	switch p := a.page(); {
-	case p.listing.sieve != p.sieve:
+	case p.listing.criteria != p.criteria:
 		return "the list is still being filtered"
 	case p.selected() == nil:
 		return "there is no row here"
@@ -65,7 +65,9 @@ func cannotFix(a *App) string {
 	case p.jumped:
 		return rowHasGone
 	}
-	return onRow(a, func(r *row) bool { return len(r.fixable()) > 0 }, "nothing is known to hold this, so there is nothing to fix")
+	return onRow(a, func(r *row) bool {
+		return len(r.fixable()) > 0
+	}, "nothing is known to hold this, so there is nothing to fix")
 }
 
 func cannotUndo(a *App) string {
@@ -124,7 +126,8 @@ func cannotFinalize(a *App) string {
 		d := a.scene.report.ByUID[ref.UID]
 		return d != nil && d.State != model.Queued && len(d.Finalizers) > 0
 	}
-	return onTarget(a, model.ActionFinalize, hasFinalizer, "only a finalizer of an object that is being deleted can be removed")
+	return onTarget(a, model.ActionFinalize, hasFinalizer, "only a finalizer of an object that is being deleted "+
+		"can be removed")
 }
 
 func cannotPrioritize(a *App) string {

@@ -43,12 +43,18 @@ func liveRow(s scene, o *model.Object) row {
 			}
 		},
 		detail: func(c detailContext) []narrate.Line {
-			lines := []narrate.Line{narrate.Text(narrate.Strong.Say(o.String()), narrate.Dim.Say("  live · "+o.Type.APIVersion()))}
+			lines := []narrate.Line{
+				narrate.Text(narrate.Strong.Say(o.String()), narrate.Dim.Say("  live · "+o.Type.APIVersion())),
+			}
 			if len(o.Owners) > 0 {
 				lines = append(lines, narrate.Labelled(narrate.Dim.Say("Owners"), narrate.Plain.Say(phrase.Names(o.Owners))))
 			}
 			if len(o.Finalizers) > 0 {
-				lines = append(lines, narrate.Labelled(narrate.Dim.Say("Held by"), narrate.Plain.Say(strings.Join(o.Finalizers, ", ")), narrate.Dim.Say("  once it is deleted")))
+				lines = append(
+					lines,
+					narrate.Labelled(narrate.Dim.Say("Held by"), narrate.Plain.Say(strings.Join(o.Finalizers, ", ")),
+						narrate.Dim.Say("  once it is deleted")),
+				)
 			}
 			return append(lines, narrate.Facts(c.facts)...)
 		},

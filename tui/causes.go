@@ -26,7 +26,7 @@ func causeRow(s scene, cause *model.Cause) row {
 		id:        cause.ID,
 		section:   causesSection,
 		terms:     groupTerms(title, cause.Held),
-		calm:      !isStuck,
+		notStuck:  !isStuck,
 		since:     oldest(cause.Held),
 		size:      len(cause.Held),
 		subject:   cause.Subject,
@@ -54,7 +54,8 @@ func causeRow(s scene, cause *model.Cause) row {
 	r.detail = func(c detailContext) []narrate.Line {
 		top := topOf(s.report, cause)
 		tree := narrate.Chain{Report: s.report, Now: c.now, Cause: cause.ID, Width: 1}.Lines(top)
-		return narrate.Paragraphs(tree, c.why(s.report).Cause(cause), alsoHeldBy(s.report, top, cause), c.drain.lines(top.Ref.UID))
+		return narrate.Paragraphs(tree, c.why(s.report).Cause(cause), alsoHeldBy(s.report, top, cause),
+			c.drain.lines(top.Ref.UID))
 	}
 	return r
 }
@@ -136,7 +137,9 @@ func causeView(id, title string) view {
 		if cause == nil {
 			return nil
 		}
-		queued := slices.DeleteFunc(slices.Clone(cause.Direct), func(d *model.Deletion) bool { return d.State != model.Queued })
+		queued := slices.DeleteFunc(slices.Clone(cause.Direct), func(d *model.Deletion) bool {
+			return d.State != model.Queued
+		})
 		return slices.Concat(cause.Held, queued)
 	})
 	held := v.rows

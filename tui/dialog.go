@@ -135,7 +135,9 @@ func (d *dialog) draw(p Painter, width, height int) []string {
 	d.shown = true
 	top := append(p.wrap(append(choiceLines(d.plan), narrate.Where(d.plan)), width-4), "")
 	top = top[:min(len(top), height/3)]
-	bottom := append([]string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))}, p.wrap(d.confirmation(width-4), width-4)...)
+	bottom := append(
+		[]string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))},
+		p.wrap(d.confirmation(width-4), width-4)...)
 	room := height - 2 - len(top) - len(bottom)
 	lines := d.lines
 	if d.plan.Better != nil {
@@ -168,10 +170,13 @@ func (d *dialog) confirmation(width int) []narrate.Line {
 	case !d.plan.Runnable():
 		return []narrate.Line{narrate.Text(narrate.Warning.Say("There is nothing to send."))}
 	case passphrase == "":
-		return []narrate.Line{narrate.Text(narrate.Plain.Say("Press "), narrate.Accent.Say("Y"), narrate.Plain.Say(" to do this in "), where)}
+		return []narrate.Line{
+			narrate.Text(narrate.Plain.Say("Press "), narrate.Accent.Say("Y"), narrate.Plain.Say(" to do this in "), where),
+		}
 	default:
 		return []narrate.Line{
-			narrate.Text(narrate.Plain.Say("Type "), narrate.Danger.Say(passphrase), narrate.Plain.Say(" and press enter to do this in "), where),
+			narrate.Text(narrate.Plain.Say("Type "), narrate.Danger.Say(passphrase),
+				narrate.Plain.Say(" and press enter to do this in "), where),
 			{Lead: narrate.Accent.Say("> "), Spans: d.typed.spans(width - 2)},
 		}
 	}

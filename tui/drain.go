@@ -72,6 +72,8 @@ func (h drainHistory) lines(uid model.UID) []narrate.Line {
 	} else if left < slices.Max(d.samples) {
 		trend = "shrinking"
 	}
-	spans := append(narrate.Bar(d.peak-left, d.peak, 20), narrate.Plain.Say(fmt.Sprintf("  %d of %d left  ", left, d.peak)), narrate.Code.Say(spark.String()), narrate.Dim.Say("  "+trend))
+	spans := append(narrate.Bar(d.peak-left, d.peak, 20),
+		narrate.Plain.Say(fmt.Sprintf("  %d of %d left  ", left, d.peak)), narrate.Code.Say(spark.String()),
+		narrate.Dim.Say("  "+trend))
 	return []narrate.Line{narrate.Labelled(narrate.Dim.Say("Drain"), spans...)}
 }

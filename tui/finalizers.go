@@ -98,7 +98,7 @@ func finalizerRow(s scene, p *pending) row {
 	since, addedBy := oldest(p.holders), cmp.Or(strings.Join(p.managers, ", "), p.entry.Owner, "not recorded")
 	causes := sync.OnceValue(func() []*model.Cause { return p.causes(s.report) })
 	return row{
-		id: p.name, terms: groupTerms(p.name, p.holders), calm: len(stuck) == 0, since: since, size: len(p.holders),
+		id: p.name, terms: groupTerms(p.name, p.holders), notStuck: len(stuck) == 0, since: since, size: len(p.holders),
 		subject: p.holders[0].Ref, members: p.holders, finalizer: p.name,
 		held:    sync.OnceValue(func() []model.Ref { return refsOf(targets) }),
 		unaimed: "this row names a finalizer, and no object; press enter to pick one",
@@ -112,11 +112,14 @@ func finalizerRow(s scene, p *pending) row {
 			}
 		},
 		detail: func(detailContext) []narrate.Line {
-			groups := [][]narrate.Line{{
-				narrate.Text(narrate.Strong.Say(p.name), narrate.Dim.Say("  holds "+phrase.Tally(refsOf(p.holders)))),
-				narrate.Labelled(narrate.Dim.Say("Owner"), narrate.Plain.Say(cmp.Or(p.entry.Owner, "not in the catalogue; added by "+addedBy))),
-				narrate.Labelled(narrate.Dim.Say("Forcing"), narrate.Plain.Say(phrase.Sentences(p.entry.Does(), p.entry.Cost()))),
-			}}
+			groups := [][]narrate.Line{
+				{
+					narrate.Text(narrate.Strong.Say(p.name), narrate.Dim.Say("  holds "+phrase.Tally(refsOf(p.holders)))),
+					narrate.Labelled(narrate.Dim.Say("Owner"),
+						narrate.Plain.Say(cmp.Or(p.entry.Owner, "not in the catalogue; added by "+addedBy))),
+					narrate.Labelled(narrate.Dim.Say("Forcing"), narrate.Plain.Say(phrase.Sentences(p.entry.Does(), p.entry.Cost()))),
+				},
+			}
 			for _, cause := range causes() {
 				because := narrate.Labelled(narrate.Dim.Say("Because"), narrate.Heading(s.report, cause).Spans...)
 				groups = append(groups, append([]narrate.Line{because}, narrate.Fixes(s.report, cause)...))

@@ -73,7 +73,8 @@ func (item fixItem) take(a *App) tea.Cmd {
 		a.say(narrate.Warning.Say("enter: " + model.ErrReadOnly.Error()))
 	case fix.Runnable():
 		choice := model.FixChoice{Cause: item.cause.ID, Fix: item.ID}
-		return openDialog(a, model.Intent{Action: model.ActionFix, Targets: item.cause.Objects(), Fixes: []model.FixChoice{choice}}, 0)
+		return openDialog(a,
+			model.Intent{Action: model.ActionFix, Targets: item.cause.Objects(), Fixes: []model.FixChoice{choice}}, 0)
 	case look.Verb == model.Describe && look.Object.UID != "":
 		return showStatus(a, look.Object)
 	case look.Verb == model.LookAtManifest:

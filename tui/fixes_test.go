@@ -5,12 +5,11 @@ import (
 	"testing"
 )
 
-func (s *story) copies(phrase string) *story {
+func (s *story) copies(phrase string) {
 	s.Helper()
 	if s.press("c"); !strings.Contains(s.copied, phrase) {
 		s.Errorf("copied %q, want %q in it", s.copied, phrase)
 	}
-	return s
 }
 
 func TestXListsTheFixesAndPreviewsTheChosenOne(t *testing.T) {

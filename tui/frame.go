@@ -47,7 +47,13 @@ func (a *App) header() string {
 		scope = "namespace " + namespace
 	}
 	deleting, stuck := report.Count()
-	right := []narrate.Span{narrate.Plain.Say(fmt.Sprint(deleting, " deleting")), dot, narrate.Plain.Say("0 stuck"), dot, a.liveness()}
+	right := []narrate.Span{
+		narrate.Plain.Say(fmt.Sprint(deleting, " deleting")),
+		dot,
+		narrate.Plain.Say("0 stuck"),
+		dot,
+		a.liveness(),
+	}
 	if stuck > 0 {
 		right[2] = narrate.Danger.Say(fmt.Sprint(stuck, " stuck"))
 	}
@@ -63,7 +69,8 @@ func (a *App) header() string {
 	summary := a.painter.paint(right...) + " "
 	// Which cluster this is matters more than which namespace.
 	name := shorten(phrase.Clean(a.origin.Context), max(a.width-ansi.StringWidth(summary)-10, 12))
-	return ends(a.painter.paint(roleBadge.Say(" limbo "), narrate.Strong.Say(" "+name), narrate.Dim.Say("  "+scope)), summary, a.width)
+	return ends(a.painter.paint(roleBadge.Say(" limbo "), narrate.Strong.Say(" "+name), narrate.Dim.Say("  "+scope)),
+		summary, a.width)
 }
 
 func (a *App) liveness() narrate.Span {
@@ -110,18 +117,18 @@ func (a *App) tabBar() string {
 	return fit(a.painter.paint(spans...), a.width)
 }
 
-// sieveState says what the table is leaving out, and what is marked.
-func (a *App) sieveState() string {
+// criteriaState says what the table is leaving out, and what is marked.
+func (a *App) criteriaState() string {
 	p := a.page()
 	var parts []string
-	if p.sieve.filter != "" {
-		parts = append(parts, "/"+p.sieve.filter)
+	if p.criteria.filter != "" {
+		parts = append(parts, "/"+p.criteria.filter)
 	}
-	if p.sieve.stuckOnly {
+	if p.criteria.stuckOnly {
 		parts = append(parts, "stuck only")
 	}
-	if p.sieve.order != natural {
-		parts = append(parts, p.sieve.order.String())
+	if p.criteria.order != natural {
+		parts = append(parts, p.criteria.order.String())
 	}
 	if len(p.marks) > 0 {
 		parts = append(parts, fmt.Sprint(len(p.marks), " marked"))
@@ -132,8 +139,10 @@ func (a *App) sieveState() string {
 func (a *App) statusLines() []string {
 	const mostLines = 3
 	switch {
-	case a.prompt != nil && a.page().listing.sieve != a.page().sieve:
-		return []string{ends(" "+a.prompt.draw(a.painter, a.width-14), a.painter.paint(narrate.Dim.Say("filtering… ")), a.width)}
+	case a.prompt != nil && a.page().listing.criteria != a.page().criteria:
+		return []string{
+			ends(" "+a.prompt.draw(a.painter, a.width-14), a.painter.paint(narrate.Dim.Say("filtering… ")), a.width),
+		}
 	case a.prompt != nil:
 		return []string{fit(" "+a.prompt.draw(a.painter, a.width-2), a.width)}
 	case a.failure != "":
@@ -146,7 +155,10 @@ func (a *App) statusLines() []string {
 	case a.overlay != nil:
 		return []string{fit(" "+a.painter.Line(a.status), a.width)}
 	}
-	return []string{ends(" "+a.painter.Line(a.status), a.painter.paint(narrate.Accent.Say(shorten(a.sieveState(), a.width/2)))+" ", a.width)}
+	return []string{
+		ends(" "+a.painter.Line(a.status), a.painter.paint(narrate.Accent.Say(shorten(a.criteriaState(), a.width/2)))+" ",
+			a.width),
+	}
 }
 
 // hint is a key with its name, in the footer.
@@ -193,7 +205,9 @@ func (a *App) body(height int) []string {
 		return lines
 	}
 	listHeight := min(p.wantedHeight(), height-height*2/5)
-	return append(p.draw(a.painter, a.now(), a.emptiness(), a.width, listHeight), a.detailPane(a.width, height-listHeight)...)
+	return append(
+		p.draw(a.painter, a.now(), a.emptiness(), a.width, listHeight),
+		a.detailPane(a.width, height-listHeight)...)
 }
 
 // emptiness says why a table has no rows, and what to do about it.
@@ -204,9 +218,10 @@ func (a *App) emptiness() string {
 	case p.needs != feedJournal && a.scene.report.Version == 0:
 		return "Connecting to " + cmp.Or(a.origin.Server, a.origin.Context) + "…"
 	case p.needs != feedJournal && !a.wasSettled || p.busy && len(p.listing.all) == 0:
-		return fmt.Sprintf("Reading the cluster: %d of %d lists are in. Rows appear as they are found.", status.Loaded, status.Total)
-	case len(p.listing.all) > len(p.listing.shown) && p.sieve.filter != "":
-		return "Nothing matches /" + p.sieve.filter + ". Press esc to clear the filter."
+		return fmt.Sprintf("Reading the cluster: %d of %d lists are in. Rows appear as they are found.", status.Loaded,
+			status.Total)
+	case len(p.listing.all) > len(p.listing.shown) && p.criteria.filter != "":
+		return "Nothing matches /" + p.criteria.filter + ". Press esc to clear the filter."
 	case len(p.listing.all) > len(p.listing.shown):
 		return "Nothing here is stuck. Press s to see the rest."
 	case p.needs == feedReport && len(a.scene.report.Gaps) > 0:

@@ -11,9 +11,19 @@ import (
 
 func journalView() view {
 	return view{
-		sections: []section{{"Journal", []column{
-			{title: "WHEN"}, {title: "CONTEXT", name: true, least: 10, yields: 1}, {title: "WRITE", name: true, least: 30}, {title: "RESULT", least: 12},
-		}}},
+		sections: []section{
+			{
+				"Journal",
+				[]column{
+					{
+						title: "WHEN",
+					},
+					{title: "CONTEXT", name: true, least: 10, yields: 1},
+					{title: "WRITE", name: true, least: 30},
+					{title: "RESULT", least: 12},
+				},
+			},
+		},
 		rows: func(s scene) []row {
 			var rows []row
 			for _, entry := range s.journal {
@@ -21,7 +31,8 @@ func journalView() view {
 			}
 			return rows
 		},
-		empty:   always("The journal is empty. Each write to a cluster is recorded here before it is sent; a rehearsal is not."),
+		empty: always("The journal is empty. Each write to a cluster is recorded here before it is sent; " +
+			"a rehearsal is not."),
 		ordered: true,
 		needs:   feedJournal,
 	}
@@ -36,7 +47,12 @@ func entryRow(entry model.JournalEntry) row {
 	return row{
 		id: entry.ID, entry: entry.ID, terms: []string{entry.Title, entry.Context}, since: entry.Time, size: len(entry.Tasks),
 		cells: func(time.Time) []narrate.Span {
-			return []narrate.Span{narrate.Dim.Say(entry.Time.Local().Format(time.DateTime)), narrate.Plain.Say(entry.Context), narrate.Strong.Say(entry.Title), result}
+			return []narrate.Span{
+				narrate.Dim.Say(entry.Time.Local().Format(time.DateTime)),
+				narrate.Plain.Say(entry.Context),
+				narrate.Strong.Say(entry.Title),
+				result,
+			}
 		},
 		detail: func(detailContext) []narrate.Line { return narrate.Entry(entry) },
 	}

@@ -21,16 +21,16 @@ const (
 
 func (o order) String() string { return [...]string{"", "by name", "newest first", "largest first"}[o] }
 
-// sieve is what the user has asked of a table.
-type sieve struct {
+// criteria are what the user has asked of a table.
+type criteria struct {
 	filter    string
 	stuckOnly bool
 	order     order
 }
 
-// listing is a view's rows for one scene and one sieve. It is immutable.
+// listing is a view's rows for one scene and one set of criteria. It is immutable.
 type listing struct {
-	sieve
+	criteria
 	all   []row
 	shown []*row
 	// place finds a row among those shown, and widths holds what each section's columns would like.
@@ -50,24 +50,29 @@ func withFinished(rows, before []row, finished []*model.Object) []row {
 	for _, r := range rows {
 		present[r.id] = true
 	}
+	hasEnded := func(d *model.Deletion) bool { return ended[d.Ref.UID] }
 	merged := make([]row, 0, len(rows)+len(finished))
 	for i, r := range before {
-		if present[r.id] || !ended[r.subject.UID] && !slices.ContainsFunc(r.members, func(d *model.Deletion) bool { return ended[d.Ref.UID] }) {
+		justEnded := ended[r.subject.UID] || slices.ContainsFunc(r.members, hasEnded)
+		if present[r.id] || !justEnded {
 			continue
 		}
-		fill := min(max(i-len(merged), 0), len(rows))
+		// The rows that are still there fill the places above the one that has ended.
+		above := min(max(i-len(merged), 0), len(rows))
+		merged = append(merged, rows[:above]...)
+		rows = rows[above:]
 		r.finished = true
-		merged, rows = append(append(merged, rows[:fill]...), r), rows[fill:]
+		merged = append(merged, r)
 	}
 	return append(merged, rows...)
 }
 
-func list(v view, all []row, s sieve) *listing {
-	l := &listing{sieve: s, all: all}
+func list(v view, all []row, s criteria) *listing {
+	l := &listing{criteria: s, all: all}
 	scores := score(all, s.filter)
 	indexes := make([]int, 0, len(all))
 	for i := range all {
-		if scores[i] != noMatch && (!s.stuckOnly || !all[i].calm) {
+		if scores[i] != noMatch && (!s.stuckOnly || !all[i].notStuck) {
 			indexes = append(indexes, i)
 		}
 	}
@@ -96,9 +101,9 @@ func compare(a, b *row, o order, ordered bool) int {
 		return b.size - a.size
 	case ordered:
 		return 0
-	case a.calm && !b.calm:
+	case a.notStuck && !b.notStuck:
 		return 1
-	case b.calm && !a.calm:
+	case b.notStuck && !a.notStuck:
 		return -1
 	}
 	return a.since.Compare(b.since)

@@ -91,7 +91,7 @@ func deletionRow(s scene, d *model.Deletion, through path) row {
 	r := row{
 		id:        string(d.Ref.UID),
 		terms:     termsOf(d.Object, d.Finalizers, d.Package),
-		calm:      d.State != model.Stuck,
+		notStuck:  d.State != model.Stuck,
 		since:     d.Since,
 		size:      len(d.WaitsFor),
 		subject:   d.Ref,

@@ -9,9 +9,21 @@ import (
 
 func orphansView() view {
 	return view{
-		sections: []section{{"Orphans", []column{
-			{title: "KIND", name: true, least: 12}, {title: "NAME", name: true, least: 24}, {title: "SWEEP"}, {title: "LEFT BEHIND BECAUSE", least: 24},
-		}}},
+		sections: []section{
+			{
+				"Orphans",
+				[]column{
+					{
+						title: "KIND",
+						name:  true,
+						least: 12,
+					},
+					{title: "NAME", name: true, least: 24},
+					{title: "SWEEP"},
+					{title: "LEFT BEHIND BECAUSE", least: 24},
+				},
+			},
+		},
 		rows: func(s scene) []row {
 			var rows []row
 			for i := range s.report.Orphans {
@@ -29,15 +41,26 @@ func orphanRow(report *model.Report, orphan *model.Orphan) row {
 		sweep = narrate.Good.Say("safe")
 	}
 	return row{
-		id: string(orphan.Subject.UID), terms: []string{orphan.Subject.String()}, subject: orphan.Subject, targets: one(orphan.Subject), sweep: orphan.Sweepable,
-		report: report, causes: just(&orphan.Cause),
+		id:      string(orphan.Subject.UID),
+		terms:   []string{orphan.Subject.String()},
+		subject: orphan.Subject,
+		targets: one(orphan.Subject),
+		sweep:   orphan.Sweepable,
+		report:  report,
+		causes:  just(&orphan.Cause),
 		cells: func(time.Time) []narrate.Span {
-			return []narrate.Span{narrate.Plain.Say(orphan.Subject.Kind), narrate.Strong.Say(orphan.Subject.Path()), sweep, narrate.Plain.Say(narrate.Summary(report, &orphan.Cause))}
+			return []narrate.Span{
+				narrate.Plain.Say(orphan.Subject.Kind),
+				narrate.Strong.Say(orphan.Subject.Path()),
+				sweep,
+				narrate.Plain.Say(narrate.Summary(report, &orphan.Cause)),
+			}
 		},
 		detail: func(c detailContext) []narrate.Line {
 			fix := c.why(report).Cause(&orphan.Cause)
 			if orphan.Sweepable {
-				fix = append(fix, narrate.Labelled(narrate.Warning.Say("ctrl-d"), narrate.Plain.Say("Sweep it, after checking once more that nothing has come to use it.")))
+				fix = append(fix, narrate.Labelled(narrate.Warning.Say("ctrl-d"), narrate.Plain.Say("Sweep it, after checking "+
+					"once more that nothing has come to use it.")))
 			}
 			return narrate.Paragraphs([]narrate.Line{narrate.Orphan(report, orphan)}, fix)
 		},

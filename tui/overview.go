@@ -83,13 +83,13 @@ func guardRow(s scene, guard *model.Cause) row {
 func subjectRow(s scene, cause *model.Cause) row {
 	ref := cause.Subject
 	return row{
-		id:      string(ref.UID),
-		terms:   []string{ref.String()},
-		calm:    true,
-		subject: ref,
-		targets: one(ref),
-		report:  s.report,
-		causes:  just(cause),
+		id:       string(ref.UID),
+		terms:    []string{ref.String()},
+		notStuck: true,
+		subject:  ref,
+		targets:  one(ref),
+		report:   s.report,
+		causes:   just(cause),
 		cells: func(time.Time) []narrate.Span {
 			return []narrate.Span{narrate.Plain.Say(ref.Kind), narrate.Strong.Say(ref.Path()), narrate.Accent.Say("cause")}
 		},

@@ -13,8 +13,8 @@ import (
 // page is a view with the user's place in it. The cursor and the marks hold IDs, never row numbers.
 type page struct {
 	view
-	sieve   sieve
-	listing *listing
+	criteria criteria
+	listing  *listing
 	// stale says that the scene has changed since the rows were made; busy, that a listing is being made.
 	stale, busy bool
 
@@ -29,7 +29,13 @@ type page struct {
 }
 
 func newPage(v view) *page {
-	return &page{view: v, stale: true, listing: list(v, nil, sieve{}), marks: map[string]*row{}, offsets: make([]int, len(v.sections))}
+	return &page{
+		view:    v,
+		stale:   true,
+		listing: list(v, nil, criteria{}),
+		marks:   map[string]*row{},
+		offsets: make([]int, len(v.sections)),
+	}
 }
 
 // listedMsg brings a listing that was made off the main loop.
@@ -45,10 +51,10 @@ const smallScene = 1500
 
 // refresh brings the listing up to date: at once if that is quick, else by a command.
 func (p *page) refresh(s scene) tea.Cmd {
-	if p.busy || !p.stale && p.listing.sieve == p.sieve {
+	if p.busy || !p.stale && p.listing.criteria == p.criteria {
 		return nil
 	}
-	v, before, sieve, stale, asked := p.view, p.listing.all, p.sieve, p.stale, maps.Clone(p.marks)
+	v, before, criteria, stale, asked := p.view, p.listing.all, p.criteria, p.stale, maps.Clone(p.marks)
 	work := func() listedMsg {
 		all := before
 		if stale {
@@ -60,10 +66,14 @@ func (p *page) refresh(s scene) tea.Cmd {
 				marks[all[i].id] = &all[i]
 			}
 		}
-		return listedMsg{p, list(v, all, sieve), asked, marks}
+		return listedMsg{p, list(v, all, criteria), asked, marks}
 	}
 	p.stale = false
-	if size := max(len(before), len(s.report.Deletions)+len(s.report.Orphans)); size <= smallScene && (v.needs != feedObjects || len(s.objects) <= smallScene) {
+	size := max(len(before), len(s.report.Deletions)+len(s.report.Orphans))
+	if v.needs == feedObjects {
+		size = max(size, len(s.objects))
+	}
+	if size <= smallScene {
 		p.take(work())
 		return nil
 	}
@@ -72,13 +82,13 @@ func (p *page) refresh(s scene) tea.Cmd {
 }
 
 func (p *page) take(msg listedMsg) {
-	was, resifted := p.listing.place[p.cursor], msg.listing.filter != p.listing.filter
+	was, refiltered := p.listing.place[p.cursor], msg.listing.filter != p.listing.filter
 	_, kept := msg.listing.place[p.cursor]
 	if next := p.successor(msg.listing); next != nil {
 		p.cursor, kept = next.id, true
 	}
 	switch {
-	case resifted || p.cursor == "" || !kept && msg.listing.sieve != p.listing.sieve:
+	case refiltered || p.cursor == "" || !kept && msg.listing.criteria != p.listing.criteria:
 		p.cursor, p.jumped = "", false
 	case !kept:
 		p.cursor, p.jumped = "", false

@@ -33,7 +33,9 @@ func NewPainter(t themes.Theme) Painter {
 		return ink{on, off}
 	}
 	var p Painter
-	for _, style := range []lipgloss.Style{t.Plain, t.Dim, t.Strong, t.Accent, t.Good, t.Warning, t.Danger, t.Code, t.Border, t.Badge, t.Match} {
+	for _, style := range []lipgloss.Style{
+		t.Plain, t.Dim, t.Strong, t.Accent, t.Good, t.Warning, t.Danger, t.Code, t.Border, t.Badge, t.Match,
+	} {
 		p.plain, p.selected = append(p.plain, mix(style)), append(p.selected, mix(style.Inherit(t.Cursor)))
 	}
 	return p
@@ -95,7 +97,8 @@ func (p Painter) wrap(lines []narrate.Line, width int) []string {
 			var run strings.Builder
 			flush := func() { row += p.paint(span.Role.Say(run.String())); run.Reset() }
 			for word := range strings.SplitAfterSeq(phrase.Clean(span.Text), " ") {
-				if size := ansi.StringWidth(strings.TrimSuffix(word, " ")); used+size > width && size > 0 && (size <= width-indent || used >= width) {
+				size := ansi.StringWidth(strings.TrimSuffix(word, " "))
+				if used+size > width && size > 0 && (size <= width-indent || used >= width) {
 					flush()
 					newRow()
 				}

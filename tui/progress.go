@@ -27,7 +27,9 @@ type progress struct {
 func apply(a *App, plan *model.Plan) tea.Cmd {
 	ctx, stop := context.WithCancel(a.ctx)
 	monitor := a.monitor
-	p := &progress{plan: plan, stop: stop, begin: sync.OnceValues(func() (model.Run, error) { return monitor.Apply(ctx, plan) })}
+	p := &progress{plan: plan, stop: stop, begin: sync.OnceValues(func() (model.Run, error) {
+		return monitor.Apply(ctx, plan)
+	})}
 	a.overlay = p
 	return p.next(a)
 }
@@ -67,7 +69,8 @@ func (p *progress) notSent(a *App, err error) tea.Cmd {
 	switch {
 	case errors.As(err, &grew):
 		again := &dialog{cancel: func() {}}
-		warning := narrate.Labelled(narrate.Danger.Say("Changed"), narrate.Plain.Say("The cluster has changed, and this now does more than you confirmed. Nothing was sent."))
+		warning := narrate.Labelled(narrate.Danger.Say("Changed"), narrate.Plain.Say("The cluster has changed, "+
+			"and this now does more than you confirmed. Nothing was sent."))
 		again.show(grew.Plan, narrate.Paragraphs([]narrate.Line{warning}, narrate.Plan(grew.Plan)))
 		return p.leave(a, again)
 	case p.stopping:
@@ -104,7 +107,10 @@ func (p *progress) press(_ *App, key tea.KeyMsg) tea.Cmd {
 func (p *progress) draw(painter Painter, width, height int) []string {
 	done := len(p.outcomes)
 	total := max(len(p.plan.Tasks)+len(p.plan.Skipped), done)
-	lines := []narrate.Line{narrate.Text(append(narrate.Bar(done, total, 40), narrate.Plain.Say(fmt.Sprintf("  %d of %d", done, total)))...), {}}
+	lines := []narrate.Line{
+		narrate.Text(append(narrate.Bar(done, total, 40), narrate.Plain.Say(fmt.Sprintf("  %d of %d", done, total)))...),
+		{},
+	}
 	if p.stopping {
 		lines[1] = narrate.Text(narrate.Warning.Say("Stopping: what was sent is being read back."))
 	} else if awaits := p.plan.StepsOf(model.VerbAwait); len(awaits) > 0 {

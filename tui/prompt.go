@@ -31,7 +31,9 @@ func (f *field) press(key tea.KeyMsg) { f.Model, _ = f.Update(key) }
 func (f *field) spans(width int) []narrate.Span {
 	text := []rune(f.Value())
 	return []narrate.Span{
-		narrate.Strong.Say(shorten(string(text[:f.Position()]), width-1)), narrate.Accent.Say("▏"), narrate.Strong.Say(string(text[f.Position():])),
+		narrate.Strong.Say(shorten(string(text[:f.Position()]), width-1)),
+		narrate.Accent.Say("▏"),
+		narrate.Strong.Say(string(text[f.Position():])),
 	}
 }
 
@@ -70,7 +72,7 @@ func (p *prompt) draw(painter Painter, width int) string {
 
 func startFilter(a *App) {
 	a.prompt = &prompt{label: "/", field: newField(""), changed: func(a *App, text string) {
-		a.page().sieve.filter, a.detailScroll = strings.TrimSpace(text), 0
+		a.page().criteria.filter, a.detailScroll = strings.TrimSpace(text), 0
 	}}
 }
 
@@ -84,6 +86,7 @@ func askPriority(a *App) {
 			a.fail(err.Error())
 			return nil
 		}
-		return openDialog(a, model.Intent{Action: model.ActionPriority, Targets: chosen.targets, Priority: &priority}, chosen.hidden)
+		return openDialog(a, model.Intent{Action: model.ActionPriority, Targets: chosen.targets, Priority: &priority},
+			chosen.hidden)
 	}}
 }

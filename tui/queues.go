@@ -10,10 +10,23 @@ import (
 
 func queuesView() view {
 	return view{
-		sections: []section{{"Queues", []column{
-			{title: "CLUSTER", name: true, least: 8}, {title: "STAGE", least: 12}, {title: "KIND", name: true, least: 12, yields: 2},
-			{title: "NAME", name: true, least: 20}, {title: "STATE"}, {title: "NOTE", least: 20, yields: 1},
-		}}},
+		sections: []section{
+			{
+				"Queues",
+				[]column{
+					{
+						title: "CLUSTER",
+						name:  true,
+						least: 8,
+					},
+					{title: "STAGE", least: 12},
+					{title: "KIND", name: true, least: 12, yields: 2},
+					{title: "NAME", name: true, least: 20},
+					{title: "STATE"},
+					{title: "NOTE", least: 20, yields: 1},
+				},
+			},
+		},
 		rows: func(s scene) []row {
 			surprises := map[model.UID][]string{}
 			for _, fact := range s.report.Facts {
@@ -51,7 +64,14 @@ func queueRow(s scene, cluster model.Ref, stage model.Stage, o *model.Object, no
 	}
 	r.id, r.terms = string(cluster.UID)+r.id, append(r.terms, cluster.String())
 	r.cells = func(time.Time) []narrate.Span {
-		return []narrate.Span{narrate.Plain.Say(cluster.Name), turn, narrate.Plain.Say(o.Type.Kind), narrate.Strong.Say(o.Name), state, narrate.Warning.Say(note)}
+		return []narrate.Span{
+			narrate.Plain.Say(cluster.Name),
+			turn,
+			narrate.Plain.Say(o.Type.Kind),
+			narrate.Strong.Say(o.Name),
+			state,
+			narrate.Warning.Say(note),
+		}
 	}
 	return r
 }

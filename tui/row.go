@@ -54,10 +54,10 @@ type row struct {
 	detail  func(detailContext) []narrate.Line
 	// terms are what the filter matches. The first is the row's name.
 	terms, folded []string
-	// calm rows are left out by "stuck only".
-	calm  bool
-	since time.Time
-	size  int
+	// notStuck rows are left out by "stuck only".
+	notStuck bool
+	since    time.Time
+	size     int
 
 	// subject is what y and d show.
 	subject model.Ref

@@ -117,7 +117,8 @@ const refeedAfter = 2 * time.Second
 
 // supply fetches what the page on screen is drawn from, if that is out of date.
 func (s *session) supply(p *page, journal model.Journal) tea.Cmd {
-	if !s.outdated[p.needs] || p.needs == feedObjects && len(s.scene.objects) > smallScene && time.Since(s.fed[p.needs]) < refeedAfter {
+	if !s.outdated[p.needs] ||
+		p.needs == feedObjects && len(s.scene.objects) > smallScene && time.Since(s.fed[p.needs]) < refeedAfter {
 		return nil
 	}
 	needs := p.needs

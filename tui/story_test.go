@@ -52,7 +52,11 @@ func open(t testing.TB, source model.Source, err error) *story {
 	s := &story{TB: t, source: source, messages: make(chan tea.Msg, 16)}
 	monitor, _ := s.Connect("")
 	s.app = tui.New(tui.Options{
-		Monitor: monitor, Clusters: s, Journal: journal.Journal{Dir: t.TempDir()}, Systems: cmd.Systems, Copy: func(text string) { s.copied = text },
+		Monitor:  monitor,
+		Clusters: s,
+		Journal:  journal.Journal{Dir: t.TempDir()},
+		Systems:  cmd.Systems,
+		Copy:     func(text string) { s.copied = text },
 	})
 	t.Cleanup(func() { _ = s.app.Close() })
 	s.run(s.app.Init())
@@ -95,8 +99,15 @@ func (s *story) resize(width, height int) *story {
 }
 
 var namedKeys = map[string]tea.KeyType{
-	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "space": tea.KeySpace, "right": tea.KeyRight, "left": tea.KeyLeft, "tab": tea.KeyTab,
-	"ctrl-a": tea.KeyCtrlA, "ctrl-d": tea.KeyCtrlD, "ctrl-o": tea.KeyCtrlO,
+	"enter":  tea.KeyEnter,
+	"esc":    tea.KeyEsc,
+	"space":  tea.KeySpace,
+	"right":  tea.KeyRight,
+	"left":   tea.KeyLeft,
+	"tab":    tea.KeyTab,
+	"ctrl-a": tea.KeyCtrlA,
+	"ctrl-d": tea.KeyCtrlD,
+	"ctrl-o": tea.KeyCtrlO,
 }
 
 // press takes the names of keys, and text to type.

@@ -39,7 +39,9 @@ func pickContext(a *App, typed string) tea.Cmd {
 		a.fail("A dump has no other context. Start limbo without --from or --demo to reach a cluster.")
 		return nil
 	}
-	p := &picker{title: "Context", field: newField(typed), pick: func(a *App, name string) tea.Cmd { return a.connect(name, "") }}
+	p := &picker{title: "Context", field: newField(typed), pick: func(a *App, name string) tea.Cmd {
+		return a.connect(name, "")
+	}}
 	return p.open(a, func(context.Context) ([]string, error) { return a.options.Clusters.Contexts() })
 }
 
@@ -167,7 +169,9 @@ func (*connectedMsg) SetStderr(io.Writer) {}
 // connect switches before the next key is read, so that no key meant for one cluster goes to another.
 // Connect sends nothing, and so does not wait.
 func (a *App) connect(context, namespace string) tea.Cmd {
-	msg := &connectedMsg{namespace: namespace, connect: func() (model.Monitor, error) { return a.options.Clusters.Connect(context) }}
+	msg := &connectedMsg{namespace: namespace, connect: func() (model.Monitor, error) {
+		return a.options.Clusters.Connect(context)
+	}}
 	if a.options.Clusters.MayPrompt(context) {
 		return tea.Exec(msg, func(error) tea.Msg { return *msg })
 	}
@@ -181,7 +185,7 @@ func (a *App) connected(msg connectedMsg) tea.Cmd {
 		return nil
 	}
 	a.stop()
-	a.closing.Go(a.session.close)
+	a.closing.Go(a.close)
 	a.session = newSession(msg.monitor, msg.namespace, a.options.Systems)
 	a.switched, a.prompt, a.failure, a.status = true, nil, "", narrate.Line{}
 	return a.nextReport()

@@ -40,12 +40,14 @@ type crdNames struct {
 // add takes one object. The items of a typed List, as the server sends them, have no kind of their own.
 func (b *builder) add(tree record.Tree, list envelope) error {
 	object := unstructured.Unstructured{Object: tree}
-	apiVersion, kind := cmp.Or(object.GetAPIVersion(), list.APIVersion), cmp.Or(object.GetKind(), strings.TrimSuffix(list.Kind, "List"))
+	apiVersion := cmp.Or(object.GetAPIVersion(), list.APIVersion)
+	kind := cmp.Or(object.GetKind(), strings.TrimSuffix(list.Kind, "List"))
 	if _, hasMetadata := tree["metadata"]; apiVersion == "" || kind == "" || !hasMetadata {
 		if b.lenient {
 			return nil
 		}
-		return errors.New("this is not a Kubernetes object, which has apiVersion, kind and metadata; use kubectl get -o yaml or -o json")
+		return errors.New("this is not a Kubernetes object, which has apiVersion, kind and metadata; " +
+			"use kubectl get -o yaml or -o json")
 	}
 	if b.snapshot != nil {
 		return errMixed
@@ -80,15 +82,31 @@ func (b *builder) add(tree record.Tree, list envelope) error {
 }
 
 func isLater(a, b *model.Object) bool {
-	return cmp.Or(a.Created.Compare(b.Created), len(a.ResourceVersion)-len(b.ResourceVersion), cmp.Compare(a.ResourceVersion, b.ResourceVersion)) > 0
+	return cmp.Or(a.Created.Compare(b.Created), len(a.ResourceVersion)-len(b.ResourceVersion),
+		cmp.Compare(a.ResourceVersion, b.ResourceVersion)) > 0
 }
 
 // shortNames holds kubectl's for the kinds that are most often stuck.
 var shortNames = map[string][]string{
-	"namespaces": {"ns"}, "pods": {"po"}, "nodes": {"no"}, "services": {"svc"}, "configmaps": {"cm"}, "serviceaccounts": {"sa"},
-	"persistentvolumeclaims": {"pvc"}, "persistentvolumes": {"pv"}, "replicationcontrollers": {"rc"}, "endpoints": {"ep"},
-	"deployments.apps": {"deploy"}, "replicasets.apps": {"rs"}, "statefulsets.apps": {"sts"}, "daemonsets.apps": {"ds"},
-	"cronjobs.batch": {"cj"}, "ingresses.networking.k8s.io": {"ing"}, "storageclasses.storage.k8s.io": {"sc"},
+	"namespaces": {
+		"ns",
+	},
+	"pods":                          {"po"},
+	"nodes":                         {"no"},
+	"services":                      {"svc"},
+	"configmaps":                    {"cm"},
+	"serviceaccounts":               {"sa"},
+	"persistentvolumeclaims":        {"pvc"},
+	"persistentvolumes":             {"pv"},
+	"replicationcontrollers":        {"rc"},
+	"endpoints":                     {"ep"},
+	"deployments.apps":              {"deploy"},
+	"replicasets.apps":              {"rs"},
+	"statefulsets.apps":             {"sts"},
+	"daemonsets.apps":               {"ds"},
+	"cronjobs.batch":                {"cj"},
+	"ingresses.networking.k8s.io":   {"ing"},
+	"storageclasses.storage.k8s.io": {"sc"},
 	"customresourcedefinitions.apiextensions.k8s.io": {"crd", "crds"},
 }
 
@@ -117,7 +135,14 @@ func (b *builder) noteNames(crd model.Body) {
 
 // pastFields record when something happened. Others, a deletionTimestamp among them, can lie ahead.
 var pastFields = []string{
-	"creationTimestamp", "time", "lastTransitionTime", "lastUpdateTime", "lastHeartbeatTime", "renewTime", "lastTimestamp", "eventTime",
+	"creationTimestamp",
+	"time",
+	"lastTransitionTime",
+	"lastUpdateTime",
+	"lastHeartbeatTime",
+	"renewTime",
+	"lastTimestamp",
+	"eventTime",
 }
 
 func (b *builder) noteTimes(value any) {
@@ -149,14 +174,17 @@ func (b *builder) noteTime(moment time.Time) {
 // discovery makes up what a server would have said: each kind in the dump, the core group first.
 func (b *builder) discovery() model.Discovery {
 	types := slices.SortedFunc(maps.Values(b.types), func(x, y *model.Type) int {
-		return cmp.Or(strings.Count(x.Group, ".")-strings.Count(y.Group, "."), cmp.Compare(x.Group, y.Group), cmp.Compare(x.Kind, y.Kind), cmp.Compare(y.Version, x.Version))
+		return cmp.Or(strings.Count(x.Group, ".")-strings.Count(y.Group, "."), cmp.Compare(x.Group, y.Group),
+			cmp.Compare(x.Kind, y.Kind), cmp.Compare(y.Version, x.Version))
 	})
 	for _, t := range types {
 		if names, known := b.crdNames[t.GroupKind()]; known {
 			t.Resource, t.ShortNames = names.Plural, names.ShortNames
 		}
 	}
-	return model.Discovery{Types: slices.CompactFunc(types, func(x, y *model.Type) bool { return x.GroupKind() == y.GroupKind() })}
+	return model.Discovery{Types: slices.CompactFunc(types, func(x, y *model.Type) bool {
+		return x.GroupKind() == y.GroupKind()
+	})}
 }
 
 var errMixed = errors.New("a snapshot has to be read by itself, not with other objects")

@@ -55,7 +55,12 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 			Flags: pairs.List{{Key: "context", Value: placeholder}},
 		},
 	}
-	b := &builder{Source: s, types: map[schema.GroupVersionKind]*model.Type{}, crdNames: map[model.Kind]crdNames{}, ceiling: time.Now()}
+	b := &builder{
+		Source:   s,
+		types:    map[schema.GroupVersionKind]*model.Type{},
+		crdNames: map[model.Kind]crdNames{},
+		ceiling:  time.Now(),
+	}
 	if err := read(b); err != nil {
 		return nil, err
 	}
@@ -63,7 +68,8 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 		return nil, fmt.Errorf("%s: %w", name, errEmpty)
 	}
 	if snapshot := s.snapshot; snapshot != nil {
-		s.served, s.now = model.Discovery{Types: snapshot.Types, Failed: snapshot.Undiscovered}, cmp.Or(options.Now, snapshot.Now)
+		s.served = model.Discovery{Types: snapshot.Types, Failed: snapshot.Undiscovered}
+		s.now = cmp.Or(options.Now, snapshot.Now)
 		s.origin.Namespace, s.origin.Extent = cmp.Or(snapshot.Extent, snapshot.Namespace, "default"), snapshot.Extent
 	} else {
 		s.served, s.now, s.origin.Partial = b.discovery(), cmp.Or(options.Now, b.newest, b.ceiling), true

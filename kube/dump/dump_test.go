@@ -29,7 +29,8 @@ func bodies(t *testing.T, source *dump.Source) []model.Body {
 }
 
 func version(resourceVersion string) string {
-	return `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"p","namespace":"a","resourceVersion":"` + resourceVersion + `"}}`
+	return `{"apiVersion":"v1","kind":"Pod","metadata":{"name":"p","namespace":"a","resourceVersion":"` +
+		resourceVersion + `"}}`
 }
 
 func TestEachFormGivesTheLaterCopyOfAnObject(t *testing.T) {
@@ -52,7 +53,10 @@ func TestARehearsalChangesCreatesAndRemoves(t *testing.T) {
 	pod := before[0].Object
 	paused := model.NewField(true, "spec", "paused")
 	created := &model.Object{Type: pod.Type, Namespace: "a", Name: "new"}
-	source.Rehearse([]model.Change{{Object: pod, Fields: []model.Field{paused}}, {Object: created, Manifest: []byte("{}")}})
+	source.Rehearse([]model.Change{
+		{Object: pod, Fields: []model.Field{paused}},
+		{Object: created, Manifest: []byte("{}")},
+	})
 	if after := bodies(t, source); len(after) != 2 || !patch.Holds(after[0].JSON, paused) || after[1].Object.UID == "" {
 		t.Errorf("got %s", model.JSON(after))
 	}

@@ -21,6 +21,9 @@ import (
 	"github.com/limbo/limbo/model/record"
 )
 
+// extensions are those of the files that are read from a folder.
+var extensions = []string{".yaml", ".yml", ".json"}
+
 // MaxBytes is the most that limbo reads of a dump, over all of its files.
 const MaxBytes = 512 << 20
 
@@ -43,7 +46,7 @@ func (b *builder) readPath(root string) error {
 			return fmt.Errorf("%s: %w", root, err)
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case hidden || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
+		case hidden || entry.IsDir() || !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))):
 			return nil
 		}
 		return b.readFile(filepath.Join(root, path))

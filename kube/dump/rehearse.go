@@ -43,7 +43,8 @@ func (s *Source) edited(body model.Body, change model.Change) model.Body {
 	meta.ManagedFields = nil
 	// A merge patch has to name what it takes away.
 	body.JSON = patch.Apply(body.JSON, change.Fields...)
-	body.JSON = patch.Apply(body.JSON, model.Removal("metadata", "finalizers"), model.Removal("metadata", "ownerReferences"))
+	body.JSON = patch.Apply(body.JSON, model.Removal("metadata", "finalizers"),
+		model.Removal("metadata", "ownerReferences"))
 	body.JSON = patch.Apply(body.JSON, model.Field{Path: []string{"metadata"}, Value: model.JSON(meta)})
 	body.Object = &o
 	return body

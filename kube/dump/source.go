@@ -53,7 +53,8 @@ func (s *Source) recorded(want model.Want) error {
 	}
 	for _, read := range s.snapshot.Scopes {
 		switch {
-		case read.Resource != resource || !(model.Key{Kind: scope.Kind, Namespace: read.Namespace, Name: read.Name}).Covers(scope):
+		case read.Resource != resource,
+			!(model.Key{Kind: scope.Kind, Namespace: read.Namespace, Name: read.Name}).Covers(scope):
 		case read.Error == "":
 			return nil
 		case read.Forbidden:

@@ -62,11 +62,15 @@ func TestAPlanThatHasGrownIsNotSent(t *testing.T) {
 	r := newRig(t, shared(t), "grown")
 	r.client.Create("grown", configMap("owner", ""))
 	e := start(t, r.config())
-	p := mustPlan(t, e, model.Intent{Action: model.ActionDelete, Targets: []model.Ref{refOf(r.client.Get("configmap grown/owner"))}})
+	p := mustPlan(t, e, model.Intent{
+		Action:  model.ActionDelete,
+		Targets: []model.Ref{refOf(r.client.Get("configmap grown/owner"))},
+	})
 	r.client.Create("grown", configMap("child", "ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: owner}]"))
 
 	var grew *model.PlanGrewError
-	if _, err := e.Apply(t.Context(), p); !errors.As(err, &grew) || grew.Plan.Level != model.Wide || r.client.Get("configmap grown/owner") == nil {
+	if _, err := e.Apply(t.Context(), p); !errors.As(err, &grew) || grew.Plan.Level != model.Wide ||
+		r.client.Get("configmap grown/owner") == nil {
 		t.Fatalf("got %v", err)
 	}
 	mustApply(t, e, grew.Plan)
@@ -74,7 +78,9 @@ func TestAPlanThatHasGrownIsNotSent(t *testing.T) {
 }
 
 func TestAWriteWhoseAnswerIsLostIsReadBack(t *testing.T) {
-	for namespace, want := range map[string]model.Result{"landed": model.ResultGone, "landed-then-500": model.ResultGone, "not-landed": model.ResultFailed} {
+	for namespace, want := range map[string]model.Result{
+		"landed": model.ResultGone, "landed-then-500": model.ResultGone, "not-landed": model.ResultFailed,
+	} {
 		t.Run(namespace, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, shared(t), namespace)
@@ -93,11 +99,13 @@ func TestAWriteWhoseAnswerIsLostIsReadBack(t *testing.T) {
 				}
 				w.Header().Set("Content-Type", "application/json")
 				w.WriteHeader(http.StatusInternalServerError)
-				_, _ = fmt.Fprint(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","code":500,"message":"etcdserver: request timed out"}`)
+				_, _ = fmt.Fprint(w,
+					`{"apiVersion":"v1","kind":"Status","status":"Failure","code":500,"message":"etcdserver: request timed out"}`)
 			})
 			e := start(t, r.config())
 			target := refOf(r.client.Get("configmap " + namespace + "/held"))
-			outcome := mustApply(t, e, mustPlan(t, e, model.Intent{Action: model.ActionFinalize, AllFinalizers: true, Targets: []model.Ref{target}}))[0]
+			intent := model.Intent{Action: model.ActionFinalize, AllFinalizers: true, Targets: []model.Ref{target}}
+			outcome := mustApply(t, e, mustPlan(t, e, intent))[0]
 			if outcome.Result != want || sent.Load() != 1 {
 				t.Errorf("got %s, after %d writes", outcome, sent.Load())
 			}

@@ -36,11 +36,19 @@ func TestMain(m *testing.M) {
 
 func start(t testing.TB, config *rest.Config) *engine.Engine {
 	t.Helper()
-	source, err := live.New(live.Options{Config: config, Origin: model.Origin{Context: "test", Server: config.Host, Namespace: "default"}})
+	source, err := live.New(live.Options{
+		Config: config,
+		Origin: model.Origin{Context: "test", Server: config.Host, Namespace: "default"},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := engine.New(engine.Options{Source: source, Planner: planner, Journal: journal.Journal{Dir: t.TempDir()}, Clock: clock.RealClock{}})
+	e := engine.New(engine.Options{
+		Source:  source,
+		Planner: planner,
+		Journal: journal.Journal{Dir: t.TempDir()},
+		Clock:   clock.RealClock{},
+	})
 	t.Cleanup(func() { _ = e.Close() })
 	return e
 }
@@ -125,7 +133,13 @@ func stick(c *kubetest.Client, namespace string, names ...string) {
 }
 
 func refOf(o *kubetest.Object) model.Ref {
-	return model.Ref{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName(), UID: o.GetUID()}
+	return model.Ref{
+		APIVersion: o.GetAPIVersion(),
+		Kind:       o.GetKind(),
+		Namespace:  o.GetNamespace(),
+		Name:       o.GetName(),
+		UID:        o.GetUID(),
+	}
 }
 
 func mustPlan(t testing.TB, e *engine.Engine, intent model.Intent) *model.Plan {

@@ -136,7 +136,8 @@ func TestAUserWhoMayListButNotWatch(t *testing.T) {
 	r := newRig(t, shared(t), "unwatched")
 	stick(r.client, "unwatched", "held")
 	r.client.Create("unwatched", `
-{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: lister}, rules: [{apiGroups: [""], resources: [configmaps], verbs: [list]}]}
+{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: lister},
+  rules: [{apiGroups: [""], resources: [configmaps], verbs: [list]}]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -164,12 +165,17 @@ func TestCRDsAreFollowedAsTheyComeChangeAndGo(t *testing.T) {
 	r := newRig(t, kubetest.Start(t, kubetest.Options{Bare: true}), "lamps")
 	r.follow("").shows()
 
-	r.client.Create("lamps", kubetest.CRD("late.example.com/v1", "Lamp")+"---\n{apiVersion: late.example.com/v1, kind: Lamp, metadata: {name: desk, "+held+"}}")
+	r.client.Create("lamps", kubetest.CRD("late.example.com/v1", "Lamp")+"---\n{apiVersion: late.example.com/v1, "+
+		"kind: Lamp, metadata: {name: desk, "+held+"}}")
 	r.client.Delete("lamp lamps/desk")
 	r.shows("desk")
 
 	const schema = "schema: {openAPIV3Schema: {type: object}}"
-	r.client.Patch(crd, "spec: {versions: [{name: v1, served: false, storage: true, "+schema+"}, {name: v2, served: true, storage: false, "+schema+"}]}")
+	r.client.Patch(
+		crd,
+		"spec: {versions: [{name: v1, served: false, storage: true, "+schema+"}, "+
+			"{name: v2, served: true, storage: false, "+schema+"}]}",
+	)
 	r.until("it is read through the new version", func(report *model.Report) bool {
 		return len(report.Deletions) == 1 && report.Deletions[0].Ref.APIVersion == "late.example.com/v2"
 	})
@@ -184,7 +190,8 @@ func TestCRDsAreFollowedAsTheyComeChangeAndGo(t *testing.T) {
 func TestALiveObjectsNewLabelReachesTheReport(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, shared(t), "relabel")
-	r.client.Create("relabel", `{apiVersion: v1, kind: Secret, metadata: {name: record, labels: {owner: helm, name: a, status: deployed}}}`)
+	r.client.Create("relabel",
+		`{apiVersion: v1, kind: Secret, metadata: {name: record, labels: {owner: helm, name: a, status: deployed}}}`)
 	r.follow("relabel").shows()
 	r.client.Patch("secret relabel/record", "metadata: {labels: {status: uninstalling}}")
 	r.until("the release is an orphan", func(report *model.Report) bool { return len(report.Orphans) == 1 })

@@ -25,7 +25,8 @@ func randomGraph(random *rand.Rand) (manifests string, size int) {
 	for i := range size {
 		var owners, finalizers []string
 		for _, owner := range random.Perm(i)[:min(i, []int{0, 1, 1, 1, 1, 1, 2, 2}[random.IntN(8)])] {
-			owners = append(owners, fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, name: n%d, blockOwnerDeletion: %t}", owner, random.IntN(4) > 0))
+			owners = append(owners, fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, name: n%d, "+
+				"blockOwnerDeletion: %t}", owner, random.IntN(4) > 0))
 		}
 		if random.IntN(4) == 0 {
 			finalizers = append(finalizers, "example.com/hold")
@@ -33,7 +34,8 @@ func randomGraph(random *rand.Rand) (manifests string, size int) {
 		if random.IntN(12) == 0 {
 			finalizers = append(finalizers, model.FinalizerForeground)
 		}
-		manifests += configMap(fmt.Sprint("n", i), "ownerReferences: ["+strings.Join(owners, ", ")+"], finalizers: ["+strings.Join(finalizers, ", ")+"]")
+		manifests += configMap(fmt.Sprint("n", i),
+			"ownerReferences: ["+strings.Join(owners, ", ")+"], finalizers: ["+strings.Join(finalizers, ", ")+"]")
 	}
 	return manifests, size
 }
@@ -42,7 +44,8 @@ func randomGraph(random *rand.Rand) (manifests string, size int) {
 func observe(c *kubetest.Client, namespace string) map[string]string {
 	states := map[string]string{}
 	for _, o := range c.List("configmap", namespace) {
-		if states[o.GetName()] = fmt.Sprint("live, owned: ", len(o.GetOwnerReferences()) > 0); o.GetDeletionTimestamp() != nil {
+		states[o.GetName()] = fmt.Sprint("live, owned: ", len(o.GetOwnerReferences()) > 0)
+		if o.GetDeletionTimestamp() != nil {
 			states[o.GetName()] = fmt.Sprint("waiting on ", slices.Sorted(slices.Values(o.GetFinalizers())))
 		}
 	}
@@ -85,7 +88,11 @@ func TestTheForecastIsWhatTheGarbageCollectorDoes(t *testing.T) {
 
 			target := c.Get(fmt.Sprintf("configmap %s/n%d", namespace, random.IntN(size)*random.IntN(2)/2))
 			e := start(t, plane.Config())
-			p := mustPlan(t, e, model.Intent{Action: model.ActionDelete, Policy: model.Policies[random.IntN(3)], Targets: []model.Ref{refOf(target)}})
+			p := mustPlan(t, e, model.Intent{
+				Action:  model.ActionDelete,
+				Policy:  model.Policies[random.IntN(3)],
+				Targets: []model.Ref{refOf(target)},
+			})
 			atRest, inTheEnd := predict(observe(c, namespace), p.Forecast)
 			mustApply(t, e, p)
 
@@ -96,7 +103,8 @@ func TestTheForecastIsWhatTheGarbageCollectorDoes(t *testing.T) {
 						t.Logf("%s\n%s\nforecast: %v\nserver:   %v", manifests, p.Steps()[0], want, observe(c, namespace))
 					}
 				}()
-				kubetest.Eventually(t, "the server is as forecast", func() bool { meanwhile(); return maps.Equal(observe(c, namespace), want) })
+				kubetest.Eventually(t, "the server is as forecast",
+					func() bool { meanwhile(); return maps.Equal(observe(c, namespace), want) })
 				if c.SettleGC(namespace); !maps.Equal(observe(c, namespace), want) {
 					t.Fatal("more went than was forecast")
 				}
@@ -113,10 +121,12 @@ func TestTheForecastIsWhatTheGarbageCollectorDoes(t *testing.T) {
 
 // releaseHolds plays the controller of the test's own finalizer, which always comes first.
 func releaseHolds(t *testing.T, c *kubetest.Client, namespace string) {
-	const patch = `[{"op":"test","path":"/metadata/finalizers/0","value":"example.com/hold"},{"op":"remove","path":"/metadata/finalizers/0"}]`
+	const patch = `[{"op":"test","path":"/metadata/finalizers/0","value":"example.com/hold"},
+		{"op":"remove","path":"/metadata/finalizers/0"}]`
 	for _, o := range c.List("configmap", namespace) {
 		if o.GetDeletionTimestamp() != nil {
-			_, _ = c.Resource("configmap", namespace).Patch(t.Context(), o.GetName(), types.JSONPatchType, []byte(patch), metav1.PatchOptions{})
+			_, _ = c.Resource("configmap", namespace).
+				Patch(t.Context(), o.GetName(), types.JSONPatchType, []byte(patch), metav1.PatchOptions{})
 		}
 	}
 }

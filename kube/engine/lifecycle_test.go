@@ -55,7 +55,12 @@ func onFakeClock(t *testing.T) (*engine.Engine, *faulty, *clocktesting.FakeClock
 	return e, source, fake
 }
 
-func awaitReport(t *testing.T, fake *clocktesting.FakeClock, reports <-chan *model.Report, want func(*model.Report) bool) {
+func awaitReport(
+	t *testing.T,
+	fake *clocktesting.FakeClock,
+	reports <-chan *model.Report,
+	want func(*model.Report) bool,
+) {
 	t.Helper()
 	kubetest.Eventually(t, "the Report comes", func() bool {
 		fake.Step(time.Minute)

@@ -41,7 +41,11 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 			}
 			body, presence := v.Raw(step.Object)
 			if presence != model.Found {
-				body = model.Body{Object: step.Object, JSON: record.Skeleton(step.Object), Sensitive: step.Object.Is(model.KindSecret)}
+				body = model.Body{
+					Object:    step.Object,
+					JSON:      record.Skeleton(step.Object),
+					Sensitive: step.Object.Is(model.KindSecret),
+				}
 			}
 			// What could not be read may hold anything.
 			p.sensitive[step.Ref.UID] = body.Sensitive || presence != model.Found
@@ -54,7 +58,9 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 	origin := e.Origin()
 	p.Context, p.Server = origin.Context, origin.Server
 	if !origin.Offline && slices.ContainsFunc(p.before, func(body model.Body) bool { return body.Sensitive }) {
-		p.Notes = append(p.Notes, model.Note{Text: "Secret values are not saved in the journal: copy them first if you may need them."})
+		p.Notes = append(p.Notes, model.Note{
+			Text: "Secret values are not saved in the journal: copy them first if you may need them.",
+		})
 	}
 	return p, nil
 }

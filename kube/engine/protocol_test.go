@@ -89,8 +89,11 @@ func unready(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Retry-After", "30")
 	w.WriteHeader(http.StatusTooManyRequests)
-	_, _ = io.WriteString(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"TooManyRequests","code":429,`+
-		`"message":"storage is (re)initializing","details":{"retryAfterSeconds":30}}`)
+	_, _ = io.WriteString(
+		w,
+		`{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"TooManyRequests","code":429,`+
+			`"message":"storage is (re)initializing","details":{"retryAfterSeconds":30}}`,
+	)
 }
 
 func TestATypeThatCannotBeWatchedForItsCacheIsListed(t *testing.T) {
@@ -151,7 +154,8 @@ func TestATypeThatNeverBecomesReadyIsAGap(t *testing.T) {
 	var requests counted
 	r.proxy.Inject(requests.of("widgets", unready))
 	report, err := start(t, r.config()).Report(t.Context(), model.Focus{Namespace: "unready"})
-	if err != nil || len(report.Gaps) != 1 || !strings.Contains(report.Gaps[0].Error, "initializing") || requests.lists.Load() != 1 {
+	if err != nil || len(report.Gaps) != 1 || !strings.Contains(report.Gaps[0].Error, "initializing") ||
+		requests.lists.Load() != 1 {
 		t.Fatalf("got %+v and %v, after %d lists", report, err, requests.lists.Load())
 	}
 }
@@ -172,8 +176,13 @@ func TestAWriteGivesUpOnAServerThatStaysBusy(t *testing.T) {
 	config := r.config()
 	config.Timeout = 10 * time.Second
 	e := start(t, config)
-	intent := model.Intent{Action: model.ActionFinalize, Targets: []model.Ref{refOf(r.client.Get("configmap swamped/held"))}, Finalizer: "example.com/hold"}
-	if outcomes := mustApply(t, e, mustPlan(t, e, intent)); outcomes[0].Result != model.ResultRefused || patches.Load() < 2 || patches.Load() > 11 {
+	intent := model.Intent{
+		Action:    model.ActionFinalize,
+		Targets:   []model.Ref{refOf(r.client.Get("configmap swamped/held"))},
+		Finalizer: "example.com/hold",
+	}
+	outcomes := mustApply(t, e, mustPlan(t, e, intent))
+	if outcomes[0].Result != model.ResultRefused || patches.Load() < 2 || patches.Load() > 11 {
 		t.Errorf("got %+v, after %d attempts", outcomes, patches.Load())
 	}
 }
@@ -240,7 +249,9 @@ func TestAnAPIWhoseListsHaveNoResourceVersion(t *testing.T) {
 	close(released)
 	r.shows("stays")
 	r.until("it says that it cannot watch", func(report *model.Report) bool {
-		return slices.ContainsFunc(report.Gaps, func(gap model.Gap) bool { return strings.Contains(gap.Error, "cannot be watched") })
+		return slices.ContainsFunc(report.Gaps, func(gap model.Gap) bool {
+			return strings.Contains(gap.Error, "cannot be watched")
+		})
 	})
 }
 
@@ -265,7 +276,8 @@ func TestAnExpiredWatchOfEventsIsNoOutage(t *testing.T) {
 
 func expired(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = io.WriteString(w, `{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Expired","code":410}}`)
+	_, _ = io.WriteString(w,
+		`{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Expired","code":410}}`)
 }
 
 func TestAWatchThatBreaksOffIsNotBlamedOnTheServer(t *testing.T) {

@@ -26,10 +26,20 @@ func dumpOf(objects int) []byte {
 			deletion = `,"deletionTimestamp":"2020-01-01T00:00:00Z","finalizers":["foregroundDeletion"]`
 		case 1:
 			deletion = fmt.Sprintf(`,"deletionTimestamp":"2020-01-01T00:00:00Z","finalizers":["example.com/hold"],`+
-				`"ownerReferences":[{"apiVersion":"v1","kind":"ConfigMap","name":"n%[1]d","uid":"%[1]d","blockOwnerDeletion":true}]`, i-1)
+				`"ownerReferences":[{"apiVersion":"v1","kind":"ConfigMap","name":"n%[1]d",`+
+				`"uid":"%[1]d","blockOwnerDeletion":true}]`, i-1)
 		}
-		items = append(items, fmt.Sprintf(`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"n%[1]d","uid":"%[1]d","namespace":"team-%d"%s},"data":{"k":%q}}`,
-			i, i/200%50, deletion, strings.Repeat("x", 2048)))
+		items = append(
+			items,
+			fmt.Sprintf(
+				`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"n%[1]d","uid":"%[1]d",`+
+					`"namespace":"team-%d"%s},"data":{"k":%q}}`,
+				i,
+				i/200%50,
+				deletion,
+				strings.Repeat("x", 2048),
+			),
+		)
 	}
 	return []byte(`{"apiVersion":"v1","kind":"List","items":[` + strings.Join(items, ",") + "]}")
 }

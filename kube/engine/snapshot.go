@@ -45,7 +45,12 @@ func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Ob
 	}
 	for scope, err := range v.Index().Scopes() {
 		t, _ := v.Type(scope.Kind)
-		recorded := model.ReadScope{Resource: t.Name(), Namespace: scope.Namespace, Name: scope.Name, Forbidden: errors.Is(err, model.ErrForbidden)}
+		recorded := model.ReadScope{
+			Resource:  t.Name(),
+			Namespace: scope.Namespace,
+			Name:      scope.Name,
+			Forbidden: errors.Is(err, model.ErrForbidden),
+		}
 		if err != nil {
 			recorded.Error = err.Error()
 		}

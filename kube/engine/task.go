@@ -38,7 +38,12 @@ func (e *Engine) runTask(ctx context.Context, p planned, task model.Task) model.
 		}
 		switch {
 		case last.result == model.ResultGone && step.Ref != task.Ref:
-			return model.Outcome{Ref: task.Ref, Result: model.ResultFailed, Detail: step.Ref.String() + " has gone", Landed: landed}
+			return model.Outcome{
+				Ref:    task.Ref,
+				Result: model.ResultFailed,
+				Detail: step.Ref.String() + " has gone",
+				Landed: landed,
+			}
 		case last.result == model.ResultGone:
 			return model.Outcome{Ref: task.Ref, Result: last.result, Detail: last.detail}
 		case !last.result.OK():
@@ -64,7 +69,9 @@ func (e *Engine) write(ctx context.Context, step model.Step, sensitive bool) ver
 	now, readErr := e.readBack(ctx, step.Object)
 	switch {
 	case readErr != nil && err != nil:
-		return verdict{model.ResultFailed, "it is not known whether the write landed: " + record.Refusal(err.Error(), sensitive)}
+		return verdict{
+			model.ResultFailed, "it is not known whether the write landed: " + record.Refusal(err.Error(), sensitive),
+		}
 	case readErr != nil && answer == nil:
 		return verdict{model.ResultChanged, "accepted, but it could not be read back: " + readErr.Error()}
 	case readErr != nil:
@@ -79,7 +86,10 @@ func (e *Engine) write(ctx context.Context, step model.Step, sensitive bool) ver
 	// A controller may have acted since the answer, so that is the better witness of the write itself.
 	if !tookEffect(step, *cmp.Or(answer, now)) {
 		if lost {
-			return verdict{model.ResultFailed, "there was no clear answer, and the object shows no change: " + record.Refusal(err.Error(), sensitive)}
+			return verdict{
+				model.ResultFailed,
+				"there was no clear answer, and the object shows no change: " + record.Refusal(err.Error(), sensitive),
+			}
 		}
 		return verdict{model.ResultIgnored, "the server accepted the request, and changed nothing"}
 	}
@@ -94,7 +104,8 @@ func tookEffect(step model.Step, body model.Body) bool {
 		}
 		// A grace period can only be shortened.
 		before := step.Object.Termination.Grace
-		return body.Object.Policy() == step.Policy && (step.GraceSeconds == nil || before == 0 || body.Object.Termination.Grace < before)
+		return body.Object.Policy() == step.Policy &&
+			(step.GraceSeconds == nil || before == 0 || body.Object.Termination.Grace < before)
 	case model.VerbCreate:
 		return true
 	case model.VerbPatch, model.VerbRestart:
@@ -126,8 +137,12 @@ func stateAfter(step model.Step, now model.Body) verdict {
 	if len(holds) == 0 {
 		holds = []string{"nothing that limbo can see"}
 	}
-	if before := step.Object; step.Verb == model.VerbDelete && before.Deleting() && before.Policy() == step.Policy && step.GraceSeconds == nil {
-		return verdict{model.ResultUnchanged, fmt.Sprintf("this changed nothing: it was already deleting with %s, and is %s", step.Policy, heldBy(holds))}
+	before := step.Object
+	if step.Verb == model.VerbDelete && before.Deleting() && before.Policy() == step.Policy && step.GraceSeconds == nil {
+		return verdict{
+			model.ResultUnchanged,
+			fmt.Sprintf("this changed nothing: it was already deleting with %s, and is %s", step.Policy, heldBy(holds)),
+		}
 	}
 	return verdict{model.ResultHeld, heldBy(holds)}
 }
@@ -158,12 +173,15 @@ func (e *Engine) await(parent context.Context, step model.Step, timeout time.Dur
 		case <-ctx.Done():
 			return verdict{model.ResultStopped, "stopped while it had to " + step.String()}
 		case <-expired:
-			return verdict{model.ResultTimedOut, fmt.Sprintf("after %s it still had to %s, so nothing further was sent", timeout, step)}
+			return verdict{
+				model.ResultTimedOut, fmt.Sprintf("after %s it still had to %s, so nothing further was sent", timeout, step),
+			}
 		}
 	}
 }
 
 func arrived(step model.Step, body model.Body) bool {
 	condition := body.Conditions().Get(step.Condition)
-	return patch.Holds(body.JSON, step.Field) && (step.Condition == "" || condition.True() && condition.ObservedGeneration == body.Object.Generation)
+	return patch.Holds(body.JSON, step.Field) &&
+		(step.Condition == "" || condition.True() && condition.ObservedGeneration == body.Object.Generation)
 }

@@ -44,8 +44,15 @@ func (l line) encode() []byte { return append(model.JSON(l), '\n') }
 func (j Journal) Begin(plan *model.Plan, before []model.Body) (model.JournalWriter, error) {
 	now := time.Now().UTC()
 	entry := model.JournalEntry{
-		Version: Version, ID: now.Format(idTime) + "-" + strings.ToLower(rand.Text()[:6]), Time: now,
-		Context: plan.Context, Server: plan.Server, Title: plan.Title, Intent: plan.Intent, Tasks: plan.Tasks, Outcomes: plan.Skipped,
+		Version:  Version,
+		ID:       now.Format(idTime) + "-" + strings.ToLower(rand.Text()[:6]),
+		Time:     now,
+		Context:  plan.Context,
+		Server:   plan.Server,
+		Title:    plan.Title,
+		Intent:   plan.Intent,
+		Tasks:    plan.Tasks,
+		Outcomes: plan.Skipped,
 	}
 	start := bytes.NewBuffer(line{Entry: &entry}.encode())
 	for _, body := range before {

@@ -79,7 +79,8 @@ func TestRetention(t *testing.T) {
 // The file is of version 1, which every later release has to read whole.
 func TestVersionOne(t *testing.T) {
 	entry, objects, err := Journal{Dir: "testdata"}.Entry("20261225-120000-first")
-	if err != nil || entry.Intent.Finalizer != "example.com/hold" || len(objects) != 1 || entry.Outcomes[0].String() != "ConfigMap a/held: gone" {
+	if err != nil || entry.Intent.Finalizer != "example.com/hold" || len(objects) != 1 ||
+		entry.Outcomes[0].String() != "ConfigMap a/held: gone" {
 		t.Errorf("%+v, %s, %v", entry, objects, err)
 	}
 }

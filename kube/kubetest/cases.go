@@ -13,7 +13,9 @@ import (
 //go:embed cases/*.yaml
 var caseFiles embed.FS
 
-var cases = template.Must(template.New("").Funcs(template.FuncMap{"fields": strings.Fields}).ParseFS(caseFiles, "cases/*.yaml"))
+var cases = template.Must(
+	template.New("").Funcs(template.FuncMap{"fields": strings.Fields}).ParseFS(caseFiles, "cases/*.yaml"),
+)
 
 // load creates one of the files under cases/, with {{.}} standing for a name.
 func (c *Client) load(file, name string) {
@@ -119,7 +121,9 @@ func (c *Client) DeadAPI(namespace string) {
 func (c *Client) MountedClaim(namespace string) {
 	c.t.Helper()
 	c.load("mounted-claim", namespace)
-	c.Await("persistentvolumeclaim "+namespace+"/uploads", "is bound", func(o *Object) bool { return Field(o, "status.phase") == "Bound" })
+	c.Await("persistentvolumeclaim "+namespace+"/uploads", "is bound", func(o *Object) bool {
+		return Field(o, "status.phase") == "Bound"
+	})
 }
 
 // The finalizers of Records.
@@ -142,7 +146,8 @@ func (c *Client) Records(namespace string, deleting, live int) {
 			slices.Reverse(adders)
 		}
 		for _, adder := range adders {
-			record := Decode(c.t, fmt.Sprintf("{apiVersion: dns.example.com/v1, kind: Record, metadata: {name: %s, labels: {zone: %s}, finalizers: [%s]}}", name, zone, adder[1]))
+			record := Decode(c.t, fmt.Sprintf("{apiVersion: dns.example.com/v1, kind: Record, metadata: {name: %s, labels: "+
+				"{zone: %s}, finalizers: [%s]}}", name, zone, adder[1]))
 			must(records.Apply(background, name, record[0], metav1.ApplyOptions{FieldManager: adder[0]}))(c.t)
 		}
 	}
@@ -157,12 +162,15 @@ func (c *Client) DeleteManagedCluster(name string) {
 	c.t.Helper()
 	c.Delete("managedcluster " + name)
 	c.SetStatus("managedcluster "+name, `conditions:
-- {type: ManagedClusterConditionAvailable, status: Unknown, reason: ManagedClusterLeaseUpdateStopped, lastTransitionTime: 46m}
+- {type: ManagedClusterConditionAvailable, status: Unknown, reason: ManagedClusterLeaseUpdateStopped,
+  lastTransitionTime: 46m}
 - {type: Deleting, status: "False", reason: ResourceRemaining}`)
 	c.StandInHub(name)
 	c.AwaitDeleting("managedclusteraddon " + name + "/policy")
 	c.AwaitDeleting("manifestwork " + name + "/addon-metrics-deploy-0")
-	c.Await("managedcluster "+name, "counts what is left", func(o *Object) bool { return strings.Contains(fmt.Sprint(o.Object), "count is 2") })
+	c.Await("managedcluster "+name, "counts what is left", func(o *Object) bool {
+		return strings.Contains(fmt.Sprint(o.Object), "count is 2")
+	})
 }
 
 // Karmada makes two Deployments that share a ConfigMap, of which only "web" preserves, all
@@ -175,13 +183,22 @@ func (c *Client) ClusterAPI(namespace string) { c.t.Helper(); c.load("capi", nam
 // DeleteClusterAPI deletes "build-3" as far as Cluster API would, with a provider that does not let go.
 func (c *Client) DeleteClusterAPI(namespace string) {
 	c.t.Helper()
-	for _, object := range []string{"cluster.cluster.x-k8s.io %s/build-3", "machinedeployment %s/build-3-md", "machineset %s/build-3-md-x7k2p", "machine %s/build-3-md-x7k2p-9wtkz", "labmachine %s/build-3-md-x7k2p-9wtkz"} {
+	for _, object := range []string{
+		"cluster.cluster.x-k8s.io %s/build-3", "machinedeployment %s/build-3-md", "machineset %s/build-3-md-x7k2p",
+		"machine %s/build-3-md-x7k2p-9wtkz", "labmachine %s/build-3-md-x7k2p-9wtkz",
+	} {
 		c.Delete(fmt.Sprintf(object, namespace))
 	}
-	c.SetStatus("cluster.cluster.x-k8s.io "+namespace+"/build-3",
-		`conditions: [{type: Deleting, status: "True", reason: WaitingForWorkersDeletion, message: "* MachineDeployments: build-3-md"}]`)
-	c.SetStatus("labmachine "+namespace+"/build-3-md-x7k2p-9wtkz",
-		`conditions: [{type: Ready, status: "False", reason: DeleteFailed, message: "the provider's credentials have expired"}]`)
+	c.SetStatus(
+		"cluster.cluster.x-k8s.io "+namespace+"/build-3",
+		`conditions: [{type: Deleting, status: "True", reason: WaitingForWorkersDeletion,
+  message: "* MachineDeployments: build-3-md"}]`,
+	)
+	c.SetStatus(
+		"labmachine "+namespace+"/build-3-md-x7k2p-9wtkz",
+		`conditions: [{type: Ready, status: "False", reason: DeleteFailed,
+  message: "the provider's credentials have expired"}]`,
+	)
 }
 
 // InstanceGroup makes a deleting one, "workers", with the uniform finalizer, a legacy one and a third party's.
@@ -201,7 +218,8 @@ func (c *Client) Sandbox() {
 	c.DeleteManagedCluster("edge-7")
 
 	c.Karmada("store")
-	c.SetStatus("cluster.cluster.karmada.io store-member", `conditions: [{type: Ready, status: "False", reason: ClusterNotReachable, message: cluster is not reachable}]`)
+	c.SetStatus("cluster.cluster.karmada.io store-member",
+		`conditions: [{type: Ready, status: "False", reason: ClusterNotReachable, message: cluster is not reachable}]`)
 	c.load("karmada-stuck", "store")
 	c.Delete("work karmada-es-store-member/search-5d8f7")
 

@@ -38,7 +38,11 @@ type Client struct {
 
 // Client acts as Admin.
 func (p *Plane) Client(t T) *Client {
-	return &Client{t: t, Dynamic: dynamic.NewForConfigOrDie(p.Config()), discovery: discovery.NewDiscoveryClientForConfigOrDie(p.Config())}
+	return &Client{
+		t:         t,
+		Dynamic:   dynamic.NewForConfigOrDie(p.Config()),
+		discovery: discovery.NewDiscoveryClientForConfigOrDie(p.Config()),
+	}
 }
 
 var background = context.Background()
@@ -163,7 +167,11 @@ func (c *Client) setStatus(resource dynamic.ResourceInterface, name string, stat
 		condition["message"] = cmp.Or(condition["message"], condition["reason"])
 	}
 	patch := must((&Object{Object: map[string]any{"status": status}}).MarshalJSON())(c.t)
-	must(resource.Patch(background, name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: "kubectl"}, "status"))(c.t)
+	must(
+		resource.Patch(background, name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: "kubectl"}, "status"),
+	)(
+		c.t,
+	)
 }
 
 // Patch merges YAML into an object.
@@ -173,7 +181,12 @@ func (c *Client) Patch(object, patch string) { c.t.Helper(); c.PatchAs("kubectl"
 func (c *Client) PatchAs(manager, object, patch string) {
 	c.t.Helper()
 	resource, name := c.locate(object)
-	must(resource.Patch(background, name, types.MergePatchType, must(yaml.YAMLToJSON([]byte(patch)))(c.t), metav1.PatchOptions{FieldManager: manager}))(c.t)
+	must(
+		resource.Patch(background, name, types.MergePatchType, must(yaml.YAMLToJSON([]byte(patch)))(c.t),
+			metav1.PatchOptions{FieldManager: manager}),
+	)(
+		c.t,
+	)
 }
 
 // Release removes all of an object's finalizers.
@@ -256,7 +269,8 @@ func (c *Client) SettleGC(namespace string) {
 	c.Create(namespace, `
 {apiVersion: v1, kind: ConfigMap, metadata: {name: sentinel}}
 ---
-{apiVersion: v1, kind: ConfigMap, metadata: {name: sentinel-child, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: sentinel}]}}`)
+{apiVersion: v1, kind: ConfigMap,
+  metadata: {name: sentinel-child, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: sentinel}]}}`)
 	c.Delete("configmap " + namespace + "/sentinel")
 	c.AwaitGone("configmap " + namespace + "/sentinel-child")
 }

@@ -73,12 +73,18 @@ func Bin(t T) string {
 // Start returns when the control plane is ready. It is stopped, and its files removed, at t's end.
 func Start(t T, options Options) *Plane {
 	t.Helper()
-	p := &Plane{options: options, bin: Bin(t), Address: freeAddress(t), tokens: map[string]string{Admin: rand.Text(), User: rand.Text()}}
+	p := &Plane{
+		options: options,
+		bin:     Bin(t),
+		Address: freeAddress(t),
+		tokens:  map[string]string{Admin: rand.Text(), User: rand.Text()},
+	}
 	p.dir = must(os.MkdirTemp("", "limbo-plane-"))(t)
 	t.Cleanup(func() { _ = os.RemoveAll(p.dir) })
 	p.write(t, "signing.key", string(must(keyutil.MakeEllipticPrivateKeyPEM())(t)))
 	p.write(t, "tokens.csv", fmt.Sprintf("%s,admin,1,system:masters\n%s,user,2\n", p.tokens[Admin], p.tokens[User]))
-	p.write(t, "audit.yaml", "apiVersion: audit.k8s.io/v1\nkind: Policy\nomitStages: [ResponseStarted, ResponseComplete]\nrules: [{level: Metadata}]")
+	p.write(t, "audit.yaml", "apiVersion: audit.k8s.io/v1\nkind: Policy\nomitStages: [ResponseStarted, "+
+		"ResponseComplete]\nrules: [{level: Metadata}]")
 
 	p.etcdURL, p.peerURL = "http://"+freeAddress(t), "http://"+freeAddress(t)
 	p.startEtcd(t)
@@ -95,8 +101,8 @@ func Start(t T, options Options) *Plane {
 	if options.PodCollector {
 		controllers += ",podgc"
 	}
-	manager := p.launch(t, filepath.Join(p.bin, "kube-controller-manager"),
-		"--kubeconfig", p.Kubeconfig, "--secure-port", "0", "--leader-elect=false", "--kube-api-qps", "500", "--kube-api-burst", "500",
+	manager := p.launch(t, filepath.Join(p.bin, "kube-controller-manager"), "--kubeconfig", p.Kubeconfig,
+		"--secure-port", "0", "--leader-elect=false", "--kube-api-qps", "500", "--kube-api-burst", "500",
 		"--controllers", controllers)
 	t.Cleanup(manager.stop)
 	p.Client(t).SettleGC("default")
@@ -105,10 +111,10 @@ func Start(t T, options Options) *Plane {
 
 func (p *Plane) startEtcd(t T) {
 	t.Helper()
-	p.etcd = p.launch(t, cmp.Or(p.options.Etcd, filepath.Join(p.bin, "etcd")),
-		"--data-dir", p.path("etcd"), "--unsafe-no-fsync", "--quota-backend-bytes", "8000000000",
-		"--listen-client-urls", p.etcdURL, "--advertise-client-urls", p.etcdURL,
-		"--listen-peer-urls", p.peerURL, "--initial-advertise-peer-urls", p.peerURL, "--initial-cluster", "default="+p.peerURL)
+	p.etcd = p.launch(t, cmp.Or(p.options.Etcd, filepath.Join(p.bin, "etcd")), "--data-dir", p.path("etcd"),
+		"--unsafe-no-fsync", "--quota-backend-bytes", "8000000000", "--listen-client-urls", p.etcdURL,
+		"--advertise-client-urls", p.etcdURL, "--listen-peer-urls", p.peerURL, "--initial-advertise-peer-urls", p.peerURL,
+		"--initial-cluster", "default="+p.peerURL)
 }
 
 func (p *Plane) stop() {
@@ -136,11 +142,32 @@ func (p *Plane) StartAPIServer(t T) {
 	t.Helper()
 	host, port, _ := net.SplitHostPort(p.Address)
 	args := []string{
-		"--etcd-servers", p.etcdURL, "--bind-address", host, "--advertise-address", host, "--secure-port", port,
-		"--endpoint-reconciler-type", "none", "--cert-dir", p.path("certs"), "--token-auth-file", p.path("tokens.csv"),
-		"--authorization-mode", "RBAC", "--disable-admission-plugins", "ServiceAccount", "--service-cluster-ip-range", "10.0.0.0/24",
-		"--service-account-issuer", "https://" + host, "--service-account-key-file", p.path("signing.key"),
-		"--service-account-signing-key-file", p.path("signing.key"),
+		"--etcd-servers",
+		p.etcdURL,
+		"--bind-address",
+		host,
+		"--advertise-address",
+		host,
+		"--secure-port",
+		port,
+		"--endpoint-reconciler-type",
+		"none",
+		"--cert-dir",
+		p.path("certs"),
+		"--token-auth-file",
+		p.path("tokens.csv"),
+		"--authorization-mode",
+		"RBAC",
+		"--disable-admission-plugins",
+		"ServiceAccount",
+		"--service-cluster-ip-range",
+		"10.0.0.0/24",
+		"--service-account-issuer",
+		"https://" + host,
+		"--service-account-key-file",
+		p.path("signing.key"),
+		"--service-account-signing-key-file",
+		p.path("signing.key"),
 		// Without this the server would dial a Service's cluster IP, which is not on this machine.
 		"--enable-aggregator-routing",
 	}

@@ -20,7 +20,11 @@ type process struct {
 
 func (p *Plane) launch(t T, program string, args ...string) *process {
 	t.Helper()
-	proc := &process{command: exec.Command(program, args...), log: p.path(filepath.Base(program) + ".log"), exited: make(chan struct{})}
+	proc := &process{
+		command: exec.Command(program, args...),
+		log:     p.path(filepath.Base(program) + ".log"),
+		exited:  make(chan struct{}),
+	}
 	log := must(os.Create(proc.log))(t)
 	defer log.Close()
 	proc.command.Stdout, proc.command.Stderr = log, log
@@ -57,7 +61,8 @@ const Patience = 90 * time.Second
 // Eventually waits for a condition.
 func Eventually(t T, what string, holds func() bool) {
 	t.Helper()
-	err := wait.PollUntilContextTimeout(context.Background(), 25*time.Millisecond, Patience, true, func(context.Context) (bool, error) { return holds(), nil })
+	err := wait.PollUntilContextTimeout(context.Background(), 25*time.Millisecond, Patience, true,
+		func(context.Context) (bool, error) { return holds(), nil })
 	if err != nil {
 		t.Fatalf("gave up waiting until %s", what)
 	}

@@ -37,7 +37,13 @@ func items(ctx context.Context, resource dynamic.ResourceInterface) []Object {
 }
 
 func merge(ctx context.Context, resource dynamic.ResourceInterface, name, patch string, subresource ...string) {
-	_, _ = resource.Patch(ctx, name, types.MergePatchType, []byte(patch), metav1.PatchOptions{FieldManager: "stand-in"}, subresource...)
+	_, _ = resource.Patch(
+		ctx,
+		name,
+		types.MergePatchType,
+		[]byte(patch),
+		metav1.PatchOptions{FieldManager: "stand-in"},
+		subresource...)
 }
 
 // StandInKubelet ends the Pods of a namespace when they are deleted.
@@ -56,7 +62,8 @@ func (c *Client) StandInKubelet(namespace string) {
 func (c *Client) StandInOperator(home, deployment, kind, namespace string) {
 	deployments, objects := c.Resource("deployment", home), c.Resource(kind, namespace)
 	c.standIn(func(ctx context.Context) {
-		if self, err := deployments.Get(ctx, deployment, metav1.GetOptions{}); err != nil || Field(self, "spec.replicas") == int64(0) {
+		if self, err := deployments.Get(ctx, deployment, metav1.GetOptions{}); err != nil ||
+			Field(self, "spec.replicas") == int64(0) {
 			return
 		}
 		releaseDeleting(ctx, objects)
@@ -129,7 +136,8 @@ func deleteLowest(ctx context.Context, kind dynamic.ResourceInterface, objects [
 // setDeleting rewrites the second condition, which the cases keep for it.
 func setDeleting(ctx context.Context, clusters dynamic.ResourceInterface, name, message string) {
 	patch := fmt.Sprintf(`[{"op":"replace","path":"/status/conditions/1/message","value":%q}]`, message)
-	_, _ = clusters.Patch(ctx, name, types.JSONPatchType, []byte(patch), metav1.PatchOptions{FieldManager: "stand-in"}, "status")
+	_, _ = clusters.Patch(ctx, name, types.JSONPatchType, []byte(patch), metav1.PatchOptions{FieldManager: "stand-in"},
+		"status")
 }
 
 // StandInWorkAgent reports each live ManifestWork of a cluster as applied, at its generation.
@@ -140,7 +148,8 @@ func (c *Client) StandInWorkAgent(cluster string) {
 		for _, work := range items(ctx, works) {
 			if work.GetDeletionTimestamp() == nil {
 				merge(ctx, works, work.GetName(), fmt.Sprintf(`{"status":{"conditions":[
-					{"type":"Applied","status":"True","reason":"Applied","message":"","lastTransitionTime":%q,"observedGeneration":%d}]}}`,
+					{"type":"Applied","status":"True","reason":"Applied","message":"",
+"lastTransitionTime":%q,"observedGeneration":%d}]}}`,
 					now, work.GetGeneration()), "status")
 			}
 		}

@@ -58,7 +58,9 @@ func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
 // typesOf gives each type the best version that has it, which need not be its group's preferred one.
 func typesOf(group *metav1.APIGroup, resources map[string][]metav1.APIResource) []*model.Type {
 	var types []*model.Type
-	others := slices.DeleteFunc(slices.Clone(group.Versions), func(v metav1.GroupVersionForDiscovery) bool { return v == group.PreferredVersion })
+	others := slices.DeleteFunc(slices.Clone(group.Versions), func(v metav1.GroupVersionForDiscovery) bool {
+		return v == group.PreferredVersion
+	})
 	for _, version := range slices.Insert(others, 0, group.PreferredVersion) {
 		for _, r := range resources[version.GroupVersion] {
 			deletable := slices.Contains(r.Verbs, "list") && slices.Contains(r.Verbs, "delete") && !strings.Contains(r.Name, "/")

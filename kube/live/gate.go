@@ -35,7 +35,11 @@ type gate struct {
 }
 
 func newGate(timeout time.Duration) *gate {
-	return &gate{timeout: timeout, taken: make(chan struct{}, slots-laterPageSlots), takenByLaterPages: make(chan struct{}, laterPageSlots)}
+	return &gate{
+		timeout:           timeout,
+		taken:             make(chan struct{}, slots-laterPageSlots),
+		takenByLaterPages: make(chan struct{}, laterPageSlots),
+	}
 }
 
 func (g *gate) now() time.Time { return time.Now().Add(time.Duration(g.skew.Load())) }

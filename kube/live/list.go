@@ -95,7 +95,11 @@ func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model
 
 // eachPage reads a list to its end, which an empty page need not be, and returns its resourceVersion.
 // It asks for none: "0" would be stale, and would turn paging off. A page may set the size of the next.
-func (s *Source) eachPage(ctx context.Context, fieldSelector string, take func(*metav1.ListOptions) (metav1.ListInterface, error)) (string, error) {
+func (s *Source) eachPage(
+	ctx context.Context,
+	fieldSelector string,
+	take func(*metav1.ListOptions) (metav1.ListInterface, error),
+) (string, error) {
 	for options := (metav1.ListOptions{FieldSelector: fieldSelector, Limit: firstPage}); ; {
 		var page metav1.ListInterface
 		err := s.read(ctx, func() (err error) {
@@ -129,7 +133,11 @@ func (s *Source) getInstead(ctx context.Context, want model.Want, emit func(mode
 
 var events = schema.GroupVersionResource{Version: "v1", Resource: "events"}
 
-func (s *Source) noticePage(ctx context.Context, namespace string, options metav1.ListOptions) (*unstructured.UnstructuredList, []model.Notice, error) {
+func (s *Source) noticePage(
+	ctx context.Context,
+	namespace string,
+	options metav1.ListOptions,
+) (*unstructured.UnstructuredList, []model.Notice, error) {
 	list, err := s.dynamic.Resource(events).Namespace(namespace).List(ctx, options)
 	if err != nil {
 		return nil, nil, err

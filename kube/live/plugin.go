@@ -22,7 +22,8 @@ func logIn(config *rest.Config, later io.Writer) (http.RoundTripper, io.Closer, 
 	plugin := *config.ExecProvider
 	config.ExecProvider = &plugin
 	// client-go caches plugins by their settings, so a message of its own gets this one a fresh start.
-	plugin.StdinUnavailableMessage = fmt.Sprintf("the dashboard has had the terminal since %s; use :ctx to log in again", time.Now().Format("15:04:05.000"))
+	plugin.StdinUnavailableMessage = fmt.Sprintf("the dashboard has had the terminal since %s; "+
+		"use :ctx to log in again", time.Now().Format("15:04:05.000"))
 
 	printed, stderr, err := os.Pipe()
 	if err != nil {

@@ -26,7 +26,8 @@ const (
 	relistUnwatched = 30 * time.Second
 	// retryForbidden is how soon a new right is noticed.
 	retryForbidden = 5 * time.Minute
-	// doubtForbidden is how long the loss of a right is taken for an outage: a server that starts refuses all until it has read its RBAC.
+	// doubtForbidden is how long the loss of a right is taken for an outage: a server that starts refuses all
+	// until it has read its RBAC.
 	doubtForbidden = 15 * time.Second
 	// calmAfter is how long watches have to work for the next list to come at once.
 	calmAfter = time.Minute
@@ -141,7 +142,11 @@ func (f *follower) follow(ctx context.Context) error {
 
 // stream is one watch request. It returns nil when that ends in the ordinary way.
 func (f *follower) stream(ctx context.Context) error {
-	options := metav1.ListOptions{FieldSelector: selector(f.want), ResourceVersion: f.resourceVersion, AllowWatchBookmarks: true}
+	options := metav1.ListOptions{
+		FieldSelector:       selector(f.want),
+		ResourceVersion:     f.resourceVersion,
+		AllowWatchBookmarks: true,
+	}
 	start := f.metadata.Resource(resourceOf(f.want.Type)).Namespace(f.want.Namespace).Watch
 	if isEvents(f.want) {
 		start = f.dynamic.Resource(events).Namespace(f.want.Namespace).Watch
@@ -209,5 +214,6 @@ func watchError(err error) error {
 	case utilnet.IsHTTP2ConnectionLost(err):
 		return errCut
 	}
-	return errors.New("the watch broke off: " + strings.TrimPrefix(cause.Message, "unable to decode an event from the watch stream: "))
+	return errors.New("the watch broke off: " + strings.TrimPrefix(cause.Message, "unable to decode an event from "+
+		"the watch stream: "))
 }

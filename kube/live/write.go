@@ -58,7 +58,8 @@ func (s *Source) Write(ctx context.Context, step model.Step, options model.Write
 // isValidation tells a refusal from a failed test in a JSON patch, which has no causes.
 func isValidation(err error) bool {
 	var status apierrors.APIStatus
-	return errors.As(err, &status) && apierrors.IsInvalid(err) && status.Status().Details != nil && len(status.Status().Details.Causes) > 0
+	return errors.As(err, &status) && apierrors.IsInvalid(err) && status.Status().Details != nil &&
+		len(status.Status().Details.Causes) > 0
 }
 
 func (s *Source) send(ctx context.Context, step model.Step, options model.WriteOptions) (*model.Body, error) {

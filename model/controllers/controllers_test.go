@@ -20,7 +20,8 @@ var byKiln = held("x.io/cool", "kiln", "")
 
 func deployment(name, metadata string, replicas, ready int) string {
 	return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s, %s},
-  spec: {replicas: %d, selector: {matchLabels: {app: kiln}}}, status: {readyReplicas: %d}}`, name, metadata, replicas, ready)
+  spec: {replicas: %d, selector: {matchLabels: {app: kiln}}}, status: {readyReplicas: %d}}`,
+		name, metadata, replicas, ready)
 }
 
 func lease(name, renewed string) string {
@@ -67,7 +68,11 @@ func TestWhoOwnsAFinalizer(t *testing.T) {
 			Manifests: []string{byKiln, lease("sys/kiln-lock", "1s")},
 			Want:      []string{"likely lease-renewed: inspect force"},
 		},
-		{Name: "added by a GitOps tool", Manifests: []string{held("x.io/cool", "argocd-controller", "")}, Want: []string{unknown}},
+		{
+			Name:      "added by a GitOps tool",
+			Manifests: []string{held("x.io/cool", "argocd-controller", "")},
+			Want:      []string{unknown},
+		},
 	})
 }
 
@@ -79,16 +84,22 @@ func TestWhatTheControllerReports(t *testing.T) {
 	running := deployment("sys/kiln", "", 1, 1)
 	const noFailure = "likely pods-ready Deployment sys/kiln: read-log restart force"
 	modeltest.Check(t, systems, []modeltest.Case{
-		{Name: "a failure", Manifests: []string{failed, running}, Want: []string{"certain cleanup-failed Thing a/thing: inspect force"}},
+		{
+			Name:      "a failure",
+			Manifests: []string{failed, running},
+			Want:      []string{"certain cleanup-failed Thing a/thing: inspect force"},
+		},
 		{
 			Name:      "a failure of a controller that is down",
 			Manifests: []string{failed, deployment("sys/kiln", "", 0, 0)},
 			Want:      []string{"likely scaled-to-zero Deployment sys/kiln: start force"},
 		},
 		{
-			Name:      "a failure from before the deletion",
-			Manifests: []string{condition(`type: Ready, status: "False", reason: CreateFailed, lastTransitionTime: 2h`), running},
-			Want:      []string{noFailure},
+			Name: "a failure from before the deletion",
+			Manifests: []string{
+				condition(`type: Ready, status: "False", reason: CreateFailed, lastTransitionTime: 2h`), running,
+			},
+			Want: []string{noFailure},
 		},
 		{
 			Name:      "a failure that has ended",

@@ -111,7 +111,8 @@ func start(workload *model.Object) model.Fix {
 func restart(v model.View, workload *model.Object) model.Fix {
 	const annotation = "kubectl.kubernetes.io/restartedAt"
 	step := model.NewStep(model.VerbRestart, workload)
-	step.Field = model.NewField(v.Now().UTC().Format(time.RFC3339), "spec", "template", "metadata", "annotations", annotation)
+	step.Field = model.NewField(v.Now().UTC().Format(time.RFC3339), "spec", "template", "metadata", "annotations",
+		annotation)
 	return model.NewFix(model.FixRestart, step)
 }
 

@@ -21,8 +21,15 @@ import (
 const stuckAfter = 5 * time.Minute
 
 var (
-	now       = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	things    = &model.Type{Group: "example.com", Version: "v1", Versions: []string{"v1"}, Kind: "Thing", Resource: "things", Namespaced: true}
+	now    = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	things = &model.Type{
+		Group:      "example.com",
+		Version:    "v1",
+		Versions:   []string{"v1"},
+		Kind:       "Thing",
+		Resource:   "things",
+		Namespaced: true,
+	}
 	scope     = model.Key{Kind: things.GroupKind()}
 	diagnoser = diagnose.New(model.Systems{kubernetes.System{}}, nil, stuckAfter)
 )
@@ -50,9 +57,18 @@ func graph(t *rapid.T) []*model.Object {
 		for _, owner := range rapid.SliceOfNDistinct(rapid.IntRange(0, len(objects)), 0, 3, rapid.ID).Draw(t, "owners") {
 			o.Owners = append(o.Owners, model.Owner{Ref: thing(owner).Ref(), Blocks: rapid.IntRange(0, 3).Draw(t, "blocks") < 3})
 		}
-		finalizers := [][]string{{model.FinalizerForeground}, {"a.io/a"}, {"a.io/a", model.FinalizerForeground}, {model.FinalizerOrphan}, nil}
-		if o.Finalizers = rapid.SampledFrom(finalizers).Draw(t, "finalizers"); len(o.Finalizers) > 0 && rapid.IntRange(0, 4).Draw(t, "deleting") < 4 {
-			o.Termination = &model.Termination{Deadline: now.Add(-rapid.SampledFrom([]time.Duration{time.Hour, time.Second}).Draw(t, "age"))}
+		finalizers := [][]string{
+			{model.FinalizerForeground},
+			{"a.io/a"},
+			{"a.io/a", model.FinalizerForeground},
+			{model.FinalizerOrphan},
+			nil,
+		}
+		o.Finalizers = rapid.SampledFrom(finalizers).Draw(t, "finalizers")
+		if len(o.Finalizers) > 0 && rapid.IntRange(0, 4).Draw(t, "deleting") < 4 {
+			o.Termination = &model.Termination{
+				Deadline: now.Add(-rapid.SampledFrom([]time.Duration{time.Hour, time.Second}).Draw(t, "age")),
+			}
 		}
 		objects[i] = o
 	}
@@ -78,7 +94,9 @@ func TestEveryDeletionHasACauseOrIsMoving(t *testing.T) {
 		holds := map[string]int{}
 		for _, o := range model.Filter(objects, (*model.Object).Deleting) {
 			d := report.ByUID[o.UID]
-			young := slices.ContainsFunc(report.Chain(d), func(link *model.Deletion) bool { return now.Sub(link.Since) < stuckAfter })
+			young := slices.ContainsFunc(report.Chain(d), func(link *model.Deletion) bool {
+				return now.Sub(link.Since) < stuckAfter
+			})
 			if len(d.Causes) == 0 && (d.State == model.Stuck || !young) {
 				t.Fatalf("%s is %s with no cause", o, d.State)
 			}
@@ -111,7 +129,8 @@ func TestTheReportDoesNotDependOnTheOrderOfEvents(t *testing.T) {
 			events = append(events, put(o))
 		}
 		want := model.JSON(narrate.NewDocument(diagnoser.Report(view(put(objects...)), model.Focus{})))
-		if got := model.JSON(narrate.NewDocument(diagnoser.Report(view(events...), model.Focus{}))); string(got) != string(want) {
+		got := model.JSON(narrate.NewDocument(diagnoser.Report(view(events...), model.Focus{})))
+		if string(got) != string(want) {
 			t.Fatalf("got %s\nwant %s", got, want)
 		}
 	})

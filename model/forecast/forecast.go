@@ -20,7 +20,12 @@ type Unblocked struct {
 
 // Run returns what the steps lead to, and the state in which the cluster comes to rest
 // before any controller that limbo does not know has acted.
-func Run(v model.View, diagnoser *diagnose.Diagnoser, steps []model.Step, unblocked ...Unblocked) (model.Forecast, []model.Change) {
+func Run(
+	v model.View,
+	diagnoser *diagnose.Diagnoser,
+	steps []model.Step,
+	unblocked ...Unblocked,
+) (model.Forecast, []model.Change) {
 	w := &world{
 		overlay:   overlay{View: v, states: map[model.UID]*state{}, memos: map[string]any{}},
 		diagnoser: diagnoser,

@@ -8,7 +8,8 @@ import (
 	"github.com/limbo/limbo/model"
 )
 
-// Apply takes in an event of a scope that was begun, and reports whether a rule that has run could now answer differently.
+// Apply takes in an event of a scope that was begun, and reports whether a rule that has run could now answer
+// differently.
 func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matters bool) {
 	c := ix.scopes[scope]
 	switch event.Op {

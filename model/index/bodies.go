@@ -53,7 +53,12 @@ func (ix *Index) BeginFetch(o *model.Object) bool {
 }
 
 // EndFetch stores what a fetch for the objects brought, and returns those that it did not find.
-func (ix *Index) EndFetch(asked []*model.Object, bodies []model.Body, err error, now time.Time) (missing []*model.Object) {
+func (ix *Index) EndFetch(
+	asked []*model.Object,
+	bodies []model.Body,
+	err error,
+	now time.Time,
+) (missing []*model.Object) {
 	byUID := make(map[model.UID]model.Body, len(bodies))
 	for _, fetched := range bodies {
 		byUID[fetched.Object.UID] = fetched

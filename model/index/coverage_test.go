@@ -11,7 +11,7 @@ import (
 
 var (
 	pods   = types[0].GroupKind()
-	outage = errors.New("the server is down")
+	errOutage = errors.New("the server is down")
 )
 
 // play gives a scope some events. An error stands for a failure.
@@ -39,8 +39,8 @@ func TestWhenAReadIsAGap(t *testing.T) {
 		"forbidden everywhere":          {everywhere: []model.Event{forbidden}, want: model.Pending},
 		"granted by a Role":             {everywhere: []model.Event{forbidden}, inNamespace: []model.Event{listed}},
 		"forbidden in the namespace":    {inNamespace: []model.Event{forbidden}, want: model.Unreadable, gaps: 1},
-		"failing everywhere":            {everywhere: []model.Event{failed(outage)}, want: model.Unreadable, gaps: 1},
-		"listed, and then out of reach": {everywhere: []model.Event{listed, failed(outage)}, stale: true},
+		"failing everywhere":            {everywhere: []model.Event{failed(errOutage)}, want: model.Unreadable, gaps: 1},
+		"listed, and then out of reach": {everywhere: []model.Event{listed, failed(errOutage)}, stale: true},
 	} {
 		ix := index.New(model.Origin{})
 		ix.SetDiscovery(model.Discovery{Types: types})
@@ -68,7 +68,7 @@ func TestEventsOutliveAListThatFails(t *testing.T) {
 		want int
 	}{
 		"the list is under way":   {[]model.Event{listing}, 1},
-		"the list fails":          {[]model.Event{listing, failed(outage)}, 1},
+		"the list fails":          {[]model.Event{listing, failed(errOutage)}, 1},
 		"the list has it again":   {[]model.Event{listing, seen, listed}, 1},
 		"the list lacks it":       {[]model.Event{listing, listed}, 0},
 		"the right to it is lost": {[]model.Event{failed(model.ErrForbidden)}, 0},
@@ -96,7 +96,7 @@ func TestABodyThatCannotBeRefreshedIsNotKept(t *testing.T) {
 	if _, presence := ix.View(time.Time{}).Raw(second[0]); presence != model.Found {
 		t.Errorf("while it is being refreshed: %v", presence)
 	}
-	ix.EndFetch(second, nil, outage, time.Time{})
+	ix.EndFetch(second, nil, errOutage, time.Time{})
 	v := ix.View(time.Time{})
 	if _, presence := v.Raw(second[0]); presence != model.Unreadable || len(v.Gaps()) != 1 {
 		t.Errorf("after that has failed: %v, with %v", presence, v.Gaps())

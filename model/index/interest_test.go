@@ -51,8 +51,11 @@ func (d dice) object() *model.Object {
 func (d dice) rule(ix *index.Index) func() string {
 	key := d.object().Key()
 	q := model.Query{
-		Kind: pick(d, model.Kind{}, key.Kind), Namespace: pick(d, "", key.Namespace), Owner: pick[model.UID](d, "", "", "owner"),
-		Label: pick(d, pairs.Pair{}, pairs.Pair{Key: "app", Value: "1"}), Deleting: d.IntN(4) == 0,
+		Kind:      pick(d, model.Kind{}, key.Kind),
+		Namespace: pick(d, "", key.Namespace),
+		Owner:     pick[model.UID](d, "", "", "owner"),
+		Label:     pick(d, pairs.Pair{}, pairs.Pair{Key: "app", Value: "1"}),
+		Deleting:  d.IntN(4) == 0,
 	}
 	spell := func(objects ...*model.Object) string {
 		slices.SortFunc(objects, func(a, b *model.Object) int { return a.Key().Compare(b.Key()) })
@@ -80,7 +83,14 @@ func TestEveryChangeToAnAnswerMatters(t *testing.T) {
 
 func TestWhatNoRuleReadsDoesNotMatter(t *testing.T) {
 	pod := func(name, version string, labels ...pairs.Pair) *model.Object {
-		return &model.Object{Type: types[0], Namespace: "a", Name: name, UID: model.UID(name), ResourceVersion: version, Labels: labels}
+		return &model.Object{
+			Type:            types[0],
+			Namespace:       "a",
+			Name:            name,
+			UID:             model.UID(name),
+			ResourceVersion: version,
+			Labels:          labels,
+		}
 	}
 	ix := synced()
 	apply(ix, model.Put, pod("read", "1"))

@@ -63,7 +63,10 @@ func (s *objects) get(key model.Key) *model.Object {
 func (s *objects) shelfOf(t *model.Type) *shelf {
 	found := s.shelves[t.GroupKind()]
 	if found == nil {
-		found = &shelf{byNamespace: map[string]map[string]*model.Object{}, byLabel: map[string]multimap[string, *model.Object]{}}
+		found = &shelf{
+			byNamespace: map[string]map[string]*model.Object{},
+			byLabel:     map[string]multimap[string, *model.Object]{},
+		}
 		s.shelves[t.GroupKind()] = found
 	}
 	return found

@@ -82,7 +82,13 @@ func (l loader) serve(apiVersion, kind string, namespaced bool) *model.Type {
 		}
 	}
 	resource, _ := meta.UnsafeGuessKindToResource(gvk)
-	t := &model.Type{Group: gvk.Group, Version: gvk.Version, Kind: kind, Resource: resource.Resource, Namespaced: namespaced}
+	t := &model.Type{
+		Group:      gvk.Group,
+		Version:    gvk.Version,
+		Kind:       kind,
+		Resource:   resource.Resource,
+		Namespaced: namespaced,
+	}
 	t.Versions = []string{t.Version}
 	l.types = append(l.types, t)
 	return t

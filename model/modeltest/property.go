@@ -97,7 +97,8 @@ func (c *Cluster) Plan(intent model.Intent) *model.Plan {
 		if partial.Level < whole.Level {
 			c.t.Errorf("when %+v fails, %q falls from %s to %s", fault, whole.Title, whole.Level, partial.Level)
 		}
-		if !slices.Equal(Fates(partial), Fates(whole)) && !c.names(partial.Forecast.Gaps, fault) && fault.Kind != model.KindEvent {
+		if !slices.Equal(Fates(partial), Fates(whole)) && !c.names(partial.Forecast.Gaps, fault) &&
+			fault.Kind != model.KindEvent {
 			c.t.Errorf("when %+v fails, the forecast of %q changes, and no gap names it", fault, whole.Title)
 		}
 	})

@@ -55,7 +55,8 @@ var advice = map[model.Reason]string{
 	model.VolumesDetaching: "Fix the CSI driver in the workload cluster, or set a detach timeout.",
 	model.ProviderMissing:  "Install the provider again. It will then destroy what it had created.",
 	model.MachineHook:      "Fix the hook's owner, starting with its log. The hook has no timeout.",
-	model.ClusterClassMissing: "Create the ClusterClass again; until then the webhook also refuses to let the finalizer go. " +
+	model.ClusterClassMissing: "Create the ClusterClass again; " +
+		"until then the webhook also refuses to let the finalizer go. " +
 		"The deletion then destroys the cluster's servers.",
 
 	model.WebhookFailsOpen: checkGuard,

@@ -60,7 +60,9 @@ func (c Chain) object(d *model.Deletion, note string) node {
 	for i, hold := range d.Holds {
 		children, onObjects := c.waits(hold)
 		// Several finalizers often wait for the very same things.
-		repeats := slices.ContainsFunc(d.Holds[:i], func(earlier model.ExplainedHold) bool { return sameWaits(earlier, hold) })
+		repeats := slices.ContainsFunc(d.Holds[:i], func(earlier model.ExplainedHold) bool {
+			return sameWaits(earlier, hold)
+		})
 		switch {
 		case c.Cause != "" && (len(children) == 0 || repeats):
 		case hold.Finalizer == "" || onObjects && (c.Cause != "" || len(d.Holds) == 1):

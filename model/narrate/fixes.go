@@ -78,11 +78,13 @@ var actions = map[model.FixID]action{
 	model.FixRestart: {"Restart %s", "Restart the controller. It then tries every pending cleanup again at once."},
 	model.FixUnpause: {
 		"Unpause %s",
-		"Unpause it, unless a clusterctl move or a restore is under way. The deletion then goes on, and destroys its servers.",
+		"Unpause it, unless a clusterctl move or a restore is under way. The deletion then goes on, " +
+			"and destroys its servers.",
 	},
 	model.FixFailOpen: {
 		"Let %s fail open",
-		"Let the webhook fail open, if its backend cannot be restored now. Requests then pass unchecked until you set it back.",
+		"Let the webhook fail open, if its backend cannot be restored now. " +
+			"Requests then pass unchecked until you set it back.",
 	},
 	model.FixFailClosed: {
 		"Have %s fail closed again",
@@ -133,16 +135,19 @@ var actions = map[model.FixID]action{
 		"Switch %s to Background",
 		"Switch one member to Background. It then goes without waiting, and the others follow.",
 	},
-	model.FixRemoveOwner: {"Remove an owner reference from %s", "Remove that reference. With no owner left, the object stays."},
+	model.FixRemoveOwner: {"Remove an owner reference from %s", "Remove that reference. With no owner left, " +
+		"the object stays."},
 	model.FixRemoveLabel: {
 		"Remove a label from %s",
 		"Remove the label that names it from the MachineSet (unconfirmed). The deletion then destroys its servers.",
 	},
 	model.FixRemoveParent: {
 		"Remove a parent from %s",
-		"Remove that entry. With no parent left, the dependency is then deleted from the members unless its Works preserve it.",
+		"Remove that entry. With no parent left, " +
+			"the dependency is then deleted from the members unless its Works preserve it.",
 	},
-	model.FixSkipHook:  {"Skip the hook of %s", "Skip the hook. Its work is not done, and the servers are then destroyed."},
+	model.FixSkipHook: {"Skip the hook of %s", "Skip the hook. Its work is not done, " +
+		"and the servers are then destroyed."},
 	model.FixSkipDrain: {"Skip the drain of %s", "Skip the drain. That kills the Pods that are left on the Node."},
 	model.FixSkipDetach: {
 		"Stop waiting for the volumes of %s",

@@ -68,7 +68,9 @@ func TestTheCommandOfForce(t *testing.T) {
 	}{
 		"a few objects": {heldBy("x.io/y", 2), nil, "kubectl patch configmap/n0 -n a --type=json"},
 		"many":          {heldBy("x.io/y", 6), nil, "limbo fix -A --cause 'controller-missing||x.io/y' --fix force"},
-		"a guard":       {heldBy("kubernetes.io/pvc-protection", 1), []string{"ConfigMap a/n0"}, "limbo fix configmap/n0 -n a"},
+		"a guard": {
+			heldBy("kubernetes.io/pvc-protection", 1), []string{"ConfigMap a/n0"}, "limbo fix configmap/n0 -n a",
+		},
 	} {
 		report := modeltest.New(t, systems, test.manifests...).Report(test.focus...)
 		remedies := narrate.Remedies(report, report.Causes[0])
@@ -79,7 +81,8 @@ func TestTheCommandOfForce(t *testing.T) {
 }
 
 func TestAChainIsDrawnFromTheTopToItsCause(t *testing.T) {
-	const namespace = `{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 2h}, spec: {finalizers: [kubernetes]}}`
+	const namespace = `{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 2h},
+  spec: {finalizers: [kubernetes]}}`
 	report := modeltest.New(t, model.Systems{kubernetes.System{}}, append(heldBy("x.io/y", 2), namespace)...).Report()
 	var got []string
 	for _, line := range (narrate.Chain{Report: report, Now: report.Now, Width: 1}).Lines(report.ByUID["a"]) {

@@ -23,7 +23,9 @@ func Outcome(outcome model.Outcome) []Line {
 
 // Results counts outcomes by result.
 func Results(outcomes []model.Outcome) string {
-	return strings.Join(count(outcomes, func(o model.Outcome) string { return string(o.Result) }, func(n int, result string) string {
+	return strings.Join(count(outcomes, func(o model.Outcome) string {
+		return string(o.Result)
+	}, func(n int, result string) string {
 		return fmt.Sprint(n, " ", result)
 	}), ", ")
 }
@@ -46,7 +48,10 @@ func Entry(entry model.JournalEntry) []Line {
 	}
 	for _, task := range entry.Tasks {
 		if !reported[task.Ref] {
-			results = append(results, Line{Lead: Warning.Say("? "), Spans: []Span{Plain.Say(task.Ref.String() + ": no result was recorded")}})
+			results = append(results, Line{
+				Lead:  Warning.Say("? "),
+				Spans: []Span{Plain.Say(task.Ref.String() + ": no result was recorded")},
+			})
 		}
 	}
 	return Paragraphs(lines, steps(entry.Tasks), results)

@@ -24,12 +24,15 @@ func Plan(p *model.Plan) []Line {
 	if p.Better != nil {
 		better = textWithCommand(Good.Say("Better"), p.Better.Text, p.Better.Command)
 	}
-	return Paragraphs(better, slices.Concat(refusals(p), notes(p.Notes)), slices.Concat(targets(p), fates(p.Forecast)), steps(p.Tasks), effects(p.Forecast))
+	return Paragraphs(better, slices.Concat(refusals(p), notes(p.Notes)), slices.Concat(targets(p), fates(p.Forecast)),
+		steps(p.Tasks), effects(p.Forecast))
 }
 
 // Where names the cluster that a Plan is for, and what that said of it.
 func Where(p *model.Plan) Line {
-	verdict := map[model.DryRun]Role{model.DryRunAccepted: Good, model.DryRunNotRun: Dim, model.DryRunPartly: Danger, model.DryRunRefused: Danger}
+	verdict := map[model.DryRun]Role{
+		model.DryRunAccepted: Good, model.DryRunNotRun: Dim, model.DryRunPartly: Danger, model.DryRunRefused: Danger,
+	}
 	return Labelled(Dim.Say("Context"), Strong.Say(p.Context), Dim.Say(strings.TrimRight("  "+p.Server, " ")+" · "),
 		verdict[p.DryRun].Say("dry run "+string(p.DryRun)), Dim.Say(" · "), LevelRole(p.Level).Say(p.Level.String()))
 }
@@ -97,7 +100,8 @@ func refusals(p *model.Plan) []Line {
 	for _, outcome := range p.Skipped {
 		skipped = append(skipped, outcome.Ref.String()+": "+outcome.Detail)
 	}
-	return slices.Concat(list(Danger.Say("Refused"), Plain, first(refused, fewRefusals)), list(Warning.Say("Skipped"), Plain, first(skipped, fewRefusals)))
+	return slices.Concat(list(Danger.Say("Refused"), Plain, first(refused, fewRefusals)),
+		list(Warning.Say("Skipped"), Plain, first(skipped, fewRefusals)))
 }
 
 func first(items []string, n int) []string {
@@ -112,7 +116,9 @@ func targets(p *model.Plan) []Line {
 	if len(p.Tasks) < 2 {
 		return nil
 	}
-	groups := count(p.Tasks, func(task model.Task) string { return task.Ref.Kind + " " + task.Ref.Namespace }, func(n int, key string) string {
+	groups := count(p.Tasks, func(task model.Task) string {
+		return task.Ref.Kind + " " + task.Ref.Namespace
+	}, func(n int, key string) string {
 		kind, namespace, _ := strings.Cut(key, " ")
 		return strings.TrimSuffix(phrase.Plural(n, kind)+" in "+namespace, " in ")
 	})
@@ -134,11 +140,14 @@ var fateLooks = map[model.Fate]Span{
 func fates(forecast model.Forecast) []Line {
 	var lines []Line
 	for _, fate := range model.Fates {
-		met := slices.DeleteFunc(slices.Clone(forecast.Effects), func(effect model.Effect) bool { return effect.Fate != fate })
+		met := slices.DeleteFunc(slices.Clone(forecast.Effects), func(effect model.Effect) bool {
+			return effect.Fate != fate
+		})
 		if len(met) == 0 {
 			continue
 		}
-		line := Labelled(fateLooks[fate], Plain.Say(strings.Join(count(met, func(e model.Effect) string { return e.Ref.Kind }, phrase.Plural), ", ")))
+		kinds := count(met, func(effect model.Effect) string { return effect.Ref.Kind }, phrase.Plural)
+		line := Labelled(fateLooks[fate], Plain.Say(strings.Join(kinds, ", ")))
 		var holds []string
 		for _, effect := range met {
 			holds = append(holds, effect.WaitingOn...)
@@ -161,7 +170,8 @@ func steps(tasks []model.Task) []Line {
 	for i, task := range tasks {
 		for _, step := range task.Steps {
 			if total++; i == 0 || total <= fewSteps {
-				lines, label = append(lines, Labelled(label, Plain.Say(step.String())), Labelled(Span{}, Code.Say(step.Command))), Span{}
+				lines = append(lines, textWithCommand(label, step.String(), step.Command)...)
+				label = Span{}
 			}
 		}
 	}

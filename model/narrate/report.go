@@ -39,7 +39,9 @@ func Facts(facts []model.Fact) []Line {
 func turn(r *model.Report, d *model.Deletion) []Line {
 	for _, queue := range r.Queues {
 		if slices.ContainsFunc(queue.Stages, func(stage model.Stage) bool { return slices.Contains(stage.Refs, d.Ref) }) {
-			return append([]Line{Text(Dim.Say("It is not being deleted yet, but is in the queue of " + queue.Cluster.String() + "."))}, Queue(r, queue)...)
+			return append(
+				[]Line{Text(Dim.Say("It is not being deleted yet, but is in the queue of " + queue.Cluster.String() + "."))},
+				Queue(r, queue)...)
 		}
 	}
 	return []Line{Text(Dim.Say("It is not being deleted yet, and is waiting its turn."))}
@@ -75,7 +77,8 @@ func Queue(r *model.Report, queue model.Queue) []Line {
 	}
 	for _, fact := range r.Facts {
 		if fact.Surprising && queued[fact.Ref.UID] {
-			lines = append(lines, Labelled(label, Warning.Say(fmt.Sprintf("! %s, %s: %s", fact.Ref.Name, fact.Name, fact.Source))))
+			lines = append(lines,
+				Labelled(label, Warning.Say(fmt.Sprintf("! %s, %s: %s", fact.Ref.Name, fact.Name, fact.Source))))
 		}
 	}
 	return lines
@@ -130,7 +133,8 @@ func Orphan(r *model.Report, orphan *model.Orphan) Line {
 	if orphan.Sweepable {
 		judgement += ", safe to sweep"
 	}
-	return Text(Strong.Say(orphan.Subject.String()+": "), Warning.Say(Summary(r, &orphan.Cause)), Dim.Say("  ("+judgement+")"))
+	return Text(Strong.Say(orphan.Subject.String()+": "), Warning.Say(Summary(r, &orphan.Cause)),
+		Dim.Say("  ("+judgement+")"))
 }
 
 // Kinds counts objects by kind.

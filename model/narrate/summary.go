@@ -90,7 +90,8 @@ func Summary(r *model.Report, cause *model.Cause) string {
 	if summary, found := fixedSummaries[cause.Reason]; found {
 		return summary
 	}
-	return cmp.Or(controllerSummary(r, cause), kubernetesSummary(r, cause), fleetSummary(r, cause), leftoverSummary(r, cause))
+	return cmp.Or(controllerSummary(r, cause), kubernetesSummary(r, cause), fleetSummary(r, cause),
+		leftoverSummary(r, cause))
 }
 
 // leading returns the evidence that a summary rests on, or its zero value.

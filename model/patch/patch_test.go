@@ -9,7 +9,8 @@ import (
 	"github.com/limbo/limbo/model/patch"
 )
 
-const document = `{"metadata":{"name":"a"},"spec":{"size":9007199254740993,"hooks":[{"name":"x","on":"Fail"},{"name":"y"}]}}`
+const document = `{"metadata":{"name":"a"},"spec":{"size":9007199254740993,` +
+	`"hooks":[{"name":"x","on":"Fail"},{"name":"y"}]}}`
 
 func entry(name, member, value string) model.Field {
 	return model.Field{
@@ -27,9 +28,13 @@ func TestMerge(t *testing.T) {
 	}{
 		"a map that is missing": {[]model.Field{model.SetAnnotation("k", "v")}, `{"metadata":{"annotations":{"k":"v"}}}`},
 		"a removal":             {[]model.Field{model.Removal("spec", "size")}, `{"spec":{"size":null}}`},
-		"a member":              {[]model.Field{entry("x", "on", `"Ignore"`)}, hooks(`{"name":"x","on":"Ignore"},{"name":"y"}`)},
-		"a member of no entry":  {[]model.Field{entry("z", "on", `"Ignore"`)}, hooks(`{"name":"x","on":"Fail"},{"name":"y"}`)},
-		"an entry that goes":    {[]model.Field{entry("x", "", "null")}, hooks(`{"name":"y"}`)},
+		"a member": {
+			[]model.Field{entry("x", "on", `"Ignore"`)}, hooks(`{"name":"x","on":"Ignore"},{"name":"y"}`),
+		},
+		"a member of no entry": {
+			[]model.Field{entry("z", "on", `"Ignore"`)}, hooks(`{"name":"x","on":"Fail"},{"name":"y"}`),
+		},
+		"an entry that goes": {[]model.Field{entry("x", "", "null")}, hooks(`{"name":"y"}`)},
 		"two changes to a list": {
 			[]model.Field{entry("x", "", "null"), entry("z", "", `{"name":"z"}`)}, hooks(`{"name":"y"},{"name":"z"}`),
 		},

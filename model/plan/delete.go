@@ -42,7 +42,9 @@ func (d *draft) delete(targets []*model.Object) {
 		d.choice("Preserve", d.Intent.Preserve != nil, func(i *model.Intent) { i.Policy, i.Preserve = "", new(true) })
 	}
 	if all(targets, func(o *model.Object) bool { return read.Overdue(d.v, o, 0) && o.Termination.Grace > 0 }) {
-		d.choice("Grace period 0", d.Intent.GraceSeconds != nil, func(i *model.Intent) { i.Policy, i.GraceSeconds = "", new(int64(0)) })
+		d.choice("Grace period 0", d.Intent.GraceSeconds != nil, func(i *model.Intent) {
+			i.Policy, i.GraceSeconds = "", new(int64(0))
+		})
 	}
 }
 

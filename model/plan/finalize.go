@@ -21,13 +21,15 @@ func (d *draft) finalize(targets []*model.Object) {
 	var lacking []*model.Object
 	for _, o := range targets {
 		if !o.Deleting() {
-			d.skip(o.Ref(), model.ResultGuarded, "it is not being deleted, and limbo removes finalizers only from objects that are")
+			d.skip(o.Ref(), model.ResultGuarded, "it is not being deleted, "+
+				"and limbo removes finalizers only from objects that are")
 			continue
 		}
 		deletion := report.ByUID[o.UID]
 		var forced []model.Hold
 		for _, hold := range deletion.Holds {
-			if hold.Finalizer == "" || !d.Intent.AllFinalizers && hold.Name != d.Catalogue.Name(d.Intent.Finalizer, o.Type.Kind) {
+			if hold.Finalizer == "" ||
+				!d.Intent.AllFinalizers && hold.Name != d.Catalogue.Name(d.Intent.Finalizer, o.Type.Kind) {
 				continue
 			}
 			forced = append(forced, hold.Hold)

@@ -16,7 +16,8 @@ import (
 // fix diagnoses the targets afresh, and plans each chosen fix as that diagnosis gives it.
 func (d *draft) fix() {
 	report := d.Report(d.v, model.Focus{Objects: d.Intent.Targets})
-	if slices.ContainsFunc(d.Intent.Fixes, func(choice model.FixChoice) bool { return report.Cause(choice.Cause) == nil }) {
+	if slices.ContainsFunc(d.Intent.Fixes,
+		func(choice model.FixChoice) bool { return report.Cause(choice.Cause) == nil }) {
 		report = d.Report(d.v, model.Focus{Objects: d.Intent.Targets, Leftovers: true})
 	}
 

@@ -12,7 +12,9 @@ import (
 )
 
 func hasClass(hold model.ExplainedHold, class model.Class) bool {
-	return slices.ContainsFunc(hold.Waits, func(wait model.Wait) bool { return wait.Cause != nil && wait.Cause.Class() == class })
+	return slices.ContainsFunc(hold.Waits, func(wait model.Wait) bool {
+		return wait.Cause != nil && wait.Cause.Class() == class
+	})
 }
 
 // weighForcing says what removing one Hold costs, and what to do instead.
@@ -59,7 +61,8 @@ func better(report *model.Report, deletion *model.Deletion, hold model.Explained
 		return found.offer(report, cause)
 	}
 	for _, cause := range causes {
-		if cause.Class() != model.ControllerMissing && cause.Class() != model.Unexplained && cause.Fixes[0].ID != model.FixForce {
+		if cause.Class() != model.ControllerMissing && cause.Class() != model.Unexplained &&
+			cause.Fixes[0].ID != model.FixForce {
 			return offerFix(report, cause, narrate.Title(cause)+": "+narrate.Summary(report, cause)+".")
 		}
 	}

@@ -135,7 +135,9 @@ func (d *draft) choice(label string, chosen bool, change func(*model.Intent)) {
 }
 
 func (d *draft) subject() string {
-	return phrase.Tally(slices.DeleteFunc(slices.Clone(d.Intent.Targets), func(ref model.Ref) bool { return d.excepted[ref] }))
+	return phrase.Tally(slices.DeleteFunc(slices.Clone(d.Intent.Targets), func(ref model.Ref) bool {
+		return d.excepted[ref]
+	}))
 }
 
 // settleLevel puts the gravest notes first, each once, and takes the level and the offer from them.

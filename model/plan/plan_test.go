@@ -36,11 +36,17 @@ func TestLevels(t *testing.T) {
 		want      model.Level
 		note      string
 	}{
-		"one object":           {[]string{configMap("")}, "ConfigMap a/c", remove, model.Ordinary, "from your choice"},
-		"a namespace":          {[]string{configMap("")}, "Namespace a", remove, model.Wide, "This also deletes ConfigMap a/c"},
-		"overriding orphan":    {[]string{configMap("finalizers: [orphan]")}, "ConfigMap a/c", remove, model.Harmful, "overrides"},
-		"forcing a leaf":       {[]string{configMap(held)}, "ConfigMap a/c", force, model.Ordinary, "Cost unknown"},
-		"forcing above a leaf": {[]string{configMap(held), namespace}, "Namespace a", force, model.Harmful, "still has contents"},
+		"one object": {[]string{configMap("")}, "ConfigMap a/c", remove, model.Ordinary, "from your choice"},
+		"a namespace": {
+			[]string{configMap("")}, "Namespace a", remove, model.Wide, "This also deletes ConfigMap a/c",
+		},
+		"overriding orphan": {
+			[]string{configMap("finalizers: [orphan]")}, "ConfigMap a/c", remove, model.Harmful, "overrides",
+		},
+		"forcing a leaf": {[]string{configMap(held)}, "ConfigMap a/c", force, model.Ordinary, "Cost unknown"},
+		"forcing above a leaf": {
+			[]string{configMap(held), namespace}, "Namespace a", force, model.Harmful, "still has contents",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cluster := modeltest.New(t, systems, test.manifests...)

@@ -56,7 +56,8 @@ func (d *draft) weighUncertainty(doubts model.Doubts) {
 		for _, gap := range gaps {
 			names = append(names, gap.Resource)
 		}
-		d.note(d.levelOfGaps(doubts), "The forecast is incomplete, since these could not be read: "+phrase.Few(slices.Compact(names))+".")
+		d.note(d.levelOfGaps(doubts),
+			"The forecast is incomplete, since these could not be read: "+phrase.Few(slices.Compact(names))+".")
 	}
 	if d.v.Partial() {
 		d.note(model.Ordinary, "The forecast covers only what is in this dump.")

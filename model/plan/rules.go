@@ -27,7 +27,13 @@ func (r Rule) matches(o *model.Object, installed model.Package) bool {
 
 func (r Rule) String() string {
 	var parts []string
-	for _, part := range (pairs.List{{Key: "chart", Value: r.Chart}, {Key: "release", Value: r.Release}, {Key: "kind", Value: r.Kind}, {Key: "namespace", Value: r.Namespace}}) {
+	named := pairs.List{
+		{Key: "chart", Value: r.Chart},
+		{Key: "release", Value: r.Release},
+		{Key: "kind", Value: r.Kind},
+		{Key: "namespace", Value: r.Namespace},
+	}
+	for _, part := range named {
 		if part.Value != "" {
 			parts = append(parts, part.Key+" "+part.Value)
 		}

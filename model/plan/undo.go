@@ -14,7 +14,12 @@ import (
 )
 
 // Undo plans the reverse of a journal entry, from the copies of its objects that were saved before the write.
-func (p Planner) Undo(v model.View, intent model.Intent, entry model.JournalEntry, saved []json.RawMessage) *model.Plan {
+func (p Planner) Undo(
+	v model.View,
+	intent model.Intent,
+	entry model.JournalEntry,
+	saved []json.RawMessage,
+) *model.Plan {
 	intent.Targets = []model.Ref{}
 	plan, _ := p.draw(v, intent, func(d *draft) {
 		d.Title = "Undo: " + entry.Title
@@ -132,7 +137,8 @@ func (u *undo) refuse(step model.Step, result model.Result, detail string) []mod
 	return nil
 }
 
-// recorded reports whether a saved copy has a top-level field. Of an object that could not be read, it has only metadata.
+// recorded reports whether a saved copy has a top-level field. Of an object that could not be read, it has
+// only metadata.
 func recorded(saved json.RawMessage, name string) bool {
 	return !patch.Holds(saved, model.Removal(name))
 }

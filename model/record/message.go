@@ -30,7 +30,8 @@ func Message(text string) string {
 	}
 	// A Namespace relays what a webhook said of any of its contents, and a webhook need not name the kind.
 	const webhookDenial = "denied the request"
-	if before, _, denied := strings.Cut(text, webhookDenial); denied && strings.HasPrefix(text, "Failed to delete all resource types") {
+	before, _, denied := strings.Cut(text, webhookDenial)
+	if denied && strings.HasPrefix(text, "Failed to delete all resource types") {
 		return before + webhookDenial + " " + withheld
 	}
 	return text

@@ -12,14 +12,21 @@ import (
 
 func TestSecretValuesAreMaskedWhereverTheyAre(t *testing.T) {
 	for kind, manifest := range map[string]string{
-		"Secret":      `{metadata: {name: a, annotations: {copy: PLANTED}}, data: {k: PLANTED}, stringData: {k: PLANTED}}`,
-		"ConfigMap":   `{metadata: {name: a}, data: {manifest: "kind: Secret\ndata: {k: PLANTED}"}}`,
-		"Work":        `{metadata: {name: a}, spec: {manifests: [{kind: Secret, metadata: {annotations: {copy: PLANTED}}, data: {k: PLANTED}}]}}`,
+		"Secret":    `{metadata: {name: a, annotations: {copy: PLANTED}}, data: {k: PLANTED}, stringData: {k: PLANTED}}`,
+		"ConfigMap": `{metadata: {name: a}, data: {manifest: "kind: Secret\ndata: {k: PLANTED}"}}`,
+		"Work": `{metadata: {name: a},
+  spec: {manifests: [{kind: Secret, metadata: {annotations: {copy: PLANTED}}, data: {k: PLANTED}}]}}`,
 		"Application": `{metadata: {name: a, annotations: {desired: '{"kind":"Secret","data":{"k":"PLANTED"}}'}}}`,
-		"Deployment":  `{metadata: {name: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: PLANTED}}, spec: {containers: [{env: [{name: k, value: PLANTED}]}]}}`,
-		"Held":        `{metadata: {name: a}, status: {conditions: [{message: 'Failed to delete all resource types, 1 remaining: admission webhook "g" denied the request: PLANTED'}]}}`,
-		"Twice":       `{metadata: {name: a}, status: {message: 'secrets "x" is forbidden: User "u" cannot, secrets "y" is invalid: PLANTED'}}`,
-		"Namespace":   `{metadata: {name: a}, status: {conditions: [{message: 'secrets "x" is forbidden: policy denied request: PLANTED'}]}}`,
+		"Deployment": `{metadata: {name: a,
+  annotations: {kubectl.kubernetes.io/last-applied-configuration: PLANTED}},
+  spec: {containers: [{env: [{name: k, value: PLANTED}]}]}}`,
+		"Held": `{metadata: {name: a},
+  status: {conditions: [{message: 'Failed to delete all resource types, 1 remaining:
+    admission webhook "g" denied the request: PLANTED'}]}}`,
+		"Twice": `{metadata: {name: a},
+  status: {message: 'secrets "x" is forbidden: User "u" cannot, secrets "y" is invalid: PLANTED'}}`,
+		"Namespace": `{metadata: {name: a},
+  status: {conditions: [{message: 'secrets "x" is forbidden: policy denied request: PLANTED'}]}}`,
 	} {
 		var tree record.Tree
 		if err := yaml.Unmarshal([]byte(manifest), &tree); err != nil {

@@ -28,12 +28,17 @@ func forced(cause *model.Cause) []string {
 
 func TestWhomForceReaches(t *testing.T) {
 	const running = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/other}, status: {readyReplicas: 1}}`
-	const namespace = `{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h}, spec: {finalizers: [kubernetes]}}`
+	const namespace = `{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h},
+  spec: {finalizers: [kubernetes]}}`
 	for name, test := range map[string]struct{ manifests, want []string }{
-		"the stuck ones":           {[]string{held("a/old", "1h", "gone"), held("a/young", "1s", "gone")}, []string{"old"}},
-		"all, where none is stuck": {[]string{held("a/one", "2s", "gone"), held("a/two", "1s", "gone")}, []string{"one", "two"}},
-		"not another cause's":      {[]string{held("a/one", "1h", "gone"), held("a/two", "1h", "other"), running}, []string{"one"}},
-		"not what waits for them":  {[]string{held("a/one", "1h", "gone"), namespace}, []string{"one"}},
+		"the stuck ones": {[]string{held("a/old", "1h", "gone"), held("a/young", "1s", "gone")}, []string{"old"}},
+		"all, where none is stuck": {
+			[]string{held("a/one", "2s", "gone"), held("a/two", "1s", "gone")}, []string{"one", "two"},
+		},
+		"not another cause's": {
+			[]string{held("a/one", "1h", "gone"), held("a/two", "1h", "other"), running}, []string{"one"},
+		},
+		"not what waits for them": {[]string{held("a/one", "1h", "gone"), namespace}, []string{"one"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := modeltest.New(t, systems, test.manifests...).Report()

@@ -20,7 +20,11 @@ import (
 func (b *bench) churn(duration time.Duration) {
 	source, err := live.New(live.Options{Config: b.plane.Config(), Origin: model.Origin{Namespace: "default"}})
 	b.Check(err)
-	e := engine.New(engine.Options{Source: source, Planner: plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}, Clock: clock.RealClock{}})
+	e := engine.New(engine.Options{
+		Source:  source,
+		Planner: plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)},
+		Clock:   clock.RealClock{},
+	})
 	defer e.Close()
 	reports := e.Subscribe(ctx, model.Focus{})
 

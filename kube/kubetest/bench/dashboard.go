@@ -23,7 +23,8 @@ import (
 // firstFrame asks a tmux server of its own for the screen until the frame is there.
 func (b *bench) firstFrame() {
 	tmux := func(args ...string) string {
-		output, err := exec.Command("tmux", append([]string{"-S", filepath.Join(filepath.Dir(b.plane.Kubeconfig), "tmux")}, args...)...).Output()
+		socket := filepath.Join(filepath.Dir(b.plane.Kubeconfig), "tmux")
+		output, err := exec.Command("tmux", append([]string{"-S", socket}, args...)...).Output()
 		b.Check(err)
 		return string(output)
 	}
@@ -50,7 +51,10 @@ type dashboard struct {
 }
 
 func (b *bench) openDashboard(keys string, drawn func([]byte)) dashboard {
-	d := dashboard{process: exec.Command(b.limbo, "--stuck-after", "0s", "--kubeconfig", b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default"))}
+	d := dashboard{
+		process: exec.Command(b.limbo, "--stuck-after", "0s",
+			"--kubeconfig", b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default")),
+	}
 	d.process.Env = append(os.Environ(), "TERM=tmux-256color", "NO_COLOR=1")
 	var err error
 	d.keyboard, err = pty.StartWithSize(d.process, &pty.Winsize{Cols: 120, Rows: 30})
@@ -106,7 +110,8 @@ func (b *bench) idle() {
 	defer d.close()
 	before := b.processorTime(d)
 	b.atRate(nodes/10, duration, renew)
-	report("Processor use, with only Leases changing", "%.1f%% of a core", 100*(b.processorTime(d)-before).Seconds()/duration.Seconds())
+	report("Processor use, with only Leases changing", "%.1f%% of a core",
+		100*(b.processorTime(d)-before).Seconds()/duration.Seconds())
 }
 
 var probeName = regexp.MustCompile(`probe-\d{4}`)
@@ -158,5 +163,6 @@ func reportDelay(what string, from, to *sync.Map) {
 			took = append(took, ended.(time.Time).Sub(began.(time.Time)))
 		}
 	}
-	report(what, "median %d ms, 99th percentile %d ms, of %d", median(took).Milliseconds(), percentile(took, 99).Milliseconds(), len(took))
+	report(what, "median %d ms, 99th percentile %d ms, of %d", median(took).Milliseconds(),
+		percentile(took, 99).Milliseconds(), len(took))
 }

@@ -36,9 +36,13 @@ func (b *bench) deletable() ([]schema.GroupVersionResource, *http.Client) {
 	b.Check(err)
 	lists, err := server.ServerPreferredResources()
 	b.Check(err)
-	resources, err := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, lists))
+	resources, err := discovery.GroupVersionResources(
+		discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, lists),
+	)
 	b.Check(err)
-	return slices.DeleteFunc(slices.Collect(maps.Keys(resources)), func(r schema.GroupVersionResource) bool { return r.Resource == "events" }), client
+	return slices.DeleteFunc(slices.Collect(maps.Keys(resources)), func(r schema.GroupVersionResource) bool {
+		return r.Resource == "events"
+	}), client
 }
 
 // floor is discovery and a metadata list of every type, 16 at a time, read and thrown away.
@@ -50,7 +54,12 @@ func (b *bench) floor() time.Duration {
 		if resources[i].Group == "" {
 			path = "/api/v1"
 		}
-		request, _ := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+b.plane.Address+path+"/"+resources[i].Resource, nil)
+		request, _ := http.NewRequestWithContext(
+			ctx,
+			http.MethodGet,
+			"https://"+b.plane.Address+path+"/"+resources[i].Resource,
+			nil,
+		)
 		request.Header.Set("Accept", "application/vnd.kubernetes.protobuf;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1")
 		response, err := client.Do(request)
 		if err != nil {
@@ -90,19 +99,22 @@ func (s *series) add(b *bench, kubeconfig string) {
 	var output bytes.Buffer
 	took, peak := b.run(&output, b.limbo, "list", "-o", "json", "--kubeconfig", kubeconfig)
 	var found model.Report
-	if b.Check(json.Unmarshal(output.Bytes(), &found)); len(found.Deletions) != stuck || len(found.Causes) == 0 || len(found.Gaps) > 0 {
+	b.Check(json.Unmarshal(output.Bytes(), &found))
+	if len(found.Deletions) != stuck || len(found.Causes) == 0 || len(found.Gaps) > 0 {
 		b.Fatalf("limbo found %d deletions, %d causes and %d gaps", len(found.Deletions), len(found.Causes), len(found.Gaps))
 	}
 	s.took, s.peak = append(s.took, took), append(s.peak, peak)
 }
 
 func (s *series) report(what string, floors []time.Duration) {
-	report(what, "%s, %.2f× the floor, peak %.0f MiB", spread(s.took), median(s.took).Seconds()/median(floors).Seconds(), median(s.peak))
+	report(what, "%s, %.2f× the floor, peak %.0f MiB", spread(s.took),
+		median(s.took).Seconds()/median(floors).Seconds(), median(s.peak))
 }
 
 // spread is the median, with the fastest and the slowest run.
 func spread(runs []time.Duration) string {
-	return fmt.Sprintf("%.2f s (%.2f to %.2f)", median(runs).Seconds(), slices.Min(runs).Seconds(), slices.Max(runs).Seconds())
+	return fmt.Sprintf("%.2f s (%.2f to %.2f)", median(runs).Seconds(), slices.Min(runs).Seconds(),
+		slices.Max(runs).Seconds())
 }
 
 // interleave takes each measurement once a round. The order is shuffled, so that none always
@@ -152,7 +164,8 @@ func (b *bench) kubectl() {
 
 func (b *bench) annotatedSecrets() {
 	b.each(objects/5, func(i int) error {
-		return b.patch(spotOf(5*i+2), model.NewField(payload, "metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"))
+		return b.patch(spotOf(5*i+2),
+			model.NewField(payload, "metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"))
 	})
 	var floors []time.Duration
 	var annotated series

@@ -27,7 +27,8 @@ func main() {
 	etcd := flag.String("etcd", "", "etcd 3.6")
 	runs := flag.Int("runs", 31, "how many interleaved runs each median is of")
 	churn := flag.Duration("churn", 10*time.Minute, "how long to churn")
-	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, secrets, churn")
+	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, "+
+		"secrets, churn")
 	flag.Parse()
 
 	b := &bench{Program: &kubetest.Program{}, runs: *runs}

@@ -56,7 +56,9 @@ func (b *bench) resource(s spot) dynamic.ResourceInterface {
 }
 
 func (b *bench) create(s spot, held bool) error {
-	o := &kubetest.Object{Object: map[string]any{"apiVersion": s.apiVersion, "kind": s.kind, "data": map[string]any{"payload": payload}}}
+	o := &kubetest.Object{
+		Object: map[string]any{"apiVersion": s.apiVersion, "kind": s.kind, "data": map[string]any{"payload": payload}},
+	}
 	o.SetName(s.name)
 	o.SetLabels(map[string]string{"app": s.namespace, "tier": "backend"})
 	if held {
@@ -104,7 +106,8 @@ func (b *bench) buildWorkload() {
 		b.client.Resource(kind, "")
 	}
 	b.client.Create("", `
-{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: viewer}, rules: [{apiGroups: ["*"], resources: ["*"], verbs: [list, watch]}]}
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: viewer},
+  rules: [{apiGroups: ["*"], resources: ["*"], verbs: [list, watch]}]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

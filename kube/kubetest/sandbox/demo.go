@@ -22,9 +22,25 @@ var ages = []struct {
 	part string
 	age  time.Duration
 }{
-	{"reports", 74 * time.Hour}, {"stats", 75 * time.Hour}, {"queue", 26 * time.Hour}, {"team-", 26 * time.Hour}, {"dns", 9 * time.Hour},
-	{"edge-7", 134 * time.Minute}, {"store", 95 * time.Minute}, {"shop", 47 * time.Minute}, {"instance-manager", 38 * time.Minute},
-	{"edge", 31 * time.Minute}, {"fleet", 18 * time.Minute}, {"web", 12 * time.Minute}, {"data", 4 * time.Minute},
+	{
+		"reports",
+		74 * time.Hour,
+	},
+	{"stats", 75 * time.Hour},
+	{"queue", 26 * time.Hour},
+	{"team-", 26 * time.Hour},
+	{"dns", 9 * time.Hour},
+	{
+		"edge-7",
+		134 * time.Minute,
+	},
+	{"store", 95 * time.Minute},
+	{"shop", 47 * time.Minute},
+	{"instance-manager", 38 * time.Minute},
+	{"edge", 31 * time.Minute},
+	{"fleet", 18 * time.Minute},
+	{"web", 12 * time.Minute},
+	{"data", 4 * time.Minute},
 }
 
 const lifetime = 41 * 24 * time.Hour
@@ -32,13 +48,16 @@ const lifetime = 41 * 24 * time.Hour
 var (
 	timestamp = regexp.MustCompile(`"(creationTimestamp|deletionTimestamp|lastTransitionTime)":"([^"]+)"`)
 	// builtIn picks what every API server makes for itself, some of it named for the machine.
-	builtIn = regexp.MustCompile(`bootstrapping|automanaged|"kube-system"|"(FlowSchema|PriorityLevelConfiguration|IPAddress|ServiceCIDR)"`)
+	builtIn = regexp.MustCompile(
+		`bootstrapping|automanaged|"kube-system"|"(FlowSchema|PriorityLevelConfiguration|IPAddress|ServiceCIDR)"`,
+	)
 )
 
 // writeDemo takes an ordinary snapshot, and moves its times back.
 func writeDemo(plane *kubetest.Plane, path string) error {
 	var taken bytes.Buffer
-	if cmd.Run(context.Background(), []string{"limbo", "snapshot", "--kubeconfig", plane.Kubeconfig}, cmd.Streams{Out: &taken, Err: os.Stderr}) != 0 {
+	if cmd.Run(context.Background(), []string{"limbo", "snapshot", "--kubeconfig", plane.Kubeconfig},
+		cmd.Streams{Out: &taken, Err: os.Stderr}) != 0 {
 		return errors.New("no snapshot could be taken")
 	}
 	var compact bytes.Buffer

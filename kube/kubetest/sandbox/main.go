@@ -35,7 +35,8 @@ func main() {
 		}
 	}()
 
-	fmt.Fprintln(os.Stderr, "Starting a control plane on 127.0.0.1, and making deletions stick. This takes about half a minute.")
+	fmt.Fprintln(os.Stderr, "Starting a control plane on 127.0.0.1, and making deletions stick. "+
+		"This takes about half a minute.")
 	plane := kubetest.Start(program, kubetest.Options{})
 	client := plane.Client(program)
 	client.Sandbox()

@@ -55,12 +55,20 @@ type System struct{}
 
 var (
 	providerLabels = []string{providerLabel}
-	annotations    = []string{pausedAnnotation, clonedFromPrefix, okToDelete, preDrainPrefix, preTerminatePrefix, skipDrain, skipVolumes}
+	annotations    = []string{
+		pausedAnnotation, clonedFromPrefix, okToDelete, preDrainPrefix, preTerminatePrefix, skipDrain, skipVolumes,
+	}
 )
 
 // Profile implements model.System.
 func (s System) Profile() model.Profile {
-	return model.Profile{Name: "capi", Annotations: annotations, Finalizers: finalizers, ProviderLabels: providerLabels, Fleet: s}
+	return model.Profile{
+		Name:           "capi",
+		Annotations:    annotations,
+		Finalizers:     finalizers,
+		ProviderLabels: providerLabels,
+		Fleet:          s,
+	}
 }
 
 // inFamily reports whether an object is of Cluster API's own kinds, or a provider's.
@@ -70,7 +78,9 @@ func isControlPlane(o *model.Object) bool { return o.Type.Group == "controlplane
 
 // ownFinalizer reports whether Cluster API's core or control plane manager removes the finalizer.
 func ownFinalizer(o *model.Object, finalizer string) bool {
-	return inFamily(o) && slices.ContainsFunc(finalizers, func(entry model.FinalizerEntry) bool { return slices.Contains(entry.Names, finalizer) })
+	return inFamily(o) && slices.ContainsFunc(finalizers, func(entry model.FinalizerEntry) bool {
+		return slices.Contains(entry.Names, finalizer)
+	})
 }
 
 // reference is v1beta2's {apiGroup, kind, name}, or v1beta1's with an apiVersion.

@@ -27,8 +27,10 @@ func cluster(metadata, spec, status string) string {
 
 func machine(metadata, status string) string {
 	return `{apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine, status: {` + status + `},
-  metadata: {` + metadata + `name: a/m, finalizers: [machine.cluster.x-k8s.io], labels: {cluster.x-k8s.io/cluster-name: c}},
-  spec: {clusterName: c, infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: LabMachine, name: server}}}`
+  metadata: {` + metadata + `name: a/m, finalizers: [machine.cluster.x-k8s.io],
+    labels: {cluster.x-k8s.io/cluster-name: c}},
+  spec: {clusterName: c,
+    infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: LabMachine, name: server}}}`
 }
 
 func at(reason string) string {

@@ -37,7 +37,9 @@ func machineStage(b body) (string, model.Condition) {
 // in which case all before the pre-terminate hooks is skipped.
 func tearingDown(v model.View, machine *model.Object) bool {
 	cluster := clusterOf(v, machine)
-	return cluster != nil && (cluster.Deleting() || slices.ContainsFunc(resolve(v, cluster, bodyOf(v, cluster).Spec.ControlPlane), (*model.Object).Deleting))
+	return cluster != nil &&
+		(cluster.Deleting() ||
+			slices.ContainsFunc(resolve(v, cluster, bodyOf(v, cluster).Spec.ControlPlane), (*model.Object).Deleting))
 }
 
 func machineHooks(v model.View, machine *model.Object) []model.Cause {

@@ -49,7 +49,13 @@ func pauses(v model.View, o *model.Object) []model.Cause {
 	return causes
 }
 
-func missing(v model.View, reason model.Reason, subject model.Ref, fix model.Fix, witnesses ...model.Evidence) []model.Cause {
+func missing(
+	v model.View,
+	reason model.Reason,
+	subject model.Ref,
+	fix model.Fix,
+	witnesses ...model.Evidence,
+) []model.Cause {
 	return []model.Cause{{
 		Reason:     reason,
 		Subject:    subject,
@@ -136,11 +142,13 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 	if _, presence := v.Get(key); presence != model.Absent {
 		return nil
 	}
-	remove := model.NewFix(model.FixRemoveLabel, model.PatchStep(set, model.Removal("metadata", "labels", deploymentLabel)))
+	remove := model.NewFix(model.FixRemoveLabel,
+		model.PatchStep(set, model.Removal("metadata", "labels", deploymentLabel)))
 	return missing(v, model.MachineDeploymentMissing, model.RefTo(key, o.Type.Version), remove)
 }
 
-// createStandIn creates a Cluster that refers to a kind that is sure to be served, and to an object that does not exist.
+// createStandIn creates a Cluster that refers to a kind that is sure to be served, and to an object that does
+// not exist.
 func createStandIn(key model.Key, version string) model.Fix {
 	t := &model.Type{Group: group, Version: version, Kind: kindCluster.Kind, Resource: "clusters", Namespaced: true}
 	ref := reference{APIGroup: group, Kind: kindHealthCheck.Kind, Name: key.Name + "-none"}

@@ -96,7 +96,8 @@ func next(v model.View, o *model.Object) ([]*model.Object, []model.Cause) {
 	case o.Is(kindPool):
 		return resolve(v, o, bodyOf(v, o).references(o)...), nil
 	case isControlPlane(o):
-		if cluster := clusterOf(v, o); cluster != nil && bodyOf(v, o).condition("Deleting").Reason == "WaitingForWorkersDeletion" {
+		cluster := clusterOf(v, o)
+		if cluster != nil && bodyOf(v, o).condition("Deleting").Reason == "WaitingForWorkersDeletion" {
 			return topmost(workers(v, cluster)), nil
 		}
 		return owned(kindMachine), nil

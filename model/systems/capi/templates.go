@@ -37,7 +37,9 @@ func (m *mentions) UnmarshalJSON(data []byte) error {
 	var tree any
 	err := json.Unmarshal(data, &tree)
 	m.collect(tree)
-	slices.SortFunc(m.All, func(a, b mention) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(m.All, func(a, b mention) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	})
 	m.All = slices.Compact(m.All)
 	return err
 }
@@ -105,7 +107,9 @@ func isSettledClone(v model.View, template *model.Object) bool {
 }
 
 func isUnused(v model.View, template *model.Object) bool {
-	used := read.Once(v, "capi.mentions/"+template.Namespace, func() map[mention]bool { return mentionsIn(v, template.Namespace) })
+	used := read.Once(v, "capi.mentions/"+template.Namespace, func() map[mention]bool {
+		return mentionsIn(v, template.Namespace)
+	})
 	return used != nil && !used[mention{template.Type.Kind, template.Name}]
 }
 

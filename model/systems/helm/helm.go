@@ -77,11 +77,15 @@ func revision(record *model.Object) int {
 // the labels of the release records, whose data is never read.
 func (System) Orphans(v model.View, namespace string) []model.Orphan {
 	var orphans []model.Orphan
-	for _, record := range model.Filter(read.Labelled(v, model.KindSecret, namespace, "status", "uninstalling"), isRecord) {
+	uninstalling := read.Labelled(v, model.KindSecret, namespace, "status", "uninstalling")
+	for _, record := range model.Filter(uninstalling, isRecord) {
 		name := record.Labels.Get("name")
-		superseded := slices.ContainsFunc(read.Labelled(v, model.KindSecret, record.Namespace, "name", name), func(other *model.Object) bool {
-			return isRecord(other) && revision(other) > revision(record)
-		})
+		superseded := slices.ContainsFunc(
+			read.Labelled(v, model.KindSecret, record.Namespace, "name", name),
+			func(other *model.Object) bool {
+				return isRecord(other) && revision(other) > revision(record)
+			},
+		)
 		if superseded {
 			continue
 		}
@@ -95,7 +99,9 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 			// The same state shows while a helm uninstall --wait is running.
 			Confidence: model.Likely,
 			Evidence:   []model.Evidence{left},
-			Fixes:      []model.Fix{model.Advice(model.FixUninstall, model.HelmUninstall, model.Ref{Namespace: record.Namespace, Name: name})},
+			Fixes: []model.Fix{
+				model.Advice(model.FixUninstall, model.HelmUninstall, model.Ref{Namespace: record.Namespace, Name: name}),
+			},
 		}})
 	}
 	return orphans
@@ -105,13 +111,20 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 func (System) Advise(_ model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
 	// Helm takes any value of the annotation for "keep".
-	if kept := model.Filter(plan.Forecast.Doomed(), func(o *model.Object) bool { return o.Annotations.Has(policyAnnotation) }); len(kept) > 0 {
-		notes = append(notes, model.Note{Text: phrase.Names(kept) + ": marked " + policyAnnotation + ": keep, which only Helm honours. This deletes it all the same."})
+	kept := model.Filter(plan.Forecast.Doomed(), func(o *model.Object) bool { return o.Annotations.Has(policyAnnotation) })
+	if len(kept) > 0 {
+		notes = append(notes, model.Note{
+			Text: phrase.Names(kept) + ": marked " + policyAnnotation + ": keep, which only Helm honours. " +
+				"This deletes it all the same.",
+		})
 	}
 	for _, step := range plan.StepsOf(model.VerbDelete) {
 		if isRecord(step.Object) {
 			notes = append(notes, model.Note{
-				Level: model.Wide, Text: "This is Helm's record of release " + step.Object.Labels.Get("name") + ": without it, the release's objects are abandoned.",
+				Level: model.Wide,
+				Text: "This is Helm's record of release " + step.Object.Labels.Get(
+					"name",
+				) + ": without it, the release's objects are abandoned.",
 			})
 		}
 	}

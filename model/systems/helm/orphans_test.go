@@ -11,7 +11,8 @@ import (
 func TestOnlyTheLatestRecordOfAReleaseCanBeLeftUninstalling(t *testing.T) {
 	record := func(version, status string) string {
 		return `{apiVersion: v1, kind: Secret,
-  metadata: {name: a/v` + version + `, labels: {owner: helm, name: web, version: "` + version + `", status: ` + status + `}}}`
+  metadata: {name: a/v` + version + `,
+    labels: {owner: helm, name: web, version: "` + version + `", status: ` + status + `}}}`
 	}
 	modeltest.Check(t, model.Systems{helm.System{}}, []modeltest.Case{
 		{Name: "deployed", Manifests: []string{record("1", "deployed")}},

@@ -40,7 +40,12 @@ func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect
 	a := afterPlan(v, plan)
 	var effects []model.RemoteEffect
 	for _, work := range append(model.Filter(plan.Forecast.Doomed(), read.Kinds(kindWork)), unpreserved(plan)...) {
-		effect := model.RemoteEffect{Cluster: memberOf(work), Ref: carries(v, work).Object, Fate: model.FateDeleted, Via: work.UID}
+		effect := model.RemoteEffect{
+			Cluster: memberOf(work),
+			Ref:     carries(v, work).Object,
+			Fate:    model.FateDeleted,
+			Via:     work.UID,
+		}
 		if a.preserves(work) {
 			effect.Fate = model.FateKept
 		}
@@ -69,14 +74,21 @@ func unpreserved(plan *model.Plan) []*model.Object {
 func policyNotes(v model.View, plan *model.Plan, step model.Step) []model.Note {
 	o := step.Object
 	if isPolicy(o) {
-		return []model.Note{{Text: "Deleting a policy deletes nothing else: its bindings keep their placement and their preserve value."}}
+		return []model.Note{{
+			Text: "Deleting a policy deletes nothing else: its bindings keep their placement and their preserve value.",
+		}}
 	}
 	if step.Policy == model.Background || !o.Is(kindWork) && bindingOf(v, o) == nil {
 		return nil
 	}
-	note := model.Note{Level: model.Wide, Text: fmt.Sprintf("%s is not preserve, and keeps nothing safe: only a Work's own value decides what stays on a member.", step.Policy)}
+	note := model.Note{
+		Level: model.Wide,
+		Text: fmt.Sprintf("%s is not preserve, and keeps nothing safe: "+
+			"only a Work's own value decides what stays on a member.", step.Policy),
+	}
 	if step.Policy == model.Orphaning && !o.Is(kindWork) && !isBinding(o) {
-		note.Text = "Orphan is not preserve, and keeps nothing safe: it leaves an ownerless binding, and Karmada goes on managing the members' objects."
+		note.Text = "Orphan is not preserve, and keeps nothing safe: it leaves an ownerless binding, " +
+			"and Karmada goes on managing the members' objects."
 	}
 	if plan.Intent.Preserve == nil {
 		note.Better = plan.Instead("Preserve the members' objects: set the value, and wait until every Work shows it.",
@@ -115,20 +127,27 @@ func (a after) preserves(o *model.Object) bool {
 func (a after) lostDependencies(parent *model.Object) []model.Note {
 	var notes []model.Note
 	for _, dependency := range dependenciesOf(a.v, parent) {
-		staying := model.Filter(model.Live(parentsOf(a.v, dependency)), func(other *model.Object) bool { return !a.doomed[other.UID] })
+		staying := model.Filter(model.Live(parentsOf(a.v, dependency)), func(other *model.Object) bool {
+			return !a.doomed[other.UID]
+		})
+		drops := func(parent *model.Object) bool { return !a.preserves(parent) }
 		var when string
 		switch {
 		case specOf(a.v, dependency).Placement != nil && !a.preserves(dependency):
 			when = "its own policy does not preserve it, so it goes when it is deleted here"
 		case specOf(a.v, dependency).Placement == nil && len(staying) > 0 && !slices.ContainsFunc(staying, a.preserves):
 			when = "it is shared with " + templateName(a.v, staying[0]) + ", which does not preserve, and goes when that does"
-		case len(staying) == 0 && slices.ContainsFunc(parentsOf(a.v, dependency), func(other *model.Object) bool { return !a.preserves(other) }):
+		case len(staying) == 0 && slices.ContainsFunc(parentsOf(a.v, dependency), drops):
 			when = "it is shared with a parent that does not preserve, and goes if that one leaves last"
 		default:
 			continue
 		}
 		notes = append(notes, model.Note{Level: model.Wide, Text: fmt.Sprintf(
-			"%s is preserved, but can lose its dependency %s: %s.", templateName(a.v, parent), templateName(a.v, dependency), when)})
+			"%s is preserved, but can lose its dependency %s: %s.",
+			templateName(a.v, parent),
+			templateName(a.v, dependency),
+			when,
+		)})
 	}
 	return notes
 }

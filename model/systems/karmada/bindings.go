@@ -75,7 +75,8 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 		if !bound {
 			continue
 		}
-		if _, presence := v.Get(key); presence <= model.Absent && bindingOf(v, work) == nil && v.Past(work.Created.Add(promptly)) {
+		if _, presence := v.Get(key); presence <= model.Absent && bindingOf(v, work) == nil &&
+			v.Past(work.Created.Add(promptly)) {
 			add(work, model.BindingGone)
 		}
 	}

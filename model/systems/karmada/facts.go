@@ -46,7 +46,8 @@ func (System) Facts(v model.View, o *model.Object) []model.Fact {
 	works, _ := worksOf(v, binding)
 	for _, work := range works {
 		if specOf(v, work).Preserve != keep {
-			differs := fact("preserve on "+memberOf(work), strconv.FormatBool(!keep), work.String()+", which is what counts there")
+			differs := fact("preserve on "+memberOf(work), strconv.FormatBool(!keep),
+				work.String()+", which is what counts there")
 			differs.Surprising = true
 			facts = append(facts, differs)
 		}

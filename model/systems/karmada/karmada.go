@@ -95,7 +95,9 @@ type named struct {
 }
 
 var (
-	bodyShape     = read.Declare[body](read.Kinds(kindCluster, kindPolicy, kindClusterPolicy, kindBinding, kindClusterBinding, kindWork))
+	bodyShape = read.Declare[body](
+		read.Kinds(kindCluster, kindPolicy, kindClusterPolicy, kindBinding, kindClusterBinding, kindWork),
+	)
 	clusterStatus = read.Declare[read.Status](read.Kinds(kindCluster))
 )
 
@@ -127,7 +129,8 @@ func bindingOf(v model.View, o *model.Object) *model.Object {
 	}
 	if o.Is(kindWork) {
 		key, _ := marked(o, kindBinding, kindClusterBinding)
-		if binding := read.Lookup(v, key.Kind, key.Namespace, key.Name); binding != nil && slices.Contains(o.Labels, permanentID(binding)) {
+		binding := read.Lookup(v, key.Kind, key.Namespace, key.Name)
+		if binding != nil && slices.Contains(o.Labels, permanentID(binding)) {
 			return binding
 		}
 		return nil
@@ -150,7 +153,8 @@ func worksOf(v model.View, binding *model.Object) ([]*model.Object, model.Presen
 // claimedBy returns the bindings that a policy governs.
 func claimedBy(v model.View, policy *model.Object) []*model.Object {
 	id := permanentID(policy)
-	return slices.Concat(read.Labelled(v, kindBinding, policy.Namespace, id.Key, id.Value), read.Labelled(v, kindClusterBinding, "", id.Key, id.Value))
+	return slices.Concat(read.Labelled(v, kindBinding, policy.Namespace, id.Key, id.Value),
+		read.Labelled(v, kindClusterBinding, "", id.Key, id.Value))
 }
 
 // dependenciesOf returns the bindings that are attached to a parent.

@@ -35,7 +35,8 @@ func work(preserve bool, metadata string) string {
   metadata: {name: karmada-es-m/w, finalizers: [karmada.io/execution-controller], %s,
     annotations: {resourcebinding.karmada.io/namespace: a, resourcebinding.karmada.io/name: web-configmap}, %s},
   spec: {preserveResourcesOnDeletion: %t,
-    workload: {manifests: [{apiVersion: v1, kind: ConfigMap, metadata: {namespace: a, name: web}}]}}}`, id, metadata, preserve)
+    workload: {manifests: [{apiVersion: v1, kind: ConfigMap, metadata: {namespace: a, name: web}}]}}}`,
+		id, metadata, preserve)
 }
 
 func TestCauses(t *testing.T) {
@@ -56,9 +57,11 @@ func TestCauses(t *testing.T) {
 			Want:      []string{"certain member-not-ready Cluster m: restore force"},
 		},
 		{
-			Name:      "a preserving Work holds a member that is being removed",
-			Manifests: []string{member("False", deleting+", finalizers: [karmada.io/cluster-controller]"), space, work(true, deleting)},
-			Want:      []string{"certain member-not-ready Cluster m: restore no-preserve force"},
+			Name: "a preserving Work holds a member that is being removed",
+			Manifests: []string{
+				member("False", deleting+", finalizers: [karmada.io/cluster-controller]"), space, work(true, deleting),
+			},
+			Want: []string{"certain member-not-ready Cluster m: restore no-preserve force"},
 		},
 		{
 			Name:      "a preserving Work does not finish on a Ready member",

@@ -63,7 +63,9 @@ func (e *edit) set(o *model.Object) bool {
 
 func (e *edit) work(work *model.Object) {
 	if e.set(work) && work.Deleting() && e.keep {
-		e.notes = append(e.notes, model.Note{Text: "This is too late if the delete has already reached member " + memberOf(work) + "."})
+		e.notes = append(e.notes, model.Note{
+			Text: "This is too late if the delete has already reached member " + memberOf(work) + ".",
+		})
 	}
 }
 
@@ -88,7 +90,8 @@ func (e *edit) source(binding *model.Object, visited map[model.UID]bool) error {
 		var err error
 		for _, parent := range model.Live(parentsOf(e.v, binding)) {
 			e.notes = append(e.notes, model.Note{
-				Level: model.Wide, Text: templateName(e.v, binding) + " inherits its value, so the edit goes to its parent " + templateName(e.v, parent) + ".",
+				Level: model.Wide, Text: templateName(e.v, binding) + " inherits its value, " +
+					"so the edit goes to its parent " + templateName(e.v, parent) + ".",
 			})
 			err = errors.Join(err, e.source(parent, visited))
 		}
@@ -114,7 +117,11 @@ func (e *edit) policy(policy, binding *model.Object) error {
 	}
 	note := model.Note{Text: "The edit goes to " + policy.String() + ", where it lasts. That policy covers nothing else."}
 	if len(others) > 0 {
-		note = model.Note{Level: model.Wide, Text: fmt.Sprintf("The edit goes to %s, where it lasts. That policy also covers %s, and their dependencies.", policy, phrase.Few(others))}
+		note = model.Note{
+			Level: model.Wide,
+			Text: fmt.Sprintf("The edit goes to %s, where it lasts. That policy also covers %s, "+
+				"and their dependencies.", policy, phrase.Few(others)),
+		}
 	}
 	e.notes = append(e.notes, note)
 	return nil

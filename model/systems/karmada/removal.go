@@ -40,9 +40,12 @@ func executionSpace(v model.View, cluster *model.Object) *model.Object {
 
 // scheduledTo goes by spec.clusters alone, as the controller does.
 func scheduledTo(v model.View, cluster *model.Object) []*model.Object {
-	return model.Filter(slices.Concat(read.All(v, kindBinding, ""), read.All(v, kindClusterBinding, "")), func(binding *model.Object) bool {
-		return slices.Contains(specOf(v, binding).Clusters, named{Name: cluster.Name})
-	})
+	return model.Filter(
+		slices.Concat(read.All(v, kindBinding, ""), read.All(v, kindClusterBinding, "")),
+		func(binding *model.Object) bool {
+			return slices.Contains(specOf(v, binding).Clusters, named{Name: cluster.Name})
+		},
+	)
 }
 
 // clusterCleanup deletes the namespace of a cluster's Works, and then waits for the scheduler.

@@ -32,7 +32,8 @@ var finalizers = []model.FinalizerEntry{{
 func (System) Profile() model.Profile { return model.Profile{Name: "keiko", Finalizers: finalizers} }
 
 func isGroup(o *model.Object) bool {
-	return o.Type.Kind == "InstanceGroup" && (o.Type.Group == "instancemgr.keikoproj.io" || o.Type.Group == "instancemgr.orkaproj.io")
+	return o.Type.Kind == "InstanceGroup" &&
+		(o.Type.Group == "instancemgr.keikoproj.io" || o.Type.Group == "instancemgr.orkaproj.io")
 }
 
 func inFamily(finalizer string) bool {
@@ -109,7 +110,8 @@ func (System) Facts(v model.View, o *model.Object) []model.Fact {
 	b := bodyShape.Assumed(v, o)
 	state := model.Fact{Ref: o.Ref(), Name: "currentState", Value: cmp.Or(b.Status.State, "none")}
 	if o.Deleting() {
-		state.Source = cmp.Or(meanings[b.Status.State], "the deletion has not been processed: the controller is down, or its defaults ConfigMap is broken")
+		state.Source = cmp.Or(meanings[b.Status.State], "the deletion has not been processed: the controller is down, "+
+			"or its defaults ConfigMap is broken")
 	}
 	facts := []model.Fact{state}
 	for _, resource := range b.cloudResources() {
@@ -131,13 +133,21 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 				left = append(left, resource.Key+" "+resource.Value)
 			}
 			left = append(left, cmp.Or(leaks[strings.ToLower(b.Spec.Provisioner)], "whatever else its provisioner created"))
-			notes = append(notes, model.Note{Level: model.Wide, Text: step.Ref.String() + " leaks in AWS: " + strings.Join(left, ", ") + "."})
+			notes = append(notes, model.Note{
+				Level: model.Wide,
+				Text:  step.Ref.String() + " leaks in AWS: " + strings.Join(left, ", ") + ".",
+			})
 		case step.Verb == model.VerbDelete && step.Policy != model.Background:
-			notes = append(notes, model.Note{Text: string(step.Policy) + " cannot be relied on: instance-manager removes every finalizer when it is done."})
+			notes = append(notes, model.Note{
+				Text: string(step.Policy) + " cannot be relied on: instance-manager removes every finalizer when it is done.",
+			})
 		}
 	}
 	if groups := model.Filter(plan.Forecast.Doomed(), isGroup); len(groups) > 0 {
-		notes = append(notes, model.Note{Level: model.Wide, Text: "The instances of " + phrase.Names(groups) + " are ended, and may not be drained first."})
+		notes = append(notes, model.Note{
+			Level: model.Wide,
+			Text:  "The instances of " + phrase.Names(groups) + " are ended, and may not be drained first.",
+		})
 	}
 	return notes
 }

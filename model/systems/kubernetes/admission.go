@@ -51,7 +51,8 @@ func (r rule) matches(a admission, exact bool) bool {
 	})
 	outOfScope := r.Scope == "Namespaced" && !t.Namespaced || r.Scope == "Cluster" && t.Namespaced
 	named := len(r.ResourceNames) == 0 || slices.Contains(r.ResourceNames, a.object.Name)
-	return lists(r.Operations, string(a.operation)) && lists(r.APIGroups, t.Group) && version && resource && named && !outOfScope
+	return lists(r.Operations, string(a.operation)) && lists(r.APIGroups, t.Group) && version && resource && named &&
+		!outOfScope
 }
 
 // filter is what a webhook and a policy have in common.

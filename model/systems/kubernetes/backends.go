@@ -107,7 +107,8 @@ func mayAnswer(v model.View, service *model.Object) bool {
 	})
 }
 
-// restoreBackend returns the fix that brings a backend back. With no Service there is nothing in the cluster to restore.
+// restoreBackend returns the fix that brings a backend back. With no Service there is nothing in the cluster
+// to restore.
 func restoreBackend(v model.View, backend evidence.Backend) []model.Fix {
 	if backend.Service.Name == "" || backend.Fault == evidence.NoService {
 		return nil

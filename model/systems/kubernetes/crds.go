@@ -119,7 +119,12 @@ func quotedConversions(v model.View, message string) []model.Cause {
 	return causes
 }
 
-func conversionCause(v model.View, crd *model.Object, confidence model.Confidence, backend evidence.Backend) model.Cause {
+func conversionCause(
+	v model.View,
+	crd *model.Object,
+	confidence model.Confidence,
+	backend evidence.Backend,
+) model.Cause {
 	disable := model.PatchStep(crd,
 		model.NewField("None", "spec", "conversion", "strategy"),
 		model.Removal("spec", "conversion", "webhook"),

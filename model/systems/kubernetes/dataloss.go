@@ -123,7 +123,9 @@ func mayHaveClaims(v model.View, o *model.Object) bool {
 		return o.Is(model.KindNamespace) || o.Is(kindStatefulSet)
 	}
 	body, known := podVolumesShape.Of(v, o)
-	return !known || slices.ContainsFunc(body.Spec.Volumes, func(volume podVolume) bool { return volume.claimName(o) != "" })
+	return !known || slices.ContainsFunc(body.Spec.Volumes, func(volume podVolume) bool {
+		return volume.claimName(o) != ""
+	})
 }
 
 // atRiskUnseen reports whether a claim's data would go with an owner, of any degree, that cannot be read.

@@ -17,9 +17,10 @@ const (
 	// unknownHold is what heldMap has as its cause when nothing else explains it.
 	unknownHold = "unknown controller-unknown: inspect force"
 
-	deletingNamespace = `{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h}, spec: {finalizers: [kubernetes]}}`
-	service           = `{apiVersion: v1, kind: Service, metadata: {name: sys/backend}, spec: {selector: {app: backend}}}`
-	stoppedBackend    = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/server},
+	deletingNamespace = `{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h},
+  spec: {finalizers: [kubernetes]}}`
+	service        = `{apiVersion: v1, kind: Service, metadata: {name: sys/backend}, spec: {selector: {app: backend}}}`
+	stoppedBackend = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/server},
   spec: {replicas: 0, template: {metadata: {labels: {app: backend}}}}}`
 )
 
@@ -85,8 +86,12 @@ func TestOwners(t *testing.T) {
 		},
 		{
 			Name: "an owner of a type that is not served",
-			Manifests: []string{owned("x", foreground), `{apiVersion: v1, kind: ConfigMap, metadata: {name: a/y, ownerReferences: [
-  {apiVersion: v1, kind: ConfigMap, name: x, blockOwnerDeletion: true}, {apiVersion: gone.io/v1, kind: Gone, name: z}]}}`},
+			Manifests: []string{
+				owned("x", foreground),
+				`{apiVersion: v1, kind: ConfigMap, metadata: {name: a/y, ownerReferences: [
+  {apiVersion: v1, kind: ConfigMap, name: x, blockOwnerDeletion: true},
+    {apiVersion: gone.io/v1, kind: Gone, name: z}]}}`,
+			},
 			Want: []string{"certain invalid-owner-reference ConfigMap a/y: remove-owner"},
 		},
 	})

@@ -32,7 +32,8 @@ func (hook webhook) setFailurePolicy(policy string, mark model.Field) model.Step
 }
 
 func (hook webhook) failOpen() model.Fix {
-	return model.NewFix(model.FixFailOpen, hook.setFailurePolicy("Ignore", model.SetAnnotation(hook.failsOpenMark(), hook.Name)))
+	return model.NewFix(model.FixFailOpen,
+		hook.setFailurePolicy("Ignore", model.SetAnnotation(hook.failsOpenMark(), hook.Name)))
 }
 
 func (hook webhook) failClosed() model.Step {
@@ -40,7 +41,11 @@ func (hook webhook) failClosed() model.Step {
 }
 
 func taintField(value json.RawMessage) model.Field {
-	return model.Field{Path: []string{"spec", "taints"}, Entry: &model.Entry{Key: "key", Name: outOfServiceTaint}, Value: value}
+	return model.Field{
+		Path:  []string{"spec", "taints"},
+		Entry: &model.Entry{Key: "key", Name: outOfServiceTaint},
+		Value: value,
+	}
 }
 
 func taintOutOfService(node *model.Object) model.Step {

@@ -35,7 +35,8 @@ func namespaceCleanup(v model.View, namespace *model.Object) model.Cleanup {
 		}
 		cleanup.Waits = append(cleanup.Waits, model.Because(causes...)...)
 	}
-	if remaining := conditions.Get("NamespaceContentRemaining"); remaining.True() && len(cleanup.Waits) == 0 && hidesContents(v) {
+	remaining := conditions.Get("NamespaceContentRemaining")
+	if remaining.True() && len(cleanup.Waits) == 0 && hidesContents(v) {
 		cleanup.Waits = model.Because(model.Cause{
 			Reason:     model.HiddenContents,
 			Finalizer:  model.FinalizerNamespace,

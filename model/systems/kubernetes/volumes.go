@@ -88,8 +88,10 @@ func claimWaits(v model.View, claim *model.Object) []model.Wait {
 			Subject:    pod.Ref(),
 			Finalizer:  claimProtection,
 			Confidence: model.Certain,
-			Evidence:   []model.Evidence{evidence.Mounts{Claim: claim.Ref(), Node: body.Spec.NodeName, Phase: body.Status.Phase}},
-			Fixes:      []model.Fix{keepingMountedData(v, pod, model.FixStopUser, model.DeleteStep(pod, pod.Policy()))},
+			Evidence: []model.Evidence{
+				evidence.Mounts{Claim: claim.Ref(), Node: body.Spec.NodeName, Phase: body.Status.Phase},
+			},
+			Fixes: []model.Fix{keepingMountedData(v, pod, model.FixStopUser, model.DeleteStep(pod, pod.Policy()))},
 		})...)
 	}
 	return waits
@@ -97,7 +99,8 @@ func claimWaits(v model.View, claim *model.Object) []model.Wait {
 
 func boundClaim(v model.View, volume *model.Object) *model.Object {
 	ref := volumeShape.Assumed(v, volume).Spec.ClaimRef
-	if claim := read.Lookup(v, kindClaim, ref.Namespace, ref.Name); claim != nil && (ref.UID == "" || ref.UID == claim.UID) {
+	claim := read.Lookup(v, kindClaim, ref.Namespace, ref.Name)
+	if claim != nil && (ref.UID == "" || ref.UID == claim.UID) {
 		return claim
 	}
 	return nil
@@ -117,7 +120,9 @@ func volumeWaits(v model.View, volume *model.Object) []model.Wait {
 		Finalizer:  volumeProtection,
 		Confidence: model.Certain,
 		Evidence:   []model.Evidence{evidence.Volume{Name: volume.Name}},
-		Fixes:      []model.Fix{keepingData(v, []*model.Object{claim}, model.FixStopUser, model.DeleteStep(claim, claim.Policy()))},
+		Fixes: []model.Fix{
+			keepingData(v, []*model.Object{claim}, model.FixStopUser, model.DeleteStep(claim, claim.Policy())),
+		},
 	})
 }
 

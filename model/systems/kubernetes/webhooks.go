@@ -74,7 +74,11 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 		if !down {
 			continue
 		}
-		failsClosed := evidence.FailsClosed{Webhook: hook.Name, Operation: string(a.operation), Resource: a.object.Type.Name()}
+		failsClosed := evidence.FailsClosed{
+			Webhook:   hook.Name,
+			Operation: string(a.operation),
+			Resource:  a.object.Type.Name(),
+		}
 		cause.Evidence = append(slices.Clip(cause.Evidence), failsClosed)
 		if !sure || len(hook.MatchConditions) > 0 {
 			cause.Confidence = model.Likely

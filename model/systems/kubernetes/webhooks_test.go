@@ -42,7 +42,11 @@ func TestWebhooks(t *testing.T) {
 			Manifests: []string{heldMap, webhook("", toService), service, stoppedBackend},
 			Want:      []string{"certain " + unreachable + "start fail-open delete-webhook"},
 		},
-		{Name: "that is up", Manifests: []string{heldMap, webhook("", toService), service, ready}, Want: []string{unknownHold}},
+		{
+			Name:      "that is up",
+			Manifests: []string{heldMap, webhook("", toService), service, ready},
+			Want:      []string{unknownHold},
+		},
 		{
 			Name:      "that someone else lets fail open",
 			Manifests: []string{heldMap, webhook("", toService+", failurePolicy: Ignore")},
@@ -61,9 +65,11 @@ func TestWebhooks(t *testing.T) {
 			Want: []string{"certain " + unreachable + "fail-open delete-webhook"},
 		},
 		{
-			Name:      "that denies, which failing open would not help",
-			Manifests: []string{heldMap, webhook("", toService), service, ready, warning(`admission webhook "check.x.io" denied`)},
-			Want:      []string{"certain request-denied ValidatingWebhookConfiguration guard: inspect"},
+			Name: "that denies, which failing open would not help",
+			Manifests: []string{
+				heldMap, webhook("", toService), service, ready, warning(`admission webhook "check.x.io" denied`),
+			},
+			Want: []string{"certain request-denied ValidatingWebhookConfiguration guard: inspect"},
 		},
 	})
 }

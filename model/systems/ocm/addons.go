@@ -24,7 +24,12 @@ func hookWaits(v model.View, addon *model.Object, finalizer string) []model.Wait
 		return model.Because(cause)
 	}
 
-	cause := model.Cause{Reason: model.AddonPreDeleteHook, Subject: addon.Ref(), Finalizer: finalizer, Confidence: model.Certain}
+	cause := model.Cause{
+		Reason:     model.AddonPreDeleteHook,
+		Subject:    addon.Ref(),
+		Finalizer:  finalizer,
+		Confidence: model.Certain,
+	}
 	if completed := condition(v, addon, "HookManifestCompleted"); completed.Status != "" {
 		cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: completed})
 	}
@@ -38,6 +43,9 @@ func hookWaits(v model.View, addon *model.Object, finalizer string) []model.Wait
 }
 
 func hostingWorks(v model.View, addon *model.Object) []*model.Object {
-	works := read.Labelled(v, kindWork, addon.Annotations.Get(hostingAnnotation), domain+"/addon-namespace", addon.Namespace)
-	return model.Filter(works, func(work *model.Object) bool { return work.Labels.Get(domain+"/addon-name") == addon.Name })
+	works := read.Labelled(v, kindWork, addon.Annotations.Get(hostingAnnotation), domain+"/addon-namespace",
+		addon.Namespace)
+	return model.Filter(works, func(work *model.Object) bool {
+		return work.Labels.Get(domain+"/addon-name") == addon.Name
+	})
 }

@@ -80,7 +80,9 @@ func outlivedByWorks(v model.View, plan *model.Plan, work *model.Object) bool {
 			gone[effect.Ref.UID] = true
 		}
 	}
-	return slices.ContainsFunc(read.All(v, kindWork, work.Namespace), func(other *model.Object) bool { return !gone[other.UID] })
+	return slices.ContainsFunc(read.All(v, kindWork, work.Namespace), func(other *model.Object) bool {
+		return !gone[other.UID]
+	})
 }
 
 // RemoteEffects implements model.Fleet: what the doomed works take from their spokes, and what they leave.

@@ -48,7 +48,14 @@ var annotations = []string{priorityAnnotation, hostingAnnotation}
 
 // Profile implements model.System.
 func (s System) Profile() model.Profile {
-	return model.Profile{Name: "ocm", Annotations: annotations, Finalizers: finalizers, Fleet: s, Preserver: s, Prioritizer: s}
+	return model.Profile{
+		Name:        "ocm",
+		Annotations: annotations,
+		Finalizers:  finalizers,
+		Fleet:       s,
+		Preserver:   s,
+		Prioritizer: s,
+	}
 }
 
 // Cleanup implements model.System.
@@ -92,5 +99,9 @@ func replicas(v model.View, replicaSet *model.Object) []*model.Object {
 
 // workAccess names the RoleBinding that lets a cluster's agent reach its works.
 func workAccess(cluster string) model.Key {
-	return model.Key{Kind: kindRoleBinding, Namespace: cluster, Name: "open-cluster-management:managedcluster:" + cluster + ":work"}
+	return model.Key{
+		Kind:      kindRoleBinding,
+		Namespace: cluster,
+		Name:      "open-cluster-management:managedcluster:" + cluster + ":work",
+	}
 }

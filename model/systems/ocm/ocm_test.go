@@ -24,7 +24,8 @@ const (
 
 func cluster(metadata string, conditions ...string) string {
 	return `{apiVersion: cluster.open-cluster-management.io/v1, kind: ManagedCluster,
-  metadata: {name: edge, uid: cluster, ` + metadata + `}, status: {conditions: [` + strings.Join(conditions, ", ") + `]}}`
+  metadata: {name: edge, uid: cluster, ` + metadata + `},
+    status: {conditions: [` + strings.Join(conditions, ", ") + `]}}`
 }
 
 func work(name, metadata, option string, conditions ...string) string {
@@ -46,9 +47,11 @@ func TestCauses(t *testing.T) {
 			Want:      []string{"certain agent-offline ManagedCluster edge: restore force"},
 		},
 		{
-			Name:      "the agent has seen the deletion",
-			Manifests: []string{cluster(""), work("w", deleting+workFinalizer, "Foreground", `{type: Deleting, status: "True"}`)},
-			Want:      []string{"likely spoke-objects-remain: inspect force"},
+			Name: "the agent has seen the deletion",
+			Manifests: []string{
+				cluster(""), work("w", deleting+workFinalizer, "Foreground", `{type: Deleting, status: "True"}`),
+			},
+			Want: []string{"likely spoke-objects-remain: inspect force"},
 		},
 		{
 			Name:      "the agent says nothing",
@@ -107,7 +110,11 @@ func TestDeletingAClusterGoesWaveByWave(t *testing.T) {
 
 func TestPreserveWaitsForTheAgent(t *testing.T) {
 	c := modeltest.New(t, systems, cluster(""), work("w", workFinalizer, "Foreground"))
-	preserved := c.Plan(model.Intent{Action: model.ActionDelete, Targets: c.Refs("ManifestWork edge/w"), Preserve: new(true)})
+	preserved := c.Plan(model.Intent{
+		Action:   model.ActionDelete,
+		Targets:  c.Refs("ManifestWork edge/w"),
+		Preserve: new(true),
+	})
 	modeltest.Same(t, modeltest.Fates(preserved), "waiting ManifestWork edge/w", "kept Service app/w on edge")
 	if len(preserved.StepsOf(model.VerbAwait)) != 1 {
 		t.Errorf("the steps are %s", modeltest.Steps(preserved))
@@ -120,6 +127,10 @@ func TestAPriorityThatDeletesAtOnceIsWide(t *testing.T) {
 		work("first", deleting+workFinalizer, "Foreground"),
 		work("late", `annotations: {open-cluster-management.io/cleanup-priority: "50"}, `+workFinalizer, "Foreground"),
 	)
-	moved := c.Plan(model.Intent{Action: model.ActionPriority, Targets: c.Refs("ManifestWork edge/late"), Priority: new(0)})
+	moved := c.Plan(model.Intent{
+		Action:   model.ActionPriority,
+		Targets:  c.Refs("ManifestWork edge/late"),
+		Priority: new(0),
+	})
 	modeltest.Weighs(t, moved, model.Wide, "the hub deletes it at once")
 }

@@ -28,7 +28,8 @@ func inForce(v model.View, work *model.Object) (option string, applied bool) {
 	if work.Deleting() {
 		generation--
 	}
-	return cmp.Or(body.Spec.DeleteOption.PropagationPolicy, deleteWorkload), condition.True() && condition.ObservedGeneration == generation
+	option = cmp.Or(body.Spec.DeleteOption.PropagationPolicy, deleteWorkload)
+	return option, condition.True() && condition.ObservedGeneration == generation
 }
 
 // CanPreserve implements model.Preserver.
@@ -44,7 +45,8 @@ func (System) Preserve(v model.View, work *model.Object, keep bool) ([]model.Ste
 	option, applied := inForce(v, work)
 	switch {
 	case work.Deleting():
-		return nil, nil, errors.New("too late: the work is already being deleted, and its agent never applies a deleting work again")
+		return nil, nil, errors.New("too late: the work is already being deleted, " +
+			"and its agent never applies a deleting work again")
 	case option == wanted && applied:
 		return nil, nil, nil
 	case body.Status.Conditions.Get("Complete").True():
@@ -54,11 +56,15 @@ func (System) Preserve(v model.View, work *model.Object, keep bool) ([]model.Ste
 	if option != wanted {
 		steps = append(steps, model.PatchStep(work, deleteOption(wanted)))
 	}
-	notes := []model.Note{{Text: "The delete option counts only once the spoke's agent has applied it, so limbo waits for that."}}
+	notes := []model.Note{{
+		Text: "The delete option counts only once the spoke's agent has applied it, so limbo waits for that.",
+	}}
 	v.Optionally(func() {
 		if _, available, offline := outage(v, work.Namespace); offline {
 			age := phrase.Age(v.Now(), available.LastTransitionTime)
-			notes = append(notes, model.Note{Text: "That wait will likely time out: the agent has been offline for " + age + "."})
+			notes = append(notes, model.Note{
+				Text: "That wait will likely time out: the agent has been offline for " + age + ".",
+			})
 		}
 	})
 	if len(work.Owners) > 0 || work.Labels.Has(replicaSetLabel) {
@@ -85,7 +91,12 @@ func (s System) Facts(v model.View, o *model.Object) []model.Fact {
 	}
 	if o.Is(kindWork) {
 		option, applied := inForce(v, o)
-		fact := model.Fact{Ref: o.Ref(), Name: "preserve", Value: strconv.FormatBool(option == keepWorkload), Source: "delete option " + option}
+		fact := model.Fact{
+			Ref:    o.Ref(),
+			Name:   "preserve",
+			Value:  strconv.FormatBool(option == keepWorkload),
+			Source: "delete option " + option,
+		}
 		if option != keepWorkload && option != deleteWorkload {
 			fact.Value = "partly"
 		}

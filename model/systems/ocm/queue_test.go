@@ -10,7 +10,9 @@ import (
 
 // The values and their waves were observed with the real hub.
 func TestPriorityIsReadAsTheHubReadsIt(t *testing.T) {
-	read := map[string]int{"0": 0, "-0": 0, "1": 1, "5": 5, "+5": 5, "007": 7, "9": 9, "10": 10, "010": 10, "100": 100, "0100": 100}
+	read := map[string]int{
+		"0": 0, "-0": 0, "1": 1, "5": 5, "+5": 5, "007": 7, "9": 9, "10": 10, "010": 10, "100": 100, "0100": 100,
+	}
 	misread := []string{"", "abc", "-1", "101", " 5", "5 ", "5\n", "5.0", "0x10", "1e1", "1_0", strings.Repeat("9", 25)}
 	check := func(text string, want int, wantMisread bool) {
 		o := &model.Object{Annotations: pairs.List{{Key: priorityAnnotation, Value: text}}}

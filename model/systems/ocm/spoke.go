@@ -146,7 +146,9 @@ func appliedWork(v model.View, work *model.Object, body workBody) *model.Object 
 		}
 		// Works for other clusters can have the same name.
 		record := appliedWorkShape.Assumed(v, applied)
-		if record.Spec.WorkName == work.Name && slices.ContainsFunc(body.remaining(), func(r resourceRef) bool { return slices.Contains(record.Status.Applied, r) }) {
+		if record.Spec.WorkName == work.Name &&
+			slices.ContainsFunc(body.remaining(),
+				func(r resourceRef) bool { return slices.Contains(record.Status.Applied, r) }) {
 			return applied
 		}
 	}
