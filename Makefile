@@ -37,7 +37,7 @@ test:
 # Every test that needs no control plane.
 test-fast:
 	@$(SAY_SKIPPED)
-	@LIMBO_CONTROL_PLANE= CI= go test ./... $(ARGS)
+	@LIMBO_CONTROL_PLANE= CI= go test -parallel 8 ./... $(ARGS)
 
 lint: $(LINT)
 	go vet ./...

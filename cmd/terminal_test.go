@@ -112,7 +112,7 @@ func TestFilterAndFinalizeInATerminal(t *testing.T) {
 	client.AwaitGone("configmap terminal/invoices")
 	client.AwaitDeleting("configmap terminal/orders")
 
-	screen.shows("1 deleting")
+	screen.shows("1 deleting").shows("1 gone  Remove")
 	screen.press("6/live\r").shows("ConfigMap terminal/live")
 	screen.press("\x04").shows("[Background]").shows("Press Y")
 	screen.press("Y")

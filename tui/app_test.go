@@ -13,6 +13,7 @@ import (
 )
 
 func TestFromACauseToItsFixAndAlongItsChain(t *testing.T) {
+	t.Parallel()
 	s := demo(t).sees("Clusters deleting", "ResourceRemaining")
 	s.press("/deprovision", "enter").isOn("db.example.com/deprovision")
 	s.sees("Namespace shop", "╰─ Database shop/orders", "Start the controller", "Or       force")
@@ -28,12 +29,14 @@ func TestFromACauseToItsFixAndAlongItsChain(t *testing.T) {
 }
 
 func TestStuckOnlyAndTheFilterNarrowTheList(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("2/uploads", "enter").isOn("data/uploads").press("s").seesNo("data/uploads")
 	s.press("esc", "/zzz", "enter").sees("Nothing matches /zzz")
 	s.press("6", "/billing-api", "enter").isOn("apps/billing-rates").sees("release: billing")
 }
 
 func TestOneActionOnACauseRowTakesOneFinalizerFromAllOfItsObjects(t *testing.T) {
+	t.Parallel()
 	s := demo(t)
 	s.press("/legacy", "enter").isOn("dns.example.com/legacy")
 	s.press("f").sees("Targets  200 Records in dns", "Waits    200 Records")
@@ -44,6 +47,7 @@ func TestOneActionOnACauseRowTakesOneFinalizerFromAllOfItsObjects(t *testing.T) 
 }
 
 func TestADeletionIsSeenToFinishAndTheCursorDoesNotActOnItsNeighbour(t *testing.T) {
+	t.Parallel()
 	s := demo(t)
 	s.press("2/topic", "enter", "/clicks", "enter")
 	s.press("/Topic team", "enter").isOn("team-")
@@ -53,6 +57,7 @@ func TestADeletionIsSeenToFinishAndTheCursorDoesNotActOnItsNeighbour(t *testing.
 }
 
 func TestMarksFollowObjectsAndAHiddenOneIsFlagged(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("2/purge", "enter", "ctrl-a").sees("3 marked").press("oo", "/clicks", "enter", "f")
 	s.sees("2 marked rows that the filter hides", "2 Topics in team-a, 1 Topic in team-b", "Finishes 3 Topics, "+
 		"1 CustomResourceDefinition")
@@ -60,17 +65,20 @@ func TestMarksFollowObjectsAndAHiddenOneIsFlagged(t *testing.T) {
 }
 
 func TestADialogTakesNoKeyBeforeItsPlanIsOnScreen(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("2/clicks", "enter").isOn("team-a/clicks").press("fYYY").sees("Press Y")
 	s.resize(60, 20).press("Y").resize(120, 30).sees("Press Y").press("esc").isOn("stuck")
 }
 
 func TestTheForecastFollowsTheChoiceOfPolicy(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("6/Deployment backup-controller", "enter").isOn("Deployment").press("ctrl-d")
 	s.sees("[Background]", "from the default", "Deleted  1 Deployment, 1 ReplicaSet, 1 Pod", "Type backup-controller")
 	s.press("left").sees("[Orphan]", "Orphaned 1 ReplicaSet").confirm("Y").sees("gone")
 }
 
 func TestForcingANamespaceOffersTheLeafFirst(t *testing.T) {
+	t.Parallel()
 	s := demo(t)
 	s.press("2/Namespace shop", "enter").isOn("shop")
 	s.press("f").sees("Better   The real blocker is db.example.com/deprovision", "harmful", "Type shop")
@@ -82,6 +90,7 @@ func TestForcingANamespaceOffersTheLeafFirst(t *testing.T) {
 }
 
 func TestTheQueueAdvancesWaveByWave(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("4").sees("▸ addons 0", `reads "high" as 0`).isOn("policy").press("f").confirm("policy")
 	// The work at 90 has been terminating all along, and holds no earlier wave up.
 	s.sees("▸ works 0").seesNo("addons")
@@ -96,6 +105,7 @@ func TestTheQueueAdvancesWaveByWave(t *testing.T) {
 }
 
 func TestPriorityAndPreserve(t *testing.T) {
+	t.Parallel()
 	s := demo(t)
 	s.press("4/proxy", "enter").isOn("proxy")
 	s.press("r", "101", "enter").sees("Error (esc) a cleanup priority is a whole number")
@@ -112,6 +122,7 @@ func TestPriorityAndPreserve(t *testing.T) {
 }
 
 func TestSweepingMarkedOrphansSparesWhatIsNotSafe(t *testing.T) {
+	t.Parallel()
 	s := demo(t)
 	s.press("5").sees("uninstalling")
 	s.press("ctrl-a", "ctrl-d").sees("Sweep 3 objects", "spared").confirm("2").sees("2 gone")
@@ -119,6 +130,7 @@ func TestSweepingMarkedOrphansSparesWhatIsNotSafe(t *testing.T) {
 }
 
 func TestAnOverduePodCanBeDeletedWithNoGrace(t *testing.T) {
+	t.Parallel()
 	s := dumped(t, `
 apiVersion: v1
 kind: Pod
@@ -131,6 +143,7 @@ status: {conditions: [{type: Ready, status: "False", lastTransitionTime: "2020-0
 }
 
 func TestSwitchingNamespaceDropsMarksAndLateAnswers(t *testing.T) {
+	t.Parallel()
 	s := demo(t)
 	s.press("2", "space").sees("1 marked")
 	s.press("f", "esc", ":ns", "enter").sees("(all namespaces)")
@@ -140,6 +153,7 @@ func TestSwitchingNamespaceDropsMarksAndLateAnswers(t *testing.T) {
 }
 
 func TestReadOnlyKeysSayWhy(t *testing.T) {
+	t.Parallel()
 	readOnly := options
 	readOnly.ReadOnly = true
 	source, err := dump.Demo(readOnly)
@@ -151,6 +165,7 @@ func TestReadOnlyKeysSayWhy(t *testing.T) {
 }
 
 func TestEveryScreenFitsEverySize(t *testing.T) {
+	t.Parallel()
 	long, wide := strings.Repeat("very-long-name.", 16)+"tell-me-apart", strings.Repeat("削除待ち", 30)+"終"
 	var manifests string
 	for _, name := range []string{long, wide} {
@@ -195,6 +210,7 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 }
 
 func TestAPasteIsNeverKeys(t *testing.T) {
+	t.Parallel()
 	s := demo(t).send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("2fY"), Paste: true})
 	if screen := s.screen(); !strings.Contains(screen, "[1 Overview]") || strings.Contains(screen, "Working out") {
 		t.Errorf("a paste was acted on:\n%s", screen)

@@ -13,6 +13,7 @@ func (s *story) copies(phrase string) {
 }
 
 func TestXListsTheFixesAndPreviewsTheChosenOne(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("/deprovision", "enter", "x")
 	s.sees("▸ start", "force  last resort")
 	s.press("j").sees("▸ force").copies("patch database.db.example.com/orders")
@@ -21,6 +22,7 @@ func TestXListsTheFixesAndPreviewsTheChosenOne(t *testing.T) {
 }
 
 func TestAfterAFixTheCursorFollowsTheDeletionAsItMoves(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("/deprovision", "enter", "x", "enter").confirm("Y")
 	s.isOn("db-system/db-operator is starting").isOn("moving")
 	s.sees("Namespace shop also waits on APIService")
@@ -28,6 +30,7 @@ func TestAfterAFixTheCursorFollowsTheDeletionAsItMoves(t *testing.T) {
 }
 
 func TestAGuardThatWasLoosenedStaysInSightUntilItIsPutBack(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("/tls-admission", "enter", "x").sees("▸ fail-open  wide")
 	s.press("enter").confirm("tls-admission").sees("1 loosened").isOn("fails open")
 	s.press("g", "x").sees("▸ fail-closed")
@@ -35,6 +38,7 @@ func TestAGuardThatWasLoosenedStaysInSightUntilItIsPutBack(t *testing.T) {
 }
 
 func TestAdviceShowsWhatItSaysToLookAt(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("/store-member", "enter").isOn("is not Ready")
 	s.sees("conditions and events of Cluster store-member")
 	s.press("x").sees("▸ restore  advice")
@@ -42,6 +46,7 @@ func TestAdviceShowsWhatItSaysToLookAt(t *testing.T) {
 }
 
 func TestKeysUnderACauseActOnThatCausesFinalizer(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct{ finalizer, command string }{
 		{"dns.example.com/legacy", `"value":"dns.example.com/legacy"`},
 		{"backup.example.com/snapshot", "logs deployment.apps/backup-controller"},
@@ -55,6 +60,7 @@ func TestKeysUnderACauseActOnThatCausesFinalizer(t *testing.T) {
 }
 
 func TestDeleteOnACausesRowGoesToWhatTheRowNames(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("/uploader", "enter").isOn("Pod data/uploader")
 	s.press("ctrl-d").sees("Delete Pod data/uploader")
 	s.press("esc", "/purge", "enter").isOn("queue.example.com/purge")
@@ -63,12 +69,14 @@ func TestDeleteOnACausesRowGoesToWhatTheRowNames(t *testing.T) {
 }
 
 func TestAKeyWorksOnARowThatTheUserHasGoneTo(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("2/Topic team", "enter").isOn("team-").press("f").confirm("Y")
 	s.sees("✓ Topic").seesNo("✓ Topic")
 	s.press("1", "2", "f").sees("Press Y")
 }
 
 func TestARefusalGoesWithTheNextKey(t *testing.T) {
+	t.Parallel()
 	s := demo(t).press("u").sees("u: press 7 for the Journal")
 	s.press("j").seesNo("u: press 7")
 }

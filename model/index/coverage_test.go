@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	pods   = types[0].GroupKind()
+	pods      = types[0].GroupKind()
 	errOutage = errors.New("the server is down")
 )
 
