@@ -32,6 +32,7 @@ type app struct {
 	output        format
 	stuckAfter    time.Duration
 	readOnly      bool
+	noLogs        bool
 	configPath    string
 	themeName     string
 	logPath       string
@@ -90,6 +91,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.DurationVar(&a.stuckAfter, "stuck-after", model.DefaultStuckAfter,
 		"How long a deletion may wait before it counts as stuck")
 	flags.BoolVar(&a.readOnly, "readonly", false, "Send no write, not even a dry run")
+	flags.BoolVar(&a.noLogs, "no-logs", false, "Read no controller's log unless asked to, with logs or the key l")
 	flags.StringVar(&a.configPath, "config", "", "The config file, in place of $XDG_CONFIG_HOME/limbo/config.yaml")
 	flags.StringVar(&a.themeName, "theme", "", "auto, dark, light, high-contrast or none")
 	flags.StringVar(&a.logPath, "log-file", "", "Append a log of requests to this file")

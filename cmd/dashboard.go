@@ -30,7 +30,7 @@ func (a *app) dashboard(ctx context.Context) error {
 	focus := a.focus(monitor)
 	dashboard := tui.New(tui.Options{
 		Monitor: monitor, Namespace: focus.Namespace, Clusters: switcher{a, source.Origin().Context}, Journal: a.journal,
-		Systems: Systems, Theme: themes.New(a.theme, lipgloss.DefaultRenderer()), Copy: a.copy,
+		Systems: Systems, Theme: themes.New(a.theme, lipgloss.DefaultRenderer()), Copy: a.copy, NoLogs: a.noLogs,
 	})
 	options := []tea.ProgramOption{
 		tea.WithAltScreen(),

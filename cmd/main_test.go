@@ -195,7 +195,10 @@ func stateOf(report *narrate.Document, object string) model.State {
 func paste(t *testing.T, command string) {
 	t.Helper()
 	if strings.HasPrefix(command, "limbo ") {
-		command = binary() + strings.TrimPrefix(command, "limbo") + " --yes"
+		command = binary() + strings.TrimPrefix(command, "limbo")
+	}
+	if strings.Contains(command, " --fix ") {
+		command += " --yes"
 	}
 	shell := exec.Command("sh", "-c", command)
 	shell.Env = append(os.Environ(), "PATH="+kubetest.Bin(t)+":"+os.Getenv("PATH"), "HOME="+scratch)

@@ -109,7 +109,8 @@ func (a *app) rootCommand(program string) *cobra.Command {
 	root.SetErr(a.Err)
 	a.addFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupLook, Title: "Look:"}, &cobra.Group{ID: groupWrite, Title: "Write:"})
-	root.AddCommand(a.listCommand(), a.whyCommand(), a.waitCommand(), a.orphansCommand(), a.snapshotCommand(),
+	root.AddCommand(a.listCommand(), a.whyCommand(), a.logsCommand(), a.waitCommand(), a.orphansCommand(),
+		a.snapshotCommand(),
 		a.journalCommand(), a.fixCommand(), a.undoCommand(), a.deleteCommand(), a.finalizeCommand(), a.policyCommand(),
 		a.priorityCommand(), a.versionCommand())
 	if strings.HasPrefix(program, "kubectl-") {

@@ -54,6 +54,7 @@ func (a *app) printWhy(ctx context.Context, monitor model.Monitor, report *model
 		if d := report.ByUID[ref.UID]; d != nil {
 			causes := rootcause.Of(report, d)
 			why := narrate.Why{Report: report, Now: report.Now, Width: whyWidth, Described: describe(ctx, monitor, causes)}
+			why.Logged = a.logsToQuote(ctx, monitor, causes)
 			groups = append(groups, why.Lines(d, causes))
 			continue
 		}

@@ -106,6 +106,7 @@ const (
 	// Describe shows conditions and events, which limbo can show too.
 	Describe LookVerb = iota + 1
 	LookAtManifest
+	// LookAtLog shows what the controllers that hold the Object have logged about it.
 	LookAtLog
 	LookAtList
 	// LookAtPods lists the Pods on a Node.

@@ -61,6 +61,9 @@ const (
 	HookRunsOnSpoke
 	CarriesObject
 	HoldsWorks
+	IsDependent
+	RefersToIt
+	RunsOnNode
 )
 
 // WaitsOn waits for each of the objects to go.

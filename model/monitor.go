@@ -16,6 +16,8 @@ type Monitor interface {
 	// Objects returns the objects that have been read of a namespace, or of all, for browsing.
 	Objects(ctx context.Context, namespace string) ([]*Object, error)
 	Inspect(context.Context, Ref) (Detail, error)
+	// Logs reads those of the controllers that hold an object or, if it has none, what it waits for.
+	Logs(context.Context, LogRequest) ([]Log, error)
 	Snapshot(ctx context.Context, namespace string) (*Snapshot, error)
 	// Plan is the first thing that sends a write, and that only as a dry run.
 	Plan(context.Context, Intent) (*Plan, error)

@@ -22,10 +22,20 @@ const (
 	NoReadyPod           Reason = "no-ready-pod"
 	NamespaceTerminating Reason = "namespace-terminating"
 	LeaseExpired         Reason = "lease-expired"
+	NodePluginDown       Reason = "node-plugin-down"
 
 	NoControllerFound Reason = "no-controller-found"
 
 	CleanupFailed      Reason = "cleanup-failed"
+	AlreadyGone        Reason = "already-gone"
+	StillInUse         Reason = "still-in-use"
+	DeletionProtected  Reason = "deletion-protected"
+	CredentialsRefused Reason = "credentials-refused"
+	Throttled          Reason = "throttled"
+	CleanupDenied      Reason = "cleanup-denied"
+	CleanupForbidden   Reason = "cleanup-forbidden"
+	RightsMissing      Reason = "rights-missing"
+	AccountMissing     Reason = "account-missing"
 	InstanceGroupError Reason = "instance-group-error"
 	UnknownProvisioner Reason = "unknown-provisioner"
 
@@ -41,6 +51,8 @@ const (
 	VolumeAttached    Reason = "volume-attached"
 	ClusterNotDeleted Reason = "cluster-not-deleted"
 	WorkerNotOwned    Reason = "worker-not-owned"
+	StillReferenced   Reason = "still-referenced"
+	BudgetRefuses     Reason = "budget-refuses"
 
 	SpecPaused           Reason = "spec-paused"
 	PausedAnnotation     Reason = "paused-annotation"
@@ -48,6 +60,7 @@ const (
 	HubCleanupOff        Reason = "hub-cleanup-off"
 
 	AddonPreDeleteHook Reason = "addon-pre-delete-hook"
+	AddonHookFailed    Reason = "addon-hook-failed"
 	BeforeDeleteHook   Reason = "before-delete-hook"
 	MachineHook        Reason = "machine-hook"
 	NodeDraining       Reason = "node-draining"
@@ -59,6 +72,7 @@ const (
 	MemberNotReady Reason = "member-not-ready"
 
 	NamespaceMissing         Reason = "namespace-missing"
+	ReferenceMissing         Reason = "reference-missing"
 	WorksAbandoned           Reason = "works-abandoned"
 	AddonAbandoned           Reason = "addon-abandoned"
 	AgentAccessMissing       Reason = "agent-access-missing"
@@ -115,10 +129,20 @@ var reasons = map[Reason]traits{
 	NoReadyPod:           {class: ControllerDown, forcingHelps: true},
 	NamespaceTerminating: {class: ControllerDown, forcingHelps: true},
 	LeaseExpired:         {class: ControllerDown, forcingHelps: true},
+	NodePluginDown:       {class: ControllerDown},
 
 	NoControllerFound: {class: ControllerMissing, forcingHelps: true},
 
 	CleanupFailed:      {class: ControllerError, forcingHelps: true},
+	AlreadyGone:        {class: ControllerError, forcingHelps: true},
+	StillInUse:         {class: ControllerError, forcingHelps: true},
+	DeletionProtected:  {class: ControllerError, forcingHelps: true},
+	CredentialsRefused: {class: ControllerError, forcingHelps: true},
+	Throttled:          {class: ControllerError, forcingHelps: true},
+	CleanupDenied:      {class: ControllerError, forcingHelps: true},
+	CleanupForbidden:   {class: ControllerError, forcingHelps: true},
+	RightsMissing:      {class: ControllerError, forcingHelps: true},
+	AccountMissing:     {class: ControllerError, forcingHelps: true},
 	InstanceGroupError: {class: ControllerError, forcingHelps: true},
 	UnknownProvisioner: {class: ControllerError, forcingHelps: true},
 
@@ -134,6 +158,8 @@ var reasons = map[Reason]traits{
 	VolumeAttached:    {class: InUse, forcingHelps: true},
 	ClusterNotDeleted: {class: InUse, forcingHelps: true},
 	WorkerNotOwned:    {class: InUse},
+	StillReferenced:   {class: InUse, forcingHelps: true},
+	BudgetRefuses:     {class: InUse},
 
 	SpecPaused:           {class: Paused},
 	PausedAnnotation:     {class: Paused},
@@ -141,6 +167,7 @@ var reasons = map[Reason]traits{
 	HubCleanupOff:        {class: Paused},
 
 	AddonPreDeleteHook: {class: Hook, forcingHelps: true},
+	AddonHookFailed:    {class: Hook, forcingHelps: true},
 	BeforeDeleteHook:   {class: Hook},
 	MachineHook:        {class: Hook},
 	NodeDraining:       {class: Hook},
@@ -152,6 +179,7 @@ var reasons = map[Reason]traits{
 	MemberNotReady: {class: RemoteUnreachable, forcingHelps: true},
 
 	NamespaceMissing:         {class: MissingDependency},
+	ReferenceMissing:         {class: MissingDependency, forcingHelps: true},
 	WorksAbandoned:           {class: MissingDependency},
 	AddonAbandoned:           {class: MissingDependency, forcingHelps: true},
 	AgentAccessMissing:       {class: MissingDependency, forcingHelps: true},

@@ -20,6 +20,8 @@ type Snapshot struct {
 	Namespace string  `json:"namespace,omitempty"`
 	Extent    string  `json:"extent,omitempty"`
 	Types     []*Type `json:"types"`
+	// Facets lists those that the Items hold. The first snapshots hold none.
+	Facets []Facet `json:"facets,omitempty"`
 	// Undiscovered holds the error of each group/version that did not answer.
 	Undiscovered map[string]string `json:"undiscovered,omitempty"`
 	Scopes       []ReadScope       `json:"scopes"`
@@ -35,3 +37,18 @@ type ReadScope struct {
 	Error     string `json:"error,omitempty"`
 	Forbidden bool   `json:"forbidden,omitempty"`
 }
+
+// Facet is a group of fields that not every snapshot has kept. Where one is lacking, an empty field
+// means nothing, so the rules that read it do not run.
+type Facet string
+
+// The facets.
+const (
+	// FacetRights is roles and their bindings, and the account and images of each workload.
+	FacetRights Facet = "rights"
+	// FacetReferences is the fields in which one object names or selects another.
+	FacetReferences Facet = "references"
+)
+
+// Facets lists those that a snapshot keeps now.
+var Facets = []Facet{FacetRights, FacetReferences}

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/limbo/limbo/model/pairs"
@@ -22,6 +23,8 @@ type Source interface {
 	Fetch(context.Context, Want) ([]Body, error)
 	// Events returns every Kubernetes Event about an object.
 	Events(context.Context, *Object) ([]Notice, error)
+	// Log returns the end of a log, with a timestamp before each line.
+	Log(context.Context, LogWant) (string, error)
 	// Write returns the object as the server answered, or nil for a bare success.
 	Write(context.Context, Step, WriteOptions) (*Body, error)
 }
@@ -46,6 +49,16 @@ type Origin struct {
 	// Partial marks a plain dump, which does not say what was left out of it.
 	Partial  bool
 	ReadOnly bool
+	// Unrecorded lists the facets that a snapshot does not hold.
+	Unrecorded []Facet
+}
+
+// Has reports whether the objects have the fields of a facet.
+func (o Origin) Has(facet Facet) bool { return !slices.Contains(o.Unrecorded, facet) }
+
+// Recorded lists the facets that the objects have.
+func (o Origin) Recorded() []Facet {
+	return slices.DeleteFunc(slices.Clone(Facets), func(facet Facet) bool { return !o.Has(facet) })
 }
 
 // Discovery is what a Source serves.

@@ -38,6 +38,8 @@ type Profile struct {
 	Package func(*Object) Package
 	// Refuser finds the object behind a refusal that the server only words.
 	Refuser func(v View, message string) (Ref, bool)
+	// Awaits finds what any controller that cleans an object up has to wait for.
+	Awaits func(View, *Object) []Wait
 	// Loosened finds the guards that a fix has loosened, and that have not been put back.
 	Loosened func(View) []Cause
 }

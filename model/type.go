@@ -18,6 +18,8 @@ var (
 	KindNamespace  = Kind{Kind: "Namespace"}
 	KindPod        = Kind{Kind: "Pod"}
 	KindSecret     = Kind{Kind: "Secret"}
+	KindAccount    = Kind{Kind: "ServiceAccount"}
+	KindNode       = Kind{Kind: "Node"}
 	KindEvent      = Kind{Kind: "Event"}
 	KindLease      = Kind{Group: "coordination.k8s.io", Kind: "Lease"}
 	KindCRD        = Kind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
@@ -51,6 +53,18 @@ func (t *Type) APIVersion() string {
 // Name is the unambiguous name that kubectl accepts, and the name of the type's CRD.
 func (t *Type) Name() string {
 	return schema.GroupResource{Group: t.Group, Resource: t.Resource}.String()
+}
+
+// builtInGroups are those of Kubernetes itself that have a dot. Others under k8s.io are CRDs.
+var builtInGroups = []string{
+	"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "certificates.k8s.io",
+	"coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "flowcontrol.apiserver.k8s.io", "networking.k8s.io",
+	"node.k8s.io", "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io",
+}
+
+// BuiltIn reports whether the type comes with Kubernetes.
+func (t *Type) BuiltIn() bool {
+	return !strings.Contains(t.Group, ".") || slices.Contains(builtInGroups, t.Group)
 }
 
 // At returns the type as read through the given version.

@@ -79,6 +79,9 @@ type View interface {
 	Track(rule func()) Doubts
 	// Optionally runs a rule whose answer limbo can do without. What that cannot read is no gap.
 	Optionally(rule func())
+	// Meanwhile is Optionally for a read that may take long. Its misses are not counted, so what is known
+	// by now stands until it has ended. A Report is still not settled before then.
+	Meanwhile(rule func())
 	// Memo computes a value once for the life of the view. Rules use read.Once.
 	Memo(key string, compute func() any) any
 }

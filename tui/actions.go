@@ -119,6 +119,7 @@ func actions() []action {
 		{keys: []string{"r"}, help: "Set the cleanup priority", blocked: cannotPrioritize, run: does(askPriority)},
 		{keys: []string{"y"}, help: "Show the YAML, with secrets masked", blocked: cannotShowYAML, run: showYAML},
 		{keys: []string{"d"}, help: "Show conditions and events", blocked: cannotInspect, run: describe},
+		{keys: []string{"l"}, help: "Show the controller's log lines about it", blocked: cannotShowLog, run: showLog},
 		{
 			keys:    []string{"c"},
 			help:    "Copy the command that fixes it",

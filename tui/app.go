@@ -22,6 +22,8 @@ type Options struct {
 	Journal   model.Journal
 	Systems   model.Systems
 	Theme     themes.Theme
+	// NoLogs keeps the detail pane from reading logs.
+	NoLogs bool
 	// Copy puts text on the clipboard.
 	Copy func(string)
 }
@@ -166,7 +168,8 @@ func (a *App) sync() tea.Cmd {
 	if a.wasSettled {
 		p.pin()
 	}
-	return tea.Batch(refresh, a.supply(p, a.options.Journal), a.supplyExtras(p.selected()), a.followResult())
+	extras := a.supplyExtras(p.selected(), !a.options.NoLogs)
+	return tea.Batch(refresh, a.supply(p, a.options.Journal), extras, a.followResult())
 }
 
 func (a *App) page() *page {

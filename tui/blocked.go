@@ -48,6 +48,13 @@ func cannotInspect(a *App) string {
 	return onRow(a, func(r *row) bool { return r.subject.UID != "" }, "this row is not an object")
 }
 
+func cannotShowLog(a *App) string {
+	if a.origin.Offline {
+		return model.ErrNoLogs.Error()
+	}
+	return onRow(a, func(r *row) bool { return r.logged().UID != "" }, "this row is not an object")
+}
+
 func cannotShowYAML(a *App) string {
 	return onRow(a, func(r *row) bool { return r.subject.UID != "" || r.entry != "" }, "this row is not an object")
 }

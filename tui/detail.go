@@ -22,15 +22,16 @@ type extras struct {
 	// facts are those of a live object. A deletion's are in the Report.
 	facts     []model.Fact
 	described narrate.Described
+	logged    narrate.Logged
 }
 
 func (c detailContext) why(r *model.Report) narrate.Why {
-	return narrate.Why{Report: r, Now: c.now, Width: causesShown, Described: c.described}
+	return narrate.Why{Report: r, Now: c.now, Width: causesShown, Described: c.described, Logged: c.logged}
 }
 
 const (
 	causesShown = 3
-	// rereadAfter is how long the conditions and events in the detail pane stand.
+	// rereadAfter is how long the conditions, events and log in the detail pane stand.
 	rereadAfter = 5 * time.Second
 )
 
@@ -43,32 +44,38 @@ type extrasCache struct {
 }
 
 // supplyExtras reads what the detail pane needs for a row, one request at a time.
-func (s *session) supplyExtras(r *row) tea.Cmd {
+func (s *session) supplyExtras(r *row, withLogs bool) tea.Cmd {
 	cache := &s.extras
 	if r == nil || r.finished || cache.reading || cache.row == r.id && time.Since(cache.asked) < rereadAfter {
 		return nil
 	}
-	var describe []model.Ref
+	var describe, quote []model.Ref
 	causes := r.fixable()
 	for _, cause := range causes[:min(len(causes), causesShown)] {
 		if ref, describes := narrate.ToDescribe(cause); describes {
 			describe = append(describe, ref)
 		}
+		if ref, quotes := narrate.ToQuote(cause); quotes && withLogs && !s.origin.Offline {
+			quote = append(quote, ref)
+		}
 	}
 	isLive := r.id == string(r.subject.UID) && s.scene.report.ByUID[r.subject.UID] == nil
-	if !isLive && len(describe) == 0 {
+	if !isLive && len(describe)+len(quote) == 0 {
 		return nil
 	}
 
 	cache.reading = true
 	id, subject, systems := r.id, r.subject, s.scene.systems
 	return s.ask(func(ctx context.Context) func(*App) tea.Cmd {
-		found := extras{described: narrate.Described{}}
+		found := extras{described: narrate.Described{}, logged: narrate.Logged{}}
 		// What cannot be read is left out, and shows among the gaps.
 		for _, ref := range describe {
 			if detail, err := s.monitor.Inspect(ctx, ref); err == nil {
 				found.described[ref.UID] = detail
 			}
+		}
+		for _, ref := range quote {
+			found.logged[ref.UID], _ = s.monitor.Logs(ctx, model.LogRequest{Object: ref})
 		}
 		_ = s.monitor.Read(ctx, func(v model.View) {
 			if o, _ := v.Get(subject.Key()); o != nil && isLive {

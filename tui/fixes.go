@@ -77,6 +77,8 @@ func (item fixItem) take(a *App) tea.Cmd {
 			model.Intent{Action: model.ActionFix, Targets: item.cause.Objects(), Fixes: []model.FixChoice{choice}}, 0)
 	case look.Verb == model.Describe && look.Object.UID != "":
 		return showStatus(a, look.Object)
+	case look.Verb == model.LookAtLog && !a.origin.Offline:
+		return showLogAbout(a, look.Object)
 	case look.Verb == model.LookAtManifest:
 		return showManifest(a, look.Object)
 	default:

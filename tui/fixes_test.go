@@ -49,7 +49,7 @@ func TestKeysUnderACauseActOnThatCausesFinalizer(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct{ finalizer, command string }{
 		{"dns.example.com/legacy", `"value":"dns.example.com/legacy"`},
-		{"backup.example.com/snapshot", "logs deployment.apps/backup-controller"},
+		{"backup.example.com/snapshot", "logs record.dns.example.com/host-"},
 	} {
 		for _, tab := range []string{"1", "3"} {
 			s := demo(t).press(tab, "/"+test.finalizer, "enter").isOn(test.finalizer)

@@ -120,6 +120,16 @@ func showStatus(a *App, ref model.Ref) tea.Cmd {
 	})
 }
 
+func showLog(a *App, _ string) tea.Cmd { return showLogAbout(a, a.page().selected().logged()) }
+
+func showLogAbout(a *App, ref model.Ref) tea.Cmd {
+	monitor, request := a.monitor, model.LogRequest{Object: ref}
+	return load(a, "Log about "+ref.String(), func(ctx context.Context) ([]narrate.Line, error) {
+		logs, err := monitor.Logs(ctx, request)
+		return narrate.Logs(request, logs), err
+	})
+}
+
 func orNone(headed []narrate.Line) []narrate.Line {
 	if len(headed) == 1 {
 		return append(headed, narrate.Text(narrate.Dim.Say("none")))

@@ -106,6 +106,15 @@ func (r *row) command() string {
 	return ""
 }
 
+// logged is the object whose log lines l shows. A cause's subject is often the controller itself,
+// so its row stands for the first object that it holds.
+func (r *row) logged() model.Ref {
+	if causes := r.fixable(); r.id != string(r.subject.UID) && len(causes) > 0 && len(causes[0].Direct) > 0 {
+		return causes[0].Direct[0].Ref
+	}
+	return r.subject
+}
+
 func just(cause *model.Cause) func() []*model.Cause {
 	return func() []*model.Cause { return []*model.Cause{cause} }
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -71,6 +72,9 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 		s.served = model.Discovery{Types: snapshot.Types, Failed: snapshot.Undiscovered}
 		s.now = cmp.Or(options.Now, snapshot.Now)
 		s.origin.Namespace, s.origin.Extent = cmp.Or(snapshot.Extent, snapshot.Namespace, "default"), snapshot.Extent
+		s.origin.Unrecorded = slices.DeleteFunc(slices.Clone(model.Facets), func(facet model.Facet) bool {
+			return slices.Contains(snapshot.Facets, facet)
+		})
 	} else {
 		s.served, s.now, s.origin.Partial = b.discovery(), cmp.Or(options.Now, b.newest, b.ceiling), true
 	}

@@ -117,6 +117,9 @@ func (s *Source) Events(_ context.Context, o *model.Object) ([]model.Notice, err
 	return slices.DeleteFunc(slices.Clone(s.notices), func(notice model.Notice) bool { return notice.About != o.UID }), nil
 }
 
+// Log implements model.Source.
+func (*Source) Log(context.Context, model.LogWant) (string, error) { return "", model.ErrNoLogs }
+
 // Write implements model.Source.
 func (*Source) Write(context.Context, model.Step, model.WriteOptions) (*model.Body, error) {
 	return nil, errors.New("a dump cannot be written to")

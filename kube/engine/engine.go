@@ -127,7 +127,7 @@ func (e *Engine) diagnose(v *index.View, focus model.Focus) *model.Report {
 	}
 	report := e.planner.Report(v, focus)
 	report.Status = v.Index().Status()
-	report.Status.Settled = v.Misses() == 0
+	report.Status.Settled = v.Settled()
 	if !wholeCluster {
 		// Only a preview or a chain tried to read across namespaces, and the focus is as it was asked for.
 		report.Status.Confined = ""

@@ -79,7 +79,7 @@ func (r *reader) run(rule func(*index.View)) pass {
 		r.startScope(want)
 	}
 	r.startFetches(bodies)
-	return pass{view.Misses() == 0, r.clock.Since(began), view.Deadline(), r.changed, r.idle}
+	return pass{view.Settled(), r.clock.Since(began), view.Deadline(), r.changed, r.idle}
 }
 
 // ask runs a rule until it misses nothing.

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"slices"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/index"
 	"github.com/limbo/limbo/model/read"
@@ -24,11 +22,11 @@ func (e *Engine) Snapshot(ctx context.Context, namespace string) (*model.Snapsho
 		report := e.diagnose(v, model.Focus{Namespace: namespace})
 		objects := v.Index().Objects("")
 		for _, o := range objects {
-			if len(read.Shapes(o)) > 0 {
+			if read.Shaped(o) {
 				v.Raw(o)
 			}
 		}
-		if v.Misses() == 0 {
+		if v.Settled() {
 			snapshot, failure = e.record(v, report, objects)
 			snapshot.Extent = namespace
 		}
@@ -41,6 +39,7 @@ func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Ob
 	snapshot := &model.Snapshot{
 		Kind: model.SnapshotKind, Version: model.SnapshotVersion, Now: v.Now().UTC(), Namespace: e.Origin().Namespace,
 		Types: discovery.Types, Undiscovered: discovery.Failed, Scopes: []model.ReadScope{},
+		Facets:   e.Origin().Recorded(),
 		Warnings: []model.Notice{}, Items: []json.RawMessage{},
 	}
 	for scope, err := range v.Index().Scopes() {
@@ -64,17 +63,16 @@ func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Ob
 			snapshot.Warnings = append(snapshot.Warnings, read.Warnings(v, deletion.Object)...)
 		}
 	}
+	for _, cause := range report.Causes {
+		if workload, _ := v.Get(cause.Subject.Key()); workload != nil && cause.Reason == model.NoReadyPod {
+			snapshot.Warnings = append(snapshot.Warnings, read.Warnings(v, workload)...)
+		}
+	}
 	model.SortObjects(objects)
 	for _, o := range objects {
-		item := record.Skeleton(o)
-		for _, shape := range read.Shapes(o) {
-			if v.Body(o, shape) != model.Found {
-				continue
-			}
-			var err error
-			if item, err = jsonpatch.MergePatch(item, model.JSON(shape)); err != nil {
-				return snapshot, err
-			}
+		item, err := record.Join(append(read.Recorded(v, o), record.Skeleton(o)))
+		if err != nil {
+			return snapshot, err
 		}
 		snapshot.Items = append(snapshot.Items, item)
 	}

@@ -41,10 +41,11 @@ type Source struct {
 	origin   model.Origin
 	recorder record.Recorder
 	gate     *gate
-	// The first three can only read. previews can only send dry runs.
+	// The first four can only read. previews can only send dry runs.
 	discovery        *discovery.DiscoveryClient
 	metadata         metadata.Interface
 	dynamic          dynamic.Interface
+	logs             rest.Interface
 	previews, writes rest.Interface
 
 	transport http.RoundTripper
@@ -76,12 +77,13 @@ func New(options Options) (*Source, error) {
 		stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 		return &http.Client{Transport: guard{may, s.gate}, CheckRedirect: stay}
 	}
-	var errs [5]error
+	var errs [6]error
 	s.discovery, errs[0] = discovery.NewDiscoveryClientForConfigAndClient(config, client(mayRead))
 	s.metadata, errs[1] = metadata.NewForConfigAndClient(config, client(mayRead))
 	s.dynamic, errs[2] = dynamic.NewForConfigAndClient(config, client(mayRead))
 	s.previews, errs[3] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayDryRun))
 	s.writes, errs[4] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayWrite))
+	s.logs, errs[5] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayRead))
 	return s, cmp.Or(errs[:]...)
 }
 

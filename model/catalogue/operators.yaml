@@ -19,8 +19,8 @@
 - {names: [domainmappings.serving.knative.dev], <<: *knative, cleanup: gives up the claim on the domain, leak: the domain remains claimed, risk: cluster}
 - {names: [knativeservings.operator.knative.dev, knativeeventings.operator.knative.dev], owner: the Knative operator, workload: knative-operator, cleanup: uninstalls the component, leak: its cluster-scoped objects remain, risk: cluster, unconfirmed: true}
 - {names: [istio-finalizer.install.istio.io], owner: the Istio operator, cleanup: uninstalls the mesh, leak: the mesh remains installed, risk: cluster}
-- {names: [tigera.io/operator-cleanup], owner: the Tigera operator, cleanup: waits for Calico to be torn down, leak: networking goes in the wrong order, risk: cluster}
-- {names: [tigera.io/cni-protector], owner: the Tigera operator, guard: true, cleanup: keeps the CNI plugin's RBAC while Pods need it, leak: Pods can no longer finish terminating, risk: cluster}
+- {names: [tigera.io/operator-cleanup], owner: the Tigera operator, workload: tigera-operator, cleanup: waits for Calico to be torn down, leak: networking goes in the wrong order, risk: cluster}
+- {names: [tigera.io/cni-protector], owner: the Tigera operator, workload: tigera-operator, guard: true, cleanup: keeps the CNI plugin's RBAC while Pods need it, leak: Pods can no longer finish terminating, risk: cluster}
 - {names: [kubevirt.io/foregroundDeleteVirtualMachine, foregroundDeleteVirtualMachine], <<: &kubevirt {owner: KubeVirt, workload: virt-controller, unconfirmed: true}, cleanup: waits for the guest's Pod to end, leak: two guests may write to one disk, risk: data}
 - {names: [kubevirt.io/virtualMachineControllerFinalize], <<: *kubevirt, cleanup: waits for the running instance, leak: the guest may run on unrecorded, risk: cluster}
 - {names: [kubevirt.io/foregroundDeleteKubeVirt, foregroundDeleteKubeVirt], <<: *kubevirt, workload: virt-operator, cleanup: uninstalls KubeVirt, leak: its APIServices and webhooks remain and block other deletions, risk: cluster}
@@ -31,7 +31,7 @@
 - {names: [percona.com/delete-pxc-pods-in-order], <<: &percona {owner: the Percona XtraDB operator, workload: percona-xtradb-cluster-operator}, cleanup: stops the members one by one, leak: the database does not shut down cleanly, risk: data}
 - {names: [percona.com/delete-pxc-pvc, percona.com/delete-proxysql-pvc], <<: *percona, cleanup: deletes the database's claims, leak: the claims remain, risk: cluster, destroysData: true}
 - {names: [percona.com/delete-backup], kinds: [PerconaXtraDBClusterBackup], <<: *percona, cleanup: deletes the stored backup, leak: the backup remains in its bucket, risk: external, destroysData: true, unconfirmed: true}
-- {names: [strimzi.io/topic-operator], owner: Strimzi's Topic Operator, cleanup: "deletes the topic, and never ends if the brokers forbid that", leak: the topic remains in Kafka, risk: external, destroysData: true}
+- {names: [strimzi.io/topic-operator], owner: Strimzi's Topic Operator, workload: entity-operator, cleanup: "deletes the topic, and never ends if the brokers forbid that", leak: the topic remains in Kafka, risk: external, destroysData: true}
 - {names: [opentelemetrycollector.opentelemetry.io/finalizer], owner: the OpenTelemetry operator, cleanup: deletes the collector's cluster RBAC, leak: that RBAC remains, risk: low, unconfirmed: true}
 - {names: ["*.finalizers.elasticsearch.k8s.elastic.co"], owner: an early release of ECK, cleanup: mostly frees the operator's own memory, leak: little remains, risk: low}
 - {names: [kopf.zalando.org/KopfFinalizerMarker], owner: some operator built on Kopf, cleanup: runs that operator's delete handlers}

@@ -6,16 +6,18 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/symptom"
 )
 
 var (
 	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|unable|blocked|timeout`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// bystanders report on a Pod or a claim, and hold no finalizer on it.
-	bystanders = set(
-		"kubelet", "default-scheduler", "persistentvolume-controller", "garbage-collector-controller", model.ReporterSelf,
+	bystanders = naming.NewSet(
+		"kubelet default-scheduler persistentvolume-controller garbage-collector-controller " + model.ReporterSelf,
 	)
 )
 
@@ -62,13 +64,22 @@ func mayOwn(reporter string, o *model.Object, finalizer string) bool {
 	return !addedOne || slices.Contains(o.Managers.All(finalizer), reporter)
 }
 
-// Failure is the cause for an object whose controller says what is wrong, in the first piece of evidence.
+// Failure is the cause for an object whose controller says what is wrong. What it says decides the reason,
+// and the piece of evidence that says so is put first.
 func Failure(o *model.Object, reported ...model.Evidence) model.Cause {
-	return model.Cause{
+	cause := model.Cause{
 		Reason:     model.CleanupFailed,
 		Subject:    o.Ref(),
 		Confidence: model.Certain,
 		Evidence:   reported,
 		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, o.Ref())},
 	}
+	for i, piece := range reported {
+		if reason := symptom.Of(evidence.Said(piece)); reason != model.CleanupFailed {
+			cause.Reason = reason
+			cause.Evidence = slices.Concat(reported[i:i+1], reported[:i], reported[i+1:])
+			break
+		}
+	}
+	return cause
 }

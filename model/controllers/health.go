@@ -1,6 +1,10 @@
 package controllers
 
 import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -8,7 +12,9 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
 )
 
 type workloadBody struct {
@@ -19,6 +25,10 @@ type workloadBody struct {
 			Metadata struct {
 				Labels map[string]string `json:"labels,omitempty"`
 			} `json:"metadata,omitzero"`
+			Spec struct {
+				Account    string      `json:"serviceAccountName,omitempty"`
+				Containers []container `json:"containers,omitempty"`
+			} `json:"spec,omitzero"`
 		} `json:"template,omitzero"`
 	} `json:"spec"`
 	Status struct {
@@ -29,47 +39,67 @@ type workloadBody struct {
 	} `json:"status"`
 }
 
+type container struct {
+	Name    string   `json:"name"`
+	Image   string   `json:"image,omitempty"`
+	Command []string `json:"command,omitempty"`
+	Args    []string `json:"args,omitempty"`
+}
+
 func (b workloadBody) scaledToZero() bool { return b.Spec.Replicas != nil && *b.Spec.Replicas == 0 }
 
 func (b workloadBody) readyPods() int { return b.Status.ReadyReplicas + b.Status.NumberReady }
 
-type leaseBody struct {
-	Spec struct {
-		HolderIdentity       string    `json:"holderIdentity,omitempty"`
-		LeaseDurationSeconds int       `json:"leaseDurationSeconds,omitempty"`
-		RenewTime            time.Time `json:"renewTime,omitzero"`
-	} `json:"spec"`
+const defaultAccount = "default"
+
+func (b workloadBody) account(workload *model.Object) rights.Account {
+	return rights.Account{Namespace: workload.Namespace, Name: cmp.Or(b.Spec.Template.Spec.Account, defaultAccount)}
 }
 
-var (
-	workloadShape = read.Declare[workloadBody](read.Kinds(workloadKinds...))
-	leaseShape    = read.Declare[leaseBody](read.Kinds(model.KindLease))
-)
-
-// leaseSlack covers a change of leader, and the holder's own clock.
-const leaseSlack = 30 * time.Second
-
-// LeaseCause says whether a Lease's holder runs, and reports whether the Lease shows that.
-func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
-	spec := leaseShape.Assumed(v, lease).Spec
-	if spec.RenewTime.IsZero() {
-		return model.Cause{}, false
+// images returns the repository of each image, in words.
+func (b workloadBody) images() []string {
+	var repositories []string
+	for _, c := range b.Spec.Template.Spec.Containers {
+		repositories = append(repositories, c.repository())
 	}
-	if v.Past(spec.RenewTime.Add(time.Duration(spec.LeaseDurationSeconds)*time.Second + leaseSlack)) {
-		return model.Cause{
-			Reason:     model.LeaseExpired,
-			Subject:    lease.Ref(),
-			Confidence: model.Certain,
-			Evidence:   []model.Evidence{evidence.Lease{Lease: lease.Ref(), Renewed: spec.RenewTime}},
-			Fixes:      []model.Fix{model.Advice(model.FixRestore, model.Describe, lease.Ref())},
-		}, true
+	return repositories
+}
+
+// repository leaves out the image's registry and its tag.
+func (c container) repository() string {
+	image := c.Image
+	if host, path, found := strings.Cut(image, "/"); found && strings.ContainsAny(host, ".:") {
+		image = path
 	}
-	return model.Cause{
-		Reason:     model.LeaseRenewed,
-		Confidence: model.Certain,
-		Evidence:   []model.Evidence{evidence.Lease{Lease: lease.Ref()}},
-		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, lease.Ref())},
-	}, true
+	return naming.Dashed(imageVersion.ReplaceAllString(image, ""))
+}
+
+var imageVersion = regexp.MustCompile(`[:@].*`)
+
+func (b workloadBody) usesKubeconfig() bool {
+	return slices.ContainsFunc(b.Spec.Template.Spec.Containers, func(c container) bool {
+		return slices.ContainsFunc(slices.Concat(c.Command, c.Args), isKubeconfigFlag)
+	})
+}
+
+func isKubeconfigFlag(argument string) bool { return strings.Contains(argument, kubeconfigFlag[1:]) }
+
+const kubeconfigFlag = "--kubeconfig"
+
+var workloadShape = read.DeclareCut(read.Kinds(workloadKinds...), withoutArguments)
+
+// withoutArguments keeps only whether a kubeconfig is used, since arguments can hold secrets.
+// Of an image it keeps the repository.
+func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workloadBody {
+	containers := slices.Clone(body.Spec.Template.Spec.Containers)
+	for i := range containers {
+		containers[i] = container{Name: containers[i].Name, Image: containers[i].repository()}
+		if body.usesKubeconfig() {
+			containers[i].Args = []string{kubeconfigFlag}
+		}
+	}
+	body.Spec.Template.Spec.Containers = containers
+	return body
 }
 
 // cause says how the candidate's workload is doing, and reports whether that could be read.
@@ -89,11 +119,17 @@ func (c candidate) cause(v model.View) (model.Cause, bool) {
 		cause.Fixes = []model.Fix{start(workload)}
 	case body.readyPods() == 0:
 		cause.Reason = model.NoReadyPod
-		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, ref), restart(v, workload)}
+		cause.Evidence = troubles(v, workload, body)
+		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, ref)}
+		// A new Pod would meet the same trouble.
+		if len(cause.Evidence) == 0 {
+			cause.Fixes = append(cause.Fixes, restart(v, workload))
+		}
 	default:
 		cause.Reason = model.PodsReady
 		cause.Evidence = []model.Evidence{evidence.ReadyPods{Workload: ref, Count: body.readyPods()}}
-		cause.Fixes = []model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, ref), restart(v, workload)}
+		cause.Evidence = slices.Concat(cause.Evidence, crashes(v, workload, body), downBeside(v, workload))
+		cause.Fixes = []model.Fix{restart(v, workload)}
 	}
 	for _, match := range c.matches {
 		cause.Evidence = append(cause.Evidence, match)

@@ -3,44 +3,104 @@ package controllers
 import (
 	"slices"
 	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
 )
 
-// projectWords returns the labels of a finalizer's domain that may be the project's name.
-func projectWords(finalizer string) []string {
-	domain, _, _ := strings.Cut(strings.ToLower(finalizer), "/")
-	labels := strings.Split(domain, ".")
-	words := slices.DeleteFunc(labels[:len(labels)-1], func(label string) bool { return genericWords[label] })
-	return words[:min(len(words), 2)]
-}
-
-// hasWords reports whether words is a whole part of a name that is written with dashes or dots.
-func hasWords(name, words string) bool {
-	dashed := func(text string) string { return "-" + strings.ReplaceAll(text, ".", "-") + "-" }
-	return strings.Contains(dashed(name), dashed(words))
-}
-
-var genericWords = set(
-	"manager", "controller", "controller-manager", "operator", "main", "app", "server", "agent",
-	"finalizer", "finalizers", "example", "k8s", "x-k8s", "kubernetes",
+var (
+	// roleWords are in the name of a workload that reconciles something.
+	roleWords = naming.NewSet("operator controller controllers manager provider provisioner reconciler")
+	// sideWords are in the name of one that is installed beside a controller, often with its rights.
+	sideWords = naming.NewSet(`webhook webhooks admission ui dashboard console cainjector exporter metrics proxy
+		notification notifications monitor`)
+	// fieldWords name a field of work, which many projects share.
+	fieldWords = naming.NewSet("cluster cloud core infrastructure services networking storage monitoring")
+	// commonNames are what any project may call its controller.
+	commonNames = naming.NewSet("manager controller controller-manager operator main app server agent")
+	// appliers write the finalizers that a manifest or a backup lists, and never remove them.
+	appliers = naming.NewSet(`helm argocd-controller argocd-application-controller argocd-server kustomize-controller
+		helm-controller terraform pulumi-kubernetes kapp k9s limbo curl kopf go-http-client openapi-generator
+		swagger-codegen okhttp fabric8-kubernetes-client python-requests node-fetch mozilla unknown before-first-apply
+		work-agent velero velero-server`)
 )
 
-// appliers write the finalizers that a manifest lists, and never remove them.
-var appliers = set(
-	"helm", "argocd-controller", "argocd-application-controller", "argocd-server", "kustomize-controller",
-	"helm-controller", "terraform", "pulumi-kubernetes", "kapp", "k9s", "limbo", "curl", "kopf", "go-http-client",
-	"openapi-generator", "swagger-codegen", "okhttp", "fabric8-kubernetes-client", "python-requests", "node-fetch",
-	"mozilla", "unknown", "before-first-apply", "work-agent",
-)
-
-func namesAController(manager string) bool {
+// namesAController reports whether a field manager is a program that may also remove the finalizer.
+// A tool that applies manifests does remove its own project's.
+func namesAController(manager, finalizer string) bool {
 	manager = strings.ToLower(manager)
-	return !genericWords[manager] && !appliers[manager] && !strings.HasPrefix(manager, "kubectl")
+	telling := naming.Telling(manager)
+	switch {
+	case len(telling) == 0 || strings.HasPrefix(manager, "kubectl"):
+		return false
+	case appliers[manager]:
+		return telling[0] == naming.Project(finalizer)
+	}
+	return true
 }
 
-func set(words ...string) map[string]bool {
-	members := map[string]bool{}
-	for _, word := range words {
-		members[word] = true
+// vocabulary is the words by which a finalizer's controller may be known.
+type vocabulary struct {
+	// terms are the project's own: from the finalizer, the field manager and, if it is native, the API group.
+	terms []string
+	// strange are the words that only the field manager has. A controller with none of them may be another one.
+	strange []string
+	// native says that the finalizer belongs to the project that defines the object's type.
+	native bool
+}
+
+func newVocabulary(t *model.Type, finalizer string, managers []string) vocabulary {
+	ofFinalizer, ofGroup := naming.Labels(finalizer), naming.Labels(t.Group)
+	alikeToAny := func(terms []string) func(string) bool {
+		return func(word string) bool {
+			return slices.ContainsFunc(terms, func(term string) bool { return naming.Alike(term, word) })
+		}
 	}
-	return members
+	sharesAWord := slices.ContainsFunc(ofFinalizer, alikeToAny(ofGroup)) || strings.Contains(finalizer, t.Group)
+	words := vocabulary{terms: ofFinalizer, native: !t.BuiltIn() && (sharesAWord || !strings.Contains(finalizer, "."))}
+	if words.native {
+		words.terms = slices.Concat(ofFinalizer, ofGroup)
+	}
+	known := slices.Concat(words.terms, naming.Words(finalizer), naming.Words(t.Kind), []string{t.Resource})
+	for _, manager := range managers {
+		words.strange = append(words.strange, slices.DeleteFunc(naming.Telling(manager), alikeToAny(known))...)
+	}
+	// A finalizer on a built-in type is often named for that type, as every second workload is.
+	ofType := func(term string) bool { return t.BuiltIn() && strings.EqualFold(term, t.Kind) }
+	words.terms = slices.DeleteFunc(slices.Concat(words.terms, words.strange), ofType)
+	slices.Sort(words.terms)
+	words.terms = slices.Compact(words.terms)
+	return words
+}
+
+// in returns the terms that a name has, also as the short form of a longer one.
+func (w vocabulary) in(name string) []string {
+	words := naming.Telling(name)
+	return slices.DeleteFunc(slices.Clone(w.terms), func(term string) bool {
+		shortens := func(word string) bool { return naming.Has(term, word) && !strings.Contains(term, "-") }
+		return !naming.Has(name, term) && !slices.ContainsFunc(words, shortens)
+	})
+}
+
+// isSideline reports whether a workload's name marks it as a controller's helper.
+func (w vocabulary) isSideline(name string) bool {
+	return slices.ContainsFunc(naming.Words(name), func(word string) bool {
+		return sideWords[word] && len(w.in(word)) == 0
+	})
+}
+
+// otherProjects returns the words of every API group that is served, but for the project's own.
+func (w vocabulary) otherProjects(v model.View) []string {
+	all := read.Once(v, "controllers.projects", func() []string {
+		var labels []string
+		for _, t := range v.Types() {
+			if !t.BuiltIn() {
+				labels = append(labels, naming.Labels(t.Group)...)
+			}
+		}
+		slices.Sort(labels)
+		return slices.Compact(labels)
+	})
+	return slices.DeleteFunc(slices.Clone(all), func(label string) bool { return len(w.in(label)) > 0 })
 }

@@ -1,20 +1,23 @@
 package controllers
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/read"
 )
 
-var workloadKinds = []model.Kind{
-	{Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "StatefulSet"}, {Group: "apps", Kind: "DaemonSet"},
-}
+var (
+	kindDaemonSet = model.Kind{Group: "apps", Kind: "DaemonSet"}
+	workloadKinds = []model.Kind{{Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "StatefulSet"}, kindDaemonSet}
+)
 
-// What each clue is worth. A workload needs enough to be named at all, and conclusive to be certain.
+// What each clue in a name is worth. A workload needs enough to be named at all, and conclusive to be certain.
 const (
 	weak       = 1
 	enough     = 2
@@ -32,6 +35,19 @@ type candidate struct {
 func (c *candidate) add(score int, clue evidence.Clue, value string) {
 	c.score += score
 	c.matches = append(c.matches, evidence.Match{Workload: c.workload.Ref(), Clue: clue, Value: value})
+}
+
+func (c *candidate) has(clues ...evidence.Clue) bool {
+	return slices.ContainsFunc(c.matches, func(match evidence.Match) bool { return slices.Contains(clues, match.Clue) })
+}
+
+// leaders returns the candidates that come within a margin of the best score.
+func leaders(candidates []candidate, margin int) []candidate {
+	best := 0
+	for _, c := range candidates {
+		best = max(best, c.score)
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.score < best-margin })
 }
 
 // inventory is every place where a controller can show.
@@ -52,72 +68,91 @@ func takeInventory(v model.View) inventory {
 		for _, kind := range workloadKinds {
 			found.workloads = append(found.workloads, list(kind)...)
 		}
-		found.leases = list(model.KindLease)
+		found.leases = model.Filter(list(model.KindLease), func(lease *model.Object) bool {
+			return lease.Namespace != "kube-node-lease"
+		})
 		return found
 	})
 }
 
-// search holds all that a finalizer gives away about its controller.
+// search holds all that a finalizer on one type gives away about its controller.
 type search struct {
 	finalizer string
 	entry     model.FinalizerEntry
+	held      *model.Type
 	// managers are the field managers that added it and that name a program.
 	managers []string
-	// provider is a label that the object's CRD shares with its controller.
+	words    vocabulary
+	// crd is that of the type, where the finalizer is native to it.
+	crd *model.Object
+	// provider is a label that the CRD shares with its controller.
 	provider pairs.Pair
+	// key is the same for every search with the same clues.
+	key string
 }
 
-// leases returns those that the controller may hold. The catalogue's comes first, and alone.
-func (s search) leases(all []*model.Object) (found []*model.Object, catalogued bool) {
-	if s.entry.Lease == "" {
-		return model.Filter(all, s.mayHold), false
-	}
-	found = model.Filter(all, func(lease *model.Object) bool { return lease.Name == s.entry.Lease })
-	usual := model.Filter(found, func(lease *model.Object) bool { return lease.Namespace == s.entry.Namespace })
-	if len(usual) > 0 {
-		return usual, true
-	}
-	return found, len(found) == 1
-}
-
-// mayHold reports whether a Lease is named for a field manager, or for the finalizer's domain.
-func (s search) mayHold(lease *model.Object) bool {
-	if lease.Namespace == "kube-node-lease" {
-		return false
-	}
-	if slices.ContainsFunc(s.managers, func(manager string) bool { return hasWords(lease.Name, manager) }) {
-		return true
-	}
-	domain, _, _ := strings.Cut(s.finalizer, "/")
-	// Kubebuilder names a Lease with one more label before the project's domain.
-	_, leaseDomain, _ := strings.Cut(lease.Name, ".")
-	return strings.Contains(domain, ".") && (lease.Name == domain || leaseDomain == domain)
-}
-
-// candidates returns the workloads that have the best score, if any has enough.
-func (s search) candidates(v model.View) []candidate {
-	inventory := takeInventory(v)
-	leases, _ := s.leases(inventory.leases)
-	words := projectWords(s.finalizer)
-	var best []candidate
-	for _, workload := range inventory.workloads {
-		c := candidate{workload: workload}
-		s.matchCatalogue(&c)
-		s.matchManagers(&c)
-		matchLeases(v, &c, leases)
-		// A known owner that matched nothing is not to be guessed from a word.
-		if c.score > 0 || s.entry.Workload == "" && !s.entry.Outside {
-			matchWords(&c, words)
+func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) search {
+	addedBy := o.Managers.All(finalizer)
+	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name()}, addedBy), "\x00")
+	return read.Once(v, key, func() search {
+		s := search{finalizer: finalizer, entry: entry, held: o.Type, key: key + "\x00\x00"}
+		for _, manager := range addedBy {
+			if namesAController(manager, finalizer) {
+				s.managers = append(s.managers, manager)
+			}
 		}
-		switch {
-		case c.score < enough:
-		case len(best) == 0 || c.score > best[0].score:
-			best = []candidate{c}
-		case c.score == best[0].score:
-			best = append(best, c)
+		s.words = newVocabulary(o.Type, finalizer, s.managers)
+		// The kind's own controller answers only for finalizers in the kind's own group.
+		inGroup := o.Type.Group != "" && strings.Contains(finalizer, o.Type.Group)
+		if inGroup || s.words.native && v.Origin().Has(model.FacetRights) {
+			s.crd = read.Lookup(v, model.KindCRD, "", o.Type.Name())
 		}
-	}
-	return best
+		if s.crd == nil || !inGroup {
+			return s
+		}
+		for _, label := range f.ProviderLabels {
+			if value, found := s.crd.Labels.Lookup(label); found {
+				s.provider = pairs.Pair{Key: label, Value: value}
+			}
+		}
+		return s
+	})
+}
+
+// name is what the controller is called, if anything says so.
+func (s search) name() string {
+	return cmp.Or(s.entry.Workload, strings.Join(s.managers, ", "), s.provider.Value)
+}
+
+// byName returns the workloads whose names, labels and Leases fit best, if any fits well enough.
+func (s search) byName(v model.View) []candidate {
+	return read.Once(v, s.key+"by name", func() []candidate {
+		inventory := takeInventory(v)
+		leases, _ := s.leases(inventory.leases)
+		leaseOf := holders(v, leases)
+		var fitting []candidate
+		for _, workload := range inventory.workloads {
+			c := candidate{workload: workload}
+			s.matchCatalogue(&c)
+			s.matchManagers(&c)
+			if lease := leaseOf[workload]; lease != nil {
+				c.add(enough, evidence.HoldsLease, lease.Ref().Path())
+			}
+			// A known owner that matched nothing is not to be guessed from a word.
+			if c.score > 0 || s.entry.Workload == "" && !s.entry.Outside {
+				s.matchWords(&c)
+			}
+			if c.score >= enough {
+				fitting = append(fitting, c)
+			}
+		}
+		return leaders(fitting, 0)
+	})
+}
+
+// isNamed reports whether the catalogue or a field manager names the workload, which no lack of rights undoes.
+func (c candidate) isNamed() bool {
+	return c.has(evidence.ProviderLabel, evidence.CatalogueName, evidence.ManagerName)
 }
 
 func (s search) matchCatalogue(c *candidate) {
@@ -125,52 +160,56 @@ func (s search) matchCatalogue(c *candidate) {
 	if s.provider.Key != "" && slices.Contains(workload.Labels, s.provider) {
 		c.add(conclusive, evidence.ProviderLabel, s.provider.Key+"="+s.provider.Value)
 	}
-	inItsPlace := workload.Namespace == s.entry.Namespace || s.entry.Namespace == "" && !genericWords[name]
+	inItsPlace := workload.Namespace == s.entry.Namespace || s.entry.Namespace == "" && !commonNames[name]
 	switch {
 	case name == "":
 	case workload.Name == name && inItsPlace:
 		c.add(conclusive, evidence.CatalogueName, name)
-	case !genericWords[name] && strings.HasSuffix("-"+workload.Name, "-"+name):
+	case !commonNames[name] && strings.HasSuffix("-"+workload.Name, "-"+name):
 		c.add(strong, evidence.CatalogueName, name)
 	}
 }
 
 func (s search) matchManagers(c *candidate) {
 	name, labels := c.workload.Name, c.workload.Labels
-	for _, manager := range s.managers {
-		switch {
-		case name == manager:
-			c.add(strong, evidence.ManagerName, manager)
-		case labels.Get("app.kubernetes.io/name") == manager, labels.Get("app") == manager, hasWords(name, manager):
-			c.add(enough, evidence.ManagerLikeness, manager)
+	for _, written := range s.managers {
+		switch manager := naming.Dashed(written); {
+		case name == written, name == manager:
+			c.add(strong, evidence.ManagerName, written)
+		case s.words.isSideline(name):
+		case isVariantOf(name, manager):
+			c.add(strong-weak, evidence.ManagerName, written)
+		case labels.Get("app.kubernetes.io/name") == manager, labels.Get("app") == manager, naming.HasWhole(name, manager):
+			c.add(enough, evidence.ManagerLikeness, written)
 		}
 	}
 }
 
-func matchLeases(v model.View, c *candidate, leases []*model.Object) {
-	for _, lease := range leases {
-		if lease.Namespace != c.workload.Namespace {
-			continue
-		}
-		// The holder's identity starts with the name of its Pod.
-		if strings.HasPrefix(leaseShape.Assumed(v, lease).Spec.HolderIdentity, c.workload.Name+"-") {
-			c.add(enough, evidence.HoldsLease, lease.Ref().Path())
-		}
+// isVariantOf reports whether a workload is called as its program is, but for a release's name or a role.
+func isVariantOf(name, program string) bool {
+	endsWith := func(longer, shorter string) bool {
+		return strings.Contains(shorter, "-") && !commonNames[shorter] && strings.HasSuffix(longer, "-"+shorter)
 	}
+	addsRole := func(longer, shorter string) bool {
+		role, found := strings.CutPrefix(longer, shorter+"-")
+		return found && (role == "controller-manager" || roleWords[role])
+	}
+	return endsWith(name, program) || endsWith(program, name) || addsRole(name, program)
 }
 
 // matchWords needs a controller's name too: an application is often called after its operator's domain.
-func matchWords(c *candidate, words []string) {
+func (s search) matchWords(c *candidate) {
 	name, namespace := c.workload.Name, c.workload.Namespace
-	if !hasWords(name, "operator") && !hasWords(name, "controller") {
+	if !naming.HasWhole(name, "operator") && !naming.HasWhole(name, "controller") {
 		return
 	}
-	for _, word := range words {
+	words := naming.Labels(s.finalizer)
+	for _, word := range words[:min(len(words), 2)] {
 		switch {
-		case hasWords(name, word):
+		case naming.HasWhole(name, word):
 			c.add(enough, evidence.WordInName, word)
 			return
-		case hasWords(namespace, word):
+		case naming.HasWhole(namespace, word):
 			c.add(weak, evidence.WordInNamespace, word)
 			return
 		}

@@ -4,44 +4,12 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/read"
 )
 
 // startingFor is how long a new Pod gets to become ready, win its election and reach an object.
 const startingFor = 2 * time.Minute
-
-// podHealth holds what tells a Pod that is starting from one that is failing.
-type podHealth struct {
-	Status struct {
-		Conditions     model.Conditions  `json:"conditions,omitempty"`
-		InitContainers []containerStatus `json:"initContainerStatuses,omitempty"`
-		Containers     []containerStatus `json:"containerStatuses,omitempty"`
-	} `json:"status"`
-}
-
-type containerStatus struct {
-	Restarts int `json:"restartCount,omitempty"`
-	State    struct {
-		Waiting struct {
-			Reason string `json:"reason,omitempty"`
-		} `json:"waiting,omitzero"`
-	} `json:"state,omitzero"`
-}
-
-var podHealthShape = read.Declare[podHealth](read.Kinds(model.KindPod))
-
-func (p podHealth) failing() bool {
-	harmless := []string{"", "ContainerCreating", "PodInitializing"}
-	for _, container := range slices.Concat(p.Status.InitContainers, p.Status.Containers) {
-		if container.Restarts > 0 || !slices.Contains(harmless, container.State.Waiting.Reason) {
-			return true
-		}
-	}
-	return p.Status.Conditions.Get("PodScheduled").Status == "False"
-}
 
 func mayBeStarting(reason model.Reason) bool {
 	return reason == model.NoReadyPod || reason == model.PodsReady || reason == model.LeaseExpired
@@ -71,12 +39,10 @@ func isStarting(v model.View, workload, held *model.Object) bool {
 // recentStart returns when a workload's newest Pod was created. It is zero if that is long ago,
 // or if the Pod is failing.
 func recentStart(v model.View, workload *model.Object, body workloadBody) time.Time {
-	selector, err := metav1.LabelSelectorAsSelector(body.Spec.Selector)
-	if err != nil || body.Spec.Selector == nil || v.Partial() {
+	if body.Spec.Selector == nil || v.Partial() {
 		return time.Time{}
 	}
-	pods := model.Live(read.All(v, model.KindPod, workload.Namespace))
-	pods = model.Filter(pods, func(pod *model.Object) bool { return selector.Matches(pod.Labels) })
+	pods := podsOf(v, workload, body)
 	if len(pods) == 0 {
 		return aboutToCreatePods(v, workload, body)
 	}

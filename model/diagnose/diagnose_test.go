@@ -75,12 +75,22 @@ func graph(t *rapid.T) []*model.Object {
 	return objects
 }
 
-func view(events ...model.Event) *index.View {
+func indexOf(events ...model.Event) *index.Index {
 	ix := index.New(model.Origin{})
 	ix.SetDiscovery(model.Discovery{Types: []*model.Type{things}})
 	ix.Begin(scope)
 	for _, event := range append(events, model.Event{Op: model.Synced}) {
 		ix.Apply(scope, event, now)
+	}
+	return ix
+}
+
+// view has read every body, and each is empty.
+func view(events ...model.Event) *index.View {
+	ix := indexOf(events...)
+	for _, o := range ix.Objects("") {
+		ix.BeginFetch(o)
+		ix.EndFetch([]*model.Object{o}, []model.Body{{Object: o, JSON: []byte("{}")}}, nil, now)
 	}
 	return ix.View(now)
 }
@@ -151,7 +161,7 @@ func TestAForecastEndsAndCoversItsTarget(t *testing.T) {
 func TestWhatIsStillBeingReadIsNeverACause(t *testing.T) {
 	o := thing(0)
 	o.Finalizers, o.Termination, o.NoStatus = []string{"a.io/a"}, &model.Termination{Deadline: now.Add(-time.Hour)}, false
-	v := view(put(o))
+	v := indexOf(put(o)).View(now)
 	report := diagnoser.Report(v, model.Focus{})
 	if _, bodies := v.Wants(); len(report.Causes) > 0 || !report.Deletions[0].Loading || len(bodies) != 1 {
 		t.Errorf("causes %v, with %d bodies wanted", report.Causes, len(bodies))

@@ -3,9 +3,12 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rootcause"
 )
@@ -21,11 +24,14 @@ func (d *Diagnoser) Obstacles(v model.View, o *model.Object, hold model.Hold) []
 		return causes
 	}
 	return append(causes, read.Causes(v, func() []model.Cause {
-		controller := d.finder.Controller(v, o, hold.Finalizer, entry)
-		if controller.Class() != model.ControllerDown && controller.Reason != model.ControllerStarting {
+		if !d.finder.Stopped(v, o, hold.Finalizer, entry) {
 			return nil
 		}
-		return []model.Cause{d.finder.Explain(v, o, hold.Finalizer, entry)}
+		// Rights may still show that the workload which is down is not the owner.
+		if cause := d.finder.Explain(v, o, hold.Finalizer, entry); controllers.CannotWork(&cause) {
+			return []model.Cause{cause}
+		}
+		return nil
 	})...)
 }
 
@@ -68,10 +74,15 @@ func (d *Diagnoser) askController(
 		cause := d.finder.Explain(v, o, hold.Finalizer, hold.Entry)
 		// That its controller runs, or cannot be seen, says nothing beside a known obstacle.
 		saysLittle := cause.Class() == model.ControllerRunning || cause.Class() == model.Unexplained
-		if saysLittle && slices.ContainsFunc(obstacles, explainsAHold) {
+		if saysLittle && slices.ContainsFunc(obstacles, explainsAHold) || onlyRepeats(cause, obstacles) {
 			return nil
 		}
-		return model.Because(cause)
+		for _, obstacle := range obstacles {
+			if obstacle.Class() == model.Webhook && obstacle.Blocks() {
+				cause.Evidence = append(slices.Clip(cause.Evidence), evidence.RefusedBy{Configuration: obstacle.Subject})
+			}
+		}
+		return d.follow(v, o, hold.Finalizer, cause)
 	}
 	// A controller that was not found is a guess, and so only worth making when nothing else explains the Hold.
 	if len(cleanup.Waits)+len(obstacles) == 0 && hold.Entry.Workload != "" {
@@ -80,6 +91,17 @@ func (d *Diagnoser) askController(
 		}
 	}
 	return nil
+}
+
+// onlyRepeats reports whether all that a controller reports is a refusal that is a cause already.
+func onlyRepeats(failure model.Cause, obstacles []model.Cause) bool {
+	if failure.Class() != model.ControllerError {
+		return false
+	}
+	return slices.ContainsFunc(obstacles, func(obstacle model.Cause) bool {
+		refusal, quoted := evidence.First[evidence.Message](&obstacle)
+		return quoted && obstacle.Blocks() && strings.Contains(evidence.Said(failure.Evidence[0]), refusal.Text)
+	})
 }
 
 func explainsAHold(obstacle model.Cause) bool {

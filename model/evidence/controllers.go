@@ -41,12 +41,19 @@ const (
 	HoldsLease
 	WordInName
 	WordInNamespace
+	WordInAccount
+	WordInImage
+	MayUpdate
+	SharesOwner
+	SharesRelease
 )
 
 // NoMatch says that no workload or live Lease has a controller's name.
 type NoMatch struct {
 	piece
 	Name string
+	// NoTrace says that nothing shows that it ever ran in this cluster, so that it may well run elsewhere.
+	NoTrace bool
 }
 
 // ReadyPods counts those of a workload.
@@ -67,4 +74,73 @@ type Lease struct {
 type NamespaceDeleting struct {
 	piece
 	Name string
+	// Home says that it is the controller's own, and not only the object's.
+	Home bool
+}
+
+// NoHolder says that no plausible workload may update a type.
+type NoHolder struct {
+	piece
+	Resource string
+}
+
+// Holder is a user or a Pod that may update a type, and could be its controller.
+type Holder struct {
+	piece
+	Name, Resource string
+}
+
+// Access is the account with which a controller has to update a type.
+type Access struct {
+	piece
+	Account  model.Ref
+	Resource string
+}
+
+// Trouble is why a controller's Pod does not run, or cannot be made.
+type Trouble struct {
+	piece
+	Of model.Ref
+	// Reason is Kubernetes' own, such as CrashLoopBackOff, or OverQuota.
+	Reason, Message string
+	Restarts        int
+}
+
+// Some reasons of a Trouble.
+const (
+	OOMKilled     = "OOMKilled"
+	Unschedulable = "Unschedulable"
+	FailedCreate  = "FailedCreate"
+	OverQuota     = "exceeded quota"
+)
+
+// Plugin is a CNI plugin or a CSI driver that a node's kubelet cannot reach.
+type Plugin struct {
+	piece
+	Name, Node string
+}
+
+// Users are the live objects that name one.
+type Users struct {
+	piece
+	Of    model.Ref
+	Users []model.Ref
+}
+
+// RefusedBy is a webhook or a policy that would refuse a forced removal too.
+type RefusedBy struct {
+	piece
+	Configuration model.Ref
+}
+
+// NoCreation names a terminating namespace, in which the subject cannot be created again.
+type NoCreation struct {
+	piece
+	Namespace string
+}
+
+// DownBeside is a workload with no ready Pod, in the namespace of a controller that runs.
+type DownBeside struct {
+	piece
+	Workload model.Ref
 }

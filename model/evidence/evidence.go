@@ -43,6 +43,21 @@ type Field struct {
 	Name, Value string
 }
 
+// Said returns the words of a controller that a piece of evidence holds, if any.
+func Said(item model.Evidence) string {
+	switch e := item.(type) {
+	case Condition:
+		return e.String()
+	case Event:
+		return e.Reason + ": " + e.Message
+	case Message:
+		return e.Text
+	case Field:
+		return e.Name + ": " + e.Value
+	}
+	return ""
+}
+
 // Unread is a kind that the rule needed and could not read. An empty Kind stands for any.
 type Unread struct {
 	piece

@@ -85,3 +85,11 @@ type CreatedLate struct {
 	Owner model.Ref
 	After time.Duration
 }
+
+// Budget is a PodDisruptionBudget that allows none of some Pods to be evicted from a node.
+type Budget struct {
+	piece
+	Pods             []model.Ref
+	Node             string
+	Healthy, Desired int
+}

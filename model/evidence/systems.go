@@ -43,6 +43,8 @@ type Scheduled struct {
 type NamedBy struct {
 	piece
 	Object model.Ref
+	// Field is where it does so, if a convention and no rule says that.
+	Field string
 	// Kind is the kind that it refers to, where the subject is that kind's CRD.
 	Kind string
 }

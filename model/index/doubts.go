@@ -31,6 +31,14 @@ func (v *View) Optionally(rule func()) {
 	v.optional = was
 }
 
+// Meanwhile implements model.View.
+func (v *View) Meanwhile(rule func()) {
+	before := v.misses
+	v.Optionally(rule)
+	v.behind = v.behind || v.misses > before
+	v.misses = before
+}
+
 // memoKey keeps optional answers apart, since their gaps were not recorded.
 type memoKey struct {
 	name     string

@@ -27,6 +27,8 @@ type View struct {
 	doubts model.Doubts
 	// optional says that the rule under way can do without what it cannot read.
 	optional bool
+	// behind says that such a rule has missed something, which misses does not count.
+	behind bool
 }
 
 // View starts a run. The Index must not change until the run is over.
@@ -149,6 +151,9 @@ func (v *View) Origin() model.Origin { return v.ix.origin }
 
 // Misses implements model.View.
 func (v *View) Misses() int { return v.misses }
+
+// Settled reports whether all that the rule asked for has been answered.
+func (v *View) Settled() bool { return v.misses == 0 && !v.behind }
 
 // Index is what the View looks at, for the engine to read while it is held still.
 func (v *View) Index() *Index { return v.ix }

@@ -99,7 +99,7 @@ func (c *Cluster) Run(fault Fault, rule func(model.View)) []Fault {
 	for {
 		v := ix.View(c.now)
 		rule(v)
-		if v.Misses() == 0 {
+		if v.Settled() {
 			return reads
 		}
 		scopes, objects := v.Wants()

@@ -27,14 +27,15 @@ var Now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
 // builtIn lists the kinds that every Cluster serves. A star marks a cluster-scoped one.
 var builtIn = map[string]string{
-	"v1": "Namespace* Node* PersistentVolume* Pod PersistentVolumeClaim Service Secret ConfigMap Event",
+	"v1": "Namespace* Node* PersistentVolume* Pod PersistentVolumeClaim Service Secret ConfigMap Event ServiceAccount",
 
 	"apps/v1":                         "Deployment StatefulSet DaemonSet",
 	"apiextensions.k8s.io/v1":         "CustomResourceDefinition*",
 	"apiregistration.k8s.io/v1":       "APIService*",
 	"coordination.k8s.io/v1":          "Lease",
 	"discovery.k8s.io/v1":             "EndpointSlice",
-	"rbac.authorization.k8s.io/v1":    "RoleBinding",
+	"rbac.authorization.k8s.io/v1":    "Role RoleBinding ClusterRole* ClusterRoleBinding*",
+	"policy/v1":                       "PodDisruptionBudget",
 	"admissionregistration.k8s.io/v1": "ValidatingWebhookConfiguration* MutatingWebhookConfiguration*",
 }
 

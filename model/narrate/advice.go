@@ -24,7 +24,27 @@ var advice = map[model.Reason]string{
 	model.NamespaceTerminating: "Save the controller's manifest, and install it in another namespace. " + pendingCleanup,
 	model.NoControllerFound:    "Install the controller again. " + pendingCleanup,
 
-	model.CleanupFailed:      "Fix the error that the controller reports. It retries by itself, and will then finish.",
+	model.CleanupFailed: "Fix the error that the controller reports. It retries by itself, and will then finish.",
+	model.AlreadyGone: "What it tries to remove seems to be gone already. Check that in the remote system, " +
+		"in the right account and region. If it is gone, forcing probably leaks nothing.",
+	model.StillInUse: "Something still uses what it tries to remove. Remove or detach that, and it will finish.",
+	model.DeletionProtected: "Somebody protected it from deletion on purpose. If the deletion is meant, " +
+		"turn the protection off: the controller then destroys it. If not, save the manifest and keep the protection.",
+	model.CredentialsRefused: "Renew the controller's credentials, or give them the right that the error names. " +
+		"It retries by itself, and will then finish.",
+	model.Throttled: "Wait: the remote API is throttling the controller, which retries by itself. " +
+		"A restart only adds requests.",
+	model.CleanupDenied:    deliberateRule,
+	model.CleanupForbidden: "Give the controller's account the right that the error names. " + pendingCleanup,
+	model.RightsMissing:    "Restore its roles and bindings from the manifests that installed it. " + pendingCleanup,
+	model.AccountMissing: "Create the ServiceAccount again, then restart the controller for a new token. " +
+		pendingCleanup,
+	model.NodePluginDown: "Get the plugin's Pod running on that node. The kubelet then tears the Pod down.",
+	model.ReferenceMissing: "Create it again, as it was: the cleanup probably needs it. " +
+		"The controller retries by itself.",
+	model.StillReferenced: "Delete what refers to it, or point that elsewhere. Its controller probably waits for that.",
+	model.BudgetRefuses: "Relax the PodDisruptionBudget, or give its other Pods somewhere to run. " +
+		"The drain then goes on.",
 	model.UnknownProvisioner: "Delete the group's resources in AWS by hand. Its status names them.",
 	model.InstanceGroupError: "Fix the spec, IAM or the AWS resource: only instance-manager's log says which. " +
 		"The group is then deleted without a drain.",
@@ -69,11 +89,39 @@ var advice = map[model.Reason]string{
 
 const checkGuard = "Check whether the guard that its annotation names has been put back."
 
-const deliberateRule = "Someone set this rule on purpose. Meet its condition, or have its owner exempt the object."
+const deliberateRule = "Someone set this rule on purpose. Meet its condition, or have its owner exempt the object. " +
+	"Failing open does not help: this is an answer, and no outage."
+
+// troubleAdvice holds what to do about each reason for which a controller's Pod does not run.
+var troubleAdvice = map[string]string{
+	evidence.OOMKilled:     "Raise its memory limit.",
+	evidence.Unschedulable: "Give its Pod a node that it fits on.",
+	evidence.OverQuota:     "Raise the ResourceQuota of its namespace, or free some of it.",
+	evidence.FailedCreate:  "Fix what keeps its Pods from being created.",
+	"CrashLoopBackOff":     "Fix what it crashes on, which limbo logs shows from its previous run.",
+	"ImagePullBackOff":     fixImage,
+	"ErrImagePull":         fixImage,
+}
+
+const fixImage = "Fix the name of its image, or the Secret that pulls it."
 
 func adviceText(cause *model.Cause, fix model.Fix) string {
 	owner := cause.Entry.Owner
+	forTrouble := troubleAdvice[leading[evidence.Trouble](cause).Reason]
 	switch {
+	case cause.Reason == model.NoReadyPod && forTrouble != "":
+		return forTrouble + " " + pendingCleanup
+	case cause.Reason == model.NoControllerFound && leading[evidence.NamespaceDeleting](cause).Name != "":
+		return "Install the controller again, in a namespace that is not being deleted. " + pendingCleanup
+	case cause.Reason == model.RightsMissing && leading[evidence.NoCreation](cause).Namespace != "":
+		return "Grant its account those rights with a ClusterRoleBinding for now: " +
+			"no RoleBinding can be created in a namespace that is being deleted. " + pendingCleanup
+	case cause.Reason == model.PodsReady && leading[evidence.DownBeside](cause).Workload.Name != "":
+		return "Read the controller's log. If its cleanup needs " + leading[evidence.DownBeside](cause).Workload.String() +
+			", bring that back."
+	case leading[evidence.NoCreation](cause).Namespace != "":
+		return "The cleanup probably needs it, and it cannot be created again in a namespace that is being deleted. " +
+			"Point the field at a copy elsewhere if the type allows that, or clean up by hand before you force."
 	case fix.ID == model.FixRetain:
 		return "Check the reclaim policy of its volumes first, and set it to Retain to keep the data. " +
 			"limbo could not read it, and so offers no step that could destroy a volume."

@@ -140,6 +140,9 @@ var relations = map[model.Relation]string{
 	model.SpokeIsThisCluster: "the agent is alive, and the spoke is this cluster",
 	model.HookRunsOnSpoke:    "its pre-delete hook has to run on the spoke",
 	model.CarriesObject:      "carries",
+	model.IsDependent:        "its dependent",
+	model.RefersToIt:         "refers to it",
+	model.RunsOnNode:         "runs on it",
 	model.HoldsWorks:         "holds the cluster's Works",
 }
 

@@ -45,14 +45,6 @@ func Evidence(r *model.Report, cause *model.Cause) []Line {
 // observation is empty for a piece that only the summary has a use for.
 func observation(r *model.Report, piece model.Evidence) string {
 	switch e := piece.(type) {
-	case evidence.Condition:
-		return e.String()
-	case evidence.Event:
-		return e.Reason + ": " + e.Message
-	case evidence.Message:
-		return e.Text
-	case evidence.Field:
-		return e.Name + ": " + e.Value
 	case evidence.Stale:
 		return "this may be out of date: changes are being missed"
 	case evidence.Unread:
@@ -61,7 +53,8 @@ func observation(r *model.Report, piece model.Evidence) string {
 		}
 		return "limbo could not read a " + e.Kind.String() + " that may change this answer"
 	}
-	return cmp.Or(controllerObservation(piece), kubernetesObservation(r, piece), systemObservation(piece))
+	return cmp.Or(evidence.Said(piece), controllerObservation(piece), kubernetesObservation(r, piece),
+		systemObservation(piece))
 }
 
 var clues = map[evidence.Clue]string{
@@ -71,6 +64,11 @@ var clues = map[evidence.Clue]string{
 	evidence.ManagerLikeness: "its name or labels resemble field manager %s",
 	evidence.HoldsLease:      "one of its Pods holds Lease %s",
 	evidence.WordInName:      "its name has %q, as the finalizer does",
+	evidence.WordInAccount:   "its account has %q, as the finalizer does",
+	evidence.WordInImage:     "its image has %q, as the finalizer does",
+	evidence.MayUpdate:       "a role lets its account update %s",
+	evidence.SharesOwner:     "it and the CRD are both owned by %s",
+	evidence.SharesRelease:   "it and the CRD were both installed with %s",
 	evidence.WordInNamespace: "its namespace has %q, as the finalizer does",
 }
 
@@ -83,6 +81,24 @@ func controllerObservation(piece model.Evidence) string {
 	case evidence.NoMatch:
 		return "no Deployment, StatefulSet, DaemonSet or live Lease matches " + e.Name +
 			"; installing it again would run the pending cleanup"
+	case evidence.NoHolder:
+		return "no workload that could be it may update " + e.Resource
+	case evidence.Holder:
+		return e.Name + " may be it: it may update " + e.Resource
+	case evidence.Access:
+		return "it runs as " + e.Account.String() + ", and has to update " + e.Resource
+	case evidence.Trouble:
+		return troubleText(e)
+	case evidence.DownBeside:
+		return "beside it, " + e.Workload.String() + " has no ready Pod"
+	case evidence.Plugin:
+		return "the kubelet on " + e.Node + " needs " + e.Name + " to tear the Pod down"
+	case evidence.Users:
+		return e.Of.String() + " is named by " + phrase.Names(e.Users)
+	case evidence.RefusedBy:
+		return e.Configuration.String() + " refuses updates of it"
+	case evidence.NoCreation:
+		return "namespace " + e.Namespace + " is being deleted, so nothing can be created in it"
 	case evidence.ReadyPods:
 		return e.Workload.String() + " has " + phrase.Plural(e.Count, "ready Pod")
 	case evidence.NamespaceDeleting:
@@ -101,6 +117,17 @@ func controllerObservation(piece model.Evidence) string {
 	return ""
 }
 
+func troubleText(trouble evidence.Trouble) string {
+	text := trouble.Of.String() + ": " + trouble.Reason
+	if trouble.Restarts > 0 {
+		text += ", " + phrase.Plural(trouble.Restarts, "restart")
+	}
+	if trouble.Message != "" {
+		text += ": " + trouble.Message
+	}
+	return text
+}
+
 func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 	switch e := piece.(type) {
 	case evidence.FailsClosed:
@@ -111,6 +138,8 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 		return fmt.Sprintf("it can deny %s of %s, which has not happened", e.Operation, e.Object)
 	case evidence.Mounts:
 		return "it is scheduled on node " + e.Node + " and names " + e.Claim.String()
+	case evidence.Budget:
+		return fmt.Sprintf("it has %d healthy and wants %d, and covers %s", e.Healthy, e.Desired, phrase.Names(e.Pods))
 	case evidence.OverdueOn:
 		return e.Pod.String() + " is overdue on node " + e.Node
 	case evidence.Cycle:
@@ -143,6 +172,9 @@ func systemObservation(piece model.Evidence) string {
 	case evidence.Scheduled:
 		return "still scheduled to " + e.Member + ": " + phrase.Names(e.Bindings)
 	case evidence.NamedBy:
+		if e.Field != "" {
+			return e.Object.String() + " names it in " + e.Field
+		}
 		return e.Object.String() + " refers to it"
 	case evidence.Release:
 		if e.Since.IsZero() {

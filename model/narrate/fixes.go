@@ -208,7 +208,13 @@ func forceText(cause *model.Cause, fix model.Fix) string {
 	if cause.Reason == model.NoControllerFound {
 		when = "If " + leading[evidence.NoMatch](cause).Name + " is gone for good"
 	}
+	if refuser := leading[evidence.RefusedBy](cause).Configuration; refuser.Name != "" {
+		when += ", and once " + refuser.String() + " no longer refuses it"
+	}
 	cost := cause.Entry.Cost()
+	if cause.Reason == model.AlreadyGone {
+		cost = "If the remote thing is gone, as the error says, that probably leaks nothing. Otherwise: " + cost
+	}
 	if cause.Reason == model.ManagedClusterGone {
 		cost = "What is on the spoke stays there."
 	}
@@ -239,6 +245,8 @@ func specialText(cause *model.Cause, id model.FixID) string {
 	switch reason := cause.Reason; {
 	case id == model.FixStart && cause.Class() != model.ControllerDown:
 		return "Start the workload behind its Service, which is scaled to 0. The cleanup then goes on."
+	case reason == model.AddonHookFailed:
+		return "Delete the hook's ManifestWork. The addon manager creates it again, which runs the hook once more."
 	case reason == model.VolumeBound:
 		return "Delete the claim, and the volume will go."
 	case reason == model.DependentRecreated:

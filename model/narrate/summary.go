@@ -55,6 +55,7 @@ var fixedSummaries = map[model.Reason]string{
 	model.HubCleanupNotStarted: "the hub has not begun its cleanup",
 	model.HubCleanupOff:        "the hub's cleanup is off: nothing will delete its works",
 	model.AddonPreDeleteHook:   "its pre-delete hook has not completed",
+	model.AddonHookFailed:      "its pre-delete hook has failed on the spoke, and nothing runs it again",
 	model.NodeDraining:         "is draining its Node",
 	model.VolumesDetaching:     "waits for its Node's volumes to be detached",
 	model.NodeNotReady:         "is not Ready, so its kubelet ends nothing",
@@ -102,8 +103,15 @@ func leading[T model.Evidence](cause *model.Cause) T {
 
 func controllerSummary(r *model.Report, cause *model.Cause) string {
 	workload, lease := cause.Subject.Path(), leading[evidence.Lease](cause)
+	trouble := leading[evidence.Trouble](cause)
 	switch cause.Reason {
 	case model.PodsReady:
+		if trouble.Reason != "" {
+			return workload + " is running, but keeps crashing: " + trouble.Reason
+		}
+		if beside := leading[evidence.DownBeside](cause).Workload; beside.Name != "" {
+			return workload + " is running, but " + beside.Name + " beside it has no ready Pod"
+		}
 		return workload + " is running, but has not removed it"
 	case model.LeaseRenewed:
 		return lease.Lease.Name + " is running, but has not removed it"
@@ -112,14 +120,28 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	case model.ScaledToZero:
 		return workload + " is scaled to 0"
 	case model.NoReadyPod:
+		if trouble.Reason != "" {
+			return workload + " has no ready Pod: " + trouble.Reason
+		}
 		return workload + " has no ready Pod"
+	case model.NodePluginDown:
+		return "has no ready Pod on node " + leading[evidence.Plugin](cause).Node
+	case model.RightsMissing:
+		return "is running, but may not update " + leading[evidence.Access](cause).Resource
+	case model.AccountMissing:
+		return "is running, but its " + leading[evidence.Access](cause).Account.String() + " does not exist"
+	case model.ReferenceMissing:
+		return Absence(r.Origin) + ", yet " + leading[evidence.NamedBy](cause).Object.String() + " names it"
+	case model.StillReferenced:
+		return "still refers to " + leading[evidence.Users](cause).Of.String()
 	case model.NamespaceTerminating:
 		return workload + " lives in a namespace that is being deleted"
 	case model.LeaseExpired:
 		return "Lease " + lease.Lease.Path() + " has not been renewed for " + phrase.Age(r.Now, lease.Renewed)
 	case model.NoControllerFound:
 		return "no controller found for " + leading[evidence.NoMatch](cause).Name
-	case model.CleanupFailed:
+	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
+		model.Throttled, model.CleanupDenied, model.CleanupForbidden:
 		return "reports " + observation(r, cause.Evidence[0])
 	case model.UnknownProvisioner:
 		return "has provisioner " + leading[evidence.Field](cause).Value + ", which instance-manager no longer knows"
@@ -151,6 +173,9 @@ func kubernetesSummary(r *model.Report, cause *model.Cause) string {
 		return "its conversion webhook is down: " + observation(r, backend)
 	case model.WebhookUnreachable:
 		return "refuses the cleanup: " + observation(r, backend)
+	case model.BudgetRefuses:
+		budget := leading[evidence.Budget](cause)
+		return "allows no eviction of " + phrase.Names(budget.Pods) + " from node " + budget.Node
 	case model.VolumeBound:
 		return "is bound to volume " + volume.Name
 	case model.VolumeAttached:

@@ -26,6 +26,7 @@ type Why struct {
 	// Width is how much of each list is shown.
 	Width     int
 	Described Described
+	Logged    Logged
 }
 
 // Lines tells of a deletion, with the causes that are given.
@@ -57,9 +58,10 @@ func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 	return Paragraphs(groups...)
 }
 
-// Cause gives a cause's fixes, its evidence, and what kubectl describe would add.
+// Cause gives the error in its controller's log, a cause's fixes, its evidence, and what kubectl describe would add.
 func (w Why) Cause(cause *model.Cause) []Line {
-	lines := slices.Concat(Fixes(w.Report, cause), Evidence(w.Report, cause))
+	quoted, _ := ToQuote(cause)
+	lines := slices.Concat(quote(w.Logged[quoted.UID], cause, w.Now), Fixes(w.Report, cause), Evidence(w.Report, cause))
 	if ref, describes := ToDescribe(cause); describes {
 		if detail, read := w.Described[ref.UID]; read {
 			lines = append(lines, w.status(ref, detail)...)

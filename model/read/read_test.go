@@ -67,7 +67,7 @@ func TestAShapeReadsOnlyWhatASnapshotWouldKeep(t *testing.T) {
 		v.Get(other.Key())
 		_, known = read.Pod.Of(v, other)
 	})
-	if known || len(read.Shapes(other)) > 0 {
-		t.Errorf("known: %t, with shapes %v", known, read.Shapes(other))
+	if known || read.Shaped(other) {
+		t.Errorf("known: %t, shaped: %t", known, read.Shaped(other))
 	}
 }

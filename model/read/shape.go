@@ -1,6 +1,7 @@
 package read
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -14,7 +15,8 @@ type Shape[T any] struct {
 
 type declaration struct {
 	appliesTo func(*model.Object) bool
-	newValue  func() any
+	// record returns the fields that a snapshot keeps, or nil if they cannot be read.
+	record func(model.View, *model.Object) json.RawMessage
 }
 
 // declared is complete once the packages are initialised.
@@ -22,8 +24,21 @@ var declared []declaration
 
 // Declare is for package-level variables only.
 func Declare[T any](appliesTo func(*model.Object) bool) Shape[T] {
-	declared = append(declared, declaration{appliesTo, func() any { return new(T) }})
-	return Shape[T]{appliesTo}
+	return DeclareCut(appliesTo, func(_ model.View, _ *model.Object, whole T) T { return whole })
+}
+
+// DeclareCut is Declare for a T that takes in more than rules use. A snapshot keeps only what cut returns.
+func DeclareCut[T any](appliesTo func(*model.Object) bool, cut func(model.View, *model.Object, T) T) Shape[T] {
+	shape := Shape[T]{appliesTo}
+	record := func(v model.View, o *model.Object) json.RawMessage {
+		body, known := shape.Of(v, o)
+		if !known {
+			return nil
+		}
+		return model.JSON(cut(v, o, body))
+	}
+	declared = append(declared, declaration{appliesTo, record})
+	return shape
 }
 
 // Kinds picks the objects of some kinds, for Declare.
@@ -31,15 +46,23 @@ func Kinds(kinds ...model.Kind) func(*model.Object) bool {
 	return func(o *model.Object) bool { return slices.ContainsFunc(kinds, o.Is) }
 }
 
-// Shapes returns a new pointer to each struct that a rule may read the object into.
-func Shapes(o *model.Object) []any {
-	var shapes []any
+// Shaped reports whether any rule may read the object's body.
+func Shaped(o *model.Object) bool {
+	return slices.ContainsFunc(declared, func(d declaration) bool { return d.appliesTo(o) })
+}
+
+// Recorded returns each part of an object that a rule may read.
+func Recorded(v model.View, o *model.Object) []json.RawMessage {
+	var parts []json.RawMessage
 	for _, d := range declared {
-		if d.appliesTo(o) {
-			shapes = append(shapes, d.newValue())
+		if !d.appliesTo(o) {
+			continue
+		}
+		if part := d.record(v, o); part != nil {
+			parts = append(parts, part)
 		}
 	}
-	return shapes
+	return parts
 }
 
 // Of decodes an object's body, and reports whether it could. The value is shared, and must not be changed.

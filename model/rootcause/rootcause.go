@@ -42,13 +42,23 @@ func Instances(deletions []*model.Deletion) [][]Instance {
 	return groups
 }
 
-// Of returns the root causes of one deletion, nearest first. Their fixes reach only what it waits for.
+// Of returns the root causes of one deletion, in the order in which to fix them: webhooks, then the nearest.
+// Their fixes reach only what it waits for.
 func Of(r *model.Report, d *model.Deletion) []*model.Cause {
 	var causes []*model.Cause
 	for _, instances := range Instances(r.Chain(d)) {
 		causes = append(causes, Merge(instances, model.Focus{Objects: []model.Ref{d.Ref}}))
 	}
+	// A refusal stands in the way of every other fix, force included.
+	slices.SortStableFunc(causes, func(a, b *model.Cause) int { return turn(a) - turn(b) })
 	return causes
+}
+
+func turn(cause *model.Cause) int {
+	if cause.Class() == model.Webhook && cause.Blocks() {
+		return 0
+	}
+	return 1
 }
 
 var mostCertainFirst = []model.Confidence{model.Certain, model.Likely, model.Unknown}

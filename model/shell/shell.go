@@ -72,7 +72,7 @@ func (s Shell) Look(look model.Look) string {
 	case model.LookAtManifest:
 		return s.on(o, "get", "-o", "yaml")
 	case model.LookAtLog:
-		return s.on(o, "logs", "--tail=100")
+		return s.Limbo(append([]string{"logs"}, Arguments(o)...)...)
 	case model.WaitUntilGone:
 		return s.on(o, "wait", "--for=delete", "--timeout=5m")
 	case model.LookAtPods:

@@ -12,7 +12,7 @@ import (
 const admissionGroup = "admissionregistration.k8s.io"
 
 var (
-	kindNode          = model.Kind{Kind: "Node"}
+	kindBudget        = model.Kind{Group: "policy", Kind: "PodDisruptionBudget"}
 	kindClaim         = model.Kind{Kind: "PersistentVolumeClaim"}
 	kindVolume        = model.Kind{Kind: "PersistentVolume"}
 	kindService       = model.Kind{Kind: "Service"}
@@ -44,6 +44,7 @@ func (System) Profile() model.Profile {
 		Annotations: annotations,
 		Preserver:   retainer{},
 		Refuser:     refuser,
+		Awaits:      drainWaits,
 		Loosened:    loosenedGuards,
 	}
 }

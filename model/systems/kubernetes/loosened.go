@@ -63,7 +63,7 @@ func loosenedGuards(v model.View) []model.Cause {
 			}
 		}
 	}
-	for _, node := range read.Visible(v, kindNode, "") {
+	for _, node := range read.Visible(v, model.KindNode, "") {
 		if node.Annotations.Has(outOfServiceMark) {
 			guards = append(guards, tainted(v, node)...)
 		}

@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
@@ -24,7 +25,7 @@ func (b nodeBody) outOfService() bool {
 	return slices.Contains(b.Spec.Taints, taint{outOfServiceTaint})
 }
 
-var nodeShape = read.Declare[nodeBody](read.Kinds(kindNode))
+var nodeShape = read.Declare[nodeBody](read.Kinds(model.KindNode))
 
 // graceCause explains a grace period, which only the kubelet ends.
 func graceCause(v model.View, pod *model.Object) model.Cause {
@@ -40,9 +41,13 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 		return cause
 	}
 	for _, warning := range read.Warnings(v, pod) {
-		if warning.Reason == "FailedKillPod" {
-			return controllers.Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
+		if warning.Reason != "FailedKillPod" && !strings.Contains(warning.Message, "UnmountVolume") {
+			continue
 		}
+		if cause, down := controllers.NodePlugin(v, node, warning); down {
+			return cause
+		}
+		return controllers.Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 	}
 	return model.Cause{
 		Reason:     model.PastGracePeriod,
@@ -63,7 +68,7 @@ func nodeCause(v model.View, name string, pod *model.Object) (model.Cause, bool)
 	if name == "" {
 		return model.Cause{}, false
 	}
-	key := model.Key{Kind: kindNode, Name: name}
+	key := model.Key{Kind: model.KindNode, Name: name}
 	if _, presence := v.Get(key); presence == model.Absent {
 		// Only likely, since the Pod collector clears such Pods within about a minute.
 		return model.Cause{
@@ -73,7 +78,7 @@ func nodeCause(v model.View, name string, pod *model.Object) (model.Cause, bool)
 			Fixes:      []model.Fix{forceDelete(v, pod)},
 		}, true
 	}
-	node := read.Lookup(v, kindNode, "", name)
+	node := read.Lookup(v, model.KindNode, "", name)
 	if node == nil {
 		return model.Cause{}, false
 	}

@@ -130,7 +130,7 @@ func attachmentWaits(v model.View, volume *model.Object) []model.Wait {
 	var waits []model.Wait
 	for _, attachment := range read.All(v, kindAttachment, "") {
 		spec := attachmentShape.Assumed(v, attachment).Spec
-		node := model.RefTo(model.Key{Kind: kindNode, Name: spec.NodeName}, "v1")
+		node := model.RefTo(model.Key{Kind: model.KindNode, Name: spec.NodeName}, "v1")
 		switch {
 		case spec.Source.Volume != volume.Name:
 		case attachment.Deleting():

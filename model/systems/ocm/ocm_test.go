@@ -64,6 +64,13 @@ func TestCauses(t *testing.T) {
 			Want:      []string{"certain addon-pre-delete-hook ManagedClusterAddOn edge/policy: inspect force"},
 		},
 		{
+			Name: "a hook has failed",
+			Manifests: []string{cluster(""), hooked, `{apiVersion: work.open-cluster-management.io/v1, kind: ManifestWork,
+  metadata: {name: edge/addon-policy-pre-delete}, status: {resourceStatus: {manifests: [
+    {statusFeedback: {values: [{name: PodPhase, fieldValue: {string: Failed}}]}}]}}}`},
+			Want: []string{"certain addon-hook-failed ManagedClusterAddOn edge/policy: delete force"},
+		},
+		{
 			Name:      "a hook cannot run",
 			Manifests: []string{cluster("", offline), hooked},
 			Want:      []string{"certain agent-offline ManagedCluster edge: restore force"},

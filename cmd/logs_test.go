@@ -1,0 +1,67 @@
+package cmd_test
+
+import (
+	"testing"
+
+	"github.com/limbo/limbo/kube/kubetest"
+)
+
+// operatorWithRights is a StatefulSet, which no controller here touches, with two Pods of which the second leads.
+const operatorWithRights = `
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: forge}}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: forge},
+  rules: [{apiGroups: [test.example.com], resources: [widgets, widgets/status], verbs: [update]}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: forge},
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: forge},
+  subjects: [{kind: ServiceAccount, name: forge}]}
+---
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: forge}, status: {replicas: 2, readyReplicas: 2},
+  spec: {replicas: 2, selector: {matchLabels: {app: forge}}, template: {metadata: {labels: {app: forge}},
+    spec: {serviceAccountName: forge, containers: [{name: main, image: forge, args: [--password=hunter2]}]}}}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: forge-0, labels: {app: forge}},
+  spec: {nodeName: logs, containers: [{name: main, image: forge}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: forge-1, labels: {app: forge}},
+  spec: {nodeName: logs, containers: [{name: main, image: forge}]},
+  status: {containerStatuses: [{name: main, image: forge, imageID: forge, ready: true, restartCount: 1}]}}
+---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: election}, spec: {holderIdentity: forge-1_7f}}`
+
+func TestTheOwnerIsFoundByItsRightsAndItsLogIsQuoted(t *testing.T) {
+	u, c := inNamespace(t, "logs")
+	failure := func(name, text string) string {
+		return `{"level":"error","msg":"Reconciler error","namespace":"logs","name":"` + name + `","error":"` + text + `"}`
+	}
+	c.StandInLogs("logs", map[string][]string{
+		"logs/forge-0/main":          {failure("w", "from the follower")},
+		"logs/forge-1/main previous": {failure("w", "before the crash")},
+		"logs/forge-1/main": {
+			failure("w", `Throttling \u001b[2J`), failure("w", `Throttling \u001b[2J`), failure("w-2", "of a neighbour"),
+		},
+	})
+	c.Create("logs", operatorWithRights+widget("w", "test.example.com/quench", "manager"))
+	c.Delete("widget logs/w")
+	u.findsCauses("why widget/w", "controller-running StatefulSet logs/forge")
+
+	u.run("logs widget/w").exits(0, "Throttling", "previous run", "before the crash").lacks("follower", "neighbour")
+	u.run("logs widget/w --all-lines").exits(0, "neighbour")
+	u.run("why widget/w").exits(0, "Throttling", "time").lacks("neighbour", "\x1b")
+	for _, silent := range []string{"why widget/w --no-logs", "why widget/w -o json", "list", "snapshot"} {
+		u.run(silent).exits(0).lacks("Throttling", "hunter2")
+	}
+	from(t, file(t, "s.json", u.run("snapshot").stdout)).
+		findsCauses("why widget/w -n logs", "controller-running StatefulSet logs/forge")
+
+	c.Create("", `
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: no-logs},
+  rules: [{apiGroups: ["*"], resources: ["*"], verbs: [list]}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: no-logs},
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: no-logs},
+  subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: no-logs}]}`)
+	kubetest.Eventually(t, "the role is in force", func() bool { return u.run("why widget/w --as no-logs").code == 0 })
+	u.run("why widget/w --as no-logs").exits(0, "you may not get pods/log in logs")
+}

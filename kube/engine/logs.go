@@ -1,0 +1,36 @@
+package engine
+
+import (
+	"context"
+	"sync"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/logs"
+)
+
+// Logs implements model.Monitor. It reads them side by side, so that one timeout bounds them all.
+func (e *Engine) Logs(ctx context.Context, request model.LogRequest) ([]model.Log, error) {
+	if e.Origin().Offline {
+		return nil, model.ErrNoLogs
+	}
+	var found []model.Log
+	if err := e.Read(ctx, func(v model.View) { found = e.planner.Logs(v, request.Object) }); err != nil {
+		return nil, err
+	}
+	ctx, cancel := e.whileOpen(ctx)
+	defer cancel()
+	var reads sync.WaitGroup
+	for i := range found {
+		reads.Go(func() {
+			log := &found[i]
+			var text string
+			if text, log.Err = e.source.Log(ctx, log.LogWant); request.AllLines {
+				log.Lines = logs.All(text)
+			} else {
+				log.Lines = logs.About(text, log.About)
+			}
+		})
+	}
+	reads.Wait()
+	return found, nil
+}

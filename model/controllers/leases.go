@@ -1,0 +1,137 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
+)
+
+type leaseBody struct {
+	Spec struct {
+		HolderIdentity       string    `json:"holderIdentity,omitempty"`
+		LeaseDurationSeconds int       `json:"leaseDurationSeconds,omitempty"`
+		RenewTime            time.Time `json:"renewTime,omitzero"`
+	} `json:"spec"`
+}
+
+var leaseShape = read.Declare[leaseBody](read.Kinds(model.KindLease))
+
+// leaseSlack covers a change of leader, and the holder's own clock.
+const leaseSlack = 30 * time.Second
+
+// LeaseCause says whether a Lease's holder runs, and reports whether the Lease shows that.
+func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
+	spec := leaseShape.Assumed(v, lease).Spec
+	if spec.RenewTime.IsZero() {
+		return model.Cause{}, false
+	}
+	if v.Past(spec.RenewTime.Add(time.Duration(spec.LeaseDurationSeconds)*time.Second + leaseSlack)) {
+		return model.Cause{
+			Reason:     model.LeaseExpired,
+			Subject:    lease.Ref(),
+			Confidence: model.Certain,
+			Evidence:   []model.Evidence{evidence.Lease{Lease: lease.Ref(), Renewed: spec.RenewTime}},
+			Fixes:      []model.Fix{model.Advice(model.FixRestore, model.Describe, lease.Ref())},
+		}, true
+	}
+	return model.Cause{
+		Reason:     model.LeaseRenewed,
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{evidence.Lease{Lease: lease.Ref()}},
+		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, lease.Ref())},
+	}, true
+}
+
+// leases returns those that the controller may hold. The catalogue's comes first, and alone.
+func (s search) leases(all []*model.Object) (found []*model.Object, catalogued bool) {
+	if s.entry.Lease == "" {
+		return model.Filter(all, s.mayHold), false
+	}
+	found = model.Filter(all, func(lease *model.Object) bool { return lease.Name == s.entry.Lease })
+	usual := model.Filter(found, func(lease *model.Object) bool { return lease.Namespace == s.entry.Namespace })
+	if len(usual) > 0 {
+		return usual, true
+	}
+	return found, len(found) == 1
+}
+
+// mayHold reports whether a Lease is named for a field manager, or for the finalizer's domain.
+func (s search) mayHold(lease *model.Object) bool {
+	if slices.ContainsFunc(s.managers, func(manager string) bool { return naming.HasWhole(lease.Name, manager) }) {
+		return true
+	}
+	domain, _, _ := strings.Cut(s.finalizer, "/")
+	// Kubebuilder names a Lease with one more label before the project's domain.
+	_, leaseDomain, _ := strings.Cut(lease.Name, ".")
+	return strings.Contains(domain, ".") && (lease.Name == domain || leaseDomain == domain)
+}
+
+// projectLeases returns those that have any word of the project.
+func (s search) projectLeases(all []*model.Object) []*model.Object {
+	terms := slices.DeleteFunc(slices.Clone(s.words.terms), func(term string) bool { return fieldWords[term] })
+	return model.Filter(all, func(lease *model.Object) bool {
+		return lease.Name == s.entry.Lease || s.mayHold(lease) || len(naming.Among(lease.Name, terms)) > 0
+	})
+}
+
+// holders pairs workloads with the Leases that their Pods hold. A holder's identity starts with the name
+// of its Pod, and so with that of any workload whose name is the start of its own: the longest is meant.
+func holders(v model.View, leases []*model.Object) map[*model.Object]*model.Object {
+	leaseOf := map[*model.Object]*model.Object{}
+	for _, lease := range leases {
+		identity := leaseShape.Assumed(v, lease).Spec.HolderIdentity
+		var holder *model.Object
+		for _, workload := range takeInventory(v).workloads {
+			inReach := workload.Namespace == lease.Namespace || lease.Namespace == metav1.NamespaceSystem
+			longer := holder == nil || len(workload.Name) > len(holder.Name)
+			if inReach && longer && strings.HasPrefix(identity, workload.Name+"-") {
+				holder = workload
+			}
+		}
+		if holder != nil {
+			leaseOf[holder] = lease
+		}
+	}
+	return leaseOf
+}
+
+// byLease reports whether one Lease shows how the controller is doing.
+func (s search) byLease(v model.View) (model.Cause, bool) {
+	inventory := takeInventory(v)
+	leases, catalogued := s.leases(inventory.leases)
+	if len(leases) != 1 {
+		return model.Cause{}, false
+	}
+	cause, known := LeaseCause(v, leases[0])
+	if !known {
+		return model.Cause{}, false
+	}
+	if catalogued {
+		return cause, true
+	}
+	cause.Confidence = model.Likely
+	// An uninstalled operator leaves its Lease behind, so a stale one alone does not show that it exists.
+	return cause, cause.Reason == model.LeaseRenewed || !inventory.complete
+}
+
+// preferLease gives the catalogue's Lease the last word: Pods can be ready and idle, and the leader
+// can run elsewhere.
+func preferLease(byWorkload, byLease model.Cause) model.Cause {
+	switch {
+	case byLease.Confidence != model.Certain || byLease.Class() == byWorkload.Class():
+		return byWorkload
+	case byWorkload.Class() == model.ControllerDown:
+		byWorkload.Confidence = model.Likely
+		byWorkload.Evidence = append(byWorkload.Evidence, byLease.Evidence...)
+		return byWorkload
+	default:
+		return byLease
+	}
+}

@@ -1,0 +1,165 @@
+package controllers
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
+)
+
+// notFound tells a controller that is missing from one that limbo cannot name.
+func (s search) notFound(v model.View, namespace string, found lineup, allowed rights.Holders) model.Cause {
+	unknown := model.Cause{Reason: model.ControllerUnknown, Confidence: model.Unknown}
+	for _, c := range slices.Concat(found.best, found.doubtful) {
+		match := c.matches[0]
+		match.Tied = true
+		unknown.Evidence = append(unknown.Evidence, match)
+	}
+	if len(unknown.Evidence) > 0 || s.entry.Outside || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
+		return unknown
+	}
+	sought := evidence.NoMatch{Name: s.name()}
+	if allowed.Known {
+		if unknown.Evidence = s.unseenHolders(v, allowed); len(unknown.Evidence) > 0 {
+			return unknown
+		}
+		// With no name to look for, only rights can show that a type's own controller has gone.
+		if sought.Name == "" && s.words.native {
+			if traces := s.leftTraces(v, allowed); traces || !found.allPowerful {
+				sought = evidence.NoMatch{Name: s.held.Group, NoTrace: !traces}
+			}
+		}
+	}
+	if sought.Name == "" {
+		return unknown
+	}
+	cause := model.Cause{
+		Reason:     model.NoControllerFound,
+		Confidence: model.Likely,
+		Evidence:   []model.Evidence{sought},
+	}
+	if allowed.Known {
+		cause.Evidence = append(cause.Evidence, evidence.NoHolder{Resource: s.held.Name()})
+	}
+	for _, home := range slices.Compact([]string{namespace, s.entry.Namespace}) {
+		if read.Terminating(v, home) {
+			isHome := home == s.entry.Namespace || len(s.words.in(home)) > 0
+			cause.Evidence = append(cause.Evidence, evidence.NamespaceDeleting{Name: home, Home: isHome})
+		}
+	}
+	return cause
+}
+
+// sawEverything reports whether a controller in the cluster would have been found.
+func (s search) sawEverything(v model.View) bool {
+	inventory := takeInventory(v)
+	leases, _ := s.leases(inventory.leases)
+	return inventory.complete && !slices.ContainsFunc(leases, func(lease *model.Object) bool {
+		_, known := leaseShape.Of(v, lease)
+		return !known
+	})
+}
+
+type podAccount struct {
+	Spec struct {
+		Account string `json:"serviceAccountName,omitempty"`
+	} `json:"spec"`
+}
+
+var podAccountShape = read.Declare[podAccount](read.Kinds(model.KindPod))
+
+// unseenHolders returns the signs of a controller that is no workload: a user with a controller's rights,
+// a Pod of some other owner, or a Lease that somebody renews.
+func (s search) unseenHolders(v model.View, allowed rights.Holders) []model.Evidence {
+	var signs []model.Evidence
+	users := allowed.Users()
+	for _, user := range slices.Sorted(maps.Keys(users)) {
+		if users[user] == rights.Status && s.words.native || len(s.words.in(user)) > 0 {
+			signs = append(signs, evidence.Holder{Name: "user " + user, Resource: s.held.Name()})
+		}
+	}
+	for _, account := range s.ownAccounts(allowed) {
+		for _, pod := range model.Live(read.All(v, model.KindPod, account.Namespace)) {
+			if !ofWorkload(v, pod) && podAccountShape.Assumed(v, pod).Spec.Account == account.Name {
+				signs = append(signs, evidence.Holder{Name: pod.String(), Resource: s.held.Name()})
+			}
+		}
+	}
+	leases := s.projectLeases(takeInventory(v).leases)
+	accountedFor := slices.Collect(maps.Values(holders(v, leases)))
+	for _, lease := range leases {
+		if cause, _ := LeaseCause(v, lease); cause.Reason == model.LeaseRenewed && !slices.Contains(accountedFor, lease) {
+			signs = append(signs, cause.Evidence...)
+		}
+	}
+	return signs
+}
+
+// ofWorkload reports whether a Pod was made for a Job, or for one of the workloads that were weighed.
+func ofWorkload(v model.View, pod *model.Object) bool {
+	if slices.ContainsFunc(pod.Owners, func(owner model.Owner) bool { return owner.Kind == "Job" }) {
+		return true
+	}
+	return slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
+		return workload.Namespace == pod.Namespace && strings.HasPrefix(pod.Name, workload.Name+"-")
+	})
+}
+
+// ownAccounts returns the accounts that look as if they were made for the controller.
+func (s search) ownAccounts(allowed rights.Holders) []rights.Account {
+	return slices.DeleteFunc(allowed.Accounts(), func(account rights.Account) bool {
+		named := len(s.words.in(account.Namespace+"-"+account.Name)) > 0
+		return !named && (!s.words.native || allowed.Of(account) < rights.Group)
+	})
+}
+
+// leftTraces reports whether something shows that the project once ran a controller of its own here.
+func (s search) leftTraces(v model.View, allowed rights.Holders) bool {
+	expired := func(lease *model.Object) bool {
+		cause, _ := LeaseCause(v, lease)
+		return cause.Reason == model.LeaseExpired
+	}
+	named := func(account rights.Account) bool { return len(s.words.in(account.Name)) > 0 }
+	return s.crd != nil && releaseOf(s.crd) != "" ||
+		slices.ContainsFunc(s.projectLeases(takeInventory(v).leases), expired) ||
+		slices.ContainsFunc(allowed.Accounts(), named)
+}
+
+// reinstallFirst reports whether installing a missing controller again comes before force. Into its own
+// namespace, while that is being deleted, nothing can be installed.
+func reinstallFirst(cause model.Cause, entry model.FinalizerEntry) bool {
+	homeless := slices.ContainsFunc(cause.Evidence, func(piece model.Evidence) bool {
+		deleting, found := piece.(evidence.NamespaceDeleting)
+		return found && deleting.Home
+	})
+	return entry.CostsToForce() && (!homeless || entry.Risk == model.RiskData)
+}
+
+// lostAccess returns the cause for a controller that runs and cannot write, if that is so. One that uses
+// the default account or a kubeconfig may have credentials that RBAC here does not show.
+func lostAccess(v model.View, c candidate, held *model.Type, allowed rights.Holders) (model.Cause, bool) {
+	body, known := workloadShape.Of(v, c.workload)
+	account := body.account(c.workload)
+	if !known || !allowed.Complete || account.Name == defaultAccount || body.usesKubeconfig() {
+		return model.Cause{}, false
+	}
+	cause := model.Cause{
+		Subject:    c.workload.Ref(),
+		Confidence: model.Likely,
+		Evidence:   []model.Evidence{evidence.Access{Account: account.Ref(), Resource: held.Name()}},
+		Fixes:      []model.Fix{model.Advice(model.FixRestore, model.LookAtManifest, c.workload.Ref())},
+	}
+	for _, match := range c.matches {
+		cause.Evidence = append(cause.Evidence, match)
+	}
+	if _, presence := v.Get(account.Ref().Key()); presence == model.Absent {
+		cause.Reason = model.AccountMissing
+	} else if allowed.Of(account) == rights.None {
+		cause.Reason = model.RightsMissing
+	}
+	return cause, cause.Reason != ""
+}

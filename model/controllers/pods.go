@@ -1,0 +1,164 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
+)
+
+// podHealth holds what tells a Pod that is starting from one that is failing, and why it fails.
+type podHealth struct {
+	Status struct {
+		Conditions     model.Conditions  `json:"conditions,omitempty"`
+		InitContainers []containerStatus `json:"initContainerStatuses,omitempty"`
+		Containers     []containerStatus `json:"containerStatuses,omitempty"`
+	} `json:"status"`
+}
+
+type containerStatus struct {
+	Name     string         `json:"name,omitempty"`
+	Restarts int            `json:"restartCount,omitempty"`
+	State    containerState `json:"state,omitzero"`
+	Last     containerState `json:"lastState,omitzero"`
+}
+
+type containerState struct {
+	Waiting struct {
+		Reason  string `json:"reason,omitempty"`
+		Message string `json:"message,omitempty"`
+	} `json:"waiting,omitzero"`
+	Terminated struct {
+		Reason   string    `json:"reason,omitempty"`
+		ExitCode int       `json:"exitCode,omitempty"`
+		Finished time.Time `json:"finishedAt,omitzero"`
+	} `json:"terminated,omitzero"`
+}
+
+var podHealthShape = read.Declare[podHealth](read.Kinds(model.KindPod))
+
+func (p podHealth) containers() []containerStatus {
+	return slices.Concat(p.Status.InitContainers, p.Status.Containers)
+}
+
+func (c containerStatus) waitsInVain() bool {
+	return !slices.Contains([]string{"", "ContainerCreating", "PodInitializing"}, c.State.Waiting.Reason)
+}
+
+func (p podHealth) failing() bool {
+	fails := func(c containerStatus) bool { return c.Restarts > 0 || c.waitsInVain() }
+	return slices.ContainsFunc(p.containers(), fails) || p.Status.Conditions.Get("PodScheduled").Status == "False"
+}
+
+// trouble says why a Pod is not ready, if its status shows that.
+func (p podHealth) trouble(pod *model.Object) (evidence.Trouble, bool) {
+	found := evidence.Trouble{Of: pod.Ref()}
+	if scheduled := p.Status.Conditions.Get("PodScheduled"); scheduled.Status == "False" {
+		found.Reason, found.Message = evidence.Unschedulable, scheduled.Message
+		return found, true
+	}
+	for _, c := range p.containers() {
+		killed := c.State.Terminated.Reason == evidence.OOMKilled ||
+			c.waitsInVain() && c.Last.Terminated.Reason == evidence.OOMKilled
+		switch {
+		case killed:
+			found.Reason = evidence.OOMKilled
+		case c.waitsInVain():
+			found.Reason, found.Message = c.State.Waiting.Reason, c.State.Waiting.Message
+		default:
+			continue
+		}
+		found.Restarts = c.Restarts
+		return found, true
+	}
+	return found, false
+}
+
+// podsOf returns the live Pods that a workload selects.
+func podsOf(v model.View, workload *model.Object, body workloadBody) []*model.Object {
+	selector, err := metav1.LabelSelectorAsSelector(body.Spec.Selector)
+	if err != nil || body.Spec.Selector == nil {
+		return nil
+	}
+	pods := model.Live(read.All(v, model.KindPod, workload.Namespace))
+	return model.Filter(pods, func(pod *model.Object) bool { return selector.Matches(pod.Labels) })
+}
+
+// fewPods is how many of a workload's Pods are looked at.
+const fewPods = 3
+
+// troubles says why a workload has no ready Pod. It is down either way, so what cannot be read is no gap.
+func troubles(v model.View, workload *model.Object, body workloadBody) []model.Evidence {
+	if failure := body.Status.Conditions.Get("ReplicaFailure"); failure.True() {
+		return []model.Evidence{creationTrouble(workload, failure.Message)}
+	}
+	var found []model.Evidence
+	v.Optionally(func() {
+		pods := podsOf(v, workload, body)
+		for _, pod := range pods[:min(len(pods), fewPods)] {
+			if trouble, known := podHealthShape.Assumed(v, pod).trouble(pod); known {
+				found = append(found, trouble)
+			}
+		}
+		if len(pods) > 0 {
+			return
+		}
+		warnings := read.Warnings(v, workload)
+		if i := slices.IndexFunc(warnings, func(w model.Notice) bool { return w.Reason == evidence.FailedCreate }); i >= 0 {
+			found = append(found, creationTrouble(workload, warnings[i].Message))
+		}
+	})
+	return found
+}
+
+func creationTrouble(workload *model.Object, message string) evidence.Trouble {
+	trouble := evidence.Trouble{Of: workload.Ref(), Reason: evidence.FailedCreate, Message: message}
+	if strings.Contains(message, "quota") {
+		trouble.Reason = evidence.OverQuota
+	}
+	return trouble
+}
+
+// crashes finds the Pods that are ready now, and have just died again.
+func crashes(v model.View, workload *model.Object, body workloadBody) []model.Evidence {
+	const often, lately = 3, 15 * time.Minute
+	var found []model.Evidence
+	v.Optionally(func() {
+		pods := podsOf(v, workload, body)
+		for _, pod := range pods[:min(len(pods), fewPods)] {
+			for _, c := range podHealthShape.Assumed(v, pod).containers() {
+				if death := c.Last.Terminated; c.Restarts >= often && !v.Past(death.Finished.Add(lately)) {
+					found = append(found, evidence.Trouble{Of: pod.Ref(), Reason: death.Reason, Restarts: c.Restarts})
+				}
+			}
+		}
+	})
+	return found
+}
+
+// downBeside finds the workloads that should run beside a controller, and do not. Its cleanup may go
+// through one of them. A namespace that many projects share says nothing.
+func downBeside(v model.View, controller *model.Object) []model.Evidence {
+	const fewWorkloads = 12
+	beside := model.Filter(takeInventory(v).workloads, func(o *model.Object) bool {
+		return o.Namespace == controller.Namespace && !o.Is(kindDaemonSet) && !o.Deleting()
+	})
+	shared := controller.Namespace == metav1.NamespaceSystem || controller.Namespace == metav1.NamespaceDefault
+	if shared || len(beside) > fewWorkloads {
+		return nil
+	}
+	var found []model.Evidence
+	v.Optionally(func() {
+		for _, workload := range beside {
+			if body, known := workloadShape.Of(v, workload); known && !body.scaledToZero() && body.readyPods() == 0 {
+				found = append(found, evidence.DownBeside{Workload: workload.Ref()})
+			}
+		}
+	})
+	return found
+}

@@ -1,0 +1,55 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
+)
+
+// sidecars are the containers that run beside a controller, and know nothing of its objects.
+var sidecars = naming.NewSet("kube-rbac-proxy istio-proxy linkerd-proxy liveness-probe vault-agent")
+
+// Speakers returns the logs in which a workload tells of its work: its leader's, or else those of a few Pods.
+// A container that has restarted brings its previous run, which comes first.
+func Speakers(v model.View, workload *model.Object) []model.LogWant {
+	body := workloadShape.Assumed(v, workload)
+	pods := podsOf(v, workload, body)
+	if leading := model.Filter(pods, func(pod *model.Object) bool { return leads(v, pod) }); len(leading) > 0 {
+		pods = leading
+	}
+	var wants []model.LogWant
+	for _, pod := range pods[:min(len(pods), fewPods)] {
+		statuses := podHealthShape.Assumed(v, pod).Status.Containers
+		for _, c := range body.Spec.Template.Spec.Containers {
+			if sidecars[c.Name] {
+				continue
+			}
+			var status containerStatus
+			if i := slices.IndexFunc(statuses, func(s containerStatus) bool { return s.Name == c.Name }); i >= 0 {
+				status = statuses[i]
+			}
+			if status.Restarts > 0 {
+				wants = append(wants, model.LogWant{Pod: pod.Ref(), Container: c.Name, Previous: true})
+			}
+			// Between two runs, the kubelet gives the previous one for both.
+			if status.Restarts == 0 || !status.waitsInVain() {
+				wants = append(wants, model.LogWant{Pod: pod.Ref(), Container: c.Name})
+			}
+		}
+	}
+	return wants
+}
+
+func leads(v model.View, pod *model.Object) bool {
+	leases := slices.Concat(
+		read.Visible(v, model.KindLease, pod.Namespace), read.Visible(v, model.KindLease, metav1.NamespaceSystem))
+	return slices.ContainsFunc(leases, func(lease *model.Object) bool {
+		holder := leaseShape.Assumed(v, lease).Spec.HolderIdentity
+		return holder == pod.Name || strings.HasPrefix(holder, pod.Name+"_") || strings.HasPrefix(holder, pod.Name+"-")
+	})
+}

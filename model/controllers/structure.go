@@ -1,0 +1,222 @@
+package controllers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
+)
+
+// What each clue is worth, among the workloads that may update the type.
+const (
+	forWordInName  = 4
+	forFurtherWord = 2
+	forImage       = 2
+	forSurrounding = 1
+	forRole        = 2
+	forLease       = 4
+	forRelease     = 3
+	forSharedOwner = 8
+	// forOtherProject is taken off a workload that is named for another project, and only uses this one's types.
+	forOtherProject = 4
+)
+
+var forRights = map[rights.Level]int{rights.Group: 4, rights.Type: 5, rights.Status: 7}
+
+const (
+	// plausible is the score from which a workload could be the owner, so that none is said to be missing.
+	plausible = 4
+	// convincing is the score from which it is said to be the owner, if no other comes within the margin.
+	convincing = 7
+	margin     = 1
+)
+
+// lineup is the workloads that may be a finalizer's controller.
+type lineup struct {
+	// best are those that fit best. The owner is known only if there is one.
+	best []candidate
+	// doubtful could be the owner, but nothing shows that they are.
+	doubtful []candidate
+	// allPowerful says that some controller of no known project may update every type.
+	allPowerful bool
+}
+
+// byStructure weighs the workloads that may update the type. In a namespace that is being deleted the
+// RoleBindings have gone first, so there a lack of rights rules nobody out.
+func (s search) byStructure(v model.View, allowed rights.Holders, terminating bool) lineup {
+	return read.Once(v, fmt.Sprint(s.key, "by structure in ", allowed.Scope, terminating), func() lineup {
+		inventory := takeInventory(v)
+		leaseOf := holders(v, s.projectLeases(inventory.leases))
+		homes, others := allowed.Namespaces(), s.words.otherProjects(v)
+		var found lineup
+		for _, workload := range inventory.workloads {
+			c := candidate{workload: workload}
+			suggestive := roleWords.In(workload.Name) && len(s.words.in(workload.Name)) > 0
+			s.matchInstallation(&c)
+			if c.score == 0 && !homes[workload.Namespace] && !suggestive && leaseOf[workload] == nil {
+				continue
+			}
+			body := workloadShape.Assumed(v, workload)
+			level := allowed.Of(body.account(workload))
+			s.matchTerms(&c, body)
+			if lease := leaseOf[workload]; lease != nil {
+				c.add(forLease, evidence.HoldsLease, lease.Ref().Path())
+			}
+			// Whoever leads the project's election is its controller, and may have lost its rights.
+			leads := s.entry.Lease == "" && leaseOf[workload] != nil && s.mayHold(leaseOf[workload])
+			excused := leads || c.has(evidence.SharesOwner) || terminating && suggestive && s.words.native
+			if level == rights.None && !excused {
+				if suggestive && !s.words.isSideline(workload.Name) && !belongsTo(others, workload, body) {
+					found.doubtful = append(found.doubtful, c)
+				}
+				continue
+			}
+			found.place(s, c, level, belongsTo(others, workload, body), body)
+		}
+		found.best = leaders(found.best, margin)
+		return found
+	})
+}
+
+// place adds rights and role to a candidate's score, and puts it where it then belongs.
+func (l *lineup) place(s search, c candidate, level rights.Level, ofOtherProject bool, body workloadBody) {
+	name := c.workload.Name
+	linked := c.has(evidence.WordInName, evidence.WordInImage, evidence.HoldsLease, evidence.SharesOwner)
+	if s.words.native && level > rights.Wildcard {
+		c.add(forRights[level], evidence.MayUpdate, s.held.Name())
+	}
+	if !linked && !c.has(evidence.MayUpdate, evidence.SharesRelease) {
+		l.allPowerful = l.allPowerful || roleWords.In(name) && !ofOtherProject
+		if roleWords.In(name) && c.has(evidence.WordInNamespace, evidence.WordInAccount) && !ofOtherProject {
+			l.doubtful = append(l.doubtful, c)
+		}
+		return
+	}
+	if roleWords.In(name) {
+		c.score += forRole
+	}
+	if ofOtherProject && !linked {
+		c.score -= forOtherProject
+	}
+	switch {
+	case s.words.isSideline(name) && level < rights.Status:
+	case c.score >= convincing && s.fitsTheRole(c, level, body):
+		l.best = append(l.best, c)
+	case c.score >= plausible:
+		l.doubtful = append(l.doubtful, c)
+	}
+}
+
+// fitsTheRole tells a controller from the operands, helpers and rivals that share its words and its rights.
+func (s search) fitsTheRole(c candidate, level rights.Level, body workloadBody) bool {
+	name := c.workload.Name
+	if c.has(evidence.SharesOwner) {
+		return !s.words.isSideline(name)
+	}
+	about := strings.Join(append(body.images(), name, c.workload.Namespace, body.account(c.workload).Name), "-")
+	if s.words.isSideline(name) || len(s.words.strange) > 0 && len(naming.Among(about, s.words.strange)) == 0 {
+		return false
+	}
+	words := naming.Words(name)
+	endsInTerm := len(words) > 0 && len(s.words.in(words[len(words)-1])) > 0
+	return roleWords.In(name) || endsInTerm || level == rights.Status && s.words.native || c.has(evidence.HoldsLease)
+}
+
+// matchInstallation looks for what was installed together with the CRD.
+func (s search) matchInstallation(c *candidate) {
+	if s.crd == nil {
+		return
+	}
+	for _, owner := range s.crd.Owners {
+		if _, shared := c.workload.OwnedBy(owner.UID); shared {
+			c.add(forSharedOwner, evidence.SharesOwner, owner.String())
+			return
+		}
+	}
+	if release := releaseOf(s.crd); release != "" && release == releaseOf(c.workload) {
+		c.add(forRelease, evidence.SharesRelease, release)
+	}
+}
+
+// releaseOf names what Helm or OLM installed an object with.
+func releaseOf(o *model.Object) string {
+	for _, label := range o.Labels {
+		if operator, found := strings.CutPrefix(label.Key, "operators.coreos.com/"); found {
+			return operator
+		}
+	}
+	return cmp.Or(o.Annotations.Get("meta.helm.sh/release-name"), o.Labels.Get("app.kubernetes.io/instance"))
+}
+
+func (s search) matchTerms(c *candidate, body workloadBody) {
+	workload := c.workload
+	inName := s.words.in(workload.Name)
+	if len(inName) == 0 {
+		inName = s.words.in(cmp.Or(workload.Labels.Get("app.kubernetes.io/name"), workload.Labels.Get("app")))
+	}
+	if len(inName) > 0 {
+		c.add(forWordInName+forFurtherWord*min(len(inName)-1, 1), evidence.WordInName, inName[0])
+	}
+	if naming.HasWhole(workload.Name, naming.Dashed(s.held.Kind)) && s.words.native && len(inName) > 0 {
+		c.score += forFurtherWord
+	}
+	match := func(score int, clue evidence.Clue, name string) {
+		if terms := s.words.in(name); len(terms) > 0 {
+			c.add(score, clue, terms[0])
+		}
+	}
+	match(forSurrounding, evidence.WordInNamespace, workload.Namespace)
+	match(forSurrounding, evidence.WordInAccount, body.account(workload).Name)
+	match(forImage, evidence.WordInImage, strings.Join(body.images(), "-"))
+}
+
+// belongsTo reports whether a workload is named for one of some projects, or applies manifests for all.
+func belongsTo(projects []string, workload *model.Object, body workloadBody) bool {
+	about := strings.Join(append(body.images(), workload.Name), "-")
+	return appliers[workload.Name] || len(naming.Among(about, projects)) > 0
+}
+
+// owners returns the workloads that may own the finalizer of an object in a namespace. Names come first,
+// and rights decide where names do not.
+func (s search) owners(v model.View, namespace string) (lineup, rights.Holders) {
+	byName := s.byName(v)
+	allowed := rights.Over(v, s.held, namespace)
+	named := slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool { return !c.isNamed() })
+	switch {
+	case !allowed.Complete:
+		return lineup{best: byName}, allowed
+	case len(named) == 1:
+		return lineup{best: named}, allowed
+	case len(named) > 1:
+		entitled := slices.DeleteFunc(slices.Clone(named), func(c candidate) bool {
+			return allowed.Of(workloadShape.Assumed(v, c.workload).account(c.workload)) == rights.None
+		})
+		if len(entitled) == 0 {
+			entitled = named
+		}
+		return lineup{best: entitled}, allowed
+	case s.entry.Outside && (!s.words.native || len(byName) > 0):
+		return lineup{best: byName}, allowed
+	}
+	found := s.byStructure(v, allowed, read.Terminating(v, namespace))
+	if len(found.best) == 0 {
+		found.doubtful = slices.Concat(found.doubtful, s.unweighed(byName, found.doubtful))
+	}
+	return found, allowed
+}
+
+// unweighed returns the controllers whose names fit, and that their rights have ruled out as the owner.
+// They are still reason enough not to call it missing.
+func (s search) unweighed(byName, weighed []candidate) []candidate {
+	return slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool {
+		listed := slices.ContainsFunc(weighed, func(other candidate) bool { return other.workload == c.workload })
+		fits := c.has(evidence.HoldsLease) || c.has(evidence.ManagerLikeness) && roleWords.In(c.workload.Name)
+		return listed || !fits
+	})
+}

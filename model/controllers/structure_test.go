@@ -1,0 +1,132 @@
+package controllers_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+const (
+	ownRights  = "{apiGroups: [kiln.io], resources: [pots, pots/status], verbs: [update]}"
+	typeRights = "{apiGroups: [kiln.io], resources: [pots], verbs: [update]}"
+	allRights  = "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}"
+	usesRBAC   = `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: admins},
+  roleRef: {kind: ClusterRole, name: none}}`
+)
+
+func pot(manager, rest string) string {
+	return usesRBAC + "\n---\n" + `{apiVersion: kiln.io/v1, kind: Pot, ` + rest + `
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: ` + manager + `}}`
+}
+
+// installed is a Deployment in "sys", with an account that has one rule.
+func installed(name, rule string, replicas int) string {
+	return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/%[1]s},
+  status: {readyReplicas: %[3]d},
+  spec: {replicas: %[3]d, selector: {matchLabels: {app: %[1]s}}, template: {spec: {serviceAccountName: %[1]s}}}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: sys/%[1]s, uid: account-%[1]s}}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: role-%[1]s}, rules: [%[2]s]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: binding-%[1]s},
+  roleRef: {kind: ClusterRole, name: role-%[1]s}, subjects: [{kind: ServiceAccount, namespace: sys, name: %[1]s}]}`,
+		name, rule, replicas)
+}
+
+func TestRightsFindTheOwner(t *testing.T) {
+	nameless := pot("manager", "")
+	unknown := []string{"unknown controller-unknown: inspect force"}
+	missing := []string{"likely no-controller-found: force"}
+	runs := func(name string) []string {
+		return []string{"likely pods-ready Deployment sys/" + name + ": read-log restart force"}
+	}
+	const otherProject = "{apiVersion: glaze.io/v1, kind: Coat, metadata: {name: a/coat}}"
+	const failed = `status: {conditions: [{type: Ready, status: "False", reason: DeleteError, lastTransitionTime: 50m}]},`
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "by rights alone", Manifests: []string{nameless, installed("oven", ownRights, 1)}, Want: runs("oven")},
+		{
+			Name:      "a named group ranks above a wildcard",
+			Manifests: []string{nameless, installed("oven-manager", ownRights, 1), installed("backup-operator", allRights, 1)},
+			Want:      runs("oven-manager"),
+		},
+		{
+			Name:      "a wildcard with the project's word",
+			Manifests: []string{nameless, installed("kiln-manager", allRights, 1)},
+			Want:      runs("kiln-manager"),
+		},
+		{Name: "a wildcard alone", Manifests: []string{nameless, installed("oven-operator", allRights, 0)}, Want: unknown},
+		{Name: "words without rights", Manifests: []string{nameless, installed("kiln-operator", "", 0)}, Want: unknown},
+		{
+			Name:      "down, beside its own console",
+			Manifests: []string{nameless, installed("kiln-operator", typeRights, 0), installed("kiln-operator-ui", typeRights, 1)},
+			Want:      []string{"likely scaled-to-zero Deployment sys/kiln-operator: start force"},
+		},
+		{
+			Name:      "gone, and another project uses its type",
+			Manifests: []string{nameless, otherProject, installed("glaze-operator", typeRights, 1)},
+			Want:      missing,
+		},
+		{
+			Name:      "a rival of the one that the manager names",
+			Manifests: []string{pot("raku-operator", ""), installed("oven-operator", ownRights, 1)},
+			Want:      unknown,
+		},
+		{
+			Name:      "named, with its rights lost",
+			Manifests: []string{pot("kiln-operator", ""), installed("kiln-operator", "", 1)},
+			Want:      []string{"likely rights-missing Deployment sys/kiln-operator: restore force"},
+		},
+		{
+			Name: "named, with its account lost",
+			Manifests: []string{
+				pot("kiln-operator", ""),
+				strings.Replace(installed("kiln-operator", ownRights, 1), "uid: account-", "absent: true, uid: ", 1),
+			},
+			Want: []string{"likely account-missing Deployment sys/kiln-operator: restore force"},
+		},
+		{
+			Name:      "being down outranks lacking rights",
+			Manifests: []string{pot("kiln-operator", ""), installed("kiln-operator", "", 0)},
+			Want:      []string{"likely scaled-to-zero Deployment sys/kiln-operator: start force"},
+		},
+		{
+			Name: "its RoleBinding has gone with the namespace",
+			Manifests: []string{
+				nameless, installed("kiln-operator", "", 1),
+				"{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h}, spec: {finalizers: [kubernetes]}}",
+			},
+			Want: []string{"likely rights-missing Deployment sys/kiln-operator: restore force"},
+		},
+		{
+			Name:      "an old failure does not outrank an operator that is gone",
+			Manifests: []string{pot("kiln-operator", failed)},
+			Want:      []string{"likely no-controller-found: reinstall force"},
+		},
+		{
+			Name: "a bare Pod with the rights",
+			Manifests: []string{
+				nameless, strings.Replace(installed("oven", ownRights, 1), "sys/oven}", "sys/oven, absent: true}", 1),
+				"{apiVersion: v1, kind: Pod, metadata: {name: sys/bare}, spec: {serviceAccountName: oven}}",
+			},
+			Want: unknown,
+		},
+	})
+}
+
+func TestWhyAControllerIsDown(t *testing.T) {
+	for status, want := range map[string]string{
+		`containerStatuses: [{state: {waiting: {reason: CrashLoopBackOff}},
+  lastState: {terminated: {reason: OOMKilled}}}]`: "OOMKilled",
+		`containerStatuses: [{state: {waiting: {reason: ImagePullBackOff}}}]`: "ImagePullBackOff",
+		`conditions: [{type: PodScheduled, status: "False"}]`:                 "Unschedulable",
+	} {
+		pod := "{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}}, status: {" + status + "}}"
+		report := modeltest.New(t, systems, byKiln, deployment("sys/kiln", "", 1, 0), pod).Report()
+		modeltest.Same(t, []string{narrate.Summary(report, report.Causes[0]), modeltest.Brief(report.Causes[0])},
+			"sys/kiln has no ready Pod: "+want, "likely no-ready-pod Deployment sys/kiln: inspect force")
+	}
+}

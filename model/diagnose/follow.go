@@ -1,0 +1,144 @@
+package diagnose
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/links"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+// follow looks past a controller that is at work, to what its cleanup may be waiting for.
+// No field says what that is, so the causes that it finds are certain only if the controller's words agree.
+func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, controller model.Cause) []model.Wait {
+	if controllers.CannotWork(&controller) || !o.Deleting() {
+		return model.Because(controller)
+	}
+	words := controllerWords(controller)
+	failed := controller.Class() == model.ControllerError
+	waits := missingDependencies(v, o, controller, words)
+	if len(waits) == 0 {
+		waits = d.awaited(v, o, finalizer, controller, words)
+	}
+	explainsFailure := controller.Reason == model.StillInUse || slices.ContainsFunc(waits, words.agreeWith)
+	switch {
+	case len(waits) == 0 || failed && !explainsFailure:
+		return model.Because(controller)
+	case controller.Reason == model.ControllerUnknown && waits[0].On != nil:
+		// Nothing shows that anybody waits for these.
+		return append(waits, model.Because(controller)...)
+	}
+	return waits
+}
+
+// words is all that a controller has said about one object.
+type words string
+
+func controllerWords(controller model.Cause) words {
+	var said []string
+	for _, piece := range controller.Evidence {
+		said = append(said, evidence.Said(piece))
+	}
+	return words(strings.Join(said, "\n"))
+}
+
+func (w words) name(ref model.Ref) bool { return symptom.Mentions(string(w), ref.Name) }
+
+func (w words) nameKind(ref model.Ref) bool {
+	return strings.Contains(strings.ToLower(string(w)), strings.ToLower(ref.Kind))
+}
+
+func (w words) agreeWith(wait model.Wait) bool {
+	if wait.On != nil {
+		return w.name(wait.On.Ref()) || w.nameKind(wait.On.Ref())
+	}
+	drains := wait.Cause.Reason == model.BudgetRefuses && drainWords.MatchString(string(w))
+	return drains || w.name(wait.Cause.Subject) || w.nameKind(wait.Cause.Subject)
+}
+
+var drainWords = regexp.MustCompile(`(?i)drain|evict|disruption`)
+
+// about returns a cause that stands in for the controller's own, and keeps its evidence.
+func about(subject model.Ref, reason model.Reason, controller model.Cause, found ...model.Evidence) model.Cause {
+	return model.Cause{
+		Reason:     reason,
+		Subject:    subject,
+		Finalizer:  controller.Finalizer,
+		Confidence: model.Likely,
+		Evidence:   slices.Concat(found, controller.Evidence),
+	}
+}
+
+func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words) []model.Wait {
+	var confirmed, guessed []model.Cause
+	for _, missing := range links.Gone(v, o) {
+		target := missing.Target
+		cause := about(target, model.ReferenceMissing, controller, evidence.NamedBy{Object: o.Ref(), Field: missing.Field})
+		cause.Fixes = []model.Fix{model.Advice(model.FixRestore, model.LookAtManifest, o.Ref())}
+		if read.Terminating(v, target.Namespace) {
+			cause.Evidence = append(cause.Evidence, evidence.NoCreation{Namespace: target.Namespace})
+		}
+		if said.name(target) && said.nameKind(target) && symptom.SaysAbsent(string(said)) {
+			cause.Confidence = model.Certain
+			confirmed = append(confirmed, cause)
+		} else {
+			guessed = append(guessed, cause)
+		}
+	}
+	if len(confirmed) > 0 {
+		return model.Because(confirmed...)
+	}
+	return model.Because(guessed...)
+}
+
+// awaited returns the deletions that come before an object's, or else the live objects that use it.
+func (d *Diagnoser) awaited(
+	v model.View, o *model.Object, finalizer string, controller model.Cause, said words,
+) []model.Wait {
+	var waits []model.Wait
+	for _, system := range d.Systems {
+		if awaits := system.Profile().Awaits; awaits != nil {
+			waits = append(waits, awaits(v, o)...)
+		}
+	}
+	for _, wait := range waits {
+		if wait.Cause != nil && said.agreeWith(wait) {
+			wait.Cause.Confidence = model.Certain
+		}
+	}
+	for _, dependent := range links.DeletingDependents(v, o, finalizer) {
+		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
+	}
+	referrers := links.Referrers(v, o, finalizer)
+	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
+		waits = append(waits, model.Wait{On: referrer, Link: model.Link{Relation: model.RefersToIt}})
+	}
+	if len(waits) > 0 || len(referrers) == 0 {
+		return waits
+	}
+	if bound := model.Filter(referrers, func(user *model.Object) bool { return links.Uses(v, user, o) }); len(bound) > 0 {
+		referrers = bound
+	}
+	return model.Because(inUse(o, referrers, controller, said))
+}
+
+func inUse(o *model.Object, users []*model.Object, controller model.Cause, said words) model.Cause {
+	blamed := model.Filter(users, func(user *model.Object) bool {
+		return said.name(user.Ref()) && user.Name != o.Name || said.nameKind(user.Ref()) && user.Type.Kind != o.Type.Kind
+	})
+	if len(blamed) > 0 {
+		users = blamed
+	}
+	cause := about(users[0].Ref(), model.StillReferenced, controller,
+		evidence.Users{Of: o.Ref(), Users: model.Refs(users)})
+	cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, users[0].Ref())}
+	if len(blamed) > 0 || controller.Reason == model.StillInUse {
+		cause.Confidence = model.Certain
+	}
+	return cause
+}

@@ -1,0 +1,110 @@
+package links
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
+)
+
+// typesOfString returns the types that a field with a bare name may mean.
+func (w *walk) typesOfString(path, field string) []*model.Type {
+	if stem := refSuffix.ReplaceAllString(field, ""); stem != field {
+		return w.endingIn(stem)
+	}
+	if isCloudParameter(path) {
+		return nil
+	}
+	if stem, found := strings.CutSuffix(strings.TrimSuffix(field, "s"), "Name"); found {
+		return w.endingIn(stem)
+	}
+	return w.sameGroup(field)
+}
+
+// typesOfObject returns the types that a field with a name, and perhaps a kind, may mean.
+func (w *walk) typesOfObject(path, field, group, kind string) []*model.Type {
+	stem := refSuffix.ReplaceAllString(field, "")
+	switch {
+	case stem != field && kind != "":
+		return w.ofKind(group, kind)
+	case stem != field:
+		if stem == "identity" && len(w.endingIn(stem)) == 0 {
+			return w.ofKind("", model.KindSecret.Kind)
+		}
+		return w.endingIn(strings.TrimSuffix(stem, "Key"))
+	case isCloudParameter(path):
+		return nil
+	case strings.HasSuffix(field, "Secret"):
+		return w.ofKind("", model.KindSecret.Kind)
+	}
+	return w.sameGroup(field)
+}
+
+var credentials = regexp.MustCompile(`^credentials?$`)
+
+// isCloudParameter is true of Crossplane's fields, whose bare names are the cloud's own.
+func isCloudParameter(path string) bool {
+	return strings.HasPrefix(path, "spec.forProvider") || strings.HasPrefix(path, "spec.initProvider")
+}
+
+// common are the built-in kinds that any API may name with no kind.
+var common = []string{"Secret", "ConfigMap", "ServiceAccount", "StorageClass", "IngressClass"}
+
+// endingIn returns the types whose kind is the longest end of a field's stem, as Secret is of passwordSecret.
+func (w *walk) endingIn(stem string) []*model.Type {
+	words := naming.Words(stem)
+	for i := range words {
+		kind := strings.Join(words[i:], "")
+		// A project's own kind is meant only by the whole stem, or after the project's name.
+		ownWords := len(naming.Among(w.from.Type.Group, words[:i])) == i
+		found := slices.DeleteFunc(slices.Clone(byKind(w.v)[kind]), func(t *model.Type) bool {
+			if t.BuiltIn() {
+				return !slices.Contains(common, t.Kind)
+			}
+			return !ownWords || !sameProject(t.Group, w.from.Type.Group)
+		})
+		if len(found) > 0 {
+			return found
+		}
+	}
+	if credentials.MatchString(stem) {
+		return w.ofKind("", model.KindSecret.Kind)
+	}
+	return nil
+}
+
+// sameGroup returns the kind in the object's own API group that a field is named after.
+func (w *walk) sameGroup(field string) []*model.Type {
+	return slices.DeleteFunc(slices.Clone(byKind(w.v)[strings.ToLower(field)]), func(t *model.Type) bool {
+		return t.BuiltIn() || t.Group != w.from.Type.Group
+	})
+}
+
+// ofKind returns the types of a kind. With no group, those of the object's own project and of Kubernetes count.
+func (w *walk) ofKind(group, kind string) []*model.Type {
+	return slices.DeleteFunc(slices.Clone(byKind(w.v)[strings.ToLower(kind)]), func(t *model.Type) bool {
+		if group != "" {
+			return t.Group != group
+		}
+		return !t.BuiltIn() && !sameProject(t.Group, w.from.Type.Group)
+	})
+}
+
+func sameProject(a, b string) bool {
+	return a == b || naming.Project(a) != "" && naming.Project(a) == naming.Project(b)
+}
+
+// byKind indexes the served types by their kind in lower case.
+func byKind(v model.View) map[string][]*model.Type {
+	return read.Once(v, "links.kinds", func() map[string][]*model.Type {
+		types := map[string][]*model.Type{}
+		for _, t := range v.Types() {
+			kind := strings.ToLower(t.Kind)
+			types[kind] = append(types[kind], t)
+		}
+		return types
+	})
+}

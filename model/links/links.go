@@ -1,0 +1,147 @@
+package links
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+)
+
+// Missing is a reference whose target is not there.
+type Missing struct {
+	Field  string
+	Target model.Ref
+}
+
+// Gone returns what an object names and the cluster does not hold. A plain dump shows no such thing:
+// it may hold the kind, and have left out the object.
+func Gone(v model.View, o *model.Object) []Missing {
+	if v.Partial() {
+		return nil
+	}
+	var missing []Missing
+	for _, reference := range Of(v, o) {
+		mayExist := func(target model.Ref) bool {
+			_, presence := v.Get(target.Key())
+			if presence == model.Unreadable {
+				v.Assume(target.Key().Kind)
+			}
+			return presence != model.Absent
+		}
+		if reference.InStatus() || slices.ContainsFunc(reference.Targets, mayExist) {
+			continue
+		}
+		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {
+			return sharedLabels(a.Key().Kind.Group, o.Type.Group) - sharedLabels(b.Key().Kind.Group, o.Type.Group)
+		})
+		missing = append(missing, Missing{reference.Field, nearest})
+	}
+	return missing
+}
+
+// sharedLabels counts the labels at the end of two API groups that are the same.
+func sharedLabels(a, b string) int {
+	x, y := strings.Split(a, "."), strings.Split(b, ".")
+	shared := 0
+	for shared < min(len(x), len(y)) && x[len(x)-1-shared] == y[len(y)-1-shared] {
+		shared++
+	}
+	return shared
+}
+
+// Needed returns what an object names and the cluster holds.
+func Needed(v model.View, o *model.Object) []*model.Object {
+	var needed []*model.Object
+	for _, reference := range Of(v, o) {
+		for _, target := range reference.Targets {
+			if found, _ := v.Get(target.Key()); found != nil && !reference.InStatus() && !slices.Contains(needed, found) {
+				needed = append(needed, found)
+			}
+		}
+	}
+	return needed
+}
+
+// Referrers returns the objects that name one with a finalizer, among the types of the finalizer's project
+// and of its own. Its owners and what it names in turn are left out, since it cannot be waiting for those.
+func Referrers(v model.View, o *model.Object, finalizer string) []*model.Object {
+	if !v.Origin().Has(model.FacetReferences) || o.Type.BuiltIn() && !isSupply(o) {
+		return nil
+	}
+	var referrers []*model.Object
+	for _, t := range family(v, o.Type, finalizer) {
+		if t.Namespaced || o.Namespace == "" || o.Type.BuiltIn() {
+			referrers = append(referrers, referrersOfType(v, t, o.Namespace)[o.Key()]...)
+		}
+	}
+	return model.Filter(referrers, func(referrer *model.Object) bool {
+		_, owns := o.OwnedBy(referrer.UID)
+		_, owned := referrer.OwnedBy(o.UID)
+		return (!owns || isSupply(o)) && !owned && !needs(v, o, referrer)
+	})
+}
+
+func referrersOfType(v model.View, t *model.Type, namespace string) map[model.Key][]*model.Object {
+	return read.Once(v, "links.referrers/"+t.Name()+"/"+namespace, func() map[model.Key][]*model.Object {
+		referrers := map[model.Key][]*model.Object{}
+		for _, o := range read.All(v, t.GroupKind(), namespace) {
+			for _, reference := range Of(v, o) {
+				for _, target := range reference.Targets {
+					referrers[target.Key()] = slices.Compact(append(referrers[target.Key()], o))
+				}
+			}
+		}
+		return referrers
+	})
+}
+
+// largestFamily bounds how many types are listed for one deletion. A cloud's provider can serve a thousand.
+const largestFamily = 80
+
+// family returns the custom types of the projects behind a type and a finalizer.
+func family(v model.View, of *model.Type, finalizer string) []*model.Type {
+	return read.Once(v, "links.family/"+of.Group+"/"+finalizer, func() []*model.Type {
+		domain, _, _ := strings.Cut(finalizer, "/")
+		types := slices.DeleteFunc(slices.Clone(v.Types()), func(t *model.Type) bool {
+			return t.BuiltIn() || !sameProject(t.Group, domain) && (of.BuiltIn() || !sameProject(t.Group, of.Group))
+		})
+		if len(types) > largestFamily {
+			types = slices.DeleteFunc(types, func(t *model.Type) bool { return t.Group != of.Group })
+		}
+		return types
+	})
+}
+
+// DeletingDependents returns the dependents of an object that are being deleted. Those of a cluster-scoped
+// one are looked for among its project's types, Nodes, Namespaces and CRDs.
+func DeletingDependents(v model.View, o *model.Object, finalizer string) []*model.Object {
+	if !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	var dependents []*model.Object
+	if o.Namespace != "" {
+		v.Meanwhile(func() { dependents = read.Dependents(v, o) })
+	} else {
+		kinds := []model.Kind{model.KindNode, model.KindNamespace, model.KindCRD}
+		for _, t := range family(v, o.Type, finalizer) {
+			kinds = append(kinds, t.GroupKind())
+		}
+		for _, kind := range kinds {
+			owned, _ := v.List(model.Query{Kind: kind, Owner: o.UID})
+			dependents = append(dependents, owned...)
+		}
+	}
+	return model.Filter(dependents, func(dependent *model.Object) bool {
+		return dependent.Deleting() && dependent != o && !isKeptFor(v, dependent, o, finalizer)
+	})
+}
+
+// isSupply is true of what a cleanup reads, such as a Secret.
+func isSupply(o *model.Object) bool { return o.Type.BuiltIn() && slices.Contains(common, o.Type.Kind) }
+
+// isKeptFor reports whether a dependent is a supply that waits for its owner, and not the other way round.
+func isKeptFor(v model.View, dependent, owner *model.Object, finalizer string) bool {
+	derived := func(own string) bool { return strings.HasPrefix(own, finalizer+"/") }
+	return isSupply(dependent) && (needs(v, owner, dependent) || slices.ContainsFunc(dependent.Finalizers, derived))
+}

@@ -1,0 +1,98 @@
+package links_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+var systems = model.Systems{kubernetes.System{}}
+
+const (
+	operator = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`
+	shelves  = `{apiVersion: kiln.io/v1, kind: Shelf, metadata: {name: a/top}}`
+	deleting = "deleted: 1h, finalizers: [kiln.io/cool], manager: kiln"
+	running  = "likely pods-ready Deployment sys/kiln: read-log restart force"
+)
+
+func pot(rest string) string {
+	return "{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, " + deleting + "}, " + rest + "}"
+}
+
+func failing(message string) string {
+	return `status: {conditions: [{type: Failed, status: "True", lastTransitionTime: 1m, message: '` + message + `'}]}`
+}
+
+func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
+	const confirmed = "certain reference-missing Secret a/key: restore force"
+	var cases []modeltest.Case
+	gone := func(object string) string { return "likely reference-missing " + object + ": restore force" }
+	for rest, want := range map[string]string{
+		"spec: {secretRef: {name: key}}":                                gone("Secret a/key"),
+		"spec: {auth: {passwordSecretKeyRef: {name: key, key: k}}}":     gone("Secret a/key"),
+		"spec: {secretName: key}":                                       gone("Secret a/key"),
+		"spec: {fromRefs: [{kind: ConfigMap, namespace: b, name: c}]}":  gone("ConfigMap b/c"),
+		"spec: {shelf: low}":                                            gone("Shelf a/low"),
+		"spec: {shelfRef: {name: top}}":                                 running,
+		"spec: {secretRef: {name: key, optional: true}}":                running,
+		"spec: {secretName: key, secretNamespace: b}":                   running,
+		"spec: {writeConnectionSecretToRef: {name: key}}":               running,
+		"spec: {template: {secretName: key}}":                           running,
+		"spec: {forProvider: {shelfName: low}}":                         running,
+		"status: {shelf: low}":                                          running,
+		"spec: {secretName: key}, " + failing(`Secret "key" not found`): confirmed,
+		"spec: {secretName: key}, " + failing("Rate exceeded"):          "certain throttled Pot a/pot: inspect force",
+	} {
+		manifests := []string{pot(rest), operator, shelves}
+		cases = append(cases, modeltest.Case{Name: rest, Manifests: manifests, Want: []string{want}})
+	}
+	modeltest.Check(t, systems, cases)
+}
+
+func TestWhatComesBeforeAnObject(t *testing.T) {
+	lid := func(name, metadata, rest string) string {
+		return "{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: a/" + name + ", " + metadata + "}, " + rest + "}"
+	}
+	const owned = "ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]"
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "a live object that names it",
+			Manifests: []string{pot(""), operator, lid("lid", "", "spec: {potName: pot}")},
+			Want:      []string{"likely still-referenced Lid a/lid: inspect force"},
+		},
+		{
+			Name:      "with the controller's words",
+			Manifests: []string{pot(failing("1 Lid is left")), operator, lid("lid", "", "spec: {potName: pot}")},
+			Want:      []string{"certain still-referenced Lid a/lid: inspect force"},
+		},
+		{
+			Name: "the one that is bound comes before the one that only asks",
+			Manifests: []string{
+				pot(""), operator, lid("asks", "", "spec: {pot: pot}"), lid("bound", "", "status: {pot: pot}"),
+			},
+			Want: []string{"likely still-referenced Lid a/bound: inspect force"},
+		},
+		{
+			Name:      "its own live dependent",
+			Manifests: []string{pot(""), operator, lid("lid", owned, "spec: {potName: pot}")},
+			Want:      []string{running},
+		},
+		{
+			Name:      "a dependent that is deleting",
+			Manifests: []string{pot(""), operator, lid("lid", owned+", "+deleting, failing("NoSuchLid: cannot delete"))},
+			Want:      []string{"certain already-gone Lid a/lid: inspect force"},
+		},
+	})
+}
+
+func TestASecretThatIsKeptForItsOwnerWaitsForIt(t *testing.T) {
+	secret := `{apiVersion: v1, kind: Secret, metadata: {name: a/key, ` + deleting + `,
+  ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`
+	report := modeltest.New(t, systems, pot("spec: {secretName: key}"), operator, secret).Report()
+	if waits := fmt.Sprint(report.ByUID["key"].WaitsFor, report.ByUID["pot"].WaitsFor); waits != "[Pot a/pot] []" {
+		t.Errorf("they wait for %s", waits)
+	}
+}

@@ -1,0 +1,180 @@
+// Package links finds the objects that a spec names, by the conventions of Kubernetes APIs, for any type.
+package links
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+)
+
+// tree is a part of a spec whose schema limbo does not know.
+type tree = map[string]any
+
+type specBody struct {
+	Spec   tree `json:"spec,omitempty"`
+	Status tree `json:"status,omitempty"`
+}
+
+var specShape = read.DeclareCut(hasReferences, func(v model.View, o *model.Object, body specBody) specBody {
+	w := walk{v: v, from: o}
+	return specBody{w.object("spec", "spec", body.Spec), w.object("status", "status", body.Status)}
+})
+
+// hasReferences picks the types whose cleanup is up to some operator. Rules of their own cover the rest.
+func hasReferences(o *model.Object) bool {
+	return !o.Type.BuiltIn() || o.Type.Kind == "Ingress" || o.Type.Kind == "PersistentVolume"
+}
+
+// Reference is a field that names another object.
+type Reference struct {
+	Field string
+	// Targets has the object that is meant, or each that may be where the field does not say which kind.
+	Targets []model.Ref
+}
+
+// InStatus reports whether the reference tells of what is, and not of what is asked for.
+func (r Reference) InStatus() bool { return strings.HasPrefix(r.Field, "status.") }
+
+// Of returns the references in an object's spec and status.
+func Of(v model.View, o *model.Object) []Reference {
+	if !hasReferences(o) || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	return read.Once(v, "links/"+string(o.UID), func() []Reference {
+		w := walk{v: v, from: o}
+		body := specShape.Assumed(v, o)
+		w.object("spec", "spec", body.Spec)
+		w.object("status", "status", body.Status)
+		return w.found
+	})
+}
+
+func (r Reference) names(o *model.Object) bool {
+	return slices.ContainsFunc(r.Targets, func(target model.Ref) bool { return target.Key() == o.Key() })
+}
+
+// needs reports whether an object's spec names another.
+func needs(v model.View, o, other *model.Object) bool {
+	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return !r.InStatus() && r.names(other) })
+}
+
+// Uses reports whether an object's status names another, which shows that it has been bound to that one.
+func Uses(v model.View, o, other *model.Object) bool {
+	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return r.InStatus() && r.names(other) })
+}
+
+var (
+	// elsewhere matches the fields that hold another object's spec, or what the controller itself creates.
+	elsewhere = regexp.MustCompile(`(?i)template|^(workload|manifests?|values|resources?|patches|raw)$|` +
+		`^(write|publish|output|target|destination|generated)|^(claim|node|infrastructure|controlPlane|resource)Refs?$|` +
+		`^(tls|imagePull|composition|bootstrap|conditions|history|last)`)
+	refSuffix = regexp.MustCompile(`(Ref|Reference)s?$`)
+	validName = regexp.MustCompile(`^[a-z0-9]([a-z0-9.:-]{0,251}[a-z0-9])?$`)
+)
+
+// walk gathers the references of one object.
+type walk struct {
+	v     model.View
+	from  *model.Object
+	found []Reference
+}
+
+// value notes the references under a field, and returns only them, or nil if there are none.
+func (w *walk) value(path, field string, value any) any {
+	switch value := value.(type) {
+	case string:
+		if w.note(path, w.typesOfString(path, field), "", value) {
+			return value
+		}
+	case []any:
+		kept, found := make([]any, len(value)), len(w.found)
+		for i, item := range value {
+			kept[i] = w.value(path, field, item)
+		}
+		if len(w.found) > found {
+			return kept
+		}
+	case tree:
+		if kept := w.object(path, field, value); len(kept) > 0 {
+			return kept
+		}
+	}
+	return nil
+}
+
+func (w *walk) object(path, field string, value tree) tree {
+	text := func(key string) string {
+		found, _ := value[key].(string)
+		return found
+	}
+	kept := tree{}
+	if value["optional"] == true {
+		return kept
+	}
+	if text("name") != "" {
+		group, _, versioned := strings.Cut(text("apiVersion"), "/")
+		if !versioned {
+			group = cmp.Or(text("apiGroup"), text("group"))
+		}
+		if w.note(path, w.typesOfObject(path, field, group, text("kind")), text("namespace"), text("name")) {
+			for _, key := range []string{"apiVersion", "apiGroup", "group", "kind", "namespace", "name"} {
+				if text(key) != "" {
+					kept[key] = text(key)
+				}
+			}
+			return kept
+		}
+	}
+	found := len(w.found)
+	for _, key := range slices.Sorted(maps.Keys(value)) {
+		if elsewhere.MatchString(key) {
+			continue
+		}
+		if inner := w.value(path+"."+key, key, value[key]); inner != nil {
+			kept[key] = inner
+		}
+	}
+	// A name beside a namespace may be in that namespace, which nothing here can confirm.
+	if len(w.found) > found && slices.ContainsFunc(slices.Collect(maps.Keys(value)), isNamespaceField) {
+		w.forget(found, path, kept)
+	}
+	return kept
+}
+
+func isNamespaceField(key string) bool {
+	return key == "namespace" || strings.HasSuffix(key, "Namespace")
+}
+
+// forget drops the references that are bare names directly under a path.
+func (w *walk) forget(from int, path string, kept tree) {
+	for key, value := range kept {
+		if _, bare := value.(string); bare {
+			delete(kept, key)
+			rest := slices.DeleteFunc(w.found[from:], func(r Reference) bool { return r.Field == path+"."+key })
+			w.found = w.found[:from+len(rest)]
+		}
+	}
+}
+
+// note reports whether the name can be that of an object of one of the types.
+func (w *walk) note(path string, types []*model.Type, namespace, name string) bool {
+	reference := Reference{Field: path}
+	for _, t := range types {
+		key := model.Key{Kind: t.GroupKind(), Name: name}
+		if t.Namespaced {
+			key.Namespace = cmp.Or(namespace, w.from.Namespace)
+		}
+		if validName.MatchString(name) && (key.Namespace != "" || !t.Namespaced) && key != w.from.Key() {
+			reference.Targets = append(reference.Targets, model.RefTo(key, t.Version))
+		}
+	}
+	if len(reference.Targets) > 0 {
+		w.found = append(w.found, reference)
+	}
+	return len(reference.Targets) > 0
+}

@@ -1,0 +1,91 @@
+package logs
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+// All returns every entry of a log.
+func All(log string) []model.LogLine {
+	var lines []model.LogLine
+	for _, e := range entries(log) {
+		lines = append(lines, e.LogLine)
+	}
+	return lines
+}
+
+// About returns the entries that name an object, and not a neighbour: one with a longer name, one of
+// the same name in another namespace, or one of another kind.
+func About(log string, object model.Ref) []model.LogLine {
+	// A path is a neighbour's only if its first part could be a namespace, and is not the object's kind.
+	path := regexp.MustCompile(`(?:^|[^\w./-])([a-z0-9-]+)/` + regexp.QuoteMeta(object.Name) + `(?:$|[^\w./-]|\.\W)`)
+	var lines []model.LogLine
+	for _, e := range entries(log) {
+		if symptom.Mentions(e.Text, object.Name) && e.isAbout(object, path) {
+			lines = append(lines, e.LogLine)
+		}
+	}
+	return lines
+}
+
+func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
+	kind := strings.ToLower(object.Kind)
+	if reconciled := cmp.Or(e.fields["controllerKind"], e.fields["reconciler kind"]); reconciled != "" {
+		if reconciled != object.Kind {
+			return false
+		}
+		if name := e.fields["name"]; name != "" && name != object.Name {
+			return false
+		}
+	}
+	namespace := cmp.Or(e.fields[object.Kind+".namespace"], e.fields["namespace"], e.fields["Request.Namespace"])
+	if namespace != "" && object.Namespace != "" && namespace != object.Namespace {
+		return false
+	}
+	// The name may be there only as that of a namespace or a controller, on a line about something else.
+	if name := cmp.Or(e.fields["name"], e.fields["Request.Name"]); name != "" && !symptom.Mentions(name, object.Name) {
+		return symptom.Mentions(e.Error, object.Name) || e.fields[kind] == object.Name
+	}
+	paths := path.FindAllStringSubmatch(e.Text, -1)
+	isOwn := func(match []string) bool { return match[1] == object.Namespace || strings.HasPrefix(match[1], kind) }
+	if len(paths) > 0 && object.Namespace != "" {
+		return slices.ContainsFunc(paths, isOwn)
+	}
+	// What comes before a slash is a namespace.
+	return symptom.Mentions(strings.ReplaceAll(e.Text, object.Name+"/", ""), object.Name)
+}
+
+// Quote is the newest error in some logs.
+type Quote struct {
+	model.LogLine
+	From model.LogWant
+	// Count is how many lines have that error.
+	Count int
+}
+
+// changing matches what differs between two tries that met the same error: request IDs, times and ports.
+var changing = regexp.MustCompile(`[0-9a-fA-F-]*\d[0-9a-fA-F-]*`)
+
+// Newest returns the last error that was logged since the deletion began, if there is one.
+func Newest(logs []model.Log) (Quote, bool) {
+	var quote Quote
+	counts := map[string]int{}
+	for _, log := range logs {
+		for _, line := range log.Lines {
+			if line.Error == "" || !line.Time.IsZero() && line.Time.Before(log.Since) {
+				continue
+			}
+			counts[changing.ReplaceAllString(line.Error, "")]++
+			if !line.Time.Before(quote.Time) {
+				quote = Quote{LogLine: line, From: log.LogWant}
+			}
+		}
+	}
+	quote.Count = counts[changing.ReplaceAllString(quote.Error, "")]
+	return quote, quote.Count > 0
+}

@@ -1,0 +1,75 @@
+package logs_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/logs"
+)
+
+var database = model.Ref{Kind: "Database", Namespace: "shop", Name: "orders"}
+
+const stamp = "2026-01-01T12:00:00.5Z "
+
+func TestEachFormatGivesItsError(t *testing.T) {
+	for _, test := range []struct{ format, line, want string }{
+		{
+			"zap", `{"level":"error","msg":"Reconciler error","namespace":"shop","name":"orders","error":"no quorum"}`,
+			"no quorum",
+		},
+		{
+			"zap console",
+			"2026-01-01T12:00:00Z\tERROR\tdrop failed\t" + `{"Database": {"name":"orders","namespace":"shop"}, "error": "busy"}`,
+			"drop failed: busy",
+		},
+		{"klog", `E0101 12:00:00.000001       1 sync.go:41] syncing shop/orders: busy`, "syncing shop/orders: busy"},
+		{
+			"structured klog", `E0101 12:00:00.000001 1 c.go:3] "Reconciler error" err="no \"x\"" Database="shop/orders"`,
+			`no "x"`,
+		},
+		{"logrus", `time="2026-01-01T12:00:00Z" level=error msg="cannot drop" error=busy db=shop/orders`, "cannot drop: busy"},
+		{
+			"Java",
+			"2026-01-01 12:00:00 ERROR Reconciler:88 - cleanup of shop/orders failed\n" +
+				stamp + "java.io.IOException: busy\n" + stamp + "\tat a.B.c(B.java:1)",
+			"cleanup of shop/orders failed: java.io.IOException: busy",
+		},
+		{"no error", `{"level":"info","msg":"deleting","name":"orders","error":null}`, ""},
+	} {
+		lines := logs.About(stamp+test.line+"\n", database)
+		if len(lines) != 1 || lines[0].Error != test.want || lines[0].Time.IsZero() {
+			t.Errorf("%s: got %+v, want %q", test.format, lines, test.want)
+		}
+	}
+}
+
+func TestANeighboursLineIsLeftOut(t *testing.T) {
+	for _, line := range []string{
+		`{"level":"error","namespace":"shop","name":"orders-2","error":"x"}`,
+		`{"level":"error","namespace":"staging","name":"orders","error":"x"}`,
+		`{"level":"error","namespace":"orders","name":"carts","error":"x"}`,
+		`{"level":"error","controllerKind":"User","namespace":"shop","name":"orders","error":"x"}`,
+		`{"level":"error","controllerKind":"Database","namespace":"shop","name":"carts","error":"orders is busy"}`,
+		`E0101 12:00:00.000001 1 sync.go:41] syncing staging/orders: busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] syncing orders/carts: busy`,
+		`level=error msg="cannot drop old-orders"`,
+	} {
+		if lines := logs.About(stamp+line, database); len(lines) > 0 {
+			t.Errorf("%s is taken", line)
+		}
+	}
+}
+
+func TestTheNewestErrorIsCountedSinceTheDeletion(t *testing.T) {
+	at := func(minute int, failure string) model.LogLine {
+		return model.LogLine{Time: time.Date(2026, 1, 1, 12, minute, 0, 0, time.UTC), Error: failure}
+	}
+	log := model.Log{
+		Since: at(1, "").Time,
+		Lines: []model.LogLine{at(0, "busy, id 7a"), at(2, "busy, id 8b"), at(3, "other"), at(4, "busy, id 9c"), at(5, "")},
+	}
+	if quote, _ := logs.Newest([]model.Log{log}); quote.Error != "busy, id 9c" || quote.Count != 2 {
+		t.Errorf("got %+v", quote)
+	}
+}

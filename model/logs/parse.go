@@ -1,0 +1,126 @@
+// Package logs reads the lines of controllers: zap as JSON or for the console, klog, logrus and Java.
+package logs
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/limbo/limbo/model"
+)
+
+// entry is a line with its parts, as far as its format shows them.
+type entry struct {
+	model.LogLine
+	// fields holds the values of a structured line. Those of a nested object have its key and a dot before theirs.
+	fields map[string]string
+}
+
+var (
+	klogHeader = regexp.MustCompile(`^([IWEF])\d{4} [\d:.]+ +\d+ [^\]]*\] `)
+	// levelWord is a level that stands by itself near the start of a line, as zap and Java write it.
+	levelWord = regexp.MustCompile(
+		`^.{0,60}?(?:^|[\s\[])(ERROR|SEVERE|FATAL|PANIC|WARN|WARNING|INFO|DEBUG|error|warn|info|debug)[\s\]:]\s*`)
+	keyValue = regexp.MustCompile(`"?([\w.-]+)"?=("(?:[^"\\]|\\.)*"|[^\s{]\S*)`)
+	// exception starts the lines that Java writes under an entry, apart from the frames of its stack.
+	exception = regexp.MustCompile(`^(Caused by: )?([a-z]\w*\.)+[A-Z]\w*(Exception|Error)\b`)
+	// javaSource is the logger and the thread that come before a Java message.
+	javaSource = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
+	colour     = regexp.MustCompile(`\x1b\[[\d;]*m`)
+)
+
+// entries splits a log whose lines start with the kubelet's timestamp.
+func entries(log string) []entry {
+	var all []entry
+	for line := range strings.Lines(colour.ReplaceAllString(log, "")) {
+		stamp, text, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
+		at, err := time.Parse(time.RFC3339Nano, stamp)
+		if err != nil {
+			text = strings.TrimRight(line, "\r\n")
+		}
+		if last := len(all) - 1; last >= 0 && all[last].Error != "" && exception.MatchString(text) {
+			all[last].Text += " " + text
+			all[last].Error += ": " + strings.TrimPrefix(text, "Caused by: ")
+		} else if text != "" {
+			all = append(all, parse(at, text))
+		}
+	}
+	return all
+}
+
+func parse(at time.Time, text string) entry {
+	e := entry{LogLine: model.LogLine{Time: at, Text: text}, fields: map[string]string{}}
+	var level, message string
+	rest := text
+	if header := klogHeader.FindStringSubmatch(text); header != nil {
+		level, rest = header[1], text[len(header[0]):]
+	} else if word := levelWord.FindStringSubmatch(text); word != nil && !strings.HasPrefix(text, "{") &&
+		!strings.Contains(text, "level=") {
+		level, rest = word[1], javaSource.ReplaceAllString(text[len(word[0]):], "")
+	}
+	if start := strings.Index(rest, `{"`); start >= 0 && addJSON(e.fields, "", []byte(rest[start:])) {
+		message = strings.Join(strings.Fields(rest[:start]), " ")
+	} else {
+		addPairs(e.fields, rest)
+		message = leadingMessage(rest, e.fields)
+	}
+	level = cmp.Or(level, e.fields["level"], e.fields["severity"], e.fields["log.level"])
+	message = cmp.Or(e.fields["msg"], e.fields["message"], message)
+	failure := cmp.Or(e.fields["error"], e.fields["err"], e.fields["error.message"])
+	if failure == "null" || failure == "<nil>" {
+		failure = ""
+	}
+	switch {
+	case failure != "" && (message == "" || strings.HasSuffix(message, "Reconciler error")):
+		e.Error = failure
+	case failure != "":
+		e.Error = message + ": " + failure
+	case isSevere(level):
+		e.Error = message
+	}
+	return e
+}
+
+func isSevere(level string) bool {
+	return slices.Contains([]string{"e", "f", "error", "severe", "fatal", "panic", "dpanic"}, strings.ToLower(level))
+}
+
+// leadingMessage returns the quoted message that structured klog starts with, or else all the text.
+func leadingMessage(text string, fields map[string]string) string {
+	if quoted, err := strconv.QuotedPrefix(text); err == nil && len(fields) > 0 {
+		message, _ := strconv.Unquote(quoted)
+		return message
+	}
+	return text
+}
+
+func addPairs(fields map[string]string, text string) {
+	for _, pair := range keyValue.FindAllStringSubmatch(text, -1) {
+		value, err := strconv.Unquote(pair[2])
+		if err != nil {
+			value = pair[2]
+		}
+		fields[pair[1]] = value
+	}
+}
+
+// addJSON reports whether the text is a JSON object.
+func addJSON(fields map[string]string, prefix string, text []byte) bool {
+	var object map[string]json.RawMessage
+	if json.Unmarshal(text, &object) != nil {
+		return false
+	}
+	for key, raw := range object {
+		var value string
+		if json.Unmarshal(raw, &value) == nil {
+			fields[prefix+key] = value
+		} else if prefix == "" {
+			addJSON(fields, key+".", raw)
+		}
+	}
+	return true
+}

@@ -1,0 +1,100 @@
+// Package naming reads a project's words out of the names that it gives to things.
+package naming
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Set is some words.
+type Set map[string]bool
+
+// NewSet takes words with spaces between them.
+func NewSet(words string) Set {
+	set := Set{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// In reports whether a name has any of the words.
+func (s Set) In(name string) bool {
+	return slices.ContainsFunc(Words(name), func(word string) bool { return s[word] })
+}
+
+// generic words say nothing of which project a name belongs to.
+var generic = NewSet(`manager controller operator operators main app apps server agent system finalizer finalizers
+	example k8s x kubernetes kube io com org dev net sh api apis github gitlab cleanup delete deletion resource resources
+	protection the`)
+
+var (
+	hump      = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	separator = regexp.MustCompile(`[^a-z0-9]+`)
+	// version is what a Go module's major version leaves as the name of its program.
+	version = regexp.MustCompile(`^v\d+$`)
+)
+
+// Words splits a name at punctuation and at humps, and gives the parts in lower case.
+func Words(name string) []string {
+	spaced := strings.ToLower(hump.ReplaceAllString(name, "$1 $2"))
+	return strings.Fields(separator.ReplaceAllString(spaced, " "))
+}
+
+// Dashed spells a name as Kubernetes names are spelt.
+func Dashed(name string) string { return strings.Join(Words(name), "-") }
+
+// Generic reports whether a word could be any project's.
+func Generic(word string) bool { return generic[word] || version.MatchString(word) }
+
+// Telling returns those words of a name that are not generic.
+func Telling(name string) []string { return slices.DeleteFunc(Words(name), Generic) }
+
+// Labels returns the labels of a domain that may be a project's name. It takes an API group or a finalizer.
+func Labels(name string) []string {
+	domain, _, _ := strings.Cut(strings.ToLower(name), "/")
+	labels := strings.Split(domain, ".")
+	return slices.DeleteFunc(labels[:len(labels)-1], func(label string) bool { return len(Telling(label)) == 0 })
+}
+
+// Project returns the label that the API groups and the finalizers of one project have in common.
+func Project(name string) string {
+	labels := Labels(name)
+	if len(labels) == 0 {
+		return ""
+	}
+	return labels[len(labels)-1]
+}
+
+// HasWhole reports whether part is one or more whole words of a name.
+func HasWhole(name, part string) bool {
+	dashed := func(text string) string { return "-" + strings.ReplaceAll(text, ".", "-") + "-" }
+	return strings.Contains(dashed(name), dashed(part))
+}
+
+// distinctive is how long a word has to be to count inside another, as capsule does in projectcapsule.
+const distinctive = 5
+
+// Has reports whether a name has a term, as whole words or, if it is long enough, run together with others.
+func Has(name, term string) bool {
+	if HasWhole(name, term) {
+		return true
+	}
+	joined := strings.ReplaceAll(term, "-", "")
+	return len(joined) >= distinctive && strings.Contains(strings.ReplaceAll(name, "-", ""), joined)
+}
+
+// Alike reports whether either of two terms has the other.
+func Alike(a, b string) bool { return Has(a, b) || Has(b, a) }
+
+// Among returns the terms that a name has.
+func Among(name string, terms []string) []string {
+	var found []string
+	for _, term := range terms {
+		if Has(name, term) {
+			found = append(found, term)
+		}
+	}
+	return found
+}

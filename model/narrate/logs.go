@@ -1,0 +1,107 @@
+package narrate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/logs"
+	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+// Logged holds the logs that were read about each of some objects.
+type Logged map[model.UID][]model.Log
+
+// ToQuote returns the object about which a controller's log may say more than a cause does, if there is one.
+func ToQuote(cause *model.Cause) (model.Ref, bool) {
+	telling := []model.Class{
+		model.ControllerRunning, model.ControllerError, model.MissingDependency, model.Hook, model.Unexplained,
+	}
+	mayTell := slices.Contains(telling, cause.Class()) || cause.Reason == model.NoReadyPod ||
+		cause.Reason == model.StillReferenced
+	if !mayTell || len(cause.Direct) == 0 {
+		return model.Ref{}, false
+	}
+	return cause.Direct[0].Ref, true
+}
+
+// longestQuote bounds an error in runes. Some controllers log a whole response.
+const longestQuote = 600
+
+// quote gives the newest error in the logs, and what to make of it.
+func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
+	read = slices.DeleteFunc(slices.Clone(read), func(log model.Log) bool {
+		return cause.Finalizer != "" && !slices.Contains(log.Finalizers, cause.Finalizer)
+	})
+	newest, found := logs.Newest(read)
+	if !found {
+		for _, log := range read {
+			if log.Err != nil {
+				return []Line{Labelled(Dim.Say("Log"), Dim.Say(unreadLog(log)))}
+			}
+		}
+		return nil
+	}
+	about := phrase.Plural(newest.Count, "time") + " in " + logName(newest.From)
+	if !newest.Time.IsZero() {
+		about += ", last " + phrase.Age(now, newest.Time) + " ago"
+	}
+	text := newest.Error
+	if runes := []rune(text); len(runes) > longestQuote {
+		text = string(runes[:longestQuote]) + "…"
+	}
+	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(text)), Labelled(Span{}, Dim.Say(about))}
+	if reason := symptom.Of(newest.Error); reason != model.CleanupFailed && reason != cause.Reason {
+		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
+	}
+	return lines
+}
+
+func unreadLog(log model.Log) string {
+	if errors.Is(log.Err, model.ErrForbidden) {
+		return "not read: you may not get pods/log in " + log.Pod.Namespace
+	}
+	return "not read: " + log.Err.Error()
+}
+
+func logName(want model.LogWant) string {
+	name := want.Pod.String() + ", container " + want.Container
+	if want.Previous {
+		name += ", previous run"
+	}
+	return name
+}
+
+// Logs gives each log under its name.
+func Logs(request model.LogRequest, read []model.Log) []Line {
+	if len(read) == 0 {
+		return []Line{Text(Dim.Say("There is no log to read: limbo finds no Pod of a controller that holds " +
+			request.Object.String() + "."))}
+	}
+	var groups [][]Line
+	for _, log := range read {
+		heading := Text(Strong.Say(logName(log.LogWant)))
+		if !request.AllLines {
+			heading.Spans = append(heading.Spans, Dim.Say(", about "+log.About.String()))
+		}
+		lines := []Line{heading}
+		for _, line := range log.Lines {
+			role := Plain
+			if line.Error != "" {
+				role = Warning
+			}
+			lines = append(lines, Text(role.Say(line.Text)))
+		}
+		switch {
+		case log.Err != nil:
+			lines = append(lines, Text(Dim.Say(unreadLog(log))))
+		case len(log.Lines) == 0:
+			lines = append(lines, Text(Dim.Say(fmt.Sprintf("nothing in its last %d lines", model.LogTailLines))))
+		}
+		groups = append(groups, lines)
+	}
+	return Paragraphs(groups...)
+}

@@ -1,0 +1,141 @@
+package rights
+
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+)
+
+const rbacGroup = "rbac.authorization.k8s.io"
+
+var (
+	kindRole               = model.Kind{Group: rbacGroup, Kind: "Role"}
+	kindClusterRole        = model.Kind{Group: rbacGroup, Kind: "ClusterRole"}
+	kindRoleBinding        = model.Kind{Group: rbacGroup, Kind: "RoleBinding"}
+	kindClusterRoleBinding = model.Kind{Group: rbacGroup, Kind: "ClusterRoleBinding"}
+)
+
+type bindingBody struct {
+	RoleRef  named   `json:"roleRef"`
+	Subjects []named `json:"subjects,omitempty"`
+}
+
+type named struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+type roleBody struct {
+	Rules       []rule `json:"rules,omitempty"`
+	Aggregation struct {
+		Selectors []metav1.LabelSelector `json:"clusterRoleSelectors"`
+	} `json:"aggregationRule,omitzero"`
+}
+
+type rule struct {
+	Verbs     []string `json:"verbs"`
+	APIGroups []string `json:"apiGroups,omitempty"`
+	Resources []string `json:"resources,omitempty"`
+	Names     []string `json:"resourceNames,omitempty"`
+}
+
+var (
+	bindingShape = read.Declare[bindingBody](read.Kinds(kindRoleBinding, kindClusterRoleBinding))
+	roleShape    = read.DeclareCut(read.Kinds(kindRole, kindClusterRole), updatingRules)
+)
+
+func updatingRules(_ model.View, _ *model.Object, role roleBody) roleBody {
+	role.Rules = slices.DeleteFunc(slices.Clone(role.Rules), func(r rule) bool { return !r.updates() })
+	return role
+}
+
+func (r rule) updates() bool {
+	return slices.Contains(r.Verbs, "*") || slices.Contains(r.Verbs, "update") || slices.Contains(r.Verbs, "patch")
+}
+
+// grant is what some rules allow on one type.
+type grant struct {
+	// object is the level for the resource itself, which is what removing a finalizer writes.
+	object      Level
+	subresource bool
+}
+
+func (g grant) and(other grant) grant {
+	return grant{max(g.object, other.object), g.subresource || other.subresource}
+}
+
+func (g grant) level() Level {
+	if g.subresource && g.object > None {
+		return Status
+	}
+	return g.object
+}
+
+func (r rule) grant(t *model.Type) grant {
+	namesGroup := slices.Contains(r.APIGroups, t.Group)
+	if !r.updates() || !namesGroup && !slices.Contains(r.APIGroups, "*") {
+		return grant{}
+	}
+	var granted grant
+	for _, pattern := range r.Resources {
+		resource, subresource, _ := strings.Cut(pattern, "/")
+		switch {
+		case resource != t.Resource && resource != "*":
+		case subresource != "":
+			telling := subresource == "status" || subresource == "finalizers"
+			granted.subresource = granted.subresource || telling && namesGroup && len(r.Names) == 0
+		case len(r.Names) > 0 || !namesGroup && resource == "*":
+			granted.object = max(granted.object, Wildcard)
+		case resource == "*":
+			granted.object = max(granted.object, Group)
+		default:
+			granted.object = Type
+		}
+	}
+	return granted
+}
+
+// roleGrant returns what the role that a binding names allows.
+func roleGrant(v model.View, t *model.Type, ref named, namespace string) grant {
+	kind := kindRole
+	if ref.Kind == kindClusterRole.Kind {
+		kind, namespace = kindClusterRole, ""
+	}
+	return read.Once(v, "rights.role/"+t.Name()+"/"+namespace+"/"+ref.Name, func() grant {
+		var granted grant
+		for _, role := range withAggregated(v, read.Lookup(v, kind, namespace, ref.Name)) {
+			for _, r := range roleShape.Assumed(v, role).Rules {
+				granted = granted.and(r.grant(t))
+			}
+		}
+		return granted
+	})
+}
+
+// withAggregated returns a role and those that it takes its rules from. A controller copies those
+// rules in, but may be behind or switched off.
+func withAggregated(v model.View, role *model.Object) []*model.Object {
+	if role == nil {
+		return nil
+	}
+	roles := []*model.Object{role}
+	for i := 0; i < len(roles); i++ {
+		for _, written := range roleShape.Assumed(v, roles[i]).Aggregation.Selectors {
+			selector, err := metav1.LabelSelectorAsSelector(&written)
+			if err != nil {
+				continue
+			}
+			for _, other := range read.All(v, kindClusterRole, "") {
+				if selector.Matches(other.Labels) && !slices.Contains(roles, other) {
+					roles = append(roles, other)
+				}
+			}
+		}
+	}
+	return roles
+}

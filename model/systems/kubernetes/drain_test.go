@@ -1,0 +1,55 @@
+package kubernetes_test
+
+import (
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+func TestWhatHoldsANodeAndItsPods(t *testing.T) {
+	const (
+		node   = `{apiVersion: v1, kind: Node, metadata: {name: one, deleted: 1h, finalizers: [x.io/drain], manager: scaler}}`
+		scaler = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/scaler}, status: {readyReplicas: 1}}`
+		web    = `{apiVersion: v1, kind: Pod, metadata: {name: a/web, labels: {app: web}}, spec: {nodeName: one}}`
+		stuck  = `{apiVersion: v1, kind: Node, metadata: {name: one}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: a/web, deleted: 1h, deletionGracePeriodSeconds: 30}, spec: {nodeName: one}}
+---
+{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: FailedKillPod, involvedObject: {uid: web},
+  message: 'cannot destroy the network: plugin type="mesh-cni" failed (delete)'}
+---
+{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: sys/mesh-node}, spec: {selector: {matchLabels: {app: mesh}}}}`
+	)
+	budget := func(allowed string) string {
+		return `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a/budget},
+  spec: {selector: {matchLabels: {app: web}}}, status: {disruptionsAllowed: ` + allowed + `}}`
+	}
+	plugin := func(node string) string {
+		return `{apiVersion: v1, kind: Pod, metadata: {name: sys/mesh, labels: {app: mesh}}, spec: {nodeName: ` + node + `},
+  status: {conditions: [{type: Ready, status: "True"}]}}`
+	}
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, []modeltest.Case{
+		{
+			Name:      "a budget that refuses",
+			Manifests: []string{node, scaler, web, budget("0")},
+			Want:      []string{"likely budget-refuses PodDisruptionBudget a/budget: inspect"},
+		},
+		{
+			Name:      "a budget with room",
+			Manifests: []string{node, scaler, web, budget("1")},
+			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},
+		},
+		{
+			Name:      "a plugin that runs on other nodes only",
+			Manifests: []string{stuck, plugin("two")},
+			Want:      []string{"likely node-plugin-down DaemonSet sys/mesh-node: restore"},
+		},
+		{
+			Name:      "a plugin that runs, and fails",
+			Manifests: []string{stuck, plugin("one")},
+			Want:      []string{"certain cleanup-failed Pod a/web: inspect"},
+		},
+	})
+}
