@@ -2,25 +2,20 @@ package cmd
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"runtime"
-	"slices"
 	"time"
 
 	"k8s.io/cli-runtime/pkg/genericclioptions"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/kube/dump"
 	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/kube/live"
 	"github.com/limbo/limbo/model"
-	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/record"
 )
 
@@ -76,9 +71,6 @@ func (a *app) source(flags *genericclioptions.ConfigFlags, pluginOutput io.Write
 	return a.dump, err
 }
 
-var errNoKubeconfig = errors.New("no kubeconfig with a current context was found; set KUBECONFIG or --context, " +
-	"or try limbo --demo")
-
 func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writer) (model.Source, error) {
 	loader := flags.ToRawKubeConfigLoader()
 	raw, err := loader.RawConfig()
@@ -89,12 +81,8 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 	if name != "" && raw.Contexts[name] == nil {
 		return nil, fmt.Errorf("the kubeconfig has no context %q", name)
 	}
-	config, err := loader.ClientConfig()
-	// With nothing configured, client-go would try a port on this machine.
-	if clientcmd.IsEmptyConfig(err) ||
-		err == nil && name == "" && *flags.APIServer == "" && config.Host == clientcmd.ClusterDefaults.Server {
-		return nil, errNoKubeconfig
-	} else if err != nil {
+	config, err := restConfig(flags, name)
+	if err != nil {
 		return nil, err
 	}
 	namespace, _, err := loader.Namespace()
@@ -118,45 +106,6 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 		return nil, err
 	}
 	return source, nil
-}
-
-// repeatedFlags are those that say where to connect and as whom, and none that is a credential.
-// They always name the context, so that a command still means this cluster when it is pasted later.
-func repeatedFlags(flags *genericclioptions.ConfigFlags, context string) pairs.List {
-	all := pairs.List{
-		{
-			Key:   "kubeconfig",
-			Value: *flags.KubeConfig,
-		},
-		{Key: "context", Value: context},
-		{Key: "cluster", Value: *flags.ClusterName},
-		{Key: "user", Value: *flags.AuthInfoName},
-		{Key: "server", Value: withoutPassword(*flags.APIServer)},
-		{Key: "certificate-authority", Value: *flags.CAFile},
-		{Key: "tls-server-name", Value: *flags.TLSServerName},
-		{
-			Key:   "proxy-url",
-			Value: withoutPassword(*flags.ProxyURL),
-		},
-		{Key: "as", Value: *flags.Impersonate},
-		{Key: "as-uid", Value: *flags.ImpersonateUID},
-	}
-	for _, group := range *flags.ImpersonateGroup {
-		all = append(all, pairs.Pair{Key: "as-group", Value: group})
-	}
-	if *flags.Insecure {
-		all = append(all, pairs.Pair{Key: "insecure-skip-tls-verify", Value: "true"})
-	}
-	return slices.DeleteFunc(all, func(flag pairs.Pair) bool { return flag.Value == "" })
-}
-
-func withoutPassword(server string) string {
-	parsed, err := url.Parse(server)
-	if err != nil || parsed.User == nil {
-		return server
-	}
-	parsed.User = nil
-	return parsed.String()
 }
 
 // requestLog logs no header and no body, since either can hold a secret.

@@ -71,7 +71,7 @@ func (a *app) list(ctx context.Context, options listOptions) error {
 		err = a.print(a.Out, a.listLines(shown)...)
 	}
 	if err == nil && !a.output.structured() {
-		err = a.printLoosened(report)
+		err = a.printReminders(report)
 	}
 	switch _, stuck := report.Count(); {
 	case err != nil || !options.exitCode:
@@ -149,15 +149,16 @@ func (a *app) causeLines(r *model.Report, cause *model.Cause) []narrate.Line {
 	return append([]narrate.Line{narrate.Heading(r, cause)}, advice...)
 }
 
-// printLoosened keeps out of the way of -o name, whose output goes to other programs.
-func (a *app) printLoosened(r *model.Report) error {
+// printReminders tells of loosened guards, and of deletions that are about to begin by themselves.
+// It keeps out of the way of -o name, whose output goes to other programs.
+func (a *app) printReminders(r *model.Report) error {
 	to := a.Out
 	if a.output == formatName {
 		to = a.Err
 	}
 	var lines []narrate.Line
-	for _, guard := range r.Loosened {
-		lines = append(append(lines, narrate.Line{}), a.causeLines(r, guard)...)
+	for _, cause := range r.Reminders() {
+		lines = append(append(lines, narrate.Line{}), a.causeLines(r, cause)...)
 	}
 	return a.print(to, lines...)
 }

@@ -154,6 +154,11 @@ func (a *app) waitUntilGone(ctx context.Context, monitor model.Monitor, result *
 			held = append(held, outcome.Ref)
 		}
 	}
+	for _, carrier := range result.Plan.Forecast.Carriers() {
+		if !slices.Contains(held, carrier) {
+			held = append(held, carrier)
+		}
+	}
 	if result.Plan.Intent.Action == model.ActionFix {
 		var err error
 		if held, err = deletingAmong(ctx, monitor, result.Plan.Intent.Targets); err != nil {
@@ -171,6 +176,9 @@ func (a *app) waitUntilGone(ctx context.Context, monitor model.Monitor, result *
 		if slices.Contains(report.Gone, outcome.Ref) {
 			result.Outcomes[i] = model.Outcome{Ref: outcome.Ref, Result: model.ResultGone}
 		}
+	}
+	if unchecked := narrate.Unchecked(result.Plan.Forecast.Remote); unchecked != "" && err == nil {
+		defer a.remark(unchecked)
 	}
 	if a.output.structured() {
 		return err

@@ -6,8 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -103,7 +106,7 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 		if err := a.confirm(ctx, plan, options); err != nil {
 			return err
 		}
-		run, err := monitor.Apply(ctx, plan)
+		err := a.apply(ctx, monitor, result)
 		var grew *model.PlanGrewError
 		if errors.As(err, &grew) && attempt < replans {
 			a.remark("limbo: " + err.Error())
@@ -112,14 +115,31 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 		} else if err != nil {
 			return err
 		}
-		result.Entry = run.Entry
-		result.Outcomes = a.collect(plan, run.Outcomes)
 		a.offerUndo(monitor.Origin(), result)
 		if err := verdict(result.Outcomes); err != nil || !options.wait {
 			return err
 		}
 		return a.waitUntilGone(ctx, monitor, result)
 	}
+}
+
+// apply sends a confirmed Plan, and returns once each of its outcomes is in the journal.
+func (a *app) apply(ctx context.Context, monitor model.Monitor, result *writeResult) error {
+	// With nobody listening for it, a write to a closed pipe would end the process in mid-plan.
+	closedPipe := make(chan os.Signal, 1)
+	signal.Notify(closedPipe, syscall.SIGPIPE)
+	defer signal.Stop(closedPipe)
+
+	run, err := monitor.Apply(ctx, result.Plan)
+	if err != nil {
+		return err
+	}
+	result.Entry = run.Entry
+	result.Outcomes = a.collect(result.Plan, run.Outcomes)
+	if err := run.Err(); err != nil {
+		return exitError{exitFailed, fmt.Sprintf("%v. %s", err, narrate.Deliveries(result.Outcomes))}
+	}
+	return nil
 }
 
 // showPlan keeps out of JSON's way, unless someone has to be asked.

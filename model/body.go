@@ -12,6 +12,8 @@ type Body struct {
 	JSON   json.RawMessage
 	// Sensitive says that Secret values were masked, so the server's errors may quote them.
 	Sensitive bool
+	// Hidden holds the env values that were masked, only to keep them out of what others say of the object.
+	Hidden []string
 }
 
 // Finalizers returns every finalizer of the object, a Namespace's spec.finalizers included.
@@ -21,7 +23,8 @@ func (b Body) Finalizers() []string {
 			Finalizers []string `json:"finalizers"`
 		} `json:"spec"`
 	}
-	if !b.Object.Is(KindNamespace) || json.Unmarshal(b.JSON, &namespace) != nil {
+	isNamespace := b.Object.Is(KindNamespace) || b.Object.Is(KindProject)
+	if !isNamespace || json.Unmarshal(b.JSON, &namespace) != nil {
 		return b.Object.Finalizers
 	}
 	return slices.Concat(namespace.Spec.Finalizers, b.Object.Finalizers)

@@ -53,6 +53,8 @@ type Cause struct {
 	Evidence []Evidence
 	// Fixes has the least harmful first. A rule leaves out force, which is added wherever it would help.
 	Fixes []Fix
+	// AtStake lists the volumes that are destroyed once what the cause holds has gone, by whichever fix.
+	AtStake []Ref
 	// CertainUntilStale says that the Confidence is lower only because changes are being missed.
 	CertainUntilStale bool
 

@@ -37,6 +37,8 @@ type FinalizerEntry struct {
 	Guard bool `yaml:"guard"`
 	// DestroysData says that letting the cleanup run is the destructive choice.
 	DestroysData bool `yaml:"destroysData"`
+	// Destroys names what else the cleanup takes away for good, as in "the load balancer".
+	Destroys string `yaml:"destroys"`
 	// Unconfirmed says that Cleanup was not checked against the project's source.
 	Unconfirmed bool `yaml:"unconfirmed"`
 }

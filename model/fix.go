@@ -41,6 +41,7 @@ const (
 	FixSkipHook          FixID = "skip-hook"
 	FixSkipDrain         FixID = "skip-drain"
 	FixSkipDetach        FixID = "skip-detach"
+	FixWake              FixID = "wake"
 	FixNoPreserve        FixID = "no-preserve"
 	FixDelete            FixID = "delete"
 	FixForce             FixID = "force"
@@ -52,9 +53,9 @@ func (id FixID) Restores() bool { return id == FixStart || id == FixRestart || i
 // Level is the least confirmation that the fix needs. Its forecast may call for more.
 func (id FixID) Level() Level {
 	switch id {
-	case FixOutOfService, FixDisableConversion, FixSkipHook, FixSkipDrain, FixSkipDetach:
+	case FixOutOfService, FixDisableConversion, FixSkipHook, FixSkipDrain, FixSkipDetach, FixNoPreserve:
 		return Harmful
-	case FixFailOpen, FixDeleteWebhook, FixDeleteAPIService, FixStopUser, FixNoPreserve, FixRemoveParent:
+	case FixFailOpen, FixDeleteWebhook, FixDeleteAPIService, FixStopUser, FixRemoveParent:
 		return Wide
 	default:
 		return Ordinary

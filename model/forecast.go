@@ -88,6 +88,15 @@ func (f Forecast) Doomed() []*Object {
 	return doomed
 }
 
+// Carriers returns the doomed objects here that stand for objects on other clusters.
+func (f Forecast) Carriers() []Ref {
+	carries := map[UID]bool{}
+	for _, effect := range f.Remote {
+		carries[effect.Via] = true
+	}
+	return Refs(Filter(f.Doomed(), func(o *Object) bool { return carries[o.UID] }))
+}
+
 // Change is the state in which a forecast leaves an object, for a rehearsal to feed back.
 type Change struct {
 	Object *Object

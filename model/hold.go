@@ -29,6 +29,8 @@ type Cleanup struct {
 	Done bool
 	// AskController says that only the state of its controller can explain why the Hold is still there.
 	AskController bool
+	// Moving says that its controller has just finished one step, and is about to take the next.
+	Moving bool
 }
 
 // Wait is one reason for a Hold: an object that has to go first, or a Cause.
@@ -91,6 +93,8 @@ type ExplainedHold struct {
 	Name  string
 	Entry FinalizerEntry
 	Waits []Wait
+	// Moving is that of its Cleanup.
+	Moving bool
 }
 
 // WaitsForObjects reports whether another object has to go first.

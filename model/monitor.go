@@ -34,6 +34,8 @@ type Run struct {
 	Entry string
 	// Outcomes has one for each target, and is then closed.
 	Outcomes <-chan Outcome
+	// Err says, once Outcomes is closed, which fault halted the Plan or kept it out of the journal.
+	Err func() error
 }
 
 // Detail is an object in full.

@@ -64,6 +64,9 @@ func (o *Object) Is(kind Kind) bool { return o.Type.Kind == kind.Kind && o.Type.
 // Key names the object.
 func (o *Object) Key() Key { return Key{o.Type.GroupKind(), o.Namespace, o.Name} }
 
+// ID tells the object from all others.
+func (o *Object) ID() ID { return ID{o.UID, o.Name} }
+
 // Ref points at this very object.
 func (o *Object) Ref() Ref {
 	return Ref{o.Type.APIVersion(), o.Type.Kind, o.Namespace, o.Name, o.UID}

@@ -28,7 +28,7 @@ const (
 	ResultGuarded  Result = "guarded"
 	ResultFailed   Result = "failed"
 	ResultTimedOut Result = "timed-out"
-	// ResultStopped means that the user stopped the Plan before this task had finished.
+	// ResultStopped means that the Plan was stopped, by the user or by a fault, before this task had finished.
 	ResultStopped Result = "stopped"
 )
 
@@ -37,6 +37,16 @@ func (r Result) OK() bool {
 	return r == ResultGone || r == ResultHeld || r == ResultChanged || r == ResultUnchanged
 }
 
+// Delivery says how far the last write of a task got, where its Result alone does not.
+type Delivery string
+
+// The deliveries.
+const (
+	DeliveryLanded  Delivery = "landed"
+	DeliveryNotSent Delivery = "not-sent"
+	DeliveryUnknown Delivery = "unknown"
+)
+
 // Outcome is the result for one target.
 type Outcome struct {
 	Ref    Ref    `json:"object"`
@@ -44,6 +54,8 @@ type Outcome struct {
 	Detail string `json:"detail,omitempty"`
 	// Landed names the steps that took effect before a failure.
 	Landed []string `json:"landed,omitempty"`
+	// Delivery is empty for a target that needed no write, and for a write that was refused.
+	Delivery Delivery `json:"delivery,omitempty"`
 }
 
 func (o Outcome) String() string {

@@ -195,11 +195,11 @@ func (p *Plan) Exceeds(confirmed *Plan) bool {
 			return true
 		}
 	}
-	victims := map[UID]bool{}
+	victims := map[ID]bool{}
 	for _, effect := range confirmed.Forecast.Victims() {
-		victims[effect.Ref.UID] = true
+		victims[effect.Ref.ID()] = true
 	}
-	isNew := func(effect Effect) bool { return !victims[effect.Ref.UID] }
+	isNew := func(effect Effect) bool { return !victims[effect.Ref.ID()] }
 	return p.Level > confirmed.Level || slices.ContainsFunc(p.Forecast.Victims(), isNew)
 }
 

@@ -56,6 +56,8 @@ const (
 
 	SpecPaused           Reason = "spec-paused"
 	PausedAnnotation     Reason = "paused-annotation"
+	ReconcilePaused      Reason = "reconcile-paused"
+	NoManagementPolicies Reason = "no-management-policies"
 	HubCleanupNotStarted Reason = "hub-cleanup-not-started"
 	HubCleanupOff        Reason = "hub-cleanup-off"
 
@@ -66,17 +68,20 @@ const (
 	NodeDraining       Reason = "node-draining"
 	VolumesDetaching   Reason = "volumes-detaching"
 
-	NodeNotReady   Reason = "node-not-ready"
-	NodeMissing    Reason = "node-missing"
-	AgentOffline   Reason = "agent-offline"
-	MemberNotReady Reason = "member-not-ready"
+	NodeNotReady               Reason = "node-not-ready"
+	NodeMissing                Reason = "node-missing"
+	AgentOffline               Reason = "agent-offline"
+	MemberNotReady             Reason = "member-not-ready"
+	WorkloadClusterUnreachable Reason = "workload-cluster-unreachable"
 
 	NamespaceMissing         Reason = "namespace-missing"
 	ReferenceMissing         Reason = "reference-missing"
 	WorksAbandoned           Reason = "works-abandoned"
 	AddonAbandoned           Reason = "addon-abandoned"
 	AgentAccessMissing       Reason = "agent-access-missing"
+	AgentRoleMissing         Reason = "agent-role-missing"
 	MemberMissing            Reason = "member-missing"
+	MemberSecretMissing      Reason = "member-secret-missing"
 	PreservedObjectMissing   Reason = "preserved-object-missing"
 	ParentBindingMissing     Reason = "parent-binding-missing"
 	ClusterClassMissing      Reason = "cluster-class-missing"
@@ -99,6 +104,7 @@ const (
 
 	NamespaceGone       Reason = "namespace-gone"
 	ManagedClusterGone  Reason = "managed-cluster-gone"
+	EvictionPending     Reason = "eviction-pending"
 	BindingGone         Reason = "binding-gone"
 	TemplateGone        Reason = "template-gone"
 	TemplateUnused      Reason = "template-unused"
@@ -163,6 +169,8 @@ var reasons = map[Reason]traits{
 
 	SpecPaused:           {class: Paused},
 	PausedAnnotation:     {class: Paused},
+	ReconcilePaused:      {class: Paused},
+	NoManagementPolicies: {class: Paused},
 	HubCleanupNotStarted: {class: Paused},
 	HubCleanupOff:        {class: Paused},
 
@@ -173,17 +181,20 @@ var reasons = map[Reason]traits{
 	NodeDraining:       {class: Hook},
 	VolumesDetaching:   {class: Hook},
 
-	NodeNotReady:   {class: RemoteUnreachable},
-	NodeMissing:    {class: RemoteUnreachable},
-	AgentOffline:   {class: RemoteUnreachable, forcingHelps: true},
-	MemberNotReady: {class: RemoteUnreachable, forcingHelps: true},
+	NodeNotReady:               {class: RemoteUnreachable},
+	NodeMissing:                {class: RemoteUnreachable},
+	AgentOffline:               {class: RemoteUnreachable, forcingHelps: true},
+	MemberNotReady:             {class: RemoteUnreachable, forcingHelps: true},
+	WorkloadClusterUnreachable: {class: RemoteUnreachable},
 
 	NamespaceMissing:         {class: MissingDependency},
 	ReferenceMissing:         {class: MissingDependency, forcingHelps: true},
 	WorksAbandoned:           {class: MissingDependency},
 	AddonAbandoned:           {class: MissingDependency, forcingHelps: true},
 	AgentAccessMissing:       {class: MissingDependency, forcingHelps: true},
+	AgentRoleMissing:         {class: MissingDependency, forcingHelps: true},
 	MemberMissing:            {class: MissingDependency, forcingHelps: true},
+	MemberSecretMissing:      {class: MissingDependency, forcingHelps: true},
 	PreservedObjectMissing:   {class: MissingDependency, forcingHelps: true},
 	ParentBindingMissing:     {class: MissingDependency},
 	ClusterClassMissing:      {class: MissingDependency},
@@ -206,6 +217,7 @@ var reasons = map[Reason]traits{
 
 	NamespaceGone:       {class: LeftBehind},
 	ManagedClusterGone:  {class: LeftBehind},
+	EvictionPending:     {class: LeftBehind},
 	BindingGone:         {class: LeftBehind},
 	TemplateGone:        {class: LeftBehind},
 	TemplateUnused:      {class: LeftBehind},

@@ -11,6 +11,13 @@ import (
 // UID tells an object from a later one of the same name.
 type UID = types.UID
 
+// ID tells objects apart. A UID alone does not: OpenShift gives each ImageStreamTag that of its ImageStream.
+// An object that two API groups serve has one ID.
+type ID struct {
+	UID  UID
+	Name string
+}
+
 // Key names an object. With its name, or name and namespace, left empty it names a scope:
 // all objects of the kind in that namespace, or anywhere.
 type Key struct {
@@ -56,6 +63,9 @@ func RefTo(key Key, version string) Ref {
 func (r Ref) Key() Key {
 	return Key{schema.FromAPIVersionAndKind(r.APIVersion, r.Kind).GroupKind(), r.Namespace, r.Name}
 }
+
+// ID is that of the object that is pointed at.
+func (r Ref) ID() ID { return ID{r.UID, r.Name} }
 
 // Path is namespace/name, or the name alone.
 func (r Ref) Path() string {

@@ -27,6 +27,6 @@ type RemoteEffect struct {
 	Fate    Fate   `json:"fate"`
 	// Via is the object here that stands for it.
 	Via UID `json:"via"`
-	// MayBeKept says that a rule which limbo does not evaluate could keep a deleted object after all.
+	// MayBeKept says that a deleted object could stay after all, by a race or by a rule that limbo cannot read.
 	MayBeKept bool `json:"mayBeKept,omitempty"`
 }

@@ -208,6 +208,17 @@ func (r *Report) Fixable() []*Cause {
 	return append(all, r.Loosened...)
 }
 
+// Reminders returns what holds no deletion and must stay in sight: pending evictions, and loosened guards.
+func (r *Report) Reminders() []*Cause {
+	var reminders []*Cause
+	for i := range r.Orphans {
+		if r.Orphans[i].Reason == EvictionPending {
+			reminders = append(reminders, &r.Orphans[i].Cause)
+		}
+	}
+	return append(reminders, r.Loosened...)
+}
+
 // FactsOf returns the facts about one object.
 func (r *Report) FactsOf(uid UID) []Fact {
 	var facts []Fact

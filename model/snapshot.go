@@ -20,6 +20,8 @@ type Snapshot struct {
 	Namespace string  `json:"namespace,omitempty"`
 	Extent    string  `json:"extent,omitempty"`
 	Types     []*Type `json:"types"`
+	// MinorVersion is the server's.
+	MinorVersion int `json:"minorVersion,omitempty"`
 	// Facets lists those that the Items hold. The first snapshots hold none.
 	Facets []Facet `json:"facets,omitempty"`
 	// Undiscovered holds the error of each group/version that did not answer.
@@ -48,7 +50,9 @@ const (
 	FacetRights Facet = "rights"
 	// FacetReferences is the fields in which one object names or selects another.
 	FacetReferences Facet = "references"
+	// FacetDisposal is the fields that say what a cleanup deletes and what it keeps.
+	FacetDisposal Facet = "disposal"
 )
 
 // Facets lists those that a snapshot keeps now.
-var Facets = []Facet{FacetRights, FacetReferences}
+var Facets = []Facet{FacetRights, FacetReferences, FacetDisposal}

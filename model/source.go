@@ -51,6 +51,8 @@ type Origin struct {
 	ReadOnly bool
 	// Unrecorded lists the facets that a snapshot does not hold.
 	Unrecorded []Facet
+	// Unpreferred lists the kinds that could be read only through another version than the preferred one.
+	Unpreferred []Kind
 }
 
 // Has reports whether the objects have the fields of a facet.
@@ -67,6 +69,8 @@ type Discovery struct {
 	Types []*Type
 	// Failed holds the error of each group/version that did not answer.
 	Failed map[string]string
+	// MinorVersion is 0 where it is not known.
+	MinorVersion int
 }
 
 // Want is a read: of one object, of a type in a namespace, or of a whole type.

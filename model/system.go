@@ -40,6 +40,10 @@ type Profile struct {
 	Refuser func(v View, message string) (Ref, bool)
 	// Awaits finds what any controller that cleans an object up has to wait for.
 	Awaits func(View, *Object) []Wait
+	// Suspects finds what could keep a controller that runs from releasing an object, and cannot be checked by looking.
+	Suspects func(View, *Object) []Evidence
+	// AtStake finds the volumes that are destroyed once a deleting object has gone.
+	AtStake func(View, *Object) []Ref
 	// Loosened finds the guards that a fix has loosened, and that have not been put back.
 	Loosened func(View) []Cause
 }
@@ -84,6 +88,8 @@ type World interface {
 	Current(*Object) *Object
 	// Delete acts as a controller's DELETE does, unless an obstacle would stop it.
 	Delete(*Object, Policy)
+	// EndPod acts as the Pod collector does: it marks a Pod as failed, and deletes it with no grace period.
+	EndPod(*Object)
 	SetOwners(*Object, []Owner)
 	// Revisit has the object looked at again. It ignores nil.
 	Revisit(*Object)

@@ -21,6 +21,7 @@ var (
 	KindAccount    = Kind{Kind: "ServiceAccount"}
 	KindNode       = Kind{Kind: "Node"}
 	KindEvent      = Kind{Kind: "Event"}
+	KindProject    = Kind{Group: "project.openshift.io", Kind: "Project"}
 	KindLease      = Kind{Group: "coordination.k8s.io", Kind: "Lease"}
 	KindCRD        = Kind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 	KindAPIService = Kind{Group: "apiregistration.k8s.io", Kind: "APIService"}

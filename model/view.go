@@ -61,6 +61,8 @@ type View interface {
 	Warnings(*Object) ([]Notice, Presence)
 	Type(Kind) (*Type, Presence)
 	Types() []*Type
+	// MinorVersion is the server's, as in 34 for 1.34. It is 0 where that is not known.
+	MinorVersion() int
 	// Namespaces lists those that hold an object, whether or not the Namespace exists.
 	Namespaces() []string
 	Now() time.Time

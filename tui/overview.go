@@ -30,7 +30,7 @@ func overview() view {
 			for _, cause := range s.report.Causes {
 				rows = append(rows, causeRow(s, cause))
 			}
-			for _, guard := range s.report.Loosened {
+			for _, guard := range s.report.Reminders() {
 				rows = append(rows, guardRow(s, guard))
 			}
 			return rows
@@ -73,7 +73,7 @@ func guardRow(s scene, guard *model.Cause) row {
 		return []narrate.Span{
 			narrate.Strong.Say(guard.Subject.String()),
 			narrate.Plain.Say(narrate.Summary(s.report, guard)),
-			narrate.Warning.Say("loosened"),
+			narrate.Warning.Say(string(guard.Class())),
 		}
 	}
 	return r

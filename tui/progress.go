@@ -51,6 +51,9 @@ func (p *progress) next(a *App) tea.Cmd {
 			if p.outcomes = append(p.outcomes, batch...); len(batch) > 0 {
 				return p.next(a)
 			}
+			if fault := run.Err(); fault != nil {
+				a.fail(fault.Error() + ". " + narrate.Deliveries(p.outcomes))
+			}
 			return p.finish(a)
 		}
 	})

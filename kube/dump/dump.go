@@ -69,7 +69,7 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 		return nil, fmt.Errorf("%s: %w", name, errEmpty)
 	}
 	if snapshot := s.snapshot; snapshot != nil {
-		s.served = model.Discovery{Types: snapshot.Types, Failed: snapshot.Undiscovered}
+		s.served = model.Discovery{Types: snapshot.Types, Failed: snapshot.Undiscovered, MinorVersion: snapshot.MinorVersion}
 		s.now = cmp.Or(options.Now, snapshot.Now)
 		s.origin.Namespace, s.origin.Extent = cmp.Or(snapshot.Extent, snapshot.Namespace, "default"), snapshot.Extent
 		s.origin.Unrecorded = slices.DeleteFunc(slices.Clone(model.Facets), func(facet model.Facet) bool {

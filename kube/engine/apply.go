@@ -46,43 +46,52 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (model.Run, e
 		if err != nil {
 			return model.Run{}, fmt.Errorf("nothing was sent, since the journal could not be written: %w", err)
 		}
-		e.writes.start(func() { e.execute(ctx, p, journal, outcomes) })
-		return model.Run{Entry: journal.ID(), Outcomes: outcomes}, nil
+		var fault error
+		e.writes.start(func() {
+			defer close(outcomes)
+			fault = e.execute(ctx, p, journal, outcomes)
+		})
+		return model.Run{Entry: journal.ID(), Outcomes: outcomes, Err: func() error { return fault }}, nil
 	}
 	close(outcomes)
-	return model.Run{Outcomes: outcomes}, nil
+	return model.Run{Outcomes: outcomes, Err: func() error { return nil }}, nil
 }
 
-func (e *Engine) execute(ctx context.Context, p planned, journal model.JournalWriter, outcomes chan<- model.Outcome) {
+// execute starts no more tasks after a fault: a server that has stopped answering, or a journal that takes no more.
+func (e *Engine) execute(
+	ctx context.Context, p planned, journal model.JournalWriter, outcomes chan<- model.Outcome,
+) error {
 	ctx, cancel := e.whileOpen(ctx)
 	defer cancel()
-	defer close(outcomes)
-	// Each outcome was written, or was reported as not written, so closing has nothing to add.
-	defer func() { _ = journal.Close() }()
-	var group errgroup.Group
+	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
 	for _, task := range p.Tasks {
 		group.Go(func() error {
-			outcome := e.runTask(ctx, p, task)
+			outcome, fault := e.runTask(ctx, p, task)
 			if err := journal.Record(outcome); err != nil {
-				outcome.Detail = phrase.Sentences(outcome.Detail, "(this result is not in the journal: "+err.Error()+")")
+				outcome.Detail = phrase.Sentences(outcome.Detail, "(this result is not in the journal)")
+				fault = fmt.Errorf("the plan was halted, since the journal could not be written: %w", err)
 			}
 			outcomes <- outcome
-			return nil
+			return fault
 		})
 	}
-	_ = group.Wait()
+	fault := group.Wait()
+	if err := journal.Close(); err != nil && fault == nil {
+		return fmt.Errorf("the results may not be in the journal: %w", err)
+	}
+	return fault
 }
 
 // foretell gives a rehearsal's outcomes, which are the forecast's.
 func (p planned) foretell(outcomes chan<- model.Outcome) {
-	effects := map[model.UID]model.Effect{}
+	effects := map[model.ID]model.Effect{}
 	for _, effect := range p.Forecast.Effects {
-		effects[effect.Ref.UID] = effect
+		effects[effect.Ref.ID()] = effect
 	}
 	for _, task := range p.Tasks {
 		outcome := model.Outcome{Ref: task.Ref, Result: model.ResultChanged}
-		switch effect := effects[task.Ref.UID]; effect.Fate {
+		switch effect := effects[task.Ref.ID()]; effect.Fate {
 		case model.FateDeleted, model.FateFinishes:
 			outcome.Result = model.ResultGone
 		case model.FateWaiting:

@@ -14,6 +14,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/index"
 	"github.com/limbo/limbo/model/plan"
+	"github.com/limbo/limbo/model/record"
 )
 
 // Options are the parts that an Engine is made of.
@@ -163,6 +164,9 @@ func (e *Engine) Inspect(ctx context.Context, ref model.Ref) (model.Detail, erro
 	}
 	detail := model.Detail{Body: *body, Conditions: body.Conditions()}
 	detail.Events, detail.EventsErr = e.source.Events(ctx, o)
+	for i := range detail.Events {
+		detail.Events[i].Message = record.Redact(detail.Events[i].Message, body.Hidden)
+	}
 	return detail, nil
 }
 

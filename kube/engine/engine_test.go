@@ -21,6 +21,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/diagnose"
 	"github.com/limbo/limbo/model/plan"
+	"github.com/limbo/limbo/model/record"
 )
 
 var (
@@ -36,9 +37,15 @@ func TestMain(m *testing.M) {
 
 func start(t testing.TB, config *rest.Config) *engine.Engine {
 	t.Helper()
+	return startWith(t, config, journal.Journal{Dir: t.TempDir()})
+}
+
+func startWith(t testing.TB, config *rest.Config, writes model.Journal) *engine.Engine {
+	t.Helper()
 	source, err := live.New(live.Options{
-		Config: config,
-		Origin: model.Origin{Context: "test", Server: config.Host, Namespace: "default"},
+		Config:   config,
+		Recorder: record.Recorder{Annotations: cmd.Systems.Annotations()},
+		Origin:   model.Origin{Context: "test", Server: config.Host, Namespace: "default"},
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -46,7 +53,7 @@ func start(t testing.TB, config *rest.Config) *engine.Engine {
 	e := engine.New(engine.Options{
 		Source:  source,
 		Planner: planner,
-		Journal: journal.Journal{Dir: t.TempDir()},
+		Journal: writes,
 		Clock:   clock.RealClock{},
 	})
 	t.Cleanup(func() { _ = e.Close() })

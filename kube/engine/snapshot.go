@@ -39,7 +39,7 @@ func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Ob
 	snapshot := &model.Snapshot{
 		Kind: model.SnapshotKind, Version: model.SnapshotVersion, Now: v.Now().UTC(), Namespace: e.Origin().Namespace,
 		Types: discovery.Types, Undiscovered: discovery.Failed, Scopes: []model.ReadScope{},
-		Facets:   e.Origin().Recorded(),
+		Facets: e.Origin().Recorded(), MinorVersion: discovery.MinorVersion,
 		Warnings: []model.Notice{}, Items: []json.RawMessage{},
 	}
 	for scope, err := range v.Index().Scopes() {

@@ -18,82 +18,106 @@ const defaultTimeout = time.Minute
 
 // verdict is what came of one step.
 type verdict struct {
-	result model.Result
-	detail string
+	result   model.Result
+	detail   string
+	delivery model.Delivery
+	// silence is the error of a server that has stopped answering.
+	silence error
 }
 
-// runTask takes the steps in order, and reports what really happened.
-func (e *Engine) runTask(ctx context.Context, p planned, task model.Task) model.Outcome {
+// runTask takes the steps in order, and reports what really happened. Its error halts the Plan.
+func (e *Engine) runTask(ctx context.Context, p planned, task model.Task) (model.Outcome, error) {
+	outcome := model.Outcome{Ref: task.Ref}
 	var landed []string
-	var last verdict
+	var fault error
 	for _, step := range task.Steps {
+		var last verdict
 		switch {
-		case ctx.Err() != nil:
-			last = verdict{model.ResultStopped, "stopped before it could " + step.String()}
+		case ctx.Err() != nil || fault != nil:
+			last = verdict{result: model.ResultStopped, detail: "stopped before it could " + step.String()}
+			last.delivery = model.DeliveryNotSent
 		case step.Verb == model.VerbAwait:
 			last = e.await(ctx, step, cmp.Or(p.Intent.Timeout, defaultTimeout))
+			last.delivery = outcome.Delivery
 		default:
 			// A write that has left is seen through, so that its outcome is known.
-			last = e.write(context.WithoutCancel(ctx), step, p.sensitive[step.Ref.UID])
+			last = e.write(context.WithoutCancel(ctx), step, p.censors[step.Ref.ID()])
+		}
+		if last.silence != nil {
+			fault = fmt.Errorf("the plan was halted, since the server stopped answering: %w", last.silence)
+		}
+		outcome.Result, outcome.Detail, outcome.Delivery = last.result, last.detail, last.delivery
+		if last.result == model.ResultGone && step.Ref != task.Ref {
+			outcome.Result, outcome.Detail, outcome.Delivery = model.ResultFailed, step.Ref.String()+" has gone", ""
 		}
 		switch {
-		case last.result == model.ResultGone && step.Ref != task.Ref:
-			return model.Outcome{
-				Ref:    task.Ref,
-				Result: model.ResultFailed,
-				Detail: step.Ref.String() + " has gone",
-				Landed: landed,
-			}
-		case last.result == model.ResultGone:
-			return model.Outcome{Ref: task.Ref, Result: last.result, Detail: last.detail}
-		case !last.result.OK():
-			return model.Outcome{Ref: task.Ref, Result: last.result, Detail: last.detail, Landed: landed}
+		case outcome.Result == model.ResultGone:
+			return outcome, fault
+		case !outcome.Result.OK():
+			outcome.Landed = landed
+			return outcome, fault
 		case step.Verb != model.VerbAwait:
 			landed = append(landed, step.String())
 		}
 	}
-	return model.Outcome{Ref: task.Ref, Result: last.result, Detail: last.detail}
+	return outcome, fault
 }
 
 // write sends a step and reads the object back. The server answers 200 to writes that do
 // nothing and 404 for objects that are there, and an answer can be lost.
-func (e *Engine) write(ctx context.Context, step model.Step, sensitive bool) verdict {
+func (e *Engine) write(ctx context.Context, step model.Step, censor record.Censor) verdict {
 	answer, err := e.source.Write(ctx, step, model.WriteOptions{})
-	lost := errors.Is(err, model.ErrNoAnswer)
+	lost, complaint := errors.Is(err, model.ErrNoAnswer), ""
+	if err != nil {
+		complaint = censor.Refusal(err.Error())
+	}
 	switch {
 	case errors.Is(err, model.ErrReplaced):
-		return verdict{model.ResultReplaced, model.ErrReplaced.Error()}
+		return verdict{result: model.ResultReplaced, detail: model.ErrReplaced.Error()}
 	case err != nil && !lost && !errors.Is(err, model.ErrNotFound):
-		return verdict{model.ResultRefused, record.Refusal(err.Error(), sensitive)}
+		return verdict{result: model.ResultRefused, detail: complaint}
 	}
 	now, readErr := e.readBack(ctx, step.Object)
 	switch {
-	case readErr != nil && err != nil:
-		return verdict{
-			model.ResultFailed, "it is not known whether the write landed: " + record.Refusal(err.Error(), sensitive),
-		}
-	case readErr != nil && answer == nil:
-		return verdict{model.ResultChanged, "accepted, but it could not be read back: " + readErr.Error()}
 	case readErr != nil:
-		now = answer
+		return unread(step, answer, complaint, readErr)
 	case now == nil && step.Verb == model.VerbCreate && err != nil:
-		return verdict{model.ResultFailed, "it was not created: " + record.Refusal(err.Error(), sensitive)}
+		return verdict{result: model.ResultFailed, detail: "it was not created: " + complaint}
 	case now == nil:
-		return verdict{result: model.ResultGone}
+		return verdict{result: model.ResultGone, delivery: model.DeliveryLanded}
 	case err != nil && !lost:
-		return verdict{model.ResultRefused, record.Refusal(err.Error(), sensitive)}
-	}
+		return verdict{result: model.ResultRefused, detail: complaint}
 	// A controller may have acted since the answer, so that is the better witness of the write itself.
-	if !tookEffect(step, *cmp.Or(answer, now)) {
-		if lost {
-			return verdict{
-				model.ResultFailed,
-				"there was no clear answer, and the object shows no change: " + record.Refusal(err.Error(), sensitive),
-			}
-		}
-		return verdict{model.ResultIgnored, "the server accepted the request, and changed nothing"}
+	case tookEffect(step, *cmp.Or(answer, now)):
+		result, detail := stateAfter(step, *now)
+		return verdict{result: result, detail: detail, delivery: model.DeliveryLanded}
+	case lost:
+		// The server may still be at work on it.
+		detail := "there was no clear answer, and the object shows no change: " + complaint
+		return verdict{result: model.ResultFailed, detail: detail, delivery: model.DeliveryUnknown}
 	}
-	return stateAfter(step, *now)
+	return ignored
+}
+
+var ignored = verdict{result: model.ResultIgnored, detail: "the server accepted the request, and changed nothing"}
+
+// unread is the verdict on a write whose object could not be read back, and so may be gone or held.
+func unread(step model.Step, answer *model.Body, complaint string, readErr error) verdict {
+	found := verdict{
+		result:   model.ResultChanged,
+		detail:   "the write landed, but the object could not be read back: " + readErr.Error(),
+		delivery: model.DeliveryLanded,
+	}
+	if complaint != "" {
+		found.result, found.delivery = model.ResultFailed, model.DeliveryUnknown
+		found.detail = "it is not known whether the write landed: " + complaint
+	} else if answer != nil && !tookEffect(step, *answer) {
+		found = ignored
+	}
+	if errors.Is(readErr, model.ErrNoAnswer) {
+		found.silence = readErr
+	}
+	return found
 }
 
 func tookEffect(step model.Step, body model.Body) bool {
@@ -119,16 +143,16 @@ func tookEffect(step model.Step, body model.Body) bool {
 	}
 }
 
-func stateAfter(step model.Step, now model.Body) verdict {
+func stateAfter(step model.Step, now model.Body) (result model.Result, detail string) {
 	switch {
 	case step.Verb == model.VerbCreate:
-		return verdict{model.ResultChanged, "created"}
+		return model.ResultChanged, "created"
 	case step.Verb == model.VerbRestart:
-		return verdict{model.ResultChanged, "restarting"}
+		return model.ResultChanged, "restarting"
 	case step.Verb == model.VerbPatch && step.Field.Removes():
-		return verdict{model.ResultChanged, step.Field.Place() + " removed"}
+		return model.ResultChanged, step.Field.Place() + " removed"
 	case step.Verb == model.VerbPatch:
-		return verdict{model.ResultChanged, step.Field.String()}
+		return model.ResultChanged, step.Field.String()
 	}
 	holds := now.Finalizers()
 	if now.Object.Deleting() && now.Object.Termination.Grace > 0 {
@@ -139,49 +163,8 @@ func stateAfter(step model.Step, now model.Body) verdict {
 	}
 	before := step.Object
 	if step.Verb == model.VerbDelete && before.Deleting() && before.Policy() == step.Policy && step.GraceSeconds == nil {
-		return verdict{
-			model.ResultUnchanged,
-			fmt.Sprintf("this changed nothing: it was already deleting with %s, and is %s", step.Policy, heldBy(holds)),
-		}
+		return model.ResultUnchanged,
+			fmt.Sprintf("this changed nothing: it was already deleting with %s, and is %s", step.Policy, heldBy(holds))
 	}
-	return verdict{model.ResultHeld, heldBy(holds)}
-}
-
-// await watches one object until a controller has acted on it.
-func (e *Engine) await(parent context.Context, step model.Step, timeout time.Duration) verdict {
-	ctx, stop := context.WithCancel(parent)
-	defer stop()
-	expired := e.clock.After(timeout)
-	changed := make(chan struct{}, 1)
-	notify := func(model.Event) {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	}
-	e.reads.start(func() { e.source.Watch(ctx, model.WantOf(step.Object), notify) })
-	for {
-		switch body, err := e.readBack(ctx, step.Object); {
-		case err != nil:
-		case body == nil || body.Object.Deleting() && !step.Object.Deleting():
-			return verdict{model.ResultFailed, step.Ref.String() + " was deleted before it showed " + step.Field.String()}
-		case arrived(step, *body):
-			return verdict{model.ResultChanged, step.Field.String() + " is in force"}
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return verdict{model.ResultStopped, "stopped while it had to " + step.String()}
-		case <-expired:
-			return verdict{
-				model.ResultTimedOut, fmt.Sprintf("after %s it still had to %s, so nothing further was sent", timeout, step),
-			}
-		}
-	}
-}
-
-func arrived(step model.Step, body model.Body) bool {
-	condition := body.Conditions().Get(step.Condition)
-	return patch.Holds(body.JSON, step.Field) &&
-		(step.Condition == "" || condition.True() && condition.ObservedGeneration == body.Object.Generation)
+	return model.ResultHeld, heldBy(holds)
 }

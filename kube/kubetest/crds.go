@@ -58,7 +58,7 @@ spec:
 `, resource.Resource, resource.Group, resource.Version, kind, scope)
 }
 
-func (c *Client) installCRDs(upstream string) {
+func (c *Client) installCRDs(upstream, more string) {
 	c.t.Helper()
 	crds := map[string]*Object{}
 	add := func(manifests string) {
@@ -72,6 +72,7 @@ func (c *Client) installCRDs(upstream string) {
 			add(CRD(apiVersion, kind))
 		}
 	}
+	add(more)
 	if upstream != "" {
 		for _, file := range must(filepath.Glob(filepath.Join(upstream, "*", "*.yaml")))(c.t) {
 			add(string(must(os.ReadFile(file))(c.t)))

@@ -36,11 +36,14 @@ type Options struct {
 	Etcd string
 	// CRDs is a folder of CRD files, which take the place of the minimal ones of the same name.
 	CRDs string
+	// MoreCRDs holds the manifests of others.
+	MoreCRDs string
 	// Bare leaves out the CRDs and kube-controller-manager.
 	Bare bool
 	// Audit logs every request.
 	Audit bool
-	// PodCollector runs the controller that deletes the Pods of a node which is gone or out of service.
+	// PodCollector runs the controller that deletes the Pods of a node which is gone or out of service,
+	// and those of ephemeral volumes and of token Secrets.
 	PodCollector bool
 }
 
@@ -95,15 +98,15 @@ func Start(t T, options Options) *Plane {
 		return p
 	}
 	// The garbage collector takes up to 30 s to notice a new type, so the CRDs go first.
-	p.Client(t).installCRDs(options.CRDs)
+	p.Client(t).installCRDs(options.CRDs, options.MoreCRDs)
 	controllers := "garbagecollector,namespace,pvc-protection,pv-protection,persistentvolume-binder," +
 		"deployment,replicaset,job"
 	if options.PodCollector {
-		controllers += ",podgc"
+		controllers += ",podgc,ephemeral-volume,serviceaccount-token"
 	}
 	manager := p.launch(t, filepath.Join(p.bin, "kube-controller-manager"), "--kubeconfig", p.Kubeconfig,
 		"--secure-port", "0", "--leader-elect=false", "--kube-api-qps", "500", "--kube-api-burst", "500",
-		"--controllers", controllers)
+		"--service-account-private-key-file", p.path("signing.key"), "--controllers", controllers)
 	t.Cleanup(manager.stop)
 	p.Client(t).SettleGC("default")
 	return p
@@ -142,32 +145,19 @@ func (p *Plane) StartAPIServer(t T) {
 	t.Helper()
 	host, port, _ := net.SplitHostPort(p.Address)
 	args := []string{
-		"--etcd-servers",
-		p.etcdURL,
-		"--bind-address",
-		host,
-		"--advertise-address",
-		host,
-		"--secure-port",
-		port,
-		"--endpoint-reconciler-type",
-		"none",
-		"--cert-dir",
-		p.path("certs"),
-		"--token-auth-file",
-		p.path("tokens.csv"),
-		"--authorization-mode",
-		"RBAC",
-		"--disable-admission-plugins",
-		"ServiceAccount",
-		"--service-cluster-ip-range",
-		"10.0.0.0/24",
-		"--service-account-issuer",
-		"https://" + host,
-		"--service-account-key-file",
-		p.path("signing.key"),
-		"--service-account-signing-key-file",
-		p.path("signing.key"),
+		"--etcd-servers", p.etcdURL,
+		"--bind-address", host,
+		"--advertise-address", host,
+		"--secure-port", port,
+		"--endpoint-reconciler-type", "none",
+		"--cert-dir", p.path("certs"),
+		"--token-auth-file", p.path("tokens.csv"),
+		"--authorization-mode", "RBAC",
+		"--disable-admission-plugins", "ServiceAccount",
+		"--service-cluster-ip-range", "10.0.0.0/24",
+		"--service-account-issuer", "https://" + host,
+		"--service-account-key-file", p.path("signing.key"),
+		"--service-account-signing-key-file", p.path("signing.key"),
 		// Without this the server would dial a Service's cluster IP, which is not on this machine.
 		"--enable-aggregator-routing",
 	}

@@ -3,9 +3,7 @@ package kubetest
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,12 +16,14 @@ import (
 // is not run here. Like a controller, it shrugs off a failed request and tries again.
 
 // standIn runs a pass over and over, until t's end.
-func (c *Client) standIn(pass func(context.Context)) {
+func (c *Client) standIn(pass func(context.Context)) { c.standInEvery(200*time.Millisecond, pass) }
+
+func (c *Client) standInEvery(period time.Duration, pass func(context.Context)) {
 	ctx, stop := context.WithCancel(background)
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		wait.UntilWithContext(ctx, pass, 200*time.Millisecond)
+		wait.UntilWithContext(ctx, pass, period)
 	}()
 	c.t.Cleanup(func() { stop(); <-stopped })
 }
@@ -91,99 +91,27 @@ func releaseDeleting(ctx context.Context, objects dynamic.ResourceInterface) {
 	}
 }
 
-// StandInHub cleans up after one ManagedCluster as OCM's registration controller does, wave by wave.
-func (c *Client) StandInHub(cluster string) {
-	clusters, bindings := c.Resource("managedcluster", ""), c.Resource("rolebinding", cluster)
-	plurals := []string{"managedclusteraddons", "manifestworks"}
-	kinds := []dynamic.ResourceInterface{c.Resource(plurals[0], cluster), c.Resource(plurals[1], cluster)}
-	access, said := "open-cluster-management:managedcluster:"+cluster+":work", ""
-	c.standIn(func(ctx context.Context) {
-		if self, err := clusters.Get(ctx, cluster, metav1.GetOptions{}); err != nil || self.GetDeletionTimestamp() == nil {
-			return
-		}
-		_ = bindings.Delete(ctx, access, metav1.DeleteOptions{})
-		for i, kind := range kinds {
-			list, err := kind.List(ctx, metav1.ListOptions{})
-			if err != nil {
-				return
-			}
-			if len(list.Items) == 0 {
-				continue
-			}
-			message := fmt.Sprintf("The resource %s is remaning, the remaining count is %d", plurals[i], len(list.Items))
-			if deleteLowest(ctx, kind, list.Items); message != said {
-				said = message
-				setDeleting(ctx, clusters, cluster, message)
-			}
-			return
-		}
-		merge(ctx, bindings, access, `{"metadata":{"finalizers":null}}`)
-		merge(ctx, clusters, cluster, `{"metadata":{"finalizers":null}}`)
-	})
-}
-
-func deleteLowest(ctx context.Context, kind dynamic.ResourceInterface, objects []Object) {
-	lowest, waves := math.MaxInt, map[int][]string{}
-	for _, o := range objects {
-		priority, _ := strconv.Atoi(o.GetAnnotations()["open-cluster-management.io/cleanup-priority"])
-		lowest, waves[priority] = min(lowest, priority), append(waves[priority], o.GetName())
+// StandInLeader renews a Lease, which it creates, as the leader of an election does.
+func (c *Client) StandInLeader(namespace, name string) {
+	c.t.Helper()
+	c.Create(namespace, `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: `+name+`},
+  spec: {holderIdentity: stand-in, leaseDurationSeconds: 137}}`)
+	leases := c.Resource("lease", namespace)
+	renew := func(ctx context.Context) {
+		merge(ctx, leases, name, fmt.Sprintf(`{"spec":{"renewTime":%q}}`, time.Now().UTC().Format(metav1.RFC3339Micro)))
 	}
-	for _, name := range waves[lowest] {
-		_ = kind.Delete(ctx, name, metav1.DeleteOptions{})
-	}
+	renew(background)
+	c.standInEvery(10*time.Second, renew)
 }
 
-// setDeleting rewrites the second condition, which the cases keep for it.
-func setDeleting(ctx context.Context, clusters dynamic.ResourceInterface, name, message string) {
-	patch := fmt.Sprintf(`[{"op":"replace","path":"/status/conditions/1/message","value":%q}]`, message)
-	_, _ = clusters.Patch(ctx, name, types.JSONPatchType, []byte(patch), metav1.PatchOptions{FieldManager: "stand-in"},
-		"status")
-}
-
-// StandInWorkAgent reports each live ManifestWork of a cluster as applied, at its generation.
-func (c *Client) StandInWorkAgent(cluster string) {
-	works := c.Resource("manifestwork", cluster)
-	now := time.Now().UTC().Format(time.RFC3339)
-	c.standIn(func(ctx context.Context) {
-		for _, work := range items(ctx, works) {
-			if work.GetDeletionTimestamp() == nil {
-				merge(ctx, works, work.GetName(), fmt.Sprintf(`{"status":{"conditions":[
-					{"type":"Applied","status":"True","reason":"Applied","message":"",
-"lastTransitionTime":%q,"observedGeneration":%d}]}}`,
-					now, work.GetGeneration()), "status")
+// StandInProvisioner deletes each volume that has been released, if its reclaim policy says so.
+func (c *Client) StandInProvisioner() {
+	volumes := c.Resource("persistentvolume", "")
+	c.standInEvery(time.Second, func(ctx context.Context) {
+		for _, volume := range items(ctx, volumes) {
+			if Field(&volume, "status.phase") == "Released" && Field(&volume, "spec.persistentVolumeReclaimPolicy") == "Delete" {
+				_ = volumes.Delete(ctx, volume.GetName(), metav1.DeleteOptions{})
 			}
 		}
-	})
-}
-
-// StandInKarmada copies preserve from each policy of a namespace to its bindings, from those
-// to their dependencies, and from each binding to its live Works on one member.
-func (c *Client) StandInKarmada(namespace, member string) {
-	policies, bindings := c.Resource("propagationpolicy", namespace), c.Resource("resourcebinding", namespace)
-	works := c.Resource("work", "karmada-es-"+member)
-	preserves := func(o Object) bool { return Field(&o, "spec.preserveResourcesOnDeletion") == true }
-	c.standIn(func(ctx context.Context) {
-		follow := func(resource dynamic.ResourceInterface, leaders []Object, led func(o, leader Object) bool) {
-			for _, o := range items(ctx, resource) {
-				following, keep := false, false
-				for _, leader := range leaders {
-					if led(o, leader) {
-						following, keep = true, keep || preserves(leader)
-					}
-				}
-				if following && keep != preserves(o) && o.GetDeletionTimestamp() == nil {
-					merge(ctx, resource, o.GetName(), fmt.Sprintf(`{"spec":{"preserveResourcesOnDeletion":%t}}`, keep))
-				}
-			}
-		}
-		follow(bindings, items(ctx, policies), func(o, policy Object) bool {
-			return o.GetAnnotations()["propagationpolicy.karmada.io/name"] == policy.GetName()
-		})
-		follow(bindings, items(ctx, bindings), func(o, parent Object) bool {
-			return o.GetLabels()["resourcebinding.karmada.io/depended-by-"+parent.GetName()] != ""
-		})
-		follow(works, items(ctx, bindings), func(o, binding Object) bool {
-			return o.GetAnnotations()["resourcebinding.karmada.io/name"] == binding.GetName()
-		})
 	})
 }

@@ -1,9 +1,11 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +17,9 @@ import (
 
 // Discover implements model.Source. It returns the types that can be listed and deleted.
 func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
+	minorVersion := make(chan int, 1)
+	go func() { minorVersion <- s.minorVersion(ctx) }()
+
 	var groups []*metav1.APIGroup
 	var lists []*metav1.APIResourceList
 	var failed map[schema.GroupVersion]error
@@ -32,10 +37,11 @@ func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
 		}
 		return nil
 	})
+	minor := <-minorVersion
 	if err != nil && failed == nil {
 		return model.Discovery{}, s.explain(err)
 	}
-	found := model.Discovery{Failed: map[string]string{}}
+	found := model.Discovery{Failed: map[string]string{}, MinorVersion: minor}
 	for groupVersion, reason := range failed {
 		found.Failed[groupVersion.String()] = s.explain(reason).Error()
 		if errors.As(reason, &discovery.StaleGroupVersionError{}) {
@@ -83,4 +89,18 @@ func typesOf(group *metav1.APIGroup, resources map[string][]metav1.APIResource) 
 	// An older server lists a group's resources in no fixed order.
 	slices.SortFunc(types, func(a, b *model.Type) int { return strings.Compare(a.Resource, b.Resource) })
 	return types
+}
+
+// minorVersion is 0 if the server does not say. No rule then counts on how any one version behaves.
+func (s *Source) minorVersion(ctx context.Context) int {
+	minor := 0
+	_ = s.read(ctx, func() error {
+		info, err := s.discovery.ServerVersionWithContext(ctx)
+		if err == nil {
+			// Hosted clusters add a plus sign.
+			minor, _ = strconv.Atoi(strings.TrimSuffix(cmp.Or(info.EmulationMinor, info.Minor), "+"))
+		}
+		return err
+	})
+	return minor
 }

@@ -30,6 +30,8 @@ type gate struct {
 	next                     http.RoundTripper
 	timeout                  time.Duration
 	taken, takenByLaterPages chan struct{}
+	// fetchCredential is nil without a credential plugin.
+	fetchCredential func() error
 	// resume is when requests may go again after a 429, and skew the server's clock less ours.
 	resume, skew atomic.Int64
 }
@@ -62,7 +64,25 @@ func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func isWatch(request *http.Request) bool { return request.URL.Query().Get("watch") == "true" }
 
+// awaitLogin keeps a slow login, or a person at its prompt, from counting as a server that does not answer.
+func (g *gate) awaitLogin(ctx context.Context) error {
+	if g.fetchCredential == nil {
+		return nil
+	}
+	fetched := make(chan error, 1)
+	go func() { fetched <- g.fetchCredential() }()
+	select {
+	case err := <-fetched:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 func (g *gate) pass(request *http.Request) (*http.Response, error) {
+	if err := g.awaitLogin(request.Context()); err != nil {
+		return nil, err
+	}
 	lane := g.taken
 	if request.URL.Query().Has("continue") {
 		lane = g.takenByLaterPages

@@ -48,8 +48,7 @@ type Source struct {
 	logs             rest.Interface
 	previews, writes rest.Interface
 
-	transport http.RoundTripper
-	plugin    io.Closer
+	plugin io.Closer
 }
 
 // New sends nothing to the server.
@@ -60,15 +59,13 @@ func New(options Options) (*Source, error) {
 	config.Timeout, config.QPS, config.WarningHandler = 0, -1, rest.NoWarnings{}
 	noticeSilenceSooner()
 
-	var err error
 	if config.ExecProvider != nil && options.PluginOutput != nil {
-		if s.transport, s.plugin, err = logIn(config, options.PluginOutput); err != nil {
+		if err := s.logIn(config, options.PluginOutput); err != nil {
 			return nil, fmt.Errorf("cannot log in to context %q: %w", s.origin.Context, err)
 		}
-	} else if s.transport, err = rest.TransportFor(config); err != nil {
+	} else if err := s.setTransport(config); err != nil {
 		return nil, err
 	}
-	s.gate.next = s.transport
 	client := func(may permission) *http.Client {
 		if s.origin.ReadOnly {
 			may = mayRead
@@ -85,6 +82,14 @@ func New(options Options) (*Source, error) {
 	s.writes, errs[4] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayWrite))
 	s.logs, errs[5] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayRead))
 	return s, cmp.Or(errs[:]...)
+}
+
+func (s *Source) setTransport(config *rest.Config) (err error) {
+	s.gate.next, err = rest.TransportFor(config)
+	if err == nil && config.ExecProvider != nil {
+		s.gate.fetchCredential, err = credentialFetcher(config)
+	}
+	return err
 }
 
 // noticeSilenceSooner has a dead HTTP/2 connection found in 10 s and not 45. client-go takes
@@ -105,7 +110,7 @@ func (s *Source) Now() time.Time { return s.gate.now() }
 
 // Close drops the connections that are no longer used.
 func (s *Source) Close() error {
-	utilnet.CloseIdleConnectionsFor(s.transport)
+	utilnet.CloseIdleConnectionsFor(s.gate.next)
 	if s.plugin != nil {
 		return s.plugin.Close()
 	}

@@ -1,16 +1,15 @@
 package live
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"sync/atomic"
 	"time"
 
-	// Some kubeconfigs still name an auth provider.
 	_ "k8s.io/client-go/plugin/pkg/client/auth"
 	"k8s.io/client-go/rest"
 )
@@ -18,16 +17,15 @@ import (
 // logIn runs a credential plugin while it can use the terminal, and then cuts it off from it.
 // client-go runs the plugin again when its credential expires, always with the stderr that
 // the process had when the plugin was first set up.
-func logIn(config *rest.Config, later io.Writer) (http.RoundTripper, io.Closer, error) {
+func (s *Source) logIn(config *rest.Config, later io.Writer) error {
 	plugin := *config.ExecProvider
 	config.ExecProvider = &plugin
 	// client-go caches plugins by their settings, so a message of its own gets this one a fresh start.
 	plugin.StdinUnavailableMessage = fmt.Sprintf("the dashboard has had the terminal since %s; "+
 		"use :ctx to log in again", time.Now().Format("15:04:05.000"))
-
 	printed, stderr, err := os.Pipe()
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	terminal := os.Stderr
 	output := &switchable{}
@@ -37,35 +35,34 @@ func logIn(config *rest.Config, later io.Writer) (http.RoundTripper, io.Closer, 
 		_, _ = io.Copy(output, printed)
 	}()
 	os.Stderr = stderr
-	transport, err := rest.TransportFor(config)
+	err = s.setTransport(config)
 	os.Stderr = terminal
 	if err == nil {
-		err = runPlugin(config)
+		err = s.gate.fetchCredential()
 	}
 	if err != nil {
-		return nil, nil, errors.Join(err, stderr.Close())
+		return errors.Join(err, stderr.Close())
 	}
 	// The plugin reads this each time that it is run.
 	plugin.StdinUnavailable = true
 	output.Store(&later)
-	return transport, stderr, nil
+	s.plugin = stderr
+	return nil
 }
 
-// runPlugin has the credential fetched, for a request that is not sent.
-func runPlugin(config *rest.Config) error {
-	transport, err := rest.HTTPWrappersForConfig(config, nowhere{})
-	if err != nil {
-		return err
-	}
-	request, err := http.NewRequestWithContext(context.Background(), http.MethodGet, "/", nil)
-	if err != nil {
-		return err
-	}
-	response, err := transport.RoundTrip(request)
-	if err != nil {
-		return err
-	}
-	return response.Body.Close()
+// credentialFetcher returns a function that runs the plugin, unless its last credential is still good.
+// client-go does so only inside a request, so this makes one that is not sent.
+func credentialFetcher(config *rest.Config) (func() error, error) {
+	unlogged := *config
+	unlogged.WrapTransport = nil
+	transport, err := rest.HTTPWrappersForConfig(&unlogged, nowhere{})
+	return func() error {
+		response, err := transport.RoundTrip(&http.Request{URL: &url.URL{}, Header: http.Header{}})
+		if err != nil {
+			return err
+		}
+		return response.Body.Close()
+	}, err
 }
 
 // nowhere answers a request without sending it.

@@ -13,7 +13,7 @@ func TestLookup(t *testing.T) {
 	for _, want := range []struct{ finalizer, kind, workload string }{
 		{"finalizers.fluxcd.io", "Kustomization", "kustomize-controller"},
 		{"finalizers.fluxcd.io", "HelmRelease", "helm-controller"},
-		{"finalizers.fluxcd.io", "GitRepository", ""},
+		{"finalizers.fluxcd.io", "Receiver", ""},
 		{"resources-finalizer.argocd.argoproj.io/background", "Application", "argocd-application-controller"},
 		{"cephblockpool.ceph.rook.io", "CephBlockPool", "rook-ceph-operator"},
 		{"awsmachine.infrastructure.cluster.x-k8s.io", "AWSMachine", "capa-controller-manager"},

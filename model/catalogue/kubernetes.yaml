@@ -10,12 +10,13 @@
 - {names: [customresourcecleanup.apiextensions.k8s.io], owner: kube-apiserver, outside: true, cleanup: deletes every instance, leak: "the instances stay in etcd, out of reach, and come back if the CRD does", risk: cluster}
 - {names: [kubernetes.io/pvc-protection], <<: *builtin, guard: true, cleanup: waits until no scheduled Pod names the claim, leak: the volume can be reclaimed while a Pod writes to it, risk: data}
 - {names: [kubernetes.io/pv-protection], <<: *builtin, guard: true, cleanup: waits until the volume is no longer bound, leak: its claim is left with no volume, risk: data}
+- {names: [kubernetes.io/pv-controller], <<: *builtin, cleanup: deletes the disk behind an in-tree volume, leak: the disk remains, risk: external, destroysData: true}
 - {names: [kubernetes.io/vac-protection], <<: *builtin, guard: true, cleanup: waits until no volume uses the class, leak: volumes name a class that is gone, risk: low, unconfirmed: true}
 - {names: [batch.kubernetes.io/job-tracking], <<: *builtin, cleanup: counts the Pod in its Job's status, leak: the Job may miscount its Pods, risk: low}
 - {names: [networking.k8s.io/service-cidr-finalizer], <<: *builtin, guard: true, cleanup: waits until no address in the range is in use, leak: Services keep addresses outside any range, risk: cluster, unconfirmed: true}
 - {names: [resource.kubernetes.io/delete-protection], <<: *builtin, guard: true, cleanup: waits until the claim is no longer allocated, leak: a busy device can be allocated twice, risk: cluster, unconfirmed: true}
 - {names: [scheduling.k8s.io/podgroup-protection], <<: *builtin, guard: true, cleanup: waits until no Pod names the group, leak: its Pods are left with no group, risk: low}
-- {names: [service.kubernetes.io/load-balancer-cleanup], owner: the cloud controller manager, outside: true, cleanup: deletes the cloud load balancer, leak: the load balancer and its address remain, risk: external, unconfirmed: true}
+- {names: [service.kubernetes.io/load-balancer-cleanup], owner: the cloud controller manager, outside: true, cleanup: deletes the cloud load balancer, destroys: the load balancer and its address, leak: the load balancer and its address remain, risk: external, unconfirmed: true}
 - {names: [gateway-exists-finalizer.gateway.networking.k8s.io], owner: the Gateway implementation, outside: true, guard: true, cleanup: waits until no Gateway uses the class, leak: Gateways are left with no class, risk: cluster, unconfirmed: true}
 
 - names: [external-provisioner.volume.kubernetes.io/finalizer]

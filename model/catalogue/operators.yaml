@@ -6,6 +6,7 @@
 - {names: [argocd.argoproj.io/hook-finalizer], <<: *argo, outside: true, cleanup: keeps a hook until its result has been read, leak: the sync never learns the result, risk: low, unconfirmed: true}
 - {names: [finalizers.fluxcd.io], kinds: [Kustomization], owner: Flux, workload: kustomize-controller, cleanup: "prunes what was applied, unless the Kustomization is suspended or says not to", leak: what was applied remains, risk: cluster, destroysData: true}
 - {names: [finalizers.fluxcd.io], kinds: [HelmRelease], owner: Flux, workload: helm-controller, cleanup: "uninstalls the release, unless it is suspended", leak: the release remains installed, risk: cluster, destroysData: true}
+- {names: [finalizers.fluxcd.io], kinds: [GitRepository, OCIRepository, HelmRepository, HelmChart, Bucket], owner: Flux, workload: source-controller, cleanup: removes its cached artifacts, leak: those artifacts remain, risk: low}
 
 - {names: [acme.cert-manager.io/finalizer, finalizer.acme.cert-manager.io], owner: cert-manager, workload: cert-manager, cleanup: undoes what the solver set up, leak: a DNS-01 record may remain, risk: low}
 - {names: [finalizer.keda.sh], owner: KEDA, workload: keda-operator, cleanup: stops scaling and may restore the replica count, leak: "the target stays at its present size, even zero", risk: low}
@@ -20,6 +21,7 @@
 - {names: [knativeservings.operator.knative.dev, knativeeventings.operator.knative.dev], owner: the Knative operator, workload: knative-operator, cleanup: uninstalls the component, leak: its cluster-scoped objects remain, risk: cluster, unconfirmed: true}
 - {names: [istio-finalizer.install.istio.io], owner: the Istio operator, cleanup: uninstalls the mesh, leak: the mesh remains installed, risk: cluster}
 - {names: [tigera.io/operator-cleanup], owner: the Tigera operator, workload: tigera-operator, cleanup: waits for Calico to be torn down, leak: networking goes in the wrong order, risk: cluster}
+- {names: ["operator.tigera.io/*-controller"], owner: the Tigera operator, workload: tigera-operator, guard: true, cleanup: keeps the CNI until the Pods of that component have gone, leak: those Pods can no longer finish terminating, risk: cluster}
 - {names: [tigera.io/cni-protector], owner: the Tigera operator, workload: tigera-operator, guard: true, cleanup: keeps the CNI plugin's RBAC while Pods need it, leak: Pods can no longer finish terminating, risk: cluster}
 - {names: [kubevirt.io/foregroundDeleteVirtualMachine, foregroundDeleteVirtualMachine], <<: &kubevirt {owner: KubeVirt, workload: virt-controller, unconfirmed: true}, cleanup: waits for the guest's Pod to end, leak: two guests may write to one disk, risk: data}
 - {names: [kubevirt.io/virtualMachineControllerFinalize], <<: *kubevirt, cleanup: waits for the running instance, leak: the guest may run on unrecorded, risk: cluster}
@@ -31,6 +33,9 @@
 - {names: [percona.com/delete-pxc-pods-in-order], <<: &percona {owner: the Percona XtraDB operator, workload: percona-xtradb-cluster-operator}, cleanup: stops the members one by one, leak: the database does not shut down cleanly, risk: data}
 - {names: [percona.com/delete-pxc-pvc, percona.com/delete-proxysql-pvc], <<: *percona, cleanup: deletes the database's claims, leak: the claims remain, risk: cluster, destroysData: true}
 - {names: [percona.com/delete-backup], kinds: [PerconaXtraDBClusterBackup], <<: *percona, cleanup: deletes the stored backup, leak: the backup remains in its bucket, risk: external, destroysData: true, unconfirmed: true}
+- {names: [database.k8s.mariadb.com/finalizer, user.k8s.mariadb.com/finalizer, grant.k8s.mariadb.com/finalizer], owner: mariadb-operator, workload: mariadb-operator, cleanup: "drops it in MariaDB, unless spec.cleanupPolicy is Skip", leak: it remains in MariaDB, risk: external, destroysData: true}
+- {names: [restores.velero.io/external-resources-finalizer], <<: &velero {owner: Velero, workload: velero}, cleanup: "deletes the Restore's files in object storage, and nothing that was restored", leak: those files remain, risk: external}
+- {names: [velero.io/data-upload-download-finalizer, velero.io/pod-volume-finalizer], <<: *velero, workload: node-agent, namespace: velero, outside: true, cleanup: cancels the transfer and clears what was made for it, leak: the transfer's Pods and claims remain, risk: cluster}
 - {names: [strimzi.io/topic-operator], owner: Strimzi's Topic Operator, workload: entity-operator, cleanup: "deletes the topic, and never ends if the brokers forbid that", leak: the topic remains in Kafka, risk: external, destroysData: true}
 - {names: [opentelemetrycollector.opentelemetry.io/finalizer], owner: the OpenTelemetry operator, cleanup: deletes the collector's cluster RBAC, leak: that RBAC remains, risk: low, unconfirmed: true}
 - {names: ["*.finalizers.elasticsearch.k8s.elastic.co"], owner: an early release of ECK, cleanup: mostly frees the operator's own memory, leak: little remains, risk: low}

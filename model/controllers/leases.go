@@ -32,12 +32,16 @@ func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
 	if spec.RenewTime.IsZero() {
 		return model.Cause{}, false
 	}
-	if v.Past(spec.RenewTime.Add(time.Duration(spec.LeaseDurationSeconds)*time.Second + leaseSlack)) {
+	expired := v.Past(spec.RenewTime.Add(time.Duration(spec.LeaseDurationSeconds)*time.Second + leaseSlack))
+	// A holder that stops in good order gives the Lease up in this way.
+	released := spec.HolderIdentity == "" && spec.LeaseDurationSeconds == 1
+	if expired || released {
+		witness := evidence.Lease{Lease: lease.Ref(), Renewed: spec.RenewTime, JustReleased: !expired}
 		return model.Cause{
 			Reason:     model.LeaseExpired,
 			Subject:    lease.Ref(),
 			Confidence: model.Certain,
-			Evidence:   []model.Evidence{evidence.Lease{Lease: lease.Ref(), Renewed: spec.RenewTime}},
+			Evidence:   []model.Evidence{witness},
 			Fixes:      []model.Fix{model.Advice(model.FixRestore, model.Describe, lease.Ref())},
 		}, true
 	}
@@ -124,7 +128,11 @@ func (s search) byLease(v model.View) (model.Cause, bool) {
 // preferLease gives the catalogue's Lease the last word: Pods can be ready and idle, and the leader
 // can run elsewhere.
 func preferLease(byWorkload, byLease model.Cause) model.Cause {
+	lease, _ := evidence.First[evidence.Lease](&byLease)
 	switch {
+	case lease.JustReleased:
+		// A ready Pod is about to take over.
+		return byWorkload
 	case byLease.Confidence != model.Certain || byLease.Class() == byWorkload.Class():
 		return byWorkload
 	case byWorkload.Class() == model.ControllerDown:

@@ -138,9 +138,10 @@ func (s search) byName(v model.View) []candidate {
 			if lease := leaseOf[workload]; lease != nil {
 				c.add(enough, evidence.HoldsLease, lease.Ref().Path())
 			}
-			// A known owner that matched nothing is not to be guessed from a word.
 			if c.score > 0 || s.entry.Workload == "" && !s.entry.Outside {
 				s.matchWords(&c)
+			} else if !s.entry.Outside {
+				s.matchRenamed(&c)
 			}
 			if c.score >= enough {
 				fitting = append(fitting, c)
@@ -213,5 +214,23 @@ func (s search) matchWords(c *candidate) {
 			c.add(weak, evidence.WordInNamespace, word)
 			return
 		}
+	}
+}
+
+// matchRenamed finds a catalogued controller that its installer has named otherwise. Either its name and labels
+// have all the words of the catalogue's name, or its name ends in a word of the project and the same role.
+func (s search) matchRenamed(c *candidate) {
+	wanted, words := naming.Words(s.entry.Workload), naming.Words(c.workload.Name)
+	if len(wanted) < 2 || len(words) < 2 || words[len(words)-1] != wanted[len(wanted)-1] {
+		return
+	}
+	beforeRole := words[len(words)-2]
+	known := slices.Concat(words, naming.Words(c.workload.Labels.Get("app.kubernetes.io/part-of")))
+	hasAll := !slices.ContainsFunc(wanted, func(word string) bool { return !slices.Contains(known, word) })
+	switch {
+	case hasAll && beforeRole == wanted[len(wanted)-2]:
+		c.add(enough, evidence.CatalogueName, s.entry.Workload)
+	case slices.Contains(s.words.terms, beforeRole) && roleWords[words[len(words)-1]] && !fieldWords[beforeRole]:
+		c.add(enough, evidence.WordInName, beforeRole)
 	}
 }

@@ -61,9 +61,11 @@ func TestRightsFindTheOwner(t *testing.T) {
 		{Name: "a wildcard alone", Manifests: []string{nameless, installed("oven-operator", allRights, 0)}, Want: unknown},
 		{Name: "words without rights", Manifests: []string{nameless, installed("kiln-operator", "", 0)}, Want: unknown},
 		{
-			Name:      "down, beside its own console",
-			Manifests: []string{nameless, installed("kiln-operator", typeRights, 0), installed("kiln-operator-ui", typeRights, 1)},
-			Want:      []string{"likely scaled-to-zero Deployment sys/kiln-operator: start force"},
+			Name: "down, beside its own console",
+			Manifests: []string{
+				nameless, installed("kiln-operator", typeRights, 0), installed("kiln-operator-ui", typeRights, 1),
+			},
+			Want: []string{"likely scaled-to-zero Deployment sys/kiln-operator: start force"},
 		},
 		{
 			Name:      "gone, and another project uses its type",

@@ -71,7 +71,7 @@ func (g *graph) overdueEnds() []*model.Deletion {
 		}
 		stalled := false
 		for i, hold := range d.Holds {
-			if reachesEnd[d] && !g.endsChain(hold) {
+			if reachesEnd[d] && !g.endsChain(hold) || hold.Moving && !g.hasCause(hold) {
 				continue
 			}
 			if !g.hasCause(hold) {

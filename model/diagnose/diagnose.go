@@ -75,7 +75,7 @@ func (g *graph) addObjects(refs []model.Ref) (live []*model.Object) {
 		case presence == model.Absent || o != nil && o.UID != ref.UID:
 			g.r.Gone = append(g.r.Gone, ref)
 		case o != nil && o.Deleting():
-			g.add(o)
+			g.add(read.Original(g.v, o))
 		case o != nil:
 			live = append(live, o)
 			g.addClusterOf(o)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/disposal"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rootcause"
@@ -62,8 +63,60 @@ func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) mode
 			read.Doubt(wait.Cause, doubts)
 		}
 	}
+	if slices.ContainsFunc(obstacles, refusesEveryTry) {
+		explained.Waits = slices.DeleteFunc(explained.Waits, onlyGuesses)
+	}
 	explained.Waits = identify(append(explained.Waits, model.Because(obstacles...)...))
+	explained.Moving = cleanup.Moving
+	if o.Deleting() && slices.ContainsFunc(explained.Waits, func(wait model.Wait) bool { return wait.Cause != nil }) {
+		v.Optionally(func() {
+			d.noteStakes(v, o, &explained)
+			d.noteSuspects(v, o, explained.Waits)
+		})
+	}
 	return explained
+}
+
+func refusesEveryTry(obstacle model.Cause) bool {
+	return obstacle.Class() == model.Webhook && obstacle.Blocks()
+}
+
+// onlyGuesses is true of a cause that rests on nothing but the Hold still being there.
+func onlyGuesses(wait model.Wait) bool {
+	guesses := []model.Reason{model.LeaseRenewed, model.PreservedObjectMissing}
+	return wait.Cause != nil && slices.Contains(guesses, wait.Cause.Reason)
+}
+
+// noteSuspects adds what else may be behind a cause that is only a guess.
+func (d *Diagnoser) noteSuspects(v model.View, o *model.Object, waits []model.Wait) {
+	for _, wait := range waits {
+		if !onlyGuesses(wait) && (wait.Cause == nil || wait.Cause.Reason != model.PodsReady) {
+			continue
+		}
+		for _, system := range d.Systems {
+			if suspects := system.Profile().Suspects; suspects != nil {
+				wait.Cause.Evidence = slices.Concat(wait.Cause.Evidence, suspects(v, o))
+			}
+		}
+	}
+}
+
+// noteStakes records what is lost when a Hold ends, for its fixes to tell of.
+func (d *Diagnoser) noteStakes(v model.View, o *model.Object, hold *model.ExplainedHold) {
+	if choice, _ := disposal.Of(v, o); choice.Said() && disposal.MayAct(hold.Finalizer, hold.Entry) {
+		hold.Entry.DestroysData = !choice.Keeps() && (hold.Entry.DestroysData || hold.Entry.Destroys == "")
+	}
+	var volumes []model.Ref
+	for _, system := range d.Systems {
+		if atStake := system.Profile().AtStake; atStake != nil {
+			volumes = append(volumes, atStake(v, o)...)
+		}
+	}
+	for _, wait := range hold.Waits {
+		if wait.Cause != nil {
+			wait.Cause.AtStake = volumes
+		}
+	}
 }
 
 // askController returns the state of a Hold's controller, where that adds to what is known.
@@ -78,7 +131,7 @@ func (d *Diagnoser) askController(
 			return nil
 		}
 		for _, obstacle := range obstacles {
-			if obstacle.Class() == model.Webhook && obstacle.Blocks() {
+			if refusesEveryTry(obstacle) {
 				cause.Evidence = append(slices.Clip(cause.Evidence), evidence.RefusedBy{Configuration: obstacle.Subject})
 			}
 		}

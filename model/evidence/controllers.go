@@ -68,6 +68,8 @@ type Lease struct {
 	piece
 	Lease   model.Ref
 	Renewed time.Time
+	// JustReleased says that its holder has given it up, too recently for it to have expired.
+	JustReleased bool
 }
 
 // NamespaceDeleting names a namespace in which a controller lives, or may have lived.

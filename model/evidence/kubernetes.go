@@ -93,3 +93,18 @@ type Budget struct {
 	Node             string
 	Healthy, Desired int
 }
+
+// CollectorStalls says that the server may be one whose garbage collector stops while a type cannot be listed.
+type CollectorStalls struct{ piece }
+
+// AwaitsFinalPhase is a Job that keeps its finalizer on a Pod until the Pod's phase is final.
+type AwaitsFinalPhase struct {
+	piece
+	Job model.Ref
+}
+
+// UntestedWebhook is one that a request has to pass, and whose health shows nowhere in the cluster.
+type UntestedWebhook struct {
+	piece
+	Webhook string
+}

@@ -7,11 +7,21 @@ import (
 	"github.com/limbo/limbo/model/pairs"
 )
 
-// OnSpoke lists what the agent of a ManifestWork still sees on its cluster.
+// OnSpoke lists what the agent of a ManifestWork last saw on its cluster.
 type OnSpoke struct {
 	piece
 	Work    model.Ref
 	Objects []string
+	// Acknowledged is when the agent said that it had seen the deletion.
+	Acknowledged time.Time
+}
+
+// Eviction is what OCM's agent will delete, since a work is missing from the hub.
+type Eviction struct {
+	piece
+	Work    string
+	Objects []string
+	At      time.Time
 }
 
 // TurnedUnknown says that a ManagedCluster lost touch only after its deletion began.

@@ -27,7 +27,7 @@ func (w *world) settle() {
 
 func (w *world) react(o *model.Object) {
 	for _, system := range w.diagnoser.Systems {
-		if s := w.states[o.UID]; s != nil {
+		if s := w.states[o.ID()]; s != nil {
 			system.React(w, s.Object, s.Gone)
 		} else {
 			system.React(w, o, false)
@@ -70,7 +70,7 @@ func (w *world) cleanUp(o *model.Object, picked func(model.Hold) bool) {
 
 // justBecameDue reports whether an object's deletion began in this forecast, or its grace period may have ended.
 func (w *world) justBecameDue(o *model.Object) bool {
-	s := w.states[o.UID]
+	s := w.states[o.ID()]
 	return s != nil && (!s.before.Deleting() || s.before.Termination.Grace > 0)
 }
 

@@ -27,9 +27,9 @@ func Run(
 	unblocked ...Unblocked,
 ) (model.Forecast, []model.Change) {
 	w := &world{
-		overlay:   overlay{View: v, states: map[model.UID]*state{}, memos: map[string]any{}},
+		overlay:   overlay{View: v, states: map[model.ID]*state{}, memos: map[string]any{}},
 		diagnoser: diagnoser,
-		isDue:     map[model.UID]bool{},
+		isDue:     map[model.ID]bool{},
 	}
 	var changes []model.Change
 	for _, step := range steps {
@@ -44,17 +44,17 @@ func Run(
 	}
 	w.settle()
 
-	atRest := map[model.UID]model.Effect{}
+	atRest := map[model.ID]model.Effect{}
 	for _, s := range w.order {
 		changes = append(changes, s.Change)
-		atRest[s.before.UID] = w.effect(s)
+		atRest[s.before.ID()] = w.effect(s)
 	}
 	w.release(unblocked)
 	w.finishWhatBegan()
 
 	forecast := model.Forecast{Effects: []model.Effect{}}
 	for _, s := range w.order {
-		if effect := overall(s, atRest[s.before.UID], w.effect(s)); effect.Fate != "" {
+		if effect := overall(s, atRest[s.before.ID()], w.effect(s)); effect.Fate != "" {
 			forecast.Effects = append(forecast.Effects, effect)
 		}
 		if s.racing {
@@ -101,7 +101,7 @@ func overall(s *state, atRest, eventual model.Effect) model.Effect {
 }
 
 func (w *world) apply(step model.Step) {
-	o := w.Current(step.Object)
+	o := w.Current(read.Original(w, step.Object))
 	if o == nil {
 		return
 	}

@@ -14,7 +14,7 @@ import (
 // in it, so whatever matches a query matched it before, but for being deleted.
 type overlay struct {
 	model.View
-	states map[model.UID]*state
+	states map[model.ID]*state
 	// order lists the states as they were first touched.
 	order []*state
 	memos map[string]any
@@ -26,6 +26,8 @@ type state struct {
 	model.Change
 	via              model.UID
 	stranded, racing bool
+	// ended says that a Pod was marked as failed.
+	ended bool
 	// target says that a step deletes or finalizes it; awaited, that such a deletion waits for it.
 	target, awaited bool
 }
@@ -38,7 +40,7 @@ func (s *state) setsFinalizers() bool {
 
 // Current implements model.World.
 func (ov *overlay) Current(o *model.Object) *model.Object {
-	switch s := ov.states[o.UID]; {
+	switch s := ov.states[o.ID()]; {
 	case s == nil:
 		return o
 	case s.Gone:
@@ -82,7 +84,7 @@ func (ov *overlay) List(q model.Query) ([]*model.Object, model.Presence) {
 
 func (ov *overlay) Body(o *model.Object, into any) model.Presence {
 	presence := ov.View.Body(o, into)
-	s := ov.states[o.UID]
+	s := ov.states[o.ID()]
 	if s == nil || len(s.Fields) == 0 {
 		return presence
 	}

@@ -16,7 +16,7 @@ type world struct {
 	diagnoser *diagnose.Diagnoser
 	// due holds the objects for the next round, each once.
 	due    []*model.Object
-	isDue  map[model.UID]bool
+	isDue  map[model.ID]bool
 	acting model.UID
 	// eventually assumes that every obstacle is mended in the end.
 	eventually bool
@@ -24,19 +24,19 @@ type world struct {
 
 // Revisit implements model.World.
 func (w *world) Revisit(o *model.Object) {
-	if o != nil && !w.isDue[o.UID] {
-		w.isDue[o.UID] = true
+	if o != nil && !w.isDue[o.ID()] {
+		w.isDue[o.ID()] = true
 		w.due = append(w.due, o)
 	}
 }
 
 func (w *world) touch(o *model.Object) *state {
-	if w.states[o.UID] == nil {
+	if w.states[o.ID()] == nil {
 		s := &state{before: o, Change: model.Change{Object: o}, via: w.acting}
-		w.states[o.UID] = s
+		w.states[o.ID()] = s
 		w.order = append(w.order, s)
 	}
-	return w.states[o.UID]
+	return w.states[o.ID()]
 }
 
 // change edits a copy of an object, and removes it if it is deleting and nothing holds it.
@@ -59,6 +59,20 @@ func (w *world) Delete(o *model.Object, policy model.Policy) {
 	}
 	if len(w.obstacles(o, model.Hold{})) == 0 {
 		w.request(o, policy, nil)
+	}
+}
+
+// EndPod implements model.World.
+func (w *world) EndPod(pod *model.Object) {
+	if pod = w.Current(pod); pod == nil {
+		return
+	}
+	if body := read.Pod.Assumed(w, pod); !body.Ended() && !w.touch(pod).ended {
+		w.touch(pod).ended = true
+		w.set(pod, model.NewField("Failed", "status", "phase"))
+	}
+	if pod = w.Current(pod); pod != nil && (!pod.Deleting() || pod.Termination.Grace > 0) {
+		w.request(pod, pod.Policy(), new(int64(0)))
 	}
 }
 
@@ -102,7 +116,7 @@ func (w *world) grace(o *model.Object, asked *int64) time.Duration {
 	}
 	pod := read.Pod.Assumed(w, o)
 	switch {
-	case pod.Spec.NodeName == "" || pod.Status.Phase == "Succeeded" || pod.Status.Phase == "Failed":
+	case pod.Spec.NodeName == "" || pod.Ended():
 		return 0
 	case asked != nil:
 		return time.Duration(*asked) * time.Second
@@ -162,7 +176,7 @@ func withPair(list pairs.List, key string, field model.Field) pairs.List {
 // SetOwners implements model.World.
 func (w *world) SetOwners(o *model.Object, owners []model.Owner) {
 	for _, former := range o.Owners {
-		w.Revisit(read.Lookup(w, former.Key().Kind, o.Namespace, former.Name))
+		w.Revisit(read.Lookup(w, read.OwnerKind(w, former), o.Namespace, former.Name))
 	}
 	w.change(o, func(o *model.Object) { o.Owners = owners })
 }

@@ -3,6 +3,7 @@ package index
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -14,17 +15,18 @@ func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matte
 	c := ix.scopes[scope]
 	switch event.Op {
 	case model.Listing:
-		c.unconfirmed = map[model.UID]*model.Object{}
+		c.unconfirmed = map[model.ID]*model.Object{}
 		for _, o := range ix.objects.within(scope) {
-			c.unconfirmed[o.UID] = o
+			c.unconfirmed[o.ID()] = o
 		}
 		if scope.Kind == model.KindEvent {
 			c.unconfirmedNotices = ix.notices.within(scope)
 		}
 	case model.Put:
 		ix.objects.expect(event.Objects)
+		ix.noteVersion(event.Objects)
 		for _, o := range event.Objects {
-			delete(c.unconfirmed, o.UID)
+			delete(c.unconfirmed, o.ID())
 			old := ix.objects.get(o.Key())
 			matters = matters || ix.putMatters(old, o)
 			ix.replace(old, o, now)
@@ -68,7 +70,7 @@ func (ix *Index) putMatters(old, o *model.Object) bool {
 	if old == nil {
 		return ix.objects.population[o.Namespace] == 0 || ix.interest.concerns(o)
 	}
-	if ix.bodies[old.UID] != nil {
+	if ix.bodies[old.Key()] != nil {
 		return true
 	}
 	// Most new versions, such as a renewed Lease, have the same record.
@@ -118,7 +120,7 @@ func (ix *Index) Remove(o *model.Object, now time.Time) {
 
 func (ix *Index) drop(o *model.Object) {
 	ix.objects.remove(o)
-	delete(ix.bodies, o.UID)
+	delete(ix.bodies, o.Key())
 }
 
 // forget drops a scope's objects, which have not been seen to go, unless another scope covers them.
@@ -127,5 +129,19 @@ func (ix *Index) forget(scope model.Key) {
 		if narrower := ix.scopes[model.Key{Kind: scope.Kind, Namespace: o.Namespace}]; narrower == nil || !narrower.synced {
 			ix.drop(o)
 		}
+	}
+}
+
+// noteVersion remembers a kind that is read through another version than the preferred one.
+func (ix *Index) noteVersion(page []*model.Object) {
+	if len(page) == 0 || len(page[0].Type.Versions) < 2 {
+		return
+	}
+	t := page[0].Type
+	isKind := func(kind model.Kind) bool { return kind == t.GroupKind() }
+	// Reports share the list, so it is replaced and not changed.
+	ix.origin.Unpreferred = slices.DeleteFunc(slices.Clone(ix.origin.Unpreferred), isKind)
+	if t.Version != t.Versions[0] {
+		ix.origin.Unpreferred = append(ix.origin.Unpreferred, t.GroupKind())
 	}
 }

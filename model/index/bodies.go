@@ -43,10 +43,10 @@ func (b *body) decode(into any) {
 
 // BeginFetch notes that the object's body is being fetched, and reports whether that is news.
 func (ix *Index) BeginFetch(o *model.Object) bool {
-	if ix.bodies[o.UID] == nil {
-		ix.bodies[o.UID] = &body{}
+	if ix.bodies[o.Key()] == nil {
+		ix.bodies[o.Key()] = &body{}
 	}
-	b := ix.bodies[o.UID]
+	b := ix.bodies[o.Key()]
 	started := !b.fetching
 	b.fetching = true
 	return started
@@ -59,16 +59,16 @@ func (ix *Index) EndFetch(
 	err error,
 	now time.Time,
 ) (missing []*model.Object) {
-	byUID := make(map[model.UID]model.Body, len(bodies))
+	byID := make(map[model.ID]model.Body, len(bodies))
 	for _, fetched := range bodies {
-		byUID[fetched.Object.UID] = fetched
+		byID[fetched.Object.ID()] = fetched
 	}
 	for _, o := range asked {
-		b := ix.bodies[o.UID]
+		b := ix.bodies[o.Key()]
 		if b == nil {
 			continue
 		}
-		fetched, found := byUID[o.UID]
+		fetched, found := byID[o.ID()]
 		switch {
 		case found:
 			*b = body{Body: fetched, asked: o.ResourceVersion, decoded: map[reflect.Type]reflect.Value{}}
@@ -86,14 +86,14 @@ func (ix *Index) EndFetch(
 // Raw returns an object's whole body. One that is being refreshed is still given, so that
 // a row does not flicker each time its object changes.
 func (v *View) Raw(o *model.Object) (model.Body, model.Presence) {
-	stored := v.ix.objects.byUID[o.UID]
-	if stored == nil {
+	stored := v.ix.objects.get(o.Key())
+	if stored == nil || stored.UID != o.UID {
 		return model.Body{}, model.Absent
 	}
-	b := v.ix.bodies[o.UID]
+	b := v.ix.bodies[o.Key()]
 	retry := b != nil && b.err != nil && !errors.Is(b.err, model.ErrForbidden) && v.due(b.retryAt, v.now)
 	if b == nil || b.fetching || retry || !b.current(stored) {
-		v.bodies[o.UID] = stored
+		v.bodies[o.Key()] = stored
 	}
 	switch {
 	case b != nil && b.JSON != nil:
@@ -111,7 +111,7 @@ func (v *View) Raw(o *model.Object) (model.Body, model.Presence) {
 func (v *View) Body(o *model.Object, into any) model.Presence {
 	_, presence := v.Raw(o)
 	if presence == model.Found {
-		v.ix.bodies[o.UID].decode(into)
+		v.ix.bodies[o.Key()].decode(into)
 	}
 	return presence
 }
@@ -119,9 +119,9 @@ func (v *View) Body(o *model.Object, into any) model.Presence {
 // Evict drops the bodies that no rule reads any more, so that their changes stop mattering.
 // A body that has changed and that the view did not ask for again is one of those.
 func (v *View) Evict() {
-	for uid, b := range v.ix.bodies {
-		if o := v.ix.objects.byUID[uid]; o != nil && !b.fetching && !b.current(o) && v.bodies[uid] == nil {
-			delete(v.ix.bodies, uid)
+	for key, b := range v.ix.bodies {
+		if o := v.ix.objects.get(key); o != nil && !b.fetching && !b.current(o) && v.bodies[key] == nil {
+			delete(v.ix.bodies, key)
 		}
 	}
 }

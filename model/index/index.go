@@ -19,7 +19,7 @@ type Index struct {
 	types     map[model.Kind]*model.Type
 	scopes    map[model.Key]*coverage
 	objects   objects
-	bodies    map[model.UID]*body
+	bodies    map[model.Key]*body
 	notices   notices
 	finished  []finish
 	interest  interest
@@ -34,7 +34,7 @@ type coverage struct {
 	// unwatched says why the scope is only listed.
 	unwatched error
 	// unconfirmed and unconfirmedNotices hold what the list under way has not mentioned yet.
-	unconfirmed        map[model.UID]*model.Object
+	unconfirmed        map[model.ID]*model.Object
 	unconfirmedNotices map[model.UID]model.Notice
 }
 
@@ -55,7 +55,7 @@ func New(origin model.Origin) *Index {
 		types:    map[model.Kind]*model.Type{},
 		scopes:   map[model.Key]*coverage{},
 		objects:  newObjects(),
-		bodies:   map[model.UID]*body{},
+		bodies:   map[model.Key]*body{},
 		notices:  newNotices(),
 		interest: interest{},
 	}

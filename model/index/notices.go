@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
 )
 
 // notices holds Warning events by the object that they are about, then by their own UID.
@@ -82,6 +83,9 @@ func (v *View) Warnings(o *model.Object) ([]model.Notice, model.Presence) {
 	v.ix.interest.add(topic{warnings: o.UID})
 	var warnings []model.Notice
 	for _, notice := range v.ix.notices[o.UID] {
+		if about := v.ix.objects.byUID[o.UID]; about != nil && v.ix.bodies[about.Key()] != nil {
+			notice.Message = record.Redact(notice.Message, v.ix.bodies[about.Key()].Hidden)
+		}
 		warnings = append(warnings, notice.Notice)
 	}
 	slices.SortFunc(warnings, func(a, b model.Notice) int {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -35,7 +36,7 @@ type shelf struct {
 // objects holds every record, indexed so that a read costs what it returns.
 type objects struct {
 	shelves map[model.Kind]*shelf
-	// byUID has one entry for an object that two API groups serve.
+	// byUID has one entry for all that share a UID.
 	byUID      map[model.UID]*model.Object
 	dependents multimap[model.UID, *model.Object]
 	deleting   map[*model.Object]struct{}
@@ -103,8 +104,7 @@ func (s *objects) add(o *model.Object) {
 			byValue.add(value, o)
 		}
 	}
-	// Which twin wins must not depend on which came first. The core group sorts lowest.
-	if twin := s.byUID[o.UID]; twin == nil || o.Type.Group <= twin.Type.Group {
+	if twin := s.byUID[o.UID]; twin == nil || standsFor(o, twin) {
 		s.byUID[o.UID] = o
 	}
 	for _, owner := range o.Owners {
@@ -224,4 +224,14 @@ func (s *objects) query(q model.Query) []*model.Object {
 func (s *objects) isTwin(o *model.Object) bool {
 	first := s.byUID[o.UID]
 	return first != nil && first != o
+}
+
+// standsFor reports whether a is listed in place of b, which has the same UID. That must not depend on which
+// came first: a Namespace stands for its Project, an RBAC role for OpenShift's, and an ImageStream for its tags.
+func standsFor(a, b *model.Object) bool {
+	if a.Type.BuiltIn() != b.Type.BuiltIn() {
+		return a.Type.BuiltIn()
+	}
+	return cmp.Or(cmp.Compare(a.Type.Group, b.Type.Group), cmp.Compare(a.Name, b.Name),
+		cmp.Compare(a.Type.Kind, b.Type.Kind)) <= 0
 }

@@ -20,7 +20,7 @@ type View struct {
 	deadline time.Time
 	misses   int
 	scopes   map[model.Key]model.Want
-	bodies   map[model.UID]*model.Object
+	bodies   map[model.Key]*model.Object
 	gaps     map[pairs.Pair]model.Gap
 	memos    map[memoKey]memo
 	// doubts are those of the innermost rule that is being tracked.
@@ -36,7 +36,7 @@ func (ix *Index) View(now time.Time) *View {
 	v := &View{
 		ix: ix, now: now, known: now,
 		scopes: map[model.Key]model.Want{},
-		bodies: map[model.UID]*model.Object{},
+		bodies: map[model.Key]*model.Object{},
 		gaps:   map[pairs.Pair]model.Gap{},
 		memos:  map[memoKey]memo{},
 	}
@@ -124,6 +124,9 @@ func (v *View) query(q model.Query) []*model.Object {
 // Types implements model.View.
 func (v *View) Types() []*model.Type { return v.ix.discovery.Types }
 
+// MinorVersion implements model.View.
+func (v *View) MinorVersion() int { return v.ix.discovery.MinorVersion }
+
 // Namespaces implements model.View.
 func (v *View) Namespaces() []string {
 	names := slices.Sorted(maps.Keys(v.ix.objects.population))
@@ -136,11 +139,11 @@ func (v *View) Now() time.Time { return v.now }
 // Past implements model.View.
 func (v *View) Past(t time.Time) bool { return v.due(t, v.known) }
 
-func (v *View) due(t, clock time.Time) bool {
+func (v *View) due(t, asOf time.Time) bool {
 	if t.After(v.now) && (v.deadline.IsZero() || t.Before(v.deadline)) {
 		v.deadline = t
 	}
-	return clock.After(t)
+	return asOf.After(t)
 }
 
 // Partial implements model.View.

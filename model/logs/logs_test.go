@@ -28,7 +28,10 @@ func TestEachFormatGivesItsError(t *testing.T) {
 			"structured klog", `E0101 12:00:00.000001 1 c.go:3] "Reconciler error" err="no \"x\"" Database="shop/orders"`,
 			`no "x"`,
 		},
-		{"logrus", `time="2026-01-01T12:00:00Z" level=error msg="cannot drop" error=busy db=shop/orders`, "cannot drop: busy"},
+		{
+			"logrus", `time="2026-01-01T12:00:00Z" level=error msg="cannot drop" error=busy db=shop/orders`,
+			"cannot drop: busy",
+		},
 		{
 			"Java",
 			"2026-01-01 12:00:00 ERROR Reconciler:88 - cleanup of shop/orders failed\n" +

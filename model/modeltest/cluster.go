@@ -14,6 +14,9 @@ import (
 
 // Cluster is some objects, and the systems that know them.
 type Cluster struct {
+	// MinorVersion is the server's, and may be changed.
+	MinorVersion int
+
 	t       testing.TB
 	systems model.Systems
 	now     time.Time
@@ -29,7 +32,7 @@ func Copy(t testing.TB, systems model.Systems, source model.Source) *Cluster {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &Cluster{t: t, systems: systems, now: source.Now(), types: discovery.Types}
+	c := &Cluster{t: t, systems: systems, now: source.Now(), types: discovery.Types, MinorVersion: discovery.MinorVersion}
 	for _, served := range discovery.Types {
 		want := model.Want{Type: served}
 		source.List(t.Context(), want, func(event model.Event) { c.notices = append(c.notices, event.Notices...) })
@@ -94,7 +97,7 @@ func (f Fault) err() error {
 // Run runs a rule until it misses nothing, as the engine does, and returns each read that could have failed.
 func (c *Cluster) Run(fault Fault, rule func(model.View)) []Fault {
 	ix := index.New(model.Origin{})
-	ix.SetDiscovery(model.Discovery{Types: c.types})
+	ix.SetDiscovery(model.Discovery{Types: c.types, MinorVersion: c.MinorVersion})
 	var reads []Fault
 	for {
 		v := ix.View(c.now)

@@ -47,7 +47,7 @@ var builtIn = map[string]string{
 func New(t testing.TB, systems model.Systems, manifests ...string) *Cluster {
 	t.Helper()
 	l := loader{
-		Cluster:  &Cluster{t: t, systems: systems, now: Now},
+		Cluster:  &Cluster{t: t, systems: systems, now: Now, MinorVersion: 34},
 		recorder: record.Recorder{Annotations: systems.Annotations()},
 		named:    map[string]bool{"": true},
 	}
@@ -133,7 +133,9 @@ func (l loader) add(tree record.Tree) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(l.bodies, func(other model.Body) bool { return other.Object.UID == body.Object.UID }) {
+	// OpenShift's own types do share theirs.
+	sharesUID := func(other model.Body) bool { return other.Object.UID == body.Object.UID }
+	if slices.ContainsFunc(l.bodies, sharesUID) && !strings.HasSuffix(t.Group, ".openshift.io") {
 		return fmt.Errorf("%s needs a uid of its own", body.Object)
 	}
 	l.bodies = append(l.bodies, body)

@@ -8,7 +8,8 @@ import (
 
 func TestProject(t *testing.T) {
 	for name, want := range map[string]string{
-		"postgresql.sql.crossplane.io": "crossplane", "karpenter.k8s.aws": "karpenter", "karpenter.sh/termination": "karpenter",
+		"postgresql.sql.crossplane.io": "crossplane", "karpenter.k8s.aws": "karpenter",
+		"karpenter.sh/termination":        "karpenter",
 		"infrastructure.cluster.x-k8s.io": "cluster", "example.com/cleanup": "", "myFinalizer": "",
 	} {
 		if got := naming.Project(name); got != want {

@@ -18,7 +18,7 @@ var advice = map[model.Reason]string{
 	model.PodsReady:            "Read the controller's log. Its cleanup may still be under way.",
 	model.ControllerStarting:   "Wait: the controller has just been started, and will run the cleanup that is pending.",
 	model.LeaseRenewed:         "Find the Lease's holder, which may run outside this cluster, and read its log.",
-	model.SpokeObjectsRemain:   "Point limbo at the spoke, to see what holds the work's objects there.",
+	model.SpokeObjectsRemain:   "Look on the spoke: something holds the work's objects there, or the agent has stopped.",
 	model.NoReadyPod:           "Find out why its Pods are not ready, and fix that. " + pendingCleanup,
 	model.LeaseExpired:         "Start the Lease's holder, which may run outside this cluster. " + pendingCleanup,
 	model.NamespaceTerminating: "Save the controller's manifest, and install it in another namespace. " + pendingCleanup,
@@ -58,20 +58,34 @@ var advice = map[model.Reason]string{
 	model.NodeNotReady:          "Bring the node back. Its kubelet will then end the Pods.",
 
 	model.HubCleanupNotStarted: "Turn the ResourceCleanup gate back on. The hub will then delete the addons and works.",
-	model.AddonPreDeleteHook:   "Find out why the hook's Job or Pod does not succeed on the spoke.",
-	model.AddonAbandoned:       "Check what the addon installed on the spoke. Its hook will not uninstall it.",
-	model.AgentOffline:         "Bring the spoke's agent back, and it will delete the workloads there.",
-	model.AgentSilent:          "Check that the work agent runs on the spoke, and can reach the hub.",
-	model.ManagedClusterGone:   "Only the spoke can finish it. Register that cluster again, if it still exists.",
+	model.NoManagementPolicies: "Set spec.managementPolicies to [Observe] to keep the external resource, " +
+		"or to [Observe, Delete] to have it deleted. The deletion then goes on.",
+	model.AddonPreDeleteHook: "Find out why the hook's Job or Pod does not succeed on the spoke.",
+	model.AddonAbandoned:     "Check what the addon installed on the spoke. Its hook will not uninstall it.",
+	model.AgentOffline:       "Bring the spoke's agent back, and it will delete the workloads there.",
+	model.AgentSilent:        "Check that the work agent runs on the spoke, and can reach the hub.",
+	model.ManagedClusterGone: "Only the spoke can finish it. Register that cluster again, if it still exists.",
 	model.AgentAccessMissing: "Create that RoleBinding again, like another cluster's. " +
 		"The agent will then delete the workloads from the spoke.",
 
+	model.AgentRoleMissing: "Create a ManagedCluster again. The hub deletes that role with its last cluster, " +
+		"and brings it back with the next. The agent then finishes.",
+	model.EvictionPending: "To keep them, create that ManifestWork again on the hub with the same manifests, " +
+		"which calls the eviction off. To be rid of them, wait.",
+	model.MemberSecretMissing: "Create the Secret again, with the member's token and CA. " +
+		"Karmada then finishes the Works.",
 	model.MemberMissing:          "Check what each Work carries. No controller will take that off the member.",
 	model.PreservedObjectMissing: "Check on the member whether the object that the Work carries is there.",
 	model.NotRescheduled:         "Check that karmada-scheduler runs, and has another place for the bindings.",
 
 	model.BeforeDeleteHook: "Let the extension finish, or fix it.",
-	model.NodeDraining:     "Fix the Pod or the PodDisruptionBudget in the workload cluster, or set a drain timeout.",
+	model.NodeDraining: "Free the Pod in the workload cluster: under a PodDisruptionBudget, " +
+		"one more ready replica does it. A drain timeout harms the Pods as skipping does; set one in the " +
+		"MachineDeployment's template, since a MachineSet reverts it on a Machine.",
+	model.WorkloadClusterUnreachable: "Restore the manager's route to the workload cluster, or its kubeconfig Secret. " +
+		"The Machines then finish.",
+	model.ClusterMissing: "Install the infrastructure provider again, and create a Cluster of that name " +
+		"that refers to one of its kinds. The workers then finish, and their servers are destroyed.",
 	model.VolumesDetaching: "Fix the CSI driver in the workload cluster, or set a detach timeout.",
 	model.ProviderMissing:  "Install the provider again. It will then destroy what it had created.",
 	model.MachineHook:      "Fix the hook's owner, starting with its log. The hook has no timeout.",

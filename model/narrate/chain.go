@@ -137,7 +137,7 @@ var relations = map[model.Relation]string{
 	model.AttachedToNode:     "on",
 	model.CollectorUpdates:   "the collector has to update",
 	model.KeepsAgentAccess:   "by design, the agent keeps its access until no work is left",
-	model.SpokeIsThisCluster: "the agent is alive, and the spoke is this cluster",
+	model.SpokeIsThisCluster: "the spoke is this cluster",
 	model.HookRunsOnSpoke:    "its pre-delete hook has to run on the spoke",
 	model.CarriesObject:      "carries",
 	model.IsDependent:        "its dependent",

@@ -18,6 +18,7 @@ import (
 var background = map[model.Reason]string{
 	model.NamespaceTerminating: "no Pod can start in that namespace, and those in it are deleted first",
 	model.NamespaceMissing:     "the server answers 404 to any update in a namespace that is gone",
+	model.SpokeObjectsRemain:   "a work's status freezes when its agent dies, so the hub cannot show that the agent runs",
 	model.AgentSilent:          "an agent of v1.1 or later sets Deleting=True on a work that it had applied",
 
 	model.ConversionWebhookDown: "any request through a version other than the stored one fails",
@@ -132,6 +133,13 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 	switch e := piece.(type) {
 	case evidence.FailsClosed:
 		return fmt.Sprintf("webhook %s fails closed on %s of %s", e.Webhook, e.Operation, e.Resource)
+	case evidence.UntestedWebhook:
+		return "webhook " + e.Webhook + " is at a URL and fails closed on this update; " +
+			"limbo finalize --dry-run shows whether it answers"
+	case evidence.CollectorStalls:
+		return "before Kubernetes 1.32, one type that cannot be listed can stop the garbage collector altogether"
+	case evidence.AwaitsFinalPhase:
+		return e.Job.String() + " holds its Pods until their phase is final, which grace period 0 does not bring about"
 	case evidence.FailsOpen:
 		return "limbo set the failurePolicy of webhook " + e.Webhook + " to Ignore"
 	case evidence.Judges:
@@ -162,7 +170,8 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 func systemObservation(piece model.Evidence) string {
 	switch e := piece.(type) {
 	case evidence.OnSpoke:
-		return e.Work.String() + " still has on the spoke: " + cmp.Or(phrase.Few(e.Objects), "nothing that it names")
+		return fmt.Sprintf("the agent acknowledged %s at %s, and last saw on the spoke: %s", e.Work,
+			e.Acknowledged.UTC().Format(time.RFC3339), cmp.Or(phrase.Few(e.Objects), "nothing that it names"))
 	case evidence.TurnedUnknown:
 		return "the cluster turned Unknown after its deletion, as a healthy one does too"
 	case evidence.HookWork:

@@ -42,7 +42,8 @@ const fewTasks = 5
 // fixCommand is limbo's own, which previews and asks, for many objects and for a fix that is known to cost.
 func fixCommand(r *model.Report, cause *model.Cause, fix model.Fix) string {
 	sh := shell.For(r.Origin)
-	costly := fix.ID == model.FixForce && (cause.Entry.CostsToForce() || cause.Class() == model.LeftBehind)
+	costly := fix.ID == model.FixForce && (cause.Entry.CostsToForce() || cause.Class() == model.LeftBehind) ||
+		fix.ID == model.FixNoPreserve || len(unsaved(cause, fix)) > 0
 	switch {
 	case !fix.Runnable():
 		return sh.Look(fix.Look)
@@ -111,7 +112,8 @@ var actions = map[model.FixID]action{
 	model.FixOutOfService: {
 		"Taint %s out-of-service",
 		"Taint the node out-of-service, only if you are sure that it is powered off. " +
-			"Its Pods are deleted and its volumes detached by force, which corrupts them if it still runs.",
+			"All its Pods are deleted and its volumes detached by force, which corrupts them if it still runs. " +
+			"Take the taint off again before the node comes back.",
 	},
 	model.FixInService: {
 		"Take the out-of-service taint off %s",
@@ -148,15 +150,23 @@ var actions = map[model.FixID]action{
 	},
 	model.FixSkipHook: {"Skip the hook of %s", "Skip the hook. Its work is not done, " +
 		"and the servers are then destroyed."},
-	model.FixSkipDrain: {"Skip the drain of %s", "Skip the drain. That kills the Pods that are left on the Node."},
+	model.FixSkipDrain: {"Skip the drain of %s", "Skip the drain. " +
+		"That destroys the server under the Pods that are left on it, whatever budget protects them."},
 	model.FixSkipDetach: {
 		"Stop waiting for the volumes of %s",
 		"Skip the wait. That destroys the server with its volumes attached.",
 	},
+	model.FixWake: {
+		"Wake %s",
+		"Wake the Work by flipping spec.suspendDispatching, so that Karmada tries again now. The object is kept. " +
+			"If the Work stays, look on the member: the object is missing, or something refuses its update.",
+	},
 	model.FixNoPreserve: {
 		"Stop %s from preserving",
-		"Set preserve to false, which releases the Work. If its object is on the member, that deletes it.",
+		"Set preserve to false, only if you have seen that the object is missing from the member. " +
+			"That releases the Work; if the object is there after all, it is deleted.",
 	},
+	model.FixRetain: {"Set %s to Retain", ""},
 	model.FixDelete: {"Delete %s", "Delete it."},
 	model.FixForce:  {"Force %s", ""},
 }
@@ -191,11 +201,15 @@ func finalizersOf(fix model.Fix) []string {
 // FixText says what a fix does, and what it costs.
 func FixText(cause *model.Cause, fix model.Fix) string {
 	if fix.ID == model.FixForce {
-		return forceText(cause, fix)
+		return phrase.Sentences(forceText(cause, fix), stakes(cause, fix))
 	}
-	var warning string
+	if fix.ID == model.FixRetain && fix.Runnable() {
+		return "Set volume " + phrase.Few(retained(fix)) + " to Retain first, if its data is needed. " +
+			"However the Pod ends, its claim then goes and the volume is destroyed."
+	}
+	warning := stakes(cause, fix)
 	if cause.Entry.DestroysData {
-		warning = "Save the data first: letting this cleanup run destroys it. " + cause.Entry.Does()
+		warning = phrase.Sentences("Save the data first: letting this cleanup run destroys it.", cause.Entry.Does(), warning)
 	}
 	if !fix.Runnable() {
 		return phrase.Sentences(warning, adviceText(cause, fix))
@@ -222,29 +236,20 @@ func forceText(cause *model.Cause, fix model.Fix) string {
 	return fmt.Sprintf("%s, remove %s from %s. That cannot be undone. %s", when, finalizers, objectsOf(fix), cost)
 }
 
-// retention tells of the steps that keep a volume's data.
-func retention(fix model.Fix) string {
-	var volumes []string
-	for _, task := range fix.Tasks {
-		for _, step := range task.Steps {
-			if step.Field.Is("spec", "persistentVolumeReclaimPolicy") {
-				volumes = append(volumes, step.Ref.Name)
-			}
-		}
-	}
-	if len(volumes) == 0 {
-		return ""
-	}
-	return "To keep the data, first set volume " + phrase.Few(volumes) + " to Retain: " +
-		"otherwise it is destroyed when the claim goes."
-}
-
 // specialText is for the fixes that mean something else under one reason.
 func specialText(cause *model.Cause, id model.FixID) string {
 	const deleteWorks = "That deletes their workloads from the spoke, so first preserve any that must stay."
 	switch reason := cause.Reason; {
 	case id == model.FixStart && cause.Class() != model.ControllerDown:
 		return "Start the workload behind its Service, which is scaled to 0. The cleanup then goes on."
+	case reason == model.ReconcilePaused && cause.Entry.DestroysData:
+		return "Remove the annotation. The external resource is then deleted; " +
+			"to keep it, first set spec.deletionPolicy to Orphan, or take Delete out of spec.managementPolicies."
+	case reason == model.ReconcilePaused:
+		return "Remove the annotation, unless somebody still needs the pause. The deletion then goes on."
+	case reason == model.WorkloadClusterUnreachable:
+		return "Skip the drain and the wait for volumes, only if the workload cluster is gone for good. " +
+			"The servers are then destroyed with whatever runs on them."
 	case reason == model.AddonHookFailed:
 		return "Delete the hook's ManifestWork. The addon manager creates it again, which runs the hook once more."
 	case reason == model.VolumeBound:

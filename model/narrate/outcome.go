@@ -56,3 +56,13 @@ func Entry(entry model.JournalEntry) []Line {
 	}
 	return Paragraphs(lines, steps(entry.Tasks), results)
 }
+
+// Deliveries tells apart what landed, what was never sent and what is not known, after a Plan was halted.
+func Deliveries(outcomes []model.Outcome) string {
+	counts := map[model.Delivery]int{}
+	for _, outcome := range outcomes {
+		counts[outcome.Delivery]++
+	}
+	return fmt.Sprintf("%d landed, %d never sent, %d not known. Running it again finishes the rest.",
+		counts[model.DeliveryLanded], counts[model.DeliveryNotSent], counts[model.DeliveryUnknown])
+}

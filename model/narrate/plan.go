@@ -2,7 +2,6 @@ package narrate
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,31 +50,6 @@ func Passphrase(p *model.Plan) string {
 	default:
 		return strconv.Itoa(len(sent))
 	}
-}
-
-// RemoteNotes tells of each other cluster. Live objects that go there make a Plan wide, as they would here.
-func RemoteNotes(effects []model.RemoteEffect) []model.Note {
-	var notes []model.Note
-	for _, fate := range []model.Fate{model.FateDeleted, model.FateKept} {
-		byCluster := map[string][]string{}
-		for _, effect := range effects {
-			name := effect.Ref.String()
-			if effect.MayBeKept {
-				name += " (unless an orphaning rule keeps it)"
-			}
-			if effect.Fate == fate {
-				byCluster[effect.Cluster] = append(byCluster[effect.Cluster], name)
-			}
-		}
-		for _, cluster := range slices.Sorted(maps.Keys(byCluster)) {
-			note := model.Note{Text: fmt.Sprintf("On cluster %s, %s: %s.", cluster, fate, phrase.Few(byCluster[cluster]))}
-			if fate == model.FateDeleted {
-				note.Level = model.Wide
-			}
-			notes = append(notes, note)
-		}
-	}
-	return notes
 }
 
 // LevelRole is the look of a level.

@@ -3,6 +3,7 @@ package narrate
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -42,31 +43,33 @@ func Absence(origin model.Origin) string {
 
 // fixedSummaries holds those that need nothing from the evidence.
 var fixedSummaries = map[model.Reason]string{
-	model.ShuttingDown:         "a Pod is shutting down",
-	model.PastGracePeriod:      "a Pod is past its grace period, and its kubelet has not ended it",
-	model.SpokeObjectsRemain:   "the agent has seen the deletion, and waits for objects on the spoke",
-	model.InstanceGroupError:   "reports currentState Error: the spec, discovery or the delete failed",
-	model.RequestDenied:        "denies the cleanup",
-	model.PolicyMayDeny:        "may deny the cleanup",
-	model.ClusterNotDeleted:    "is not being deleted, so the hub keeps its agent's access",
-	model.WorkerNotOwned:       "has the Cluster's label but is not owned by it, so it is awaited and not deleted",
-	model.SpecPaused:           "has spec.paused, which stops all that belongs to it",
-	model.PausedAnnotation:     "has the annotation cluster.x-k8s.io/paused",
-	model.HubCleanupNotStarted: "the hub has not begun its cleanup",
-	model.HubCleanupOff:        "the hub's cleanup is off: nothing will delete its works",
-	model.AddonPreDeleteHook:   "its pre-delete hook has not completed",
-	model.AddonHookFailed:      "its pre-delete hook has failed on the spoke, and nothing runs it again",
-	model.NodeDraining:         "is draining its Node",
-	model.VolumesDetaching:     "waits for its Node's volumes to be detached",
-	model.NodeNotReady:         "is not Ready, so its kubelet ends nothing",
-	model.MemberNotReady:       "is not Ready, so its Works cannot finish",
-	model.DependentRecreated:   "was created after its owner was deleted: something recreates it",
-	model.NotMoving:            "what it waits for is not going",
-	model.HiddenContents:       "the namespace holds objects that limbo cannot see",
-	model.AgentSilent:          "the spoke's agent has not acknowledged the deletion",
-	model.NotRescheduled:       "karmada-scheduler has not moved its bindings off the cluster",
-	model.CouldNotRead:         "what would explain it could not be read",
-	model.NodeOutOfService:     "is tainted out-of-service, so no Pod can run on it",
+	model.ShuttingDown:               "a Pod is shutting down",
+	model.PastGracePeriod:            "a Pod is past its grace period, and its kubelet has not ended it",
+	model.InstanceGroupError:         "reports currentState Error: the spec, discovery or the delete failed",
+	model.RequestDenied:              "denies the cleanup",
+	model.PolicyMayDeny:              "may deny the cleanup",
+	model.ClusterNotDeleted:          "is not being deleted, so the hub keeps its agent's access",
+	model.WorkerNotOwned:             "has the Cluster's label but is not owned by it, so it is awaited and not deleted",
+	model.SpecPaused:                 "has spec.paused, which stops all that belongs to it",
+	model.PausedAnnotation:           "has the annotation cluster.x-k8s.io/paused",
+	model.ReconcilePaused:            "has the annotation crossplane.io/paused, which holds its deletion",
+	model.NoManagementPolicies:       "has an empty spec.managementPolicies, which holds its deletion",
+	model.HubCleanupNotStarted:       "the hub has not begun its cleanup",
+	model.HubCleanupOff:              "the hub's cleanup is off: nothing will delete its works",
+	model.AddonPreDeleteHook:         "its pre-delete hook has not completed",
+	model.AddonHookFailed:            "its pre-delete hook has failed on the spoke, and nothing runs it again",
+	model.NodeDraining:               "is draining its Node",
+	model.VolumesDetaching:           "waits for its Node's volumes to be detached",
+	model.NodeNotReady:               "is not Ready, so its kubelet ends nothing",
+	model.MemberNotReady:             "is not Ready, so its Works cannot finish",
+	model.WorkloadClusterUnreachable: "cannot be reached by Cluster API, so its Machines can neither drain nor detach",
+	model.DependentRecreated:         "was created after its owner was deleted: something recreates it",
+	model.NotMoving:                  "what it waits for is not going",
+	model.HiddenContents:             "the namespace holds objects that limbo cannot see",
+	model.AgentSilent:                "the spoke's agent has not acknowledged the deletion",
+	model.NotRescheduled:             "karmada-scheduler has not moved its bindings off the cluster",
+	model.CouldNotRead:               "what would explain it could not be read",
+	model.NodeOutOfService:           "is tainted out-of-service, so no Pod can run on it",
 }
 
 // ifMissing holds what follows when the subject is missing.
@@ -76,6 +79,8 @@ var ifMissing = map[model.Reason]string{
 	model.WorksAbandoned:           "nothing is sure to delete its works",
 	model.AddonAbandoned:           "no addon manager will run the pre-delete hook",
 	model.AgentAccessMissing:       "the agent cannot reach its works",
+	model.AgentRoleMissing:         "no agent may finish its works",
+	model.MemberSecretMissing:      "Karmada cannot log in to the member",
 	model.MemberMissing:            "no controller can release its Works",
 	model.ClusterClassMissing:      "the Cluster cannot start deleting",
 	model.ClusterMissing:           "the controllers of its workers give up",
@@ -137,6 +142,9 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	case model.NamespaceTerminating:
 		return workload + " lives in a namespace that is being deleted"
 	case model.LeaseExpired:
+		if lease.JustReleased {
+			return "has stopped: Lease " + lease.Lease.Path() + " was released " + phrase.Age(r.Now, lease.Renewed) + " ago"
+		}
 		return "Lease " + lease.Lease.Path() + " has not been renewed for " + phrase.Age(r.Now, lease.Renewed)
 	case model.NoControllerFound:
 		return "no controller found for " + leading[evidence.NoMatch](cause).Name
@@ -206,9 +214,12 @@ func fleetSummary(r *model.Report, cause *model.Cause) string {
 	switch cause.Reason {
 	case model.AgentOffline:
 		return "its agent has been offline for " + phrase.Age(r.Now, leading[evidence.Condition](cause).LastTransitionTime)
+	case model.SpokeObjectsRemain:
+		acknowledged := leading[evidence.OnSpoke](cause).Acknowledged
+		return "the agent acknowledged the deletion " + phrase.Age(r.Now, acknowledged) + " ago, and has not finished it"
 	case model.PreservedObjectMissing:
 		member := leading[evidence.Carries](cause).Member
-		return "may be missing on " + member + ", and a Work cannot preserve what is not there"
+		return "may be missing on " + member + ", or that member refuses to let Karmada take its marks off"
 	case model.ParentBindingMissing:
 		return Absence(r.Origin) + ", yet " + namedBy.Object.Name + " is still required by it"
 	case model.ProviderMissing:
@@ -230,6 +241,8 @@ func leftoverSummary(r *model.Report, cause *model.Cause) string {
 		return "its namespace " + absence
 	case model.ManagedClusterGone:
 		return "ManagedCluster " + cause.Subject.Namespace + " " + absence
+	case model.EvictionPending:
+		return evictionText(leading[evidence.Eviction](cause))
 	case model.BindingGone:
 		return "it carries " + carried + ", and its binding " + absence
 	case model.TemplateGone:
@@ -245,4 +258,10 @@ func leftoverSummary(r *model.Report, cause *model.Cause) string {
 		return "a topology clone that nothing refers to"
 	}
 	return ""
+}
+
+// evictionText says what OCM's agent is about to delete, and when.
+func evictionText(e evidence.Eviction) string {
+	return "its ManifestWork " + e.Work + " is missing from the hub, so at " + e.At.UTC().Format(time.RFC3339) +
+		" the agent deletes " + cmp.Or(phrase.Few(e.Objects), "it")
 }

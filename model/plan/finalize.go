@@ -39,7 +39,7 @@ func (d *draft) finalize(targets []*model.Object) {
 			lacking = append(lacking, o)
 			continue
 		}
-		d.task(o.Ref(), model.ForceSteps(o, forced...)...)
+		d.task(deletion.Ref, model.ForceSteps(deletion.Object, forced...)...)
 	}
 	for _, o := range lacking {
 		// Where no target has the finalizer, its name is more likely wrong than the work done.

@@ -74,6 +74,10 @@ func (d *draft) weighFix(report *model.Report, cause *model.Cause, fix model.Fix
 			}
 		}
 	}
+	if fix.ID == model.FixRetain {
+		// It saves data, and lets nothing go on.
+		return
+	}
 	for _, deletion := range cause.Direct {
 		for _, hold := range deletion.Holds {
 			if hold.HasCause(cause.ID) {
@@ -98,11 +102,11 @@ func (d *draft) weighForceFix(report *model.Report, fix model.Fix) {
 }
 
 func (d *draft) unblock(o *model.Object, hold model.ExplainedHold, fix model.FixID) {
-	// A new Pod of a controller that was running has no more reason to finish than the old one had.
-	released := len(hold.Waits) == 1 && fix != model.FixRestart
+	// A controller that only tries again has no more reason to finish than it had before.
+	released := len(hold.Waits) == 1 && fix != model.FixRestart && fix != model.FixWake
 	d.unblocked = append(d.unblocked, forecast.Unblocked{Object: o, Hold: hold.Hold, Released: released})
-	if hold.Entry.DestroysData {
-		d.note(model.Wide, phrase.Sentences("This lets finalizer "+hold.Name+" destroy data.", hold.Entry.Does()))
+	if loss := d.lossOf(o, hold.Finalizer); loss.what != "" {
+		d.note(model.Wide, phrase.Sentences("This lets finalizer "+hold.Name+" destroy "+loss.what+".", loss.because))
 	}
 }
 

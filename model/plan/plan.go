@@ -90,11 +90,11 @@ func (p Planner) draw(v model.View, intent model.Intent, addTasks func(*draft)) 
 // targets returns the objects that are still the ones that were chosen.
 func (d *draft) targets() []*model.Object {
 	var targets []*model.Object
-	seen := map[model.UID]bool{}
+	seen := map[model.ID]bool{}
 	for _, ref := range d.Intent.Targets {
 		o, presence := d.v.Get(ref.Key())
 		switch {
-		case seen[ref.UID] || d.excepted[ref]:
+		case seen[ref.ID()] || d.excepted[ref]:
 		case presence == model.Absent:
 			d.skip(ref, model.ResultGone, "it had gone already")
 		case o == nil:
@@ -104,7 +104,7 @@ func (d *draft) targets() []*model.Object {
 		default:
 			targets = append(targets, o)
 		}
-		seen[ref.UID] = true
+		seen[ref.ID()] = true
 	}
 	return targets
 }

@@ -9,20 +9,20 @@ import (
 
 // isContainer reports whether an object stands for many others.
 func (d *draft) isContainer(o *model.Object) bool {
-	return o.Is(model.KindNamespace) || o.Is(model.KindCRD) || d.Systems.IsCluster(o)
+	return o.Is(model.KindNamespace) || o.Is(model.KindProject) || o.Is(model.KindCRD) || d.Systems.IsCluster(o)
 }
 
 // weighReach raises the level of a Plan that touches more than its one target.
 func (d *draft) weighReach() {
-	isTarget := map[model.UID]bool{}
+	isTarget := map[model.ID]bool{}
 	for _, task := range d.Tasks {
-		isTarget[task.Ref.UID] = true
+		isTarget[task.Ref.ID()] = true
 	}
 	var doomed, stranded []model.Ref
 	for _, effect := range d.Forecast.Victims() {
 		if effect.Fate == model.FateStranded {
 			stranded = append(stranded, effect.Ref)
-		} else if !isTarget[effect.Ref.UID] {
+		} else if !isTarget[effect.Ref.ID()] {
 			doomed = append(doomed, effect.Ref)
 		}
 	}
@@ -40,13 +40,7 @@ func (d *draft) weighReach() {
 		}
 		d.note(level, "This strands "+phrase.Tally(stranded)+", which nothing is then sure to clean up.")
 	}
-	for _, o := range d.Forecast.Doomed() {
-		for _, finalizer := range o.Finalizers {
-			if entry := d.Catalogue.Lookup(finalizer, o.Type.Kind); entry.DestroysData {
-				d.note(model.Wide, phrase.Sentences("Finalizer "+finalizer+" will destroy data.", entry.Does()))
-			}
-		}
-	}
+	d.weighCleanups()
 }
 
 // weighUncertainty says what the forecast could not see, or cannot know.

@@ -32,6 +32,9 @@ type PodBody struct {
 	} `json:"status"`
 }
 
+// Ended reports whether the Pod's phase is final.
+func (b PodBody) Ended() bool { return b.Status.Phase == "Succeeded" || b.Status.Phase == "Failed" }
+
 // The shapes that the API server's own handling of a deletion depends on.
 var (
 	Namespace = Declare[NamespaceBody](Kinds(model.KindNamespace))

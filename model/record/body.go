@@ -29,9 +29,11 @@ func (r Recorder) Body(t *model.Type, tree Tree) (model.Body, error) {
 	m.tree(tree)
 	if m.sensitive {
 		m.annotations(tree)
+	} else if len(m.hidden) > 0 {
+		m.echoes(tree)
 	}
 	encoded, err := json.Marshal(tree)
-	return model.Body{Object: r.Object(t, &meta), JSON: encoded, Sensitive: m.sensitive}, err
+	return model.Body{Object: r.Object(t, &meta), JSON: encoded, Sensitive: m.sensitive, Hidden: m.hidden}, err
 }
 
 func convert[T any](from any, into *T) error {
@@ -45,9 +47,14 @@ func convert[T any](from any, into *T) error {
 // embeddedSecret finds a Secret's manifest inside a string, as YAML or as JSON however escaped.
 var embeddedSecret = regexp.MustCompile(`\bkind[\\"']*\s*:\s*[\\"']*Secret\b`)
 
+// embeddedEnv finds the start of a list of env entries inside a string: as YAML, as JSON however escaped,
+// or as Go prints one.
+var embeddedEnv = regexp.MustCompile(`\b[eE]nv[\\"']*\s*:\s*(\[\s*(\\n\s*)*(\{|map\[|\]v1\.)|(\n|\\n)\s*-\s)`)
+
 type masker struct {
 	Recorder
 	sensitive bool
+	hidden    []string
 }
 
 func (m *masker) tree(tree Tree) {
@@ -67,6 +74,7 @@ func (m *masker) tree(tree Tree) {
 	if env, ok := tree["env"].([]any); ok {
 		for _, item := range env {
 			if variable, ok := item.(Tree); ok && variable["value"] != nil {
+				m.hidden = append(m.hidden, fmt.Sprint(variable["value"]))
 				variable["value"] = Mask
 			}
 		}
@@ -92,6 +100,9 @@ func (m *masker) value(key string, value any) any {
 		if key == "message" {
 			return Message(value)
 		}
+		if strings.Contains(value, "env") && embeddedEnv.MatchString(value) {
+			return Mask
+		}
 	}
 	return value
 }
@@ -103,6 +114,26 @@ func (m *masker) annotations(tree Tree) {
 	for key := range annotations {
 		if !m.keeps(key) {
 			annotations[key] = Mask
+		}
+	}
+}
+
+// echoes masks where an object with env values may repeat them: in an annotation, which may be compressed,
+// and in its controller's messages.
+func (m *masker) echoes(tree Tree) {
+	const shortestCopy = 128
+	metadata, _ := tree["metadata"].(Tree)
+	annotations, _ := metadata["annotations"].(Tree)
+	for key, value := range annotations {
+		if text := fmt.Sprint(value); !m.keeps(key) && (len(text) >= shortestCopy || Redact(text, m.hidden) != text) {
+			annotations[key] = Mask
+		}
+	}
+	status, _ := tree["status"].(Tree)
+	conditions, _ := status["conditions"].([]any)
+	for _, item := range conditions {
+		if condition, ok := item.(Tree); ok && condition["message"] != nil {
+			condition["message"] = Redact(fmt.Sprint(condition["message"]), m.hidden)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +21,9 @@ var (
 	harmless = regexp.MustCompile(`^[\w.-]+ "[^"]*" (not found|is forbidden: User "[^"]*" cannot \w+ resource [^:]*)$`)
 )
 
-// Message cuts a controller's message where it starts to relay a refusal about a Secret.
+// Message cuts a controller's message where it starts to relay a refusal about a Secret, or to list env entries.
 func Message(text string) string {
+	text = withoutEnv(text)
 	for _, at := range secretRefusal.FindAllStringIndex(text, -1) {
 		if !strings.HasPrefix(text[at[1]:], `: User "`) {
 			text = text[:at[1]] + denial.FindString(text[at[1]:]) + " " + withheld
@@ -37,15 +39,42 @@ func Message(text string) string {
 	return text
 }
 
-// Refusal makes the server's error for a write safe to show. Any part of it can echo the
-// object, so of a sensitive one only the name of whoever refused is kept.
-func Refusal(text string, sensitive bool) string {
+// withoutEnv cuts a text where it starts to list env entries.
+func withoutEnv(text string) string {
+	if at := embeddedEnv.FindStringIndex(text); at != nil {
+		return text[:at[0]] + "env " + Mask
+	}
+	return text
+}
+
+// Redact masks some values in a text. One that is very short is a setting, and would match by chance.
+func Redact(text string, values []string) string {
+	const shortest = 6
+	longestFirst := slices.SortedFunc(slices.Values(values), func(a, b string) int { return len(b) - len(a) })
+	for _, value := range longestFirst {
+		if len(value) >= shortest {
+			escaped := strings.Trim(string(model.JSON(value)), `"`)
+			text = strings.NewReplacer(value, Mask, escaped, Mask).Replace(text)
+		}
+	}
+	return text
+}
+
+// Censor knows what the server's errors about one object must not show.
+type Censor struct {
+	// Withhold keeps only the name of whoever refused, since any other part can echo a Secret.
+	Withhold bool
+	Values   []string
+}
+
+// Refusal makes the server's error for a write safe to show.
+func (c Censor) Refusal(text string) string {
 	// Further lines are a diff of the object, and a rejected value can be all of it.
-	text, _, _ = strings.Cut(text, "\n")
+	text, _, _ = strings.Cut(withoutEnv(Redact(text, c.Values)), "\n")
 	if before, _, found := strings.Cut(text, `Invalid value: "{`); found {
 		text = before + "Invalid value"
 	}
-	if !sensitive || harmless.MatchString(text) {
+	if !c.Withhold || harmless.MatchString(text) {
 		return text
 	}
 	return cmp.Or(denial.FindString(text), "the server refused") + " " + withheld

@@ -1,6 +1,8 @@
 package record_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -50,8 +52,40 @@ func TestARefusalKeepsWhoRefusedAndNoValue(t *testing.T) {
 		{"Pod \"a\" is invalid: spec: Forbidden\n- value: PLANTED", false, "spec: Forbidden"},
 		{`secrets "a" is forbidden: User "u" cannot patch resource "secrets" in API group ""`, true, "cannot patch"},
 	} {
-		if got := record.Refusal(c.text, c.sensitive); strings.Contains(got, "PLANTED") || !strings.Contains(got, c.keeps) {
+		got := record.Censor{Withhold: c.sensitive}.Refusal(c.text)
+		if strings.Contains(got, "PLANTED") || !strings.Contains(got, c.keeps) {
 			t.Errorf("%q became %q", c.text, got)
+		}
+	}
+}
+
+func TestEnvValuesAreMaskedWhereverTheyAreRepeated(t *testing.T) {
+	const own = `{"containers":[{"env":[{"name":"PASSWORD","value":"PLANTED"}]}]}`
+	for _, c := range []struct{ annotation, spec string }{
+		{own, `{}`},
+		{"containers:\n- env:\n  - name: PASSWORD\n    value: PLANTED", `{}`},
+		{string(model.JSON(own)), `{}`},
+		{"checked PLANTED", own},
+		{strings.Repeat("H4sI", 40) + "UExBTlRFRA", own},
+	} {
+		var tree record.Tree
+		manifest := fmt.Sprintf(`{"metadata":{"name":"a","annotations":{"copy":%s,"team":"shop"}},"spec":%s}`,
+			model.JSON(c.annotation), c.spec)
+		if err := json.Unmarshal([]byte(manifest), &tree); err != nil {
+			t.Fatal(err)
+		}
+		body, err := record.Recorder{}.Body(&model.Type{Version: "v1", Kind: "Pod"}, tree)
+		if err != nil || !strings.Contains(string(body.JSON), `{"copy":"`+record.Mask+`","team":"shop"}`) {
+			t.Errorf("%s became %s, %v", manifest, body.JSON, err)
+		}
+	}
+	censor := record.Censor{Values: []string{"PLANTED", "1"}}
+	for _, denial := range []string{
+		`admission webhook "w1" denied the request: PASSWORD=PLANTED is in clear`,
+		`admission webhook "w1" denied the request: {"env":[{"name":"OTHER","value":"PLANTED2"}]}`,
+	} {
+		if got := censor.Refusal(denial); strings.Contains(got, "PLANTED") || !strings.Contains(got, `"w1" denied`) {
+			t.Errorf("%q became %q", denial, got)
 		}
 	}
 }

@@ -42,7 +42,8 @@ func TestLevels(t *testing.T) {
 		"aggregated": {
 			[]string{
 				bound, rbac("ClusterRole", "role", "aggregationRule: {clusterRoleSelectors: [{matchLabels: {to: role}}]}"),
-				rbac("ClusterRole", "part, labels: {to: role}", "rules: [{apiGroups: [x.io], resources: [things], verbs: [patch]}]"),
+				rbac("ClusterRole", "part, labels: {to: role}",
+					"rules: [{apiGroups: [x.io], resources: [things], verbs: [patch]}]"),
 			},
 			rights.Type,
 		},

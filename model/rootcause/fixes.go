@@ -35,6 +35,11 @@ func (s *fixSet) list() []model.Fix {
 	for i, fix := range s.fixes {
 		s.fixes[i].Tasks = s.tasks[fix.ID].List
 	}
+	// Saving data comes first, whichever instance brought that fix.
+	saves := func(fix model.Fix) bool { return fix.ID == model.FixRetain && fix.Runnable() }
+	if i := slices.IndexFunc(s.fixes, saves); i > 0 {
+		return slices.Concat(s.fixes[i:i+1], s.fixes[:i], s.fixes[i+1:])
+	}
 	return s.fixes
 }
 

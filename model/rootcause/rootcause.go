@@ -85,6 +85,9 @@ func Merge(instances []Instance, scope model.Focus) *model.Cause {
 	merged.Scope = scope
 	merged.Direct = direct
 	merged.Entry = instances[0].Hold.Entry
+	merged.Entry.DestroysData = slices.ContainsFunc(instances, func(in Instance) bool {
+		return in.Hold.Entry.DestroysData
+	})
 	if force := forceFix(instances); force.Runnable() {
 		merged.Fixes = append(merged.Fixes, force)
 	}
@@ -97,7 +100,7 @@ func Merge(instances []Instance, scope model.Focus) *model.Cause {
 // Combine returns the first of some causes with one ID, with the evidence and the fixes of all.
 func Combine(causes []*model.Cause) *model.Cause {
 	combined := *causes[0]
-	combined.Evidence = nil
+	combined.Evidence, combined.AtStake = nil, nil
 	var fixes fixSet
 	for _, cause := range causes {
 		for _, piece := range cause.Evidence {
@@ -107,7 +110,10 @@ func Combine(causes []*model.Cause) *model.Cause {
 			}
 		}
 		fixes.add(cause.Fixes)
+		combined.AtStake = append(combined.AtStake, cause.AtStake...)
 	}
+	slices.SortFunc(combined.AtStake, func(a, b model.Ref) int { return cmp.Compare(a.Name, b.Name) })
+	combined.AtStake = slices.Compact(combined.AtStake)
 	combined.Fixes = fixes.list()
 	return &combined
 }

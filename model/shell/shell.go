@@ -15,10 +15,13 @@ import (
 )
 
 // Shell writes commands that repeat some connection flags.
-type Shell struct{ flags pairs.List }
+type Shell struct {
+	flags       pairs.List
+	unpreferred []model.Kind
+}
 
 // For aims commands at a cluster.
-func For(origin model.Origin) Shell { return Shell{origin.Flags} }
+func For(origin model.Origin) Shell { return Shell{origin.Flags, origin.Unpreferred} }
 
 // Quote writes a command from its words.
 func Quote(words ...string) string { return phrase.Clean(shellescape.QuoteCommand(words)) }
@@ -37,6 +40,7 @@ func (s Shell) kubectl(args ...string) string { return s.command("kubectl", nil,
 var helmFlags = map[string]string{
 	"context":                  "kube-context",
 	"server":                   "kube-apiserver",
+	"token":                    "kube-token",
 	"as":                       "kube-as-user",
 	"as-group":                 "kube-as-group",
 	"certificate-authority":    "kube-ca-file",
@@ -46,16 +50,26 @@ var helmFlags = map[string]string{
 
 // command passes on a flag that the program lacks, so that the command fails and does not go elsewhere.
 func (s Shell) command(program string, renamed map[string]string, args []string) string {
+	environment := ""
 	words := []string{program}
 	for _, flag := range s.flags {
+		if flag.Key == "proxy-url" && program != "limbo" {
+			environment = "HTTPS_PROXY=" + Quote(flag.Value) + " "
+			continue
+		}
 		words = append(words, "--"+cmp.Or(renamed[flag.Key], flag.Key)+"="+flag.Value)
 	}
-	return Quote(append(words, args...)...)
+	return environment + Quote(append(words, args...)...)
 }
 
-// on writes a kubectl command about one object.
+// on writes a kubectl command about one object. kubectl takes the preferred version unless it is given another.
 func (s Shell) on(ref model.Ref, verb string, args ...string) string {
-	return s.kubectl(slices.Concat(strings.Fields(verb), Arguments(ref), args)...)
+	object := Arguments(ref)
+	if slices.Contains(s.unpreferred, ref.Key().Kind) {
+		group, version, _ := strings.Cut(ref.APIVersion, "/")
+		object[0] = strings.ToLower(ref.Kind) + "." + version + "." + group + "/" + ref.Name
+	}
+	return s.kubectl(slices.Concat(strings.Fields(verb), object, args)...)
 }
 
 // Arguments names an object on a command line. TYPE/NAME cannot pass for a flag.

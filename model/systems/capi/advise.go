@@ -5,6 +5,8 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/shell"
 )
 
 // Advise implements model.System.
@@ -46,6 +48,38 @@ func (s System) Advise(v model.View, plan *model.Plan) []model.Note {
 		notes = append(notes, model.Note{
 			Level: model.Wide,
 			Text:  "The servers behind " + phrase.Tally(model.Refs(machines)) + " are destroyed.",
+		})
+	}
+	return append(notes, namespaceNotes(v, plan)...)
+}
+
+// namespaceNotes warns of a namespace that takes a Cluster and all of its parts at once.
+func namespaceNotes(v model.View, plan *model.Plan) []model.Note {
+	var notes []model.Note
+	for _, namespace := range model.Filter(plan.Forecast.Doomed(), read.Kinds(model.KindNamespace)) {
+		clusters, presence := v.List(model.Query{Kind: kindCluster, Namespace: namespace.Name})
+		const disorder = "its workers, control plane, infrastructure and credentials are then deleted all at once, " +
+			"which breaks Cluster API's order and can leak servers."
+		// Where Clusters cannot be listed, their parts still carry the label.
+		hidden := presence == model.Unreadable && slices.ContainsFunc(plan.Forecast.Doomed(), func(o *model.Object) bool {
+			return o.Namespace == namespace.Name && o.Labels.Has(clusterLabel)
+		})
+		if hidden {
+			text := namespace.String() + " may hold a Cluster: " + disorder
+			notes = append(notes, model.Note{Level: model.Harmful, Text: text})
+		}
+		if len(clusters) == 0 {
+			continue
+		}
+		command := slices.Concat([]string{"delete"}, shell.Arguments(clusters[0].Ref()), []string{"--wait"})
+		notes = append(notes, model.Note{
+			Level: model.Harmful,
+			Text:  namespace.String() + " holds " + phrase.Names(clusters) + ": " + disorder,
+			Better: &model.Offer{
+				Text:    "Delete the Cluster first, and wait until it has gone.",
+				Command: shell.For(v.Origin()).Limbo(command...),
+				Intent:  &model.Intent{Action: model.ActionDelete, Targets: model.Refs(clusters)},
+			},
 		})
 	}
 	return notes

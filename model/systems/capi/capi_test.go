@@ -2,6 +2,7 @@ package capi_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -17,7 +18,9 @@ const (
 	manager  = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: capi-system/capi-controller-manager},
   status: {readyReplicas: 1}}`
 	ownedByCluster = "ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, name: c}], "
-	server         = `{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: LabMachine, metadata: {name: a/server}}`
+	server         = `{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: LabMachine, metadata: {name: a/server}}
+---
+{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: LabCluster, metadata: {name: a/lab, absent: true}}`
 )
 
 func cluster(metadata, spec, status string) string {
@@ -71,6 +74,14 @@ func TestCauses(t *testing.T) {
 			Want:      []string{"certain node-draining Machine a/m: inspect skip-drain"},
 		},
 		{
+			Name: "draining a cluster that cannot be reached",
+			Manifests: []string{
+				cluster("", "", `conditions: [{type: RemoteConnectionProbe, status: "False"}]`),
+				machine(deleting, at("DrainingNode")),
+			},
+			Want: []string{"certain workload-cluster-unreachable Cluster a/c: restore skip-drain"},
+		},
+		{
 			Name:      "detaching",
 			Manifests: []string{live, machine(deleting, at("WaitingForVolumeDetach"))},
 			Want:      []string{"certain volumes-detaching Machine a/m: inspect skip-detach"},
@@ -117,5 +128,22 @@ func TestTheForecastDeletesWhatTheDiagnosisWaitsFor(t *testing.T) {
 		if fates := modeltest.Fates(c.Delete("Cluster a/c", "")); !slices.Contains(fates, want) {
 			t.Errorf("got %q, want %q among them", fates, want)
 		}
+	}
+}
+
+func TestTheStandInClusterNamesTheProvidersKind(t *testing.T) {
+	c := modeltest.New(t, systems, manager, server, cluster("absent: true, ", "", ""), machine(deleting, ""))
+	manifest := c.Fix(c.Report().Causes[0], model.FixCreateCluster).Steps()[0].Manifest
+	if !strings.Contains(string(manifest), `{"apiGroup":"infrastructure.cluster.x-k8s.io","kind":"LabCluster"`) {
+		t.Errorf("it creates %s", manifest)
+	}
+}
+
+func TestANamespaceThatHoldsAClusterIsHarmful(t *testing.T) {
+	c := modeltest.New(t, systems, manager, server, cluster("", "", ""), machine(ownedByCluster, ""))
+	plan := c.Delete("Namespace a", "")
+	modeltest.Weighs(t, plan, model.Harmful, "holds Cluster a/c")
+	if plan.Better == nil || !slices.Equal(plan.Better.Intent.Targets, c.Refs("Cluster a/c")) {
+		t.Errorf("the better way is %+v", plan.Better)
 	}
 }

@@ -72,10 +72,36 @@ func machineHooks(v model.View, machine *model.Object) []model.Cause {
 	default:
 		return nil
 	}
+	if cause.Reason != model.MachineHook {
+		if cutOff, found := unreachable(v, machine); found {
+			cause = cutOff
+		}
+	}
 	if witness.Status != "" {
 		cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: witness})
 	}
 	return []model.Cause{cause}
+}
+
+// unreachable reports a workload cluster that the manager cannot reach. A Machine then gives the usual reasons
+// for its wait, and no Pod or volume is to blame.
+func unreachable(v model.View, machine *model.Object) (model.Cause, bool) {
+	cluster := clusterOf(v, machine)
+	if cluster == nil {
+		return model.Cause{}, false
+	}
+	probe := bodyOf(v, cluster).condition("RemoteConnectionProbe")
+	skip := model.PatchStep(machine, model.SetAnnotation(skipDrain, ""), model.SetAnnotation(skipVolumes, ""))
+	return model.Cause{
+		Reason:     model.WorkloadClusterUnreachable,
+		Subject:    cluster.Ref(),
+		Confidence: model.Certain,
+		Evidence:   []model.Evidence{evidence.Condition{Condition: probe}},
+		Fixes: []model.Fix{
+			model.Advice(model.FixRestore, model.Describe, cluster.Ref()),
+			model.NewFix(model.FixSkipDrain, skip),
+		},
+	}, probe.Status == "False"
 }
 
 // skipHooks leaves the control plane manager's own hook in place: it guards the removal of an etcd member.

@@ -2,7 +2,6 @@ package capi
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -116,7 +115,7 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 		// In a dump of Machines alone, a hook that is under way says more than the Cluster's absence.
 		_, presence := v.Get(key)
 		if presence == model.Absent || read.Lacks(v, presence) && len(machineHooks(v, o)) == 0 {
-			return missing(v, model.ClusterMissing, model.RefTo(key, o.Type.Version), createStandIn(key, o.Type.Version))
+			return missing(v, model.ClusterMissing, model.RefTo(key, o.Type.Version), createStandIn(v, key, o))
 		}
 		if presence == model.Unreadable && !v.Partial() {
 			v.Assume(kindCluster)
@@ -130,7 +129,7 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 		}
 		var presence model.Presence
 		key := model.Key{Kind: kindSet, Namespace: o.Namespace, Name: owner.Name}
-		if set, presence = v.Get(key); presence == model.Absent {
+		if set, presence = v.Get(key); presence == model.Absent || read.Lacks(v, presence) && !showsProgress(v, o) {
 			remove := model.NewFix(model.FixRemoveOwner, model.PatchStep(o, model.RemoveOwner(o, i)))
 			return missing(v, model.MachineSetMissing, model.RefTo(key, o.Type.Version), remove)
 		}
@@ -147,16 +146,10 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 	return missing(v, model.MachineDeploymentMissing, model.RefTo(key, o.Type.Version), remove)
 }
 
-// createStandIn creates a Cluster that refers to a kind that is sure to be served, and to an object that does
-// not exist.
-func createStandIn(key model.Key, version string) model.Fix {
-	t := &model.Type{Group: group, Version: version, Kind: kindCluster.Kind, Resource: "clusters", Namespaced: true}
-	ref := reference{APIGroup: group, Kind: kindHealthCheck.Kind, Name: key.Name + "-none"}
-	if version == "v1beta1" {
-		ref.APIGroup, ref.APIVersion = "", t.APIVersion()
-	}
-	metadata := map[string]string{"namespace": key.Namespace, "name": key.Name}
-	manifest := fmt.Appendf(nil, `{"apiVersion":%s,"kind":"Cluster","metadata":%s,"spec":{"infrastructureRef":%s}}`,
-		model.JSON(t.APIVersion()), model.JSON(metadata), model.JSON(ref))
-	return model.NewFix(model.FixCreateCluster, model.CreateStep(t, key, manifest))
+// showsProgress reports whether a Machine's controller has begun its deletion, which it does not without the
+// MachineSet. In a dump that holds no MachineSet at all, that is the only sign of one.
+func showsProgress(v model.View, machine *model.Object) bool {
+	b := bodyOf(v, machine)
+	stage, _ := machineStage(b)
+	return stage != "" || slices.ContainsFunc(resolve(v, machine, b.references(machine)...), (*model.Object).Deleting)
 }

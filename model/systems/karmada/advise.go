@@ -6,6 +6,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/remote"
 )
 
 // Advise implements model.System.
@@ -13,11 +14,13 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
 	for _, step := range plan.StepsOf(model.VerbDelete) {
 		notes = append(notes, policyNotes(v, plan, step)...)
+		notes = append(notes, comebackNotes(step.Object)...)
 	}
 	for _, work := range unpreserved(plan) {
 		notes = append(notes, model.Note{
-			Level: model.Wide,
-			Text:  fmt.Sprintf("%s is deleted from member %s as soon as that answers.", templateName(v, work), memberOf(work)),
+			Level: model.Harmful,
+			Text: fmt.Sprintf("%s was to be preserved, and is deleted from member %s as soon as that answers.",
+				templateName(v, work), memberOf(work)),
 		})
 	}
 	a := afterPlan(v, plan)
@@ -38,20 +41,29 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 // RemoteEffects implements model.Fleet: what each Work that goes does to its object on the member.
 func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect {
 	a := afterPlan(v, plan)
+	// A Work is released without its delete once the member's credentials have gone.
+	cutOff := map[string]bool{}
+	for _, step := range plan.StepsOf(model.VerbDelete) {
+		cutOff[step.Ref.Name] = step.Object.Is(kindCluster) && step.Policy == model.Foreground
+	}
+	effectOf := func(work *model.Object, kept bool) model.RemoteEffect {
+		effect := model.RemoteEffect{Cluster: memberOf(work), Ref: carries(v, work).Object, Via: work.UID}
+		effect.Fate, effect.MayBeKept = model.FateDeleted, cutOff[effect.Cluster]
+		if kept {
+			effect.Fate, effect.MayBeKept = model.FateKept, false
+		}
+		return effect
+	}
 	var effects []model.RemoteEffect
 	for _, work := range append(model.Filter(plan.Forecast.Doomed(), read.Kinds(kindWork)), unpreserved(plan)...) {
-		effect := model.RemoteEffect{
-			Cluster: memberOf(work),
-			Ref:     carries(v, work).Object,
-			Fate:    model.FateDeleted,
-			Via:     work.UID,
-		}
-		if a.preserves(work) {
-			effect.Fate = model.FateKept
-		}
-		effects = append(effects, effect)
+		effects = append(effects, effectOf(work, a.preserves(work)))
 	}
-	return effects
+	return remote.Settle(effects, func(member string) (bystanders []model.RemoteEffect) {
+		for _, work := range read.All(v, kindWork, executionPrefix+member) {
+			bystanders = append(bystanders, effectOf(work, true))
+		}
+		return bystanders
+	})
 }
 
 // preserveValue returns what a step makes of preserve, if it sets or awaits that.
@@ -78,7 +90,16 @@ func policyNotes(v model.View, plan *model.Plan, step model.Step) []model.Note {
 			Text: "Deleting a policy deletes nothing else: its bindings keep their placement and their preserve value.",
 		}}
 	}
-	if step.Policy == model.Background || !o.Is(kindWork) && bindingOf(v, o) == nil {
+	if o.Is(kindCluster) && step.Policy == model.Foreground {
+		return []model.Note{{
+			Level: model.Harmful,
+			Text: "Foreground deletes the member's credentials first. Karmada then cannot reach it: " +
+				"what was to be deleted there leaks, and a Work that preserves sticks.",
+			Better: plan.Instead("Use Background, and the credentials go last.",
+				func(i *model.Intent) { i.Policy = model.Background }),
+		}}
+	}
+	if step.Policy == model.Background || !o.Is(kindWork) && bindingOf(v, o) == nil && !mayHaveBinding(v, o) {
 		return nil
 	}
 	note := model.Note{
@@ -86,15 +107,23 @@ func policyNotes(v model.View, plan *model.Plan, step model.Step) []model.Note {
 		Text: fmt.Sprintf("%s is not preserve, and keeps nothing safe: "+
 			"only a Work's own value decides what stays on a member.", step.Policy),
 	}
-	if step.Policy == model.Orphaning && !o.Is(kindWork) && !isBinding(o) {
-		note.Text = "Orphan is not preserve, and keeps nothing safe: it leaves an ownerless binding, " +
-			"and Karmada goes on managing the members' objects."
+	if step.Policy == model.Orphaning && !o.Is(kindWork) && !isBinding(o) && !afterPlan(v, plan).allPreserve(o) {
+		note.Level = model.Harmful
+		note.Text = "Orphan is not preserve, and keeps nothing safe: Karmada races the garbage collector, " +
+			"and the members' objects may be deleted. If they are not, an ownerless binding goes on managing them."
 	}
 	if plan.Intent.Preserve == nil {
 		note.Better = plan.Instead("Preserve the members' objects: set the value, and wait until every Work shows it.",
 			func(i *model.Intent) { i.Policy, i.Preserve = "", new(true) })
 	}
 	return []model.Note{note}
+}
+
+// mayHaveBinding reports whether an object on a Karmada API server could have a binding that limbo cannot list.
+func mayHaveBinding(v model.View, o *model.Object) bool {
+	_, presence := v.List(model.Query{Kind: bindingKindFor(o), Namespace: o.Namespace})
+	_, claimed := marked(o, kindPolicy, kindClusterPolicy)
+	return presence == model.Unreadable && (claimed || !v.Partial())
 }
 
 // after is Karmada's state once a Plan's edits have landed.
@@ -121,6 +150,16 @@ func (a after) preserves(o *model.Object) bool {
 		return value
 	}
 	return specOf(a.v, o).Preserve
+}
+
+// allPreserve reports whether every Work of a template is known to preserve.
+func (a after) allPreserve(template *model.Object) bool {
+	binding := bindingOf(a.v, template)
+	if binding == nil {
+		return false
+	}
+	works, presence := worksOf(a.v, binding)
+	return presence == model.Found && len(model.Filter(works, a.preserves)) == len(works)
 }
 
 // lostDependencies warns of what a preserved workload needs, and that will not be preserved with it.

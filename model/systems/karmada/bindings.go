@@ -18,19 +18,23 @@ func bindingCleanup(v model.View, emptied ...*model.Object) model.Cleanup {
 	return cleanup
 }
 
-// distributorCleanup empties the dependencies that have no other parent, and no policy of their own.
+// distributorCleanup empties the dependencies that leave with a parent.
 func distributorCleanup(v model.View, parent *model.Object) model.Cleanup {
-	dependencies := dependenciesOf(v, parent)
 	var stale []model.Cause
-	for _, dependency := range dependencies {
+	for _, dependency := range dependenciesOf(v, parent) {
 		stale = append(stale, missingParents(v, dependency)...)
 	}
 	if len(stale) > 0 {
 		return model.Cleanup{Waits: model.Because(stale...)}
 	}
-	return bindingCleanup(v, model.Filter(dependencies, func(dependency *model.Object) bool {
+	return bindingCleanup(v, leavingWith(v, parent)...)
+}
+
+// leavingWith returns the dependencies of a deleting binding that have no other parent, and no policy of their own.
+func leavingWith(v model.View, parent *model.Object) []*model.Object {
+	return model.Filter(dependenciesOf(v, parent), func(dependency *model.Object) bool {
 		return specOf(v, dependency).Placement == nil && len(model.Live(parentsOf(v, dependency))) == 0
-	})...)
+	})
 }
 
 // missingParents finds why a dependency cannot be updated: it names a parent that is gone.

@@ -37,7 +37,7 @@ func (System) Facts(v model.View, o *model.Object) []model.Fact {
 		}
 	}
 	if binding == nil {
-		return nil
+		return copyFacts(o)
 	}
 	keep := specOf(v, binding).Preserve
 	source, conflict := provenance(v, binding)

@@ -31,6 +31,8 @@ const (
 	clusterBindingFinalizer = "karmada.io/cluster-resource-binding-controller"
 	distributorFinalizer    = "karmada.io/binding-dependencies-distributor"
 
+	// managedLabel is on each copy that Karmada has put on a member, and has not let go.
+	managedLabel = "karmada.io/managed"
 	// executionPrefix and a cluster's name make the namespace of its Works.
 	executionPrefix = "karmada-es-"
 )
@@ -51,6 +53,7 @@ type System struct{}
 // As a prefix, each of these also keeps the annotation for the namespace.
 var annotations = []string{
 	mark(kindPolicy, "name"), mark(kindClusterPolicy, "name"), mark(kindBinding, "name"), mark(kindClusterBinding, "name"),
+	mark(kindWork, "name"),
 }
 
 // Profile implements model.System.
@@ -87,6 +90,8 @@ type spec struct {
 	RequiredBy []named        `json:"requiredBy,omitempty"`
 	Workload   model.Workload `json:"workload,omitzero"`
 	SyncMode   string         `json:"syncMode,omitempty"`
+	Suspended  bool           `json:"suspendDispatching,omitempty"`
+	Secret     named          `json:"secretRef,omitzero"`
 }
 
 type named struct {
@@ -135,14 +140,17 @@ func bindingOf(v model.View, o *model.Object) *model.Object {
 		}
 		return nil
 	}
-	kind := kindBinding
-	if o.Namespace == "" {
-		kind = kindClusterBinding
-	}
-	if owned := read.List(v, model.Query{Kind: kind, Namespace: o.Namespace, Owner: o.UID}); len(owned) > 0 {
+	if owned := read.List(v, model.Query{Kind: bindingKindFor(o), Namespace: o.Namespace, Owner: o.UID}); len(owned) > 0 {
 		return owned[0]
 	}
 	return nil
+}
+
+func bindingKindFor(template *model.Object) model.Kind {
+	if template.Namespace == "" {
+		return kindClusterBinding
+	}
+	return kindBinding
 }
 
 // worksOf goes by label: no owner reference joins a Work to its binding.

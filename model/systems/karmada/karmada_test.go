@@ -2,6 +2,7 @@ package karmada_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -66,7 +67,14 @@ func TestCauses(t *testing.T) {
 		{
 			Name:      "a preserving Work does not finish on a Ready member",
 			Manifests: []string{member("True", ""), work(true, deleting)},
-			Want:      []string{"likely preserved-object-missing ConfigMap a/web: inspect no-preserve force"},
+			Want:      []string{"likely preserved-object-missing ConfigMap a/web: wake no-preserve force"},
+		},
+		{
+			Name: "the member's credentials have gone",
+			Manifests: []string{work(false, deleting), `{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster,
+  metadata: {name: m}, spec: {secretRef: {namespace: karmada-cluster, name: m}},
+  status: {conditions: [{type: Ready, status: "False", message: 'Secret "m" not found'}]}}`},
+			Want: []string{"certain member-secret-missing Secret karmada-cluster/m: restore force"},
 		},
 		{
 			Name:      "the member has gone",
@@ -108,5 +116,56 @@ func TestNoPreserveSaysWhatItDeletesOnTheMember(t *testing.T) {
 	c := modeltest.New(t, systems, member("True", ""), work(true, deleting))
 	plan := c.Fix(c.Report().Causes[0], model.FixNoPreserve)
 	modeltest.Same(t, modeltest.Fates(plan), "finishes-later Work karmada-es-m/w", "deleted ConfigMap a/web on m")
-	modeltest.Weighs(t, plan, model.Wide, "as soon as that answers")
+	modeltest.Weighs(t, plan, model.Harmful, "as soon as that answers")
+}
+
+func TestOrphanIsHarmfulUnlessEveryWorkPreserves(t *testing.T) {
+	for preserve, want := range map[bool]model.Level{false: model.Harmful, true: model.Wide} {
+		c := modeltest.New(t, systems, member("True", ""), template, binding(owned), work(preserve, ""))
+		modeltest.Weighs(t, c.Delete("ConfigMap a/web", model.Orphaning), want, "is not preserve")
+	}
+}
+
+func TestForegroundOnAClusterIsHarmful(t *testing.T) {
+	c := modeltest.New(t, systems, member("True", "finalizers: [karmada.io/cluster-controller]"), work(false, ""))
+	modeltest.Weighs(t, c.Delete("Cluster m", model.Foreground), model.Harmful, "credentials first")
+}
+
+func TestAStoppedControllerOnlyPutsTheMembersLossOff(t *testing.T) {
+	c := modeltest.New(t, systems, member("True", ""), template, binding(owned), work(false, ""),
+		`{apiVersion: coordination.k8s.io/v1, kind: Lease,
+  metadata: {name: karmada-system/karmada-controller-manager}, spec: {renewTime: 1h}}`)
+	modeltest.Same(t, modeltest.Fates(c.Delete("ConfigMap a/web", "")), "deleted ConfigMap a/web",
+		"waiting ResourceBinding a/web-configmap", "deleted-later Work karmada-es-m/w", "deleted ConfigMap a/web on m")
+}
+
+func TestAPreservedObjectGoesWithItsNamespace(t *testing.T) {
+	c := modeltest.New(t, systems, member("True", ""), template, binding(owned), work(true, ""),
+		`{apiVersion: work.karmada.io/v1alpha1, kind: Work, metadata: {name: karmada-es-m/a-space},
+  spec: {workload: {manifests: [{apiVersion: v1, kind: Namespace, metadata: {name: a}}]}}}`)
+	modeltest.Same(t, modeltest.Fates(c.Delete("Work karmada-es-m/a-space", "")),
+		"deleted Work karmada-es-m/a-space", "deleted Namespace a on m", "deleted ConfigMap a/web on m")
+}
+
+func TestPreserveOnADeletingBindingReachesItsDependencies(t *testing.T) {
+	c := modeltest.New(t, systems, member("True", ""), binding(deleting), work(false, ""), `
+{apiVersion: work.karmada.io/v1alpha2, kind: ResourceBinding, spec: {requiredBy: [{namespace: a, name: web-configmap}]},
+  metadata: {name: a/dependency,
+    labels: {resourcebinding.karmada.io/depended-by-1: x, resourcebinding.karmada.io/permanent-id: "2"}}}
+---
+{apiVersion: work.karmada.io/v1alpha1, kind: Work,
+  metadata: {name: karmada-es-m/needed, labels: {resourcebinding.karmada.io/permanent-id: "2"}}}`)
+	targets := c.Refs("ResourceBinding a/web-configmap")
+	steps := modeltest.Steps(c.Plan(model.Intent{Action: model.ActionPolicy, Targets: targets, Preserve: new(true)}))
+	if !strings.Contains(steps, "karmada-es-m/needed") || !strings.Contains(steps, "karmada-es-m/w") {
+		t.Errorf("the steps are %s", steps)
+	}
+}
+
+func TestOnTheMemberOnlyAManagedCopyComesBack(t *testing.T) {
+	for labels, want := range map[string]model.Level{`{karmada.io/managed: "true"}`: model.Wide, "{}": model.Ordinary} {
+		c := modeltest.New(t, systems, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a/web, labels: `+labels+`,
+  annotations: {work.karmada.io/namespace: karmada-es-m, work.karmada.io/name: w}}}`)
+		modeltest.Weighs(t, c.Delete("ConfigMap a/web", ""), want)
+	}
 }

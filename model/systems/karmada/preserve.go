@@ -30,9 +30,14 @@ func (System) Preserve(v model.View, o *model.Object, keep bool) ([]model.Step, 
 	case o.Is(kindWork) && (o.Deleting() || binding == nil || binding.Deleting()):
 		e.work(o)
 	case binding.Deleting():
-		works, _ := worksOf(v, binding)
-		for _, work := range works {
-			e.work(work)
+		for _, leaving := range append(leavingWith(v, binding), binding) {
+			works, presence := worksOf(v, leaving)
+			if presence == model.Unreadable && !v.Partial() {
+				v.Assume(kindWork)
+			}
+			for _, work := range works {
+				e.work(work)
+			}
 		}
 	default:
 		err = errors.Join(e.source(binding, map[model.UID]bool{}), e.awaitWorks(binding))

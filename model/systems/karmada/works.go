@@ -1,6 +1,7 @@
 package karmada
 
 import (
+	"strings"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -52,6 +53,9 @@ func workCleanup(v model.View, work *model.Object) model.Cleanup {
 			Evidence:   []model.Evidence{evidence.Condition{Condition: ready}},
 			Fixes:      []model.Fix{model.Advice(model.FixRestore, model.Describe, cluster.Ref())},
 		}
+		if secret, missing := missingSecret(v, cluster, ready); missing {
+			cause.Reason, cause.Subject, cause.Confidence = model.MemberSecretMissing, secret, read.Absence(v)
+		}
 		if cluster.Deleting() {
 			cause.Fixes = append(cause.Fixes, stopPreserving(work))
 		}
@@ -61,13 +65,33 @@ func workCleanup(v model.View, work *model.Object) model.Cleanup {
 			Reason:     model.PreservedObjectMissing,
 			Subject:    carried.Object,
 			Confidence: model.Likely,
-			Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, work.Ref()), stopPreserving(work)},
+			Fixes:      []model.Fix{wake(v, work), stopPreserving(work)},
 		})
 	}
 	if cause, known := executor(v, cluster); known {
 		return because(cause)
 	}
 	return askController
+}
+
+// missingSecret reports the credentials of a member, if their absence is why it is not Ready.
+func missingSecret(v model.View, cluster *model.Object, ready model.Condition) (model.Ref, bool) {
+	name := specOf(v, cluster).Secret
+	if name.Name == "" || !strings.Contains(strings.ToLower(ready.Message), "secret") {
+		return model.Ref{}, false
+	}
+	key := model.Key{Kind: model.KindSecret, Namespace: name.Namespace, Name: name.Name}
+	_, presence := v.Get(key)
+	if presence == model.Unreadable && !v.Partial() {
+		v.Assume(model.KindSecret)
+	}
+	return model.RefTo(key, "v1"), read.Lacks(v, presence)
+}
+
+// wake ends a Work's back-off. Only a change to its spec does, and this field means nothing to a deletion.
+func wake(v model.View, work *model.Object) model.Fix {
+	flipped := model.NewField(!specOf(v, work).Suspended, "spec", "suspendDispatching")
+	return model.NewFix(model.FixWake, model.PatchStep(work, flipped))
 }
 
 func stopPreserving(work *model.Object) model.Fix {

@@ -1,6 +1,8 @@
 package kubernetes
 
 import (
+	"slices"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/read"
 )
@@ -13,12 +15,12 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 			notes = append(notes, model.Note{Text: text})
 		}
 	}
-	return append(notes, dataNotes(v, plan)...)
+	return slices.Concat(notes, dataNotes(v, plan), snapshotNotes(v, plan))
 }
 
 // futility says where the server would ignore a DELETE's policy, or undo it.
 func futility(v model.View, step model.Step) string {
-	o, policy := step.Object, string(step.Policy)
+	o, policy := read.Original(v, step.Object), string(step.Policy)
 	ignored := o.Deleting() && read.IgnoresDelete(v, o, step.GraceSeconds)
 	switch {
 	case o.Is(model.KindCRD) && !o.Deleting() && step.Policy != model.Background:

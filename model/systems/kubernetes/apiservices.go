@@ -25,7 +25,7 @@ func unavailableAPIs(v model.View, request admission) []model.Cause {
 	causes := read.Once(v, "kubernetes.apis", func() []model.Cause {
 		var causes []model.Cause
 		for _, api := range read.Visible(v, model.KindAPIService, "") {
-			if api.Labels.Has("kube-aggregator.kubernetes.io/automanaged") {
+			if api.Labels.Has(read.LocalAPILabel) {
 				continue
 			}
 			body, known := apiServiceShape.Of(v, api)

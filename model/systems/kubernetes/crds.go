@@ -2,7 +2,7 @@ package kubernetes
 
 import (
 	"regexp"
-	"slices"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
@@ -56,7 +56,7 @@ func crdCleanup(v model.View, crd *model.Object) model.Cleanup {
 	if terminating.Reason != "InstanceDeletionFailed" {
 		return cleanup
 	}
-	causes := slices.Concat(quotedConversions(v, terminating.Message), quotedRefusals(v, terminating.Message, opDelete))
+	causes := quotedConversions(v, terminating.Message)
 	// With instances in sight, the failure is only the server's timeout in waiting for them.
 	if len(causes)+len(left) == 0 {
 		causes = append(causes, controllers.Failure(crd, evidence.Condition{Condition: terminating}))
@@ -136,4 +136,59 @@ func conversionCause(
 		Evidence:   []model.Evidence{backend},
 		Fixes:      append(restoreBackend(v, backend), model.NewFix(model.FixDisableConversion, disable)),
 	}
+}
+
+// unlessBypassed drops what a rule finds against the DELETE of an instance whose CRD is being deleted.
+// The server takes those straight out of storage, past all admission.
+func unlessBypassed(rule obstacleRule) obstacleRule {
+	return func(v model.View, request admission) []model.Cause {
+		causes := rule(v, request)
+		if len(causes) == 0 || request.operation != opDelete || request.object.Type.BuiltIn() {
+			return causes
+		}
+		if crd := read.Lookup(v, model.KindCRD, "", request.object.Type.Name()); crd != nil && crd.Deleting() {
+			return nil
+		}
+		return causes
+	}
+}
+
+// collectsPastFailures is the first minor version whose garbage collector works while some type cannot be listed.
+const collectsPastFailures = 32
+
+// stalledCollector finds the dead conversion webhooks that may explain a collector which leaves an owner alone.
+func stalledCollector(v model.View, owner *model.Object) []model.Wait {
+	if v.MinorVersion() >= collectsPastFailures || !read.Overdue(v, owner, time.Minute) {
+		return nil
+	}
+	var causes []model.Cause
+	v.Optionally(func() {
+		causes = read.Once(v, "kubernetes.unlistable", func() []model.Cause { return unlistableTypes(v) })
+	})
+	return model.Because(causes...)
+}
+
+func unlistableTypes(v model.View) []model.Cause {
+	var causes []model.Cause
+	for _, t := range v.Types() {
+		if t.BuiltIn() || len(t.Versions) == 1 {
+			continue
+		}
+		crd := read.Lookup(v, model.KindCRD, "", t.Name())
+		if crd == nil {
+			continue
+		}
+		body := crdShape.Assumed(v, crd)
+		backend, down := body.Spec.Conversion.Webhook.ClientConfig.fault(v)
+		converts := len(t.Versions) == 0 || !body.storedAs(t.Versions[0])
+		if !down || !converts {
+			continue
+		}
+		if stored, presence := v.List(model.Query{Kind: t.GroupKind()}); len(stored) > 0 || presence != model.Found {
+			cause := conversionCause(v, crd, model.Likely, backend)
+			cause.Evidence = append(cause.Evidence, evidence.CollectorStalls{})
+			causes = append(causes, cause)
+		}
+	}
+	return causes
 }

@@ -1,10 +1,12 @@
 package kubernetes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/shell"
 )
 
@@ -12,6 +14,7 @@ import (
 func dataNotes(v model.View, plan *model.Plan) []model.Note {
 	var going, destroyed []*model.Object
 	var unknown []model.Ref
+	leaked, notes := leakedDisks(v, plan)
 	for _, effect := range plan.Forecast.Effects {
 		if !effect.Goes() {
 			continue
@@ -21,7 +24,7 @@ func dataNotes(v model.View, plan *model.Plan) []model.Note {
 		switch {
 		case o.Is(kindClaim) && storageOf(v, o).unknown:
 			unknown = append(unknown, o.Ref())
-		case !o.Is(kindVolume) || retainedBy(plan, o):
+		case !o.Is(kindVolume) || retainedBy(plan, o) || leaked[o.UID]:
 		case !isReadable(v, o):
 			unknown = append(unknown, o.Ref())
 		case volumeShape.Assumed(v, o).Spec.ReclaimPolicy != policyRetain:
@@ -29,7 +32,6 @@ func dataNotes(v model.View, plan *model.Plan) []model.Note {
 		}
 	}
 
-	var notes []model.Note
 	if len(destroyed) > 0 {
 		notes = append(notes, model.Note{
 			Level:  model.Harmful,
@@ -99,6 +101,9 @@ func hidesClaims(v model.View, plan *model.Plan, going []*model.Object) bool {
 	})
 	checked := map[string]bool{}
 	for _, o := range going {
+		if o.Is(model.KindNode) && hidesPods(v) {
+			return true
+		}
 		namespace := o.Namespace
 		if o.Is(model.KindNamespace) {
 			namespace = o.Name
@@ -116,6 +121,15 @@ func hidesClaims(v model.View, plan *model.Plan, going []*model.Object) bool {
 		}
 	}
 	return false
+}
+
+// hidesPods reports whether a Pod's node could not be read.
+func hidesPods(v model.View) bool {
+	pods, presence := v.List(model.Query{Kind: model.KindPod})
+	return presence == model.Unreadable || slices.ContainsFunc(pods, func(pod *model.Object) bool {
+		_, known := read.Pod.Of(v, pod)
+		return !known
+	})
 }
 
 func mayHaveClaims(v model.View, o *model.Object) bool {
@@ -145,4 +159,29 @@ func atRiskUnseen(v model.View, claim *model.Object) bool {
 		}
 	}
 	return false
+}
+
+// deletesDisk reports whether a volume's finalizer is that of whoever deletes the disk.
+func deletesDisk(finalizer string) bool {
+	return finalizer == provisionerFinalizer || finalizer == inTreeFinalizer
+}
+
+// leakedDisks finds the volumes that lose that finalizer, and that the provisioner then passes over.
+func leakedDisks(v model.View, plan *model.Plan) (leaked map[model.UID]bool, notes []model.Note) {
+	leaked = map[model.UID]bool{}
+	var disks []string
+	for _, step := range plan.StepsOf(model.VerbRemoveFinalizer) {
+		if step.Object.Is(kindVolume) && slices.ContainsFunc(step.Finalizers, deletesDisk) {
+			leaked[step.Ref.UID] = true
+			disks = append(disks, cmp.Or(volumeShape.Assumed(v, step.Object).Spec.CSI.Handle, "the disk of "+step.Ref.Name))
+		}
+	}
+	if len(disks) == 0 {
+		return leaked, nil
+	}
+	return leaked, []model.Note{{
+		Level: model.Wide,
+		Text: "Left behind in the storage system, for you to delete by hand: " + phrase.Few(disks) + ". " +
+			"A delete that the provisioner has already begun is not called back.",
+	}}
 }

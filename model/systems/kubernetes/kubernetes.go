@@ -18,6 +18,7 @@ var (
 	kindService       = model.Kind{Kind: "Service"}
 	kindEndpoints     = model.Kind{Kind: "Endpoints"}
 	kindStatefulSet   = model.Kind{Group: "apps", Kind: "StatefulSet"}
+	kindJob           = model.Kind{Group: "batch", Kind: "Job"}
 	kindEndpointSlice = model.Kind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}
 	kindAttachment    = model.Kind{Group: "storage.k8s.io", Kind: "VolumeAttachment"}
 	kindPolicy        = model.Kind{Group: admissionGroup, Kind: "ValidatingAdmissionPolicy"}
@@ -28,6 +29,7 @@ const (
 	claimProtection      = "kubernetes.io/pvc-protection"
 	volumeProtection     = "kubernetes.io/pv-protection"
 	provisionerFinalizer = "external-provisioner.volume.kubernetes.io/finalizer"
+	inTreeFinalizer      = "kubernetes.io/pv-controller"
 	attacherPrefix       = "external-attacher/"
 	jobTracking          = "batch.kubernetes.io/job-tracking"
 )
@@ -35,7 +37,7 @@ const (
 // System is core Kubernetes. It goes last in the list of systems.
 type System struct{}
 
-var annotations = []string{loosenedPrefix}
+var annotations = []string{loosenedPrefix, accountPrefix}
 
 // Profile implements model.System. The catalogue has the built-in finalizers.
 func (System) Profile() model.Profile {
@@ -45,6 +47,8 @@ func (System) Profile() model.Profile {
 		Preserver:   retainer{},
 		Refuser:     refuser,
 		Awaits:      drainWaits,
+		Suspects:    untestedWebhooks,
+		AtStake:     volumesAtStake,
 		Loosened:    loosenedGuards,
 	}
 }
@@ -58,7 +62,11 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 	case finalizer == model.FinalizerForeground:
 		return foregroundCleanup(v, o), true
 	case finalizer == model.FinalizerOrphan:
-		return model.Cleanup{Waits: orphanWaits(v, o), Done: len(read.Dependents(v, o)) == 0}, true
+		waits = orphanWaits(v, o)
+		if len(waits) == 0 {
+			waits = stalledCollector(v, o)
+		}
+		return model.Cleanup{Waits: waits, Done: len(read.Dependents(v, o)) == 0}, true
 	case hold.InSpec && finalizer == model.FinalizerNamespace:
 		return namespaceCleanup(v, o), true
 	case o.Is(model.KindCRD) && finalizer == model.FinalizerCRD:
@@ -68,11 +76,10 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 	case o.Is(kindVolume) && finalizer == volumeProtection:
 		return guard(volumeWaits(v, o)), true
 	case o.Is(model.KindPod) && finalizer == jobTracking:
-		ended := o.Termination.Grace == 0
-		return model.Cleanup{Done: ended, AskController: ended}, true
+		return jobTrackingCleanup(v, o), true
 
 	// These have a controller of their own to ask after, once nothing comes before them.
-	case o.Is(kindVolume) && finalizer == provisionerFinalizer:
+	case o.Is(kindVolume) && deletesDisk(finalizer):
 		waits = volumeWaits(v, o)
 	case o.Is(kindVolume) && strings.HasPrefix(finalizer, attacherPrefix):
 		waits = attachmentWaits(v, o)
@@ -100,7 +107,9 @@ func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.
 		request.subresource = "finalize"
 	}
 	// Each rule answers for its own reads, so that one which is forbidden casts no doubt on the others.
-	rules := []func(model.View, admission) []model.Cause{webhookCauses, policyCauses, conversionCauses, strandedCauses}
+	rules := []obstacleRule{
+		unlessBypassed(webhookCauses), unlessBypassed(policyCauses), conversionCauses, strandedCauses,
+	}
 	if hold.InSpec && hold.Finalizer == model.FinalizerNamespace {
 		rules = append(rules, unavailableAPIs)
 	}
@@ -110,3 +119,6 @@ func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.
 	}
 	return causes
 }
+
+// obstacleRule finds what would refuse a request.
+type obstacleRule func(model.View, admission) []model.Cause

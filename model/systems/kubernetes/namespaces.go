@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -10,13 +11,20 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
+// deletesPodsFirst is the minor version from which nothing else in a namespace is deleted while a Pod is left.
+const deletesPodsFirst = 33
+
+// onlyPodsRemain is how earlier versions report a Pod that has outlasted its grace period.
+var onlyPodsRemain = regexp.MustCompile(
+	`, 1 remaining: unexpected items still remain in namespace: \S+ for gvr: /v1, Resource=pods$`)
+
 // namespaceCleanup lists the real contents. The conditions miss live Pods and types that
 // fail to delete, and lag behind, so they serve only for what a list cannot show.
 func namespaceCleanup(v model.View, namespace *model.Object) model.Cleanup {
 	contents, presence := v.List(model.Query{Namespace: namespace.Name})
 	cleanup := model.Cleanup{Deletes: contents, Waits: model.WaitsOn(contents), Done: len(contents) == 0}
-	// Nothing else is deleted while a Pod is left.
-	if pods := model.Filter(contents, read.Kinds(model.KindPod)); len(pods) > 0 {
+	pods := model.Filter(contents, read.Kinds(model.KindPod))
+	if len(pods) > 0 && v.MinorVersion() >= deletesPodsFirst {
 		cleanup.Deletes = pods
 	}
 	if cleanup.Done && presence == model.Found && !v.Partial() {
@@ -24,7 +32,15 @@ func namespaceCleanup(v model.View, namespace *model.Object) model.Cleanup {
 	}
 
 	conditions := read.Conditions(v, namespace)
-	if failure := conditions.Get("NamespaceDeletionContentFailure"); failure.True() {
+	failure := conditions.Get("NamespaceDeletionContentFailure")
+	if onlyPodsRemain.MatchString(failure.Message) {
+		// The Pods themselves say more, if they can be seen.
+		if len(pods) > 0 {
+			return cleanup
+		}
+		v.Assume(model.KindPod)
+	}
+	if failure.True() {
 		causes := slices.Concat(quotedRefusals(v, failure.Message, opDelete), quotedConversions(v, failure.Message))
 		if len(causes) == 0 {
 			causes = append(causes, controllers.Failure(namespace, evidence.Message{Text: failure.Message}))

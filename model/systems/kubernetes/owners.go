@@ -34,6 +34,11 @@ func foregroundCleanup(v model.View, owner *model.Object) model.Cleanup {
 	if members := cycle(v, owner); len(members) > 0 {
 		waits = append(waits, model.Because(cycleCause(members))...)
 	}
+	// A working collector would have deleted a live dependent, and released an owner that has none left.
+	explained := slices.ContainsFunc(waits, func(wait model.Wait) bool { return wait.Cause != nil })
+	if !explained && (len(blocking) == 0 || len(model.Live(blocking)) > 0) {
+		waits = append(waits, stalledCollector(v, owner)...)
+	}
 	return model.Cleanup{Waits: waits, Done: len(blocking) == 0}
 }
 
@@ -81,7 +86,7 @@ type ownership struct {
 func classifyOwners(v model.View, o *model.Object) ownership {
 	var found ownership
 	for i, reference := range o.Owners {
-		t, presence := v.Type(reference.Key().Kind)
+		t, presence := v.Type(read.OwnerKind(v, reference))
 		served := t != nil && (len(t.Versions) == 0 || slices.ContainsFunc(t.Versions, func(version string) bool {
 			return t.At(version).APIVersion() == reference.APIVersion
 		}))
@@ -104,7 +109,8 @@ func classifyOwners(v model.View, o *model.Object) ownership {
 
 // ownerOf looks where the collector does: beside the dependent, and for that very UID.
 func ownerOf(v model.View, dependent *model.Object, reference model.Owner) (*model.Object, model.Presence) {
-	owner, presence := v.Get(model.Key{Kind: reference.Key().Kind, Namespace: dependent.Namespace, Name: reference.Name})
+	key := model.Key{Kind: read.OwnerKind(v, reference), Namespace: dependent.Namespace, Name: reference.Name}
+	owner, presence := v.Get(key)
 	if owner != nil && owner.UID != reference.UID {
 		return nil, model.Absent
 	}

@@ -53,14 +53,73 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 		Reason:     model.PastGracePeriod,
 		Confidence: model.Certain,
 		Evidence:   []model.Evidence{evidence.OverdueOn{Pod: pod.Ref(), Node: node}},
-		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, pod.Ref()), forceDelete(v, pod)},
+		Fixes: slices.Concat(retainFirst(v, pod),
+			[]model.Fix{model.Advice(model.FixInspect, model.Describe, pod.Ref())}, forceDelete(v, pod)),
 	}
 }
 
-func forceDelete(v model.View, pod *model.Object) model.Fix {
+// forceDelete is no fix for a Pod that its Job would go on holding.
+func forceDelete(v model.View, pod *model.Object) []model.Fix {
+	if jobAwaiting(v, pod) != nil {
+		return nil
+	}
 	step := model.DeleteStep(pod, pod.Policy())
 	step.GraceSeconds = new(int64(0))
-	return keepingMountedData(v, pod, model.FixForceDelete, step)
+	return []model.Fix{keepingMountedData(v, pod, model.FixForceDelete, step)}
+}
+
+type jobBody struct {
+	Spec struct {
+		ReplacementPolicy string  `json:"podReplacementPolicy,omitempty"`
+		FailurePolicy     present `json:"podFailurePolicy,omitempty"`
+	} `json:"spec"`
+}
+
+var jobShape = read.Declare[jobBody](read.Kinds(kindJob))
+
+// jobAwaiting returns the Job that waits for a Pod's phase to be final, if there is one.
+func jobAwaiting(v model.View, pod *model.Object) *model.Object {
+	if !pod.Has(jobTracking) || read.Pod.Assumed(v, pod).Ended() {
+		return nil
+	}
+	for _, reference := range pod.Owners {
+		if reference.Key().Kind != kindJob {
+			continue
+		}
+		// A Job that is being deleted lets all its Pods go.
+		if job := read.Lookup(v, kindJob, pod.Namespace, reference.Name); job != nil && !job.Deleting() {
+			if spec := jobShape.Assumed(v, job).Spec; spec.ReplacementPolicy == "Failed" || spec.FailurePolicy {
+				return job
+			}
+		}
+	}
+	return nil
+}
+
+// jobTrackingCleanup waits for the kubelet as a grace period does, where the Job wants to see the Pod end.
+func jobTrackingCleanup(v model.View, pod *model.Object) model.Cleanup {
+	if pod.Termination.Grace > 0 {
+		return model.Cleanup{Waits: model.Because(graceCause(v, pod))}
+	}
+	job := jobAwaiting(v, pod)
+	if job == nil {
+		return model.Cleanup{Done: true, AskController: true}
+	}
+	cause := graceCause(v, pod)
+	cause.Evidence = append(cause.Evidence, evidence.AwaitsFinalPhase{Job: job.Ref()})
+	return model.Cleanup{Waits: model.Because(cause)}
+}
+
+func podsOn(v model.View, node string) []*model.Object {
+	byNode := read.Once(v, "kubernetes.podsOn", func() map[string][]*model.Object {
+		byNode := map[string][]*model.Object{}
+		for _, pod := range read.All(v, model.KindPod, "") {
+			name := read.Pod.Assumed(v, pod).Spec.NodeName
+			byNode[name] = append(byNode[name], pod)
+		}
+		return byNode
+	})
+	return byNode[node]
 }
 
 // nodeCause reports a Pod's node that is gone, or is not Ready.
@@ -75,7 +134,7 @@ func nodeCause(v model.View, name string, pod *model.Object) (model.Cause, bool)
 			Reason:     model.NodeMissing,
 			Subject:    model.RefTo(key, "v1"),
 			Confidence: model.Likely,
-			Fixes:      []model.Fix{forceDelete(v, pod)},
+			Fixes:      forceDelete(v, pod),
 		}, true
 	}
 	node := read.Lookup(v, model.KindNode, "", name)
@@ -87,15 +146,15 @@ func nodeCause(v model.View, name string, pod *model.Object) (model.Cause, bool)
 	if ready.Status == "" || ready.True() {
 		return model.Cause{}, false
 	}
-	fixes := []model.Fix{model.Advice(model.FixRestore, model.Describe, node.Ref())}
+	fixes := append(retainFirst(v, pod), model.Advice(model.FixRestore, model.Describe, node.Ref()))
 	if !body.outOfService() {
-		fixes = append(fixes, keepingMountedData(v, pod, model.FixOutOfService, taintOutOfService(node)))
+		fixes = append(fixes, outOfService(v, node, pod))
 	}
 	return model.Cause{
 		Reason:     model.NodeNotReady,
 		Subject:    node.Ref(),
 		Confidence: model.Certain,
 		Evidence:   []model.Evidence{evidence.Condition{Condition: ready}},
-		Fixes:      append(fixes, forceDelete(v, pod)),
+		Fixes:      append(fixes, forceDelete(v, pod)...),
 	}, true
 }

@@ -12,11 +12,18 @@ func (System) React(w model.World, o *model.Object, gone bool) {
 	switch {
 	case gone:
 		afterDeparture(w, o)
-	case !o.Deleting():
-	case o.Has(model.FinalizerOrphan):
+	case o.Has(model.FinalizerOrphan) && o.Deleting():
 		orphanDependents(w, o)
-	case o.Has(model.FinalizerForeground):
+	case inForeground(o):
 		collectDependents(w, o)
+	}
+	if o.Deleting() {
+		deleteCompanions(w, o, gone)
+	}
+	if o.Is(model.KindNode) && (gone || nodeShape.Assumed(w, o).outOfService()) {
+		for _, pod := range podsOn(w, o.Name) {
+			w.EndPod(pod)
+		}
 	}
 }
 

@@ -17,6 +17,9 @@ type volumeBody struct {
 	Spec struct {
 		ReclaimPolicy string    `json:"persistentVolumeReclaimPolicy,omitempty"`
 		ClaimRef      model.Ref `json:"claimRef,omitzero"`
+		CSI           struct {
+			Handle string `json:"volumeHandle,omitempty"`
+		} `json:"csi,omitzero"`
 	} `json:"spec"`
 }
 
@@ -54,45 +57,6 @@ func storageOf(v model.View, claim *model.Object) storage {
 		return storage{unknown: !known}
 	}
 	return storage{volume: volume, reclaimPolicy: bound.Spec.ReclaimPolicy}
-}
-
-// keepingData makes a fix of a step that lets some claims go, after the steps that save their data.
-// Where limbo cannot tell what would be destroyed, the fix is only advice.
-func keepingData(v model.View, claims []*model.Object, id model.FixID, last model.Step) model.Fix {
-	var steps []model.Step
-	for _, claim := range claims {
-		switch data := storageOf(v, claim); {
-		case data.unknown:
-			return model.Advice(model.FixRetain, model.Describe, claim.Ref())
-		case data.destroyed():
-			steps = append(steps, model.PatchStep(data.volume, retain))
-		}
-	}
-	return model.NewFix(id, append(steps, last)...)
-}
-
-// keepingMountedData does so for each claim that goes once a Pod has.
-func keepingMountedData(v model.View, pod *model.Object, id model.FixID, last model.Step) model.Fix {
-	body, known := podVolumesShape.Of(v, pod)
-	var claims []*model.Object
-	for _, volume := range body.Spec.Volumes {
-		name := volume.claimName(pod)
-		if name == "" {
-			continue
-		}
-		claim, presence := v.Get(model.Key{Kind: kindClaim, Namespace: pod.Namespace, Name: name})
-		if claim == nil {
-			known = known && presence == model.Absent
-			continue
-		}
-		if _, owned := claim.OwnedBy(pod.UID); owned || onItsWay(v, claim) {
-			claims = append(claims, claim)
-		}
-	}
-	if !known {
-		return model.Advice(model.FixRetain, model.Describe, pod.Ref())
-	}
-	return keepingData(v, claims, id, last)
 }
 
 // retainer preserves the data of a PersistentVolume.

@@ -98,6 +98,21 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 	return causes
 }
 
+// untestedWebhooks finds those at a URL that the removal of a finalizer has to pass.
+func untestedWebhooks(v model.View, o *model.Object) []model.Evidence {
+	update := admission{object: o, operation: opUpdate}
+	var found []model.Evidence
+	for _, hook := range webhooks(v) {
+		if !bool(hook.ClientConfig.URL) || hook.FailurePolicy == "Ignore" || !hook.anyRule(hook.Rules, update) {
+			continue
+		}
+		if selected, _ := hook.selects(v, update); selected {
+			found = append(found, evidence.UntestedWebhook{Webhook: hook.Name})
+		}
+	}
+	return found
+}
+
 // outage reports a webhook whose Service cannot answer.
 func (hook webhook) outage(v model.View) (model.Cause, bool) {
 	key := fmt.Sprint("kubernetes.webhook/", hook.configuration.UID, "/", hook.index)

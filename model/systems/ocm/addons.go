@@ -94,6 +94,6 @@ func hostingWorks(v model.View, addon *model.Object) []*model.Object {
 	works := read.Labelled(v, kindWork, addon.Annotations.Get(hostingAnnotation), domain+"/addon-namespace",
 		addon.Namespace)
 	return model.Filter(works, func(work *model.Object) bool {
-		return work.Labels.Get(domain+"/addon-name") == addon.Name
+		return work.Labels.Get(addonLabel) == addon.Name
 	})
 }

@@ -3,7 +3,6 @@ package ocm
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/phrase"
@@ -14,11 +13,15 @@ import (
 func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
 	for _, step := range plan.Steps() {
+		if step.Verb == model.VerbDelete && !step.Object.Deleting() {
+			notes = append(notes, comebackNotes(v, step.Object)...)
+		}
 		switch {
 		case step.Verb == model.VerbDelete && step.Policy != model.Background:
 			notes = append(notes, policyNotes(plan, step)...)
 		case step.Verb == model.VerbRemoveFinalizer && step.Object.Is(kindCluster):
 			notes = append(notes, forcedClusterNotes(v, step.Object)...)
+			notes = append(notes, lastClusterNotes(v, step.Object)...)
 		}
 	}
 	for _, effect := range plan.Forecast.Effects {
@@ -73,6 +76,17 @@ func forcedClusterNotes(v model.View, cluster *model.Object) []model.Note {
 	}}
 }
 
+func lastClusterNotes(v model.View, cluster *model.Object) []model.Note {
+	if len(read.All(v, kindCluster, "")) > 1 || len(read.All(v, kindWork, cluster.Name)) == 0 {
+		return nil
+	}
+	return []model.Note{{
+		Level: model.Wide,
+		Text: "This is the last ManagedCluster. Once it has gone the hub deletes ClusterRole " + agentRole.Name +
+			", and the agent can no longer finish any work.",
+	}}
+}
+
 func outlivedByWorks(v model.View, plan *model.Plan, work *model.Object) bool {
 	gone := map[model.UID]bool{work.UID: true}
 	for _, effect := range plan.Forecast.Effects {
@@ -83,25 +97,4 @@ func outlivedByWorks(v model.View, plan *model.Plan, work *model.Object) bool {
 	return slices.ContainsFunc(read.All(v, kindWork, work.Namespace), func(other *model.Object) bool {
 		return !gone[other.UID]
 	})
-}
-
-// RemoteEffects implements model.Fleet: what the doomed works take from their spokes, and what they leave.
-func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect {
-	var effects []model.RemoteEffect
-	for _, work := range model.Filter(plan.Forecast.Doomed(), read.Kinds(kindWork)) {
-		option, applied := inForce(v, work)
-		if awaited, found := plan.Sets(work, deleteOption("").Path...); found {
-			option, applied = awaited.Text(), true
-		}
-		effect := model.RemoteEffect{Cluster: work.Namespace, Fate: model.FateDeleted, Via: work.UID}
-		effect.MayBeKept = strings.HasPrefix(option, "Selectively")
-		if option == keepWorkload && applied {
-			effect.Fate = model.FateKept
-		}
-		for _, manifest := range workShape.Assumed(v, work).Spec.Workload.Manifests {
-			effect.Ref = manifest.Ref()
-			effects = append(effects, effect)
-		}
-	}
-	return effects
 }

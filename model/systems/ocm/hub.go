@@ -1,7 +1,9 @@
 package ocm
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -49,7 +51,7 @@ func clusterCleanup(v model.View, cluster *model.Object, finalizer string) model
 		return cleanup
 	}
 
-	cleanup.Waits = waveWaits(v, cluster)
+	cleanup.Waits, cleanup.Moving = waveWaits(v, cluster), betweenWaves(v, cluster)
 	// The hub looks every 5 s, and sets its condition on the first look.
 	silent := condition(v, cluster, "Deleting").Status == "" && read.Overdue(v, cluster, time.Minute)
 	if finalizer == resourceCleanup && silent && !slices.ContainsFunc(wave, (*model.Object).Deleting) {
@@ -62,6 +64,32 @@ func clusterCleanup(v model.View, cluster *model.Object, finalizer string) model
 		})...)
 	}
 	return cleanup
+}
+
+// remainingCount finds what the hub counted on its last look. The spelling is upstream's.
+var remainingCount = regexp.MustCompile(
+	`(managedclusteraddons|manifestworks) is remai?ning, the remaining count is (\d+)`)
+
+// betweenWaves reports a hub that runs, and has counted more objects than are left: one has just gone,
+// and its next look starts the next wave.
+func betweenWaves(v model.View, cluster *model.Object) bool {
+	counted := remainingCount.FindStringSubmatch(condition(v, cluster, "Deleting").Message)
+	if counted == nil {
+		return false
+	}
+	kind := kindWork
+	if counted[1] == "managedclusteraddons" {
+		kind = kindAddon
+	}
+	if count, _ := strconv.Atoi(counted[2]); count <= len(read.All(v, kind, cluster.Name)) {
+		return false
+	}
+	lease := read.Lookup(v, model.KindLease, hubNamespace, "registration-controller-lock")
+	if lease == nil {
+		return false
+	}
+	hub, _ := controllers.LeaseCause(v, lease)
+	return hub.Reason == model.LeaseRenewed
 }
 
 // waveWaits follows a deleting cluster to the wave that has its turn.
@@ -92,6 +120,7 @@ func abandonedWorks(v model.View, cluster string, cause model.Cause) []model.Wai
 func accessCleanup(v model.View, binding *model.Object) model.Cleanup {
 	name := binding.Namespace
 	var waits []model.Wait
+	moving := false
 	switch cluster, presence := v.Get(clusterKey(name)); {
 	case cluster != nil && !cluster.Deleting():
 		return model.Cleanup{Waits: model.Because(model.Cause{
@@ -103,7 +132,7 @@ func accessCleanup(v model.View, binding *model.Object) model.Cleanup {
 	case len(read.All(v, kindWork, name)) == 0:
 		return model.Cleanup{Done: true}
 	case cluster != nil:
-		waits = waveWaits(v, cluster)
+		waits, moving = waveWaits(v, cluster), betweenWaves(v, cluster)
 	case read.Lacks(v, presence):
 		waits = abandonedWorks(v, name, missingCluster(v, name, model.WorksAbandoned))
 	default:
@@ -113,7 +142,7 @@ func accessCleanup(v model.View, binding *model.Object) model.Cleanup {
 	for i := range waits {
 		waits[i].Link.Relation = model.KeepsAgentAccess
 	}
-	return model.Cleanup{Waits: waits}
+	return model.Cleanup{Waits: waits, Moving: moving}
 }
 
 func clusterKey(name string) model.Key { return model.Key{Kind: kindCluster, Name: name} }
@@ -133,9 +162,12 @@ func clusterGone(v model.View, name string) bool {
 	return presence == model.Absent
 }
 
-// Orphans implements model.System, for what a forced cluster left behind.
+// Orphans implements model.System, for what a forced cluster left on the hub, and a forced work on a spoke.
 func (System) Orphans(v model.View, namespace string) []model.Orphan {
 	var orphans []model.Orphan
+	if namespace == "" {
+		orphans = pendingEvictions(v)
+	}
 	for _, o := range slices.Concat(read.Visible(v, kindAddon, namespace), read.Visible(v, kindWork, namespace)) {
 		if !clusterGone(v, o.Namespace) {
 			continue

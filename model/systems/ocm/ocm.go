@@ -19,6 +19,8 @@ var (
 	kindWork        = model.Kind{Group: "work." + domain, Kind: "ManifestWork"}
 	kindAppliedWork = model.Kind{Group: "work." + domain, Kind: "AppliedManifestWork"}
 	kindReplicaSet  = model.Kind{Group: "work." + domain, Kind: "ManifestWorkReplicaSet"}
+	kindKlusterlet  = model.Kind{Group: "operator." + domain, Kind: "Klusterlet"}
+	kindClusterRole = model.Kind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}
 	kindRoleBinding = model.Kind{Group: "rbac.authorization.k8s.io", Kind: "RoleBinding"}
 )
 
@@ -33,6 +35,9 @@ const (
 
 	priorityAnnotation = domain + "/cleanup-priority"
 	hostingAnnotation  = "addon." + domain + "/hosting-cluster-name"
+	addonLabel         = domain + "/addon-name"
+	hubNamespace       = "open-cluster-management-hub"
+	agentNamespace     = "open-cluster-management-agent"
 	replicaSetLabel    = "work." + domain + "/manifestworkreplicaset"
 )
 
@@ -91,7 +96,12 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 }
 
 // Obstacles implements model.System.
-func (System) Obstacles(model.View, *model.Object, model.Hold) []model.Cause { return nil }
+func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.Cause {
+	if o.Is(kindAppliedWork) && hold.Finalizer == appliedWorkCleanup {
+		return singletonAgent(v)
+	}
+	return nil
+}
 
 func replicas(v model.View, replicaSet *model.Object) []*model.Object {
 	return read.Labelled(v, kindWork, "", replicaSetLabel, replicaSet.Namespace+"."+replicaSet.Name)

@@ -87,7 +87,7 @@ func TestCauses(t *testing.T) {
 			Name:      "the cluster was forced",
 			Manifests: []string{cluster("absent: true"), access, stuckWork, work("live", workFinalizer, "Foreground")},
 			Want: []string{
-				"unknown agent-silent: inspect force",
+				"certain agent-role-missing ClusterRole open-cluster-management:managedcluster:work: restore force",
 				"certain managed-cluster-gone ManifestWork edge/w: restore force",
 				"certain managed-cluster-gone ManifestWork edge/live: delete",
 			},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/phrase"
@@ -14,22 +15,27 @@ import (
 const (
 	deleteWorkload = "Foreground"
 	keepWorkload   = "Orphan"
+	keepSome       = "SelectivelyOrphan"
 )
 
 func deleteOption(option string) model.Field {
 	return model.NewField(option, "spec", "deleteOption", "propagationPolicy")
 }
 
-// inForce returns a work's delete option, and whether the agent has applied it. The option
-// acts when the work is applied, and deleting the work adds one to its generation.
+// inForce returns a work's delete option, and whether the agent has applied it to every manifest.
 func inForce(v model.View, work *model.Object) (option string, applied bool) {
 	body := workShape.Assumed(v, work)
-	condition, generation := body.Status.Conditions.Get("Applied"), work.Generation
+	option = cmp.Or(body.Spec.DeleteOption.PropagationPolicy, deleteWorkload)
+	return option, body.triedAt(work) && body.Status.Conditions.Get("Applied").True()
+}
+
+// triedAt reports whether the agent has tried to apply the spec as it is. Deleting a work adds one to its generation.
+func (b workBody) triedAt(work *model.Object) bool {
+	generation := work.Generation
 	if work.Deleting() {
 		generation--
 	}
-	option = cmp.Or(body.Spec.DeleteOption.PropagationPolicy, deleteWorkload)
-	return option, condition.True() && condition.ObservedGeneration == generation
+	return b.Status.Conditions.Get("Applied").ObservedGeneration == generation
 }
 
 // CanPreserve implements model.Preserver.
@@ -51,6 +57,15 @@ func (System) Preserve(v model.View, work *model.Object, keep bool) ([]model.Ste
 		return nil, nil, nil
 	case body.Status.Conditions.Get("Complete").True():
 		return nil, nil, errors.New("too late: the work is Complete, and its agent never applies such a work again")
+	case work.Labels.Has(replicaSetLabel):
+		return nil, nil, fmt.Errorf("ManifestWorkReplicaSet %s would put its own spec back at once: "+
+			"set spec.manifestWorkTemplate.deleteOption there", strings.Replace(work.Labels.Get(replicaSetLabel), ".", "/", 1))
+	case work.Labels.Has(addonLabel):
+		return nil, nil, fmt.Errorf("addon %s would put its own spec back at once: "+
+			"annotate its manifests with addon.%s/deletion-orphan", work.Labels.Get(addonLabel), domain)
+	case body.Status.Conditions.Get("Applied").Status == "False":
+		return nil, nil, errors.New("the agent cannot apply the whole work (Applied=False), so the wait could not end, " +
+			"and a manifest that fails would still be deleted: fix that manifest first")
 	}
 	var steps []model.Step
 	if option != wanted {
@@ -67,7 +82,7 @@ func (System) Preserve(v model.View, work *model.Object, keep bool) ([]model.Ste
 			})
 		}
 	})
-	if len(work.Owners) > 0 || work.Labels.Has(replicaSetLabel) {
+	if len(work.Owners) > 0 {
 		notes = append(notes, model.Note{Text: "A controller made " + work.String() + ", and may put its own spec back."})
 	}
 	return append(steps, model.AwaitStep(work, deleteOption(wanted), "Applied")), notes, nil
@@ -81,7 +96,7 @@ func (s System) Facts(v model.View, o *model.Object) []model.Fact {
 		}
 	}
 	if !s.HasPriority(o.Type.GroupKind()) {
-		return nil
+		return spokeFacts(v, o)
 	}
 	value, misread := priority(o)
 	facts := []model.Fact{{Ref: o.Ref(), Name: "cleanup priority", Value: strconv.Itoa(value)}}
@@ -100,7 +115,12 @@ func (s System) Facts(v model.View, o *model.Object) []model.Fact {
 		if option != keepWorkload && option != deleteWorkload {
 			fact.Value = "partly"
 		}
-		if option != deleteWorkload && !applied {
+		switch {
+		case option == deleteWorkload || applied:
+		case workShape.Assumed(v, o).triedAt(o):
+			fact.Value, fact.Surprising = "partly", true
+			fact.Source += ", which keeps only the manifests that the agent could apply"
+		default:
 			fact.Source, fact.Surprising = fact.Source+", which the agent has not applied, so it keeps nothing", true
 		}
 		facts = append(facts, fact)

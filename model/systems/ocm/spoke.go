@@ -1,9 +1,6 @@
 package ocm
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
@@ -32,8 +29,11 @@ type workBody struct {
 		Conditions     model.Conditions `json:"conditions,omitempty"`
 		ResourceStatus struct {
 			Manifests []struct {
-				ResourceMeta resourceRef      `json:"resourceMeta"`
-				Conditions   model.Conditions `json:"conditions"`
+				ResourceMeta struct {
+					resourceRef
+					Kind string `json:"kind,omitempty"`
+				} `json:"resourceMeta"`
+				Conditions model.Conditions `json:"conditions"`
 			} `json:"manifests,omitempty"`
 		} `json:"resourceStatus,omitzero"`
 	} `json:"status,omitzero"`
@@ -44,25 +44,13 @@ func (b workBody) remaining() []resourceRef {
 	var left []resourceRef
 	for _, manifest := range b.Status.ResourceStatus.Manifests {
 		if manifest.Conditions.Get("Available").True() {
-			left = append(left, manifest.ResourceMeta)
+			left = append(left, manifest.ResourceMeta.resourceRef)
 		}
 	}
 	return left
 }
 
-type appliedWorkBody struct {
-	Spec struct {
-		WorkName string `json:"manifestWorkName"`
-	} `json:"spec"`
-	Status struct {
-		Applied []resourceRef `json:"appliedResources,omitempty"`
-	} `json:"status"`
-}
-
-var (
-	workShape        = read.Declare[workBody](read.Kinds(kindWork))
-	appliedWorkShape = read.Declare[appliedWorkBody](read.Kinds(kindAppliedWork))
-)
+var workShape = read.Declare[workBody](read.Kinds(kindWork))
 
 // outage reports a spoke that is known to be away. Deleting a cluster takes away its agent's
 // right to renew the Lease, so turning Unknown after that shows nothing.
@@ -91,6 +79,9 @@ func workWaits(v model.View, work *model.Object) []model.Wait {
 		v.Assume(kindWork)
 		return model.Because(model.Cause{Reason: model.CouldNotRead, Finalizer: workCleanup, Confidence: model.Unknown})
 	}
+	if cause, missing := missingRole(v, work); missing {
+		return model.Because(cause)
+	}
 	acknowledged := body.Status.Conditions.Get("Deleting")
 	away, available, offline := outage(v, work.Namespace)
 	if offline && (!acknowledged.True() || available.LastTransitionTime.After(acknowledged.LastTransitionTime)) {
@@ -102,7 +93,7 @@ func workWaits(v model.View, work *model.Object) []model.Wait {
 	if applied := appliedWork(v, work, body); applied != nil {
 		return []model.Wait{{On: applied, Link: model.Link{Relation: model.SpokeIsThisCluster}}}
 	}
-	remaining := evidence.OnSpoke{Work: work.Ref()}
+	remaining := evidence.OnSpoke{Work: work.Ref(), Acknowledged: acknowledged.LastTransitionTime}
 	for _, ref := range body.remaining() {
 		remaining.Objects = append(remaining.Objects, ref.String())
 	}
@@ -138,35 +129,18 @@ func silentAgent(v model.View, work *model.Object, available model.Condition) mo
 	return cause
 }
 
-// appliedWork finds the agent's own record of a work, which shows where hub and spoke are one cluster.
-func appliedWork(v model.View, work *model.Object, body workBody) *model.Object {
-	for _, applied := range read.All(v, kindAppliedWork, "") {
-		if !applied.Deleting() || !strings.HasSuffix(applied.Name, "-"+work.Name) {
-			continue
-		}
-		// Works for other clusters can have the same name.
-		record := appliedWorkShape.Assumed(v, applied)
-		if record.Spec.WorkName == work.Name &&
-			slices.ContainsFunc(body.remaining(),
-				func(r resourceRef) bool { return slices.Contains(record.Status.Applied, r) }) {
-			return applied
-		}
-	}
-	return nil
-}
+// agentRole is what every cluster's work RoleBinding grants. The hub deletes it with its last ManagedCluster.
+var agentRole = model.Key{Kind: kindClusterRole, Name: "open-cluster-management:managedcluster:work"}
 
-func appliedObjects(v model.View, applied *model.Object) []*model.Object {
-	body := appliedWorkShape.Assumed(v, applied)
-	var objects []*model.Object
-	for _, ref := range body.Status.Applied {
-		for _, t := range v.Types() {
-			if t.Group != ref.Group || t.Resource != ref.Resource {
-				continue
-			}
-			if o := read.Lookup(v, t.GroupKind(), ref.Namespace, ref.Name); o != nil && o.Deleting() {
-				objects = append(objects, o)
-			}
-		}
+func missingRole(v model.View, work *model.Object) (model.Cause, bool) {
+	if !v.Origin().Has(model.FacetDisposal) || !clusterGone(v, work.Namespace) || len(read.All(v, kindCluster, "")) > 0 {
+		return model.Cause{}, false
 	}
-	return objects
+	_, presence := v.Get(agentRole)
+	return model.Cause{
+		Reason:     model.AgentRoleMissing,
+		Subject:    model.RefTo(agentRole, "v1"),
+		Confidence: read.Absence(v),
+		Fixes:      []model.Fix{model.Advice(model.FixRestore, model.Describe, work.Ref())},
+	}, presence == model.Absent
 }

@@ -1,0 +1,46 @@
+package disposal_test
+
+import (
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/disposal"
+	"github.com/limbo/limbo/model/modeltest"
+)
+
+func TestASpecSaysWhetherItsCleanupDeletesOrKeeps(t *testing.T) {
+	const deletes, keeps, silent = "deletes", "keeps", ""
+	for spec, want := range map[string]string{
+		"deletionPolicy: Delete":                                  deletes,
+		"deletionPolicy: orphan":                                  keeps,
+		"databaseReclaimPolicy: delete":                           deletes,
+		"cleanupPolicy: Skip":                                     keeps,
+		"terminationPolicy: WipeOut":                              deletes,
+		"terminationPolicy: DoNotTerminate":                       keeps,
+		"preserveOnDelete: true":                                  keeps,
+		"preserveOnDelete: false":                                 deletes,
+		"dropOnDelete: true":                                      deletes,
+		"prune: false":                                            keeps,
+		"deletionPolicy: Retain, storage: {deleteClaim: true}":    deletes,
+		"deletionPolicy: Orphan, managementPolicies: [Delete]":    deletes,
+		"deletionPolicy: Delete, managementPolicies: [Observe]":   keeps,
+		"template: {spec: {deletionPolicy: Delete}}, replicas: 3": silent,
+		"updatePolicy: Delete, restartPolicy: Never":              silent,
+	} {
+		c := modeltest.New(t, nil, `{apiVersion: db.example.com/v1, kind: Database,
+  metadata: {name: a/orders, finalizers: [db.example.com/cleanup]}, spec: {`+spec+`}}`)
+		got := silent
+		c.Run(modeltest.Fault{}, func(v model.View) {
+			orders := c.Body("Database a/orders").Object
+			v.Get(orders.Key())
+			if choice, _ := disposal.Of(v, orders); choice.Keeps() {
+				got = keeps
+			} else if choice.Said() {
+				got = deletes
+			}
+		})
+		if got != want {
+			t.Errorf("%s: got %q, want %q", spec, got, want)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+// Package remote works out what a hub's Plan does on its members, from what the hub itself knows.
+package remote
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/limbo/limbo/model"
+)
+
+// Bystanders returns, as kept, the objects on a member that a Plan does not touch directly.
+type Bystanders func(cluster string) []model.RemoteEffect
+
+// Settle gives each object one fate. One that any carrier deletes is deleted, and so is one whose Namespace
+// or CRD is, whatever was to keep it.
+func Settle(effects []model.RemoteEffect, bystanders Bystanders) []model.RemoteEffect {
+	deleted := map[place]bool{}
+	var emptied []string
+	for _, effect := range effects {
+		if effect.Fate != model.FateDeleted {
+			continue
+		}
+		deleted[placeOf(effect)] = true
+		kind := effect.Ref.Key().Kind
+		if (kind == model.KindNamespace || kind == model.KindCRD) && !slices.Contains(emptied, effect.Cluster) {
+			emptied = append(emptied, effect.Cluster)
+		}
+	}
+	contained := func(effect model.RemoteEffect) bool {
+		return slices.ContainsFunc(containersOf(effect.Ref), func(key model.Key) bool {
+			return deleted[place{effect.Cluster, key}]
+		})
+	}
+	all := slices.Clone(effects)
+	for _, cluster := range emptied {
+		for _, effect := range bystanders(cluster) {
+			if contained(effect) {
+				all = append(all, effect)
+			}
+		}
+	}
+
+	var settled []model.RemoteEffect
+	seen := map[place]bool{}
+	for _, effect := range all {
+		if contained(effect) {
+			effect.Fate, effect.MayBeKept = model.FateDeleted, false
+		}
+		outvoted := effect.Fate == model.FateKept && deleted[placeOf(effect)]
+		if !outvoted && !seen[placeOf(effect)] {
+			seen[placeOf(effect)] = true
+			settled = append(settled, effect)
+		}
+	}
+	return settled
+}
+
+type place struct {
+	cluster string
+	key     model.Key
+}
+
+func placeOf(effect model.RemoteEffect) place { return place{effect.Cluster, effect.Ref.Key()} }
+
+// containersOf names the Namespace and the CRD that would take an object with them.
+func containersOf(ref model.Ref) []model.Key {
+	return []model.Key{
+		{Kind: model.KindNamespace, Name: ref.Namespace},
+		{Kind: model.KindCRD, Name: ResourceOf(ref).String()},
+	}
+}
+
+// ResourceOf guesses an object's resource from its kind, since a hub need not serve its members' types.
+func ResourceOf(ref model.Ref) schema.GroupResource {
+	resource, _ := meta.UnsafeGuessKindToResource(ref.Key().Kind.WithVersion(""))
+	return resource.GroupResource()
+}

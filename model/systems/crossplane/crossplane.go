@@ -1,0 +1,72 @@
+// Package crossplane knows how Crossplane is paused. A pause spares nothing: it holds a deletion, which then goes on.
+package crossplane
+
+import (
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+)
+
+const (
+	domain           = "crossplane.io"
+	pausedAnnotation = domain + "/paused"
+	managedFinalizer = "finalizer.managedresource." + domain
+)
+
+// System is Crossplane. The catalogue has its finalizers.
+type System struct{}
+
+var annotations = []string{pausedAnnotation}
+
+// Profile implements model.System.
+func (System) Profile() model.Profile {
+	return model.Profile{Name: "crossplane", Annotations: annotations}
+}
+
+type managedBody struct {
+	Spec struct {
+		// ManagementPolicies is nil where the field is absent, and pauses only where it is empty.
+		ManagementPolicies *[]string `json:"managementPolicies,omitempty"`
+	} `json:"spec"`
+}
+
+var managedShape = read.Declare[managedBody](func(o *model.Object) bool { return o.Has(managedFinalizer) })
+
+// Obstacles implements model.System.
+func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.Cause {
+	if !strings.HasSuffix(hold.Finalizer, "."+domain) {
+		return nil
+	}
+	cause := model.Cause{Subject: o.Ref(), Confidence: model.Certain}
+	if o.Annotations.Get(pausedAnnotation) == "true" {
+		cause.Reason = model.ReconcilePaused
+		cause.Fixes = []model.Fix{
+			model.NewFix(model.FixUnpause, model.PatchStep(o, model.RemoveAnnotation(pausedAnnotation))),
+		}
+		return []model.Cause{cause}
+	}
+	if policies := managedShape.Assumed(v, o).Spec.ManagementPolicies; policies != nil && len(*policies) == 0 {
+		cause.Reason = model.NoManagementPolicies
+		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, o.Ref())}
+		return []model.Cause{cause}
+	}
+	return nil
+}
+
+// Cleanup implements model.System.
+func (System) Cleanup(model.View, *model.Object, model.Hold) (model.Cleanup, bool) {
+	return model.Cleanup{}, false
+}
+
+// React implements model.System.
+func (System) React(model.World, *model.Object, bool) {}
+
+// Facts implements model.System.
+func (System) Facts(model.View, *model.Object) []model.Fact { return nil }
+
+// Orphans implements model.System.
+func (System) Orphans(model.View, string) []model.Orphan { return nil }
+
+// Advise implements model.System.
+func (System) Advise(model.View, *model.Plan) []model.Note { return nil }
