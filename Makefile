@@ -56,6 +56,7 @@ screenshots: build $(FREEZE)
 
 bench: build $(ETCD)
 	go test -run '^$$' -bench . -benchtime 5s ./tui
+	go test -run '^$$' -bench . -benchtime 5x ./model/teardown
 	$(WITH_PLANE) go test -run '^$$' -bench 'Bulk|Dump' -benchtime 5x -timeout 30m ./kube/engine
 	go test -run '^$$' -bench Scale -benchtime 51x ./kube/engine
 	$(WITH_PLANE) go run ./kube/kubetest/bench -limbo $(BUILD)/limbo -etcd $(ETCD) $(ARGS)

@@ -40,12 +40,14 @@ func (a *app) act(ctx context.Context, intent model.Intent, choose chooser, opti
 
 func (a *app) deleteCommand() *cobra.Command {
 	var options writeOptions
-	var selector, cascade string
+	var selected selection
+	var cascade string
 	var preserve bool
 	var grace int64
 	intent := model.Intent{Action: model.ActionDelete}
 	command := &cobra.Command{
-		Use: "delete (TYPE/NAME... | TYPE -l SELECTOR)", GroupID: groupWrite, ValidArgsFunction: a.completeObject,
+		Use:     "delete (TYPE/NAME... | TYPES -l SELECTOR | -f FILE)",
+		GroupID: groupWrite, ValidArgsFunction: a.completeObject,
 		Short: "Delete objects, after a preview of all that goes with them",
 		Example: `  # See what would go
   limbo delete namespace/data --dry-run
@@ -70,23 +72,17 @@ func (a *app) deleteCommand() *cobra.Command {
 			if grace >= 0 {
 				intent.GraceSeconds = &grace
 			}
-			if selector == "" {
-				targets, err := parseTargets(args)
-				if err != nil {
-					return err
-				}
-				return a.act(command.Context(), intent, a.named(targets), options)
+			choose, err := a.chooserFor(selected, args)
+			if err != nil {
+				return err
 			}
-			if len(args) != 1 || strings.Contains(args[0], "/") {
-				return errors.New("with --selector, give one TYPE and no names")
-			}
-			return a.act(command.Context(), intent, func(ctx context.Context, monitor model.Monitor) ([]model.Ref, error) {
-				return a.findLabelled(ctx, monitor, args[0], selector)
-			}, options)
+			intent.Arguments = a.arguments(selected, args)
+			return a.act(command.Context(), intent, choose, options)
 		},
 	}
 	flags := command.Flags()
-	flags.StringVarP(&selector, "selector", "l", "", "Delete the objects of TYPE that match this label selector")
+	selected.addFlags(command)
+	flags.BoolVar(&selected.ignoreNotFound, "ignore-not-found", false, "Take an object that does not exist as deleted")
 	flags.StringVar(&cascade, "cascade", "",
 		"background, foreground or orphan, in place of what the object and the config say")
 	flags.BoolVar(&preserve, "preserve", false,

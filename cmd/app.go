@@ -46,6 +46,8 @@ type app struct {
 	// dump is read once, so that a rehearsal outlasts a change of namespace.
 	dump    model.Source
 	closers []io.Closer
+	// progress is the text on the terminal's last line.
+	progress string
 }
 
 // rareFlags are kubectl's that work as usual, and would only crowd the help.

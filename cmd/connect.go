@@ -34,7 +34,9 @@ func (a *app) open() (model.Monitor, error) {
 }
 
 func (a *app) engine(source model.Source) model.Monitor {
-	return engine.New(engine.Options{Source: source, Planner: a.planner, Journal: a.journal, Clock: clock.RealClock{}})
+	return engine.New(engine.Options{
+		Source: source, Planner: a.planner, Journal: a.journal, Helm: a.uninstall, Clock: clock.RealClock{},
+	})
 }
 
 // focus is the namespace of a list or the dashboard, or nothing for all.

@@ -176,5 +176,5 @@ func TestCompletion(t *testing.T) {
 func TestAsAPluginItsUsageSaysSo(t *testing.T) {
 	var help strings.Builder
 	cmd.Run(t.Context(), []string{"/bin/kubectl-limbo", "why", "--help"}, cmd.Streams{Out: &help, Err: &help})
-	contains(t, help.String(), "kubectl limbo why TYPE/NAME", "kubectl limbo why namespace/shop")
+	contains(t, help.String(), "kubectl limbo why (TYPE/NAME", "kubectl limbo why namespace/shop")
 }

@@ -132,3 +132,18 @@ func (a *app) printNames(refs []model.Ref) error {
 	}
 	return a.print(a.Out, lines...)
 }
+
+// show prints what a running Plan does, unless the output is JSON. A closed pipe must not cut a Plan short.
+func (a *app) show(lines ...narrate.Line) {
+	if !a.output.structured() {
+		_ = a.print(a.Out, lines...)
+	}
+}
+
+// showProgress rewrites the last line of a terminal.
+func (a *app) showProgress(text string) {
+	if isTerminal(a.Err) && text+a.progress != "" {
+		fmt.Fprint(a.Err, "\r\x1b[K"+text)
+	}
+	a.progress = text
+}

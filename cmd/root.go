@@ -34,7 +34,7 @@ const (
 const exitCodes = `Exit codes:
 - 0: done, also when something else still holds the object
 - 1: an error; a write that failed or was ignored; --exit-code with gaps and nothing stuck
-- 2: something is stuck, with --exit-code; a wait timed out
+- 2: something is stuck, with --exit-code; a wait timed out; a stage of a teardown is stuck
 - 3: refused by one of limbo's guards, --readonly and a missing --yes among them; fix with nothing to run`
 
 // exitError ends a command with a code. Its message may be empty.
@@ -110,9 +110,9 @@ func (a *app) rootCommand(program string) *cobra.Command {
 	a.addFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupLook, Title: "Look:"}, &cobra.Group{ID: groupWrite, Title: "Write:"})
 	root.AddCommand(a.listCommand(), a.whyCommand(), a.logsCommand(), a.waitCommand(), a.orphansCommand(),
-		a.snapshotCommand(),
-		a.journalCommand(), a.fixCommand(), a.undoCommand(), a.deleteCommand(), a.finalizeCommand(), a.policyCommand(),
-		a.priorityCommand(), a.versionCommand())
+		a.snapshotCommand(), a.journalCommand(), a.versionCommand())
+	root.AddCommand(a.fixCommand(), a.undoCommand(), a.deleteCommand(), a.teardownCommand(), a.finalizeCommand(),
+		a.policyCommand(), a.priorityCommand())
 	if strings.HasPrefix(program, "kubectl-") {
 		root.Annotations[cobra.CommandDisplayNameAnnotation] = "kubectl limbo"
 		for _, command := range append(root.Commands(), root) {

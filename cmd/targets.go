@@ -8,15 +8,20 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/phrase"
 )
 
-// target is an object as the command line names it.
-type target struct{ typeName, name string }
+// target is an object as the command line or a manifest names it.
+type target struct {
+	typeName, name string
+	// kind and namespace are a manifest's.
+	kind      model.Kind
+	namespace string
+}
+
+func (t target) isRelease() bool { return t.typeName == model.ReleaseKind }
 
 // parseTargets reads TYPE/NAME… and TYPE NAME…, as kubectl does.
 func parseTargets(args []string) ([]target, error) {
@@ -26,7 +31,7 @@ func parseTargets(args []string) ([]target, error) {
 	var targets []target
 	slashed := strings.Contains(args[0], "/")
 	for i, arg := range args {
-		t := target{args[0], arg}
+		t := target{typeName: args[0], name: arg}
 		if slashed {
 			t.typeName, t.name, _ = strings.Cut(arg, "/")
 		} else if i == 0 {
@@ -53,13 +58,26 @@ type notFoundError struct{ error }
 
 // find looks the targets up, reading no more than their own types and namespace.
 func (a *app) find(ctx context.Context, monitor model.Monitor, targets []target) ([]model.Ref, error) {
+	return a.findExcept(ctx, monitor, targets, func(error) bool { return false })
+}
+
+func isNotFound(err error) bool { return errors.As(err, &notFoundError{}) }
+
+// findExcept leaves out the targets whose error is to be ignored.
+func (a *app) findExcept(
+	ctx context.Context, monitor model.Monitor, targets []target, ignore func(error) bool,
+) ([]model.Ref, error) {
 	var refs []model.Ref
 	var failure error
 	err := monitor.Read(ctx, func(v model.View) {
 		refs, failure = nil, nil
+		seen := map[model.Ref]bool{}
 		for _, t := range targets {
-			o, err := a.findOne(v, monitor.Origin(), t)
-			if failure = cmp.Or(failure, err); o != nil && !slices.Contains(refs, o.Ref()) {
+			switch o, err := a.findOne(v, monitor.Origin(), t); {
+			case err != nil && !ignore(err):
+				failure = cmp.Or(failure, err)
+			case err == nil && !seen[o.Ref()]:
+				seen[o.Ref()] = true
 				refs = append(refs, o.Ref())
 			}
 		}
@@ -67,17 +85,55 @@ func (a *app) find(ctx context.Context, monitor model.Monitor, targets []target)
 	return refs, cmp.Or(err, failure)
 }
 
+// findRelease returns a Helm release as it is now.
+func (a *app) findRelease(ctx context.Context, monitor model.Monitor, name string) (model.Ref, model.Release, error) {
+	ref := model.ReleaseRef(cmp.Or(*a.kube.Namespace, monitor.Origin().Namespace), name)
+	var release model.Release
+	var doubts model.Doubts
+	err := monitor.Read(ctx, func(v model.View) {
+		doubts = v.Track(func() { release = Systems.Installer().Release(v, ref) })
+	})
+	switch {
+	case err != nil || release.Exists():
+		return ref, release, err
+	case slices.Contains(doubts.Assumed, model.KindSecret):
+		return ref, release, fmt.Errorf("cannot read the Secrets in %s, where Helm keeps its records", ref.Namespace)
+	}
+	return ref, release, notFoundError{fmt.Errorf("the Helm release %s %s", ref.Path(), narrate.Absence(monitor.Origin()))}
+}
+
+// typeOf resolves a target's type. A manifest whose type is not served names nothing that exists.
+func (t target) typeOf(v model.View, origin model.Origin) (*model.Type, error) {
+	switch {
+	case t.isRelease():
+		return nil, errors.New("helm/NAME is for why, wait and teardown, one release at a time")
+	case t.kind.Empty():
+		return resolveType(v, origin, t.typeName)
+	}
+	served, presence := v.Type(t.kind)
+	switch {
+	case served != nil:
+		return served, nil
+	case presence == model.Absent:
+		return nil, notFoundError{fmt.Errorf("%s %s: the server has no such type", t.kind, t.name)}
+	}
+	return nil, fmt.Errorf("cannot tell whether the server has the type %s", t.kind)
+}
+
 func (a *app) findOne(v model.View, origin model.Origin, named target) (*model.Object, error) {
-	t, err := resolveType(v, origin, named.typeName)
+	t, err := named.typeOf(v, origin)
 	if err != nil {
 		return nil, err
 	}
 	key := model.Key{Kind: t.GroupKind(), Name: named.name}
 	if t.Namespaced {
-		key.Namespace = cmp.Or(*a.kube.Namespace, origin.Namespace)
+		key.Namespace = cmp.Or(named.namespace, *a.kube.Namespace, origin.Namespace)
+	}
+	if asked := *a.kube.Namespace; t.Namespaced && asked != "" && asked != key.Namespace {
+		return nil, fmt.Errorf("the manifest of %s names another namespace than -n does", model.RefTo(key, ""))
 	}
 	// A dump has no context to take a namespace from, so a name that is unique in it will do.
-	if t.Namespaced && (a.allNamespaces || origin.Offline && *a.kube.Namespace == "") {
+	if t.Namespaced && named.kind.Empty() && (a.allNamespaces || origin.Offline && *a.kube.Namespace == "") {
 		all, presence := v.List(model.Query{Kind: key.Kind})
 		switch matches := model.Filter(all, func(o *model.Object) bool { return o.Name == key.Name }); {
 		case len(matches) == 1:
@@ -118,33 +174,4 @@ func unreadable(v model.View, t *model.Type) error {
 		}
 	}
 	return fmt.Errorf("cannot read %s", t.Name())
-}
-
-// findLabelled selects in the context's namespace unless told otherwise, as kubectl does.
-func (a *app) findLabelled(ctx context.Context, monitor model.Monitor, typeName, selector string) ([]model.Ref, error) {
-	matcher, err := labels.Parse(selector)
-	if err != nil {
-		return nil, fmt.Errorf("--selector: %w", err)
-	}
-	if matcher.Empty() {
-		return nil, errors.New("--selector is empty")
-	}
-	namespace := cmp.Or(*a.kube.Namespace, monitor.Origin().Namespace)
-	if a.allNamespaces {
-		namespace = ""
-	}
-	var objects []*model.Object
-	var failure error
-	err = monitor.Read(ctx, func(v model.View) {
-		var t *model.Type
-		if t, failure = resolveType(v, monitor.Origin(), typeName); failure != nil {
-			return
-		}
-		var presence model.Presence
-		if objects, presence = v.List(model.Query{Kind: t.GroupKind(), Namespace: namespace}); presence != model.Found {
-			failure = unreadable(v, t)
-		}
-	})
-	selected := model.Filter(objects, func(o *model.Object) bool { return matcher.Matches(o.Labels) })
-	return model.Refs(selected), cmp.Or(err, failure)
 }

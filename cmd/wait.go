@@ -20,7 +20,7 @@ const defaultWait = 5 * time.Minute
 func (a *app) waitCommand() *cobra.Command {
 	var timeout time.Duration
 	command := &cobra.Command{
-		Use: "wait TYPE/NAME", GroupID: groupLook, ValidArgsFunction: a.completeObject,
+		Use: "wait (TYPE/NAME | helm/NAME)", GroupID: groupLook, ValidArgsFunction: a.completeObject,
 		Short:   "Show progress until an object is gone; on a timeout, say why and exit 2",
 		Example: "  limbo wait namespace/shop --timeout 10s",
 		RunE: func(command *cobra.Command, args []string) error {
@@ -35,8 +35,8 @@ func (a *app) waitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			refs, err := a.find(command.Context(), monitor, targets)
-			if errors.As(err, &notFoundError{}) {
+			_, refs, err := a.findParts(command.Context(), monitor, targets[0])
+			if isNotFound(err) {
 				a.remark(err.Error())
 				return nil
 			} else if err != nil {

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,11 +14,11 @@ import (
 
 func (a *app) whyCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "why TYPE/NAME", GroupID: groupLook, ValidArgsFunction: a.completeObject,
+		Use: "why (TYPE/NAME | helm/NAME)", GroupID: groupLook, ValidArgsFunction: a.completeObject,
 		Short: "Follow one deletion down to its causes, and give the fix",
 		Example: `  limbo why namespace/shop
 
-  # For a live object, what is worth knowing before it is deleted
+  # For a live object, whether its deletion would stick
   limbo why pvc uploads -n data`,
 		RunE: func(command *cobra.Command, args []string) error {
 			targets, err := parseOneTarget(args)
@@ -28,15 +29,7 @@ func (a *app) whyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			refs, err := a.find(command.Context(), monitor, targets)
-			if err != nil {
-				return err
-			}
-			report, err := monitor.Report(command.Context(), model.Focus{Objects: refs})
-			if err != nil {
-				return err
-			}
-			return a.printWhy(command.Context(), monitor, report, refs)
+			return a.why(command.Context(), monitor, targets[0])
 		},
 	}
 }
@@ -44,11 +37,68 @@ func (a *app) whyCommand() *cobra.Command {
 // whyWidth is how much of each list why shows.
 const whyWidth = 10
 
+func (a *app) why(ctx context.Context, monitor model.Monitor, named target) error {
+	subject, parts, err := a.findParts(ctx, monitor, named)
+	if err != nil {
+		return err
+	}
+	report, err := monitor.Report(ctx, model.Focus{Objects: parts})
+	if err != nil {
+		return err
+	}
+	deleting := slices.DeleteFunc(slices.Clone(parts), func(ref model.Ref) bool {
+		return report.ByUID[ref.UID] == nil && (subject.IsRelease() || !slices.Contains(report.Gone, ref))
+	})
+	if len(deleting) > 0 {
+		return a.printWhy(ctx, monitor, report, deleting)
+	}
+	// A Plan that is drawn here, and not by the Monitor, sends no dry run.
+	var plan *model.Plan
+	intent := model.Intent{Action: model.ActionDelete, Targets: []model.Ref{subject}}
+	if err := monitor.Read(ctx, func(v model.View) { plan, _ = a.planner.Plan(v, intent) }); err != nil {
+		return err
+	}
+	a.warnOfGaps(report)
+	if a.output.structured() {
+		document := narrate.NewDocument(report)
+		document.Blockers = plan.Forecast.Blockers
+		return a.encode(document)
+	}
+	heading := narrate.Text(narrate.Strong.Say(subject.String()), narrate.Plain.Say("  is not being deleted"))
+	facts := narrate.Facts(report.FactsOf(subject.UID))
+	return a.print(a.Out, slices.Concat([]narrate.Line{heading}, narrate.Outlook(plan), facts)...)
+}
+
+// findParts finds an object, or a Helm release with the objects that have to go for it to be gone.
+func (a *app) findParts(ctx context.Context, monitor model.Monitor, named target) (model.Ref, []model.Ref, error) {
+	if !named.isRelease() {
+		refs, err := a.find(ctx, monitor, []target{named})
+		if err != nil {
+			return model.Ref{}, nil, err
+		}
+		return refs[0], refs, nil
+	}
+	ref, release, err := a.findRelease(ctx, monitor, named.name)
+	if err == nil && len(release.Objects) == 0 {
+		return ref, []model.Ref{release.Record.Ref()}, nil
+	}
+	return ref, model.Refs(release.Objects), err
+}
+
 func (a *app) printWhy(ctx context.Context, monitor model.Monitor, report *model.Report, refs []model.Ref) error {
 	a.warnOfGaps(report)
 	if a.output.structured() {
 		return a.encode(narrate.NewDocument(report))
 	}
+	return a.print(a.Out, a.whyLines(ctx, monitor, report, refs)...)
+}
+
+func (a *app) whyLines(
+	ctx context.Context,
+	monitor model.Monitor,
+	report *model.Report,
+	refs []model.Ref,
+) []narrate.Line {
 	var groups [][]narrate.Line
 	for _, ref := range refs[:min(len(refs), whyWidth)] {
 		if d := report.ByUID[ref.UID]; d != nil {
@@ -65,7 +115,10 @@ func (a *app) printWhy(ctx context.Context, monitor model.Monitor, report *model
 		heading := narrate.Text(narrate.Strong.Say(ref.String()), narrate.Plain.Say(state))
 		groups = append(groups, append([]narrate.Line{heading}, narrate.Facts(report.FactsOf(ref.UID))...))
 	}
-	return a.print(a.Out, narrate.Paragraphs(groups...)...)
+	if more := len(refs) - whyWidth; more > 0 {
+		groups = append(groups, []narrate.Line{narrate.Text(narrate.Dim.Say(fmt.Sprintf("and %d more", more)))})
+	}
+	return narrate.Paragraphs(groups...)
 }
 
 // describe reads the objects that advice says to describe. For one that it cannot read, the command still stands.

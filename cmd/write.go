@@ -68,6 +68,8 @@ type writeResult struct {
 	Outcomes []model.Outcome `json:"outcomes"`
 	// Entry is the ID in the journal, once something has been sent.
 	Entry string `json:"entry,omitempty"`
+	// Stuck is the diagnosis of the stage at which a teardown ended.
+	Stuck *narrate.Document `json:"stuck,omitempty"`
 }
 
 // write is the one way from an Intent to its outcomes: plan, show, confirm, apply.
@@ -77,7 +79,7 @@ func (a *app) write(ctx context.Context, monitor model.Monitor, intent model.Int
 		return err
 	}
 	result := writeResult{Plan: plan, Outcomes: []model.Outcome{}}
-	if len(plan.Tasks)+len(plan.Skipped) == 0 {
+	if len(plan.Tasks)+len(plan.Skipped)+len(plan.Stages) == 0 && plan.Guard == "" {
 		a.remark("Nothing matches, so there is nothing to do.")
 	} else {
 		err = a.carryOut(ctx, monitor, &result, options)
@@ -96,6 +98,9 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 		if err := a.showPlan(plan, options); err != nil {
 			return err
 		}
+		if plan.Guard != "" && len(plan.Refusals()) == 0 {
+			return guarded("refused: %s", plan.Guard)
+		}
 		if !plan.Runnable() || bool(options.dryRun) {
 			unsent := slices.Concat(plan.Skipped, plan.Refusals())
 			if !options.dryRun {
@@ -108,11 +113,16 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 		}
 		err := a.apply(ctx, monitor, result)
 		var grew *model.PlanGrewError
-		if errors.As(err, &grew) && attempt < replans {
+		switch {
+		case errors.As(err, &grew) && grew.Begun && options.yes:
+			// What appeared on the way was not there when --yes was given.
+			result.Plan = grew.Plan
+			return cmp.Or(a.showPlan(grew.Plan, options), guarded("%v; run it again to confirm that", err))
+		case grew != nil && attempt < replans:
 			a.remark("limbo: " + err.Error())
 			result.Plan = grew.Plan
 			continue
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		a.offerUndo(monitor.Origin(), result)
@@ -135,6 +145,13 @@ func (a *app) apply(ctx context.Context, monitor model.Monitor, result *writeRes
 		return err
 	}
 	result.Entry = run.Entry
+	if run.Progress != nil {
+		result.Outcomes = append(result.Outcomes, a.followStages(result.Plan, run)...)
+		if err := run.Err(); err != nil {
+			return a.stageVerdict(ctx, monitor, result, err)
+		}
+		return nil
+	}
 	result.Outcomes = a.collect(result.Plan, run.Outcomes)
 	if err := run.Err(); err != nil {
 		return exitError{exitFailed, fmt.Sprintf("%v. %s", err, narrate.Deliveries(result.Outcomes))}
@@ -184,26 +201,18 @@ func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOption
 // collect prints each outcome as it comes, with a count beside it on a terminal.
 func (a *app) collect(plan *model.Plan, outcomes <-chan model.Outcome) []model.Outcome {
 	all, total := []model.Outcome{}, len(plan.Tasks)+len(plan.Skipped)
-	// A closed pipe must not cut a Plan short, so failures to print are left to the exit code of the pipe.
-	show := func(lines ...narrate.Line) {
-		if !a.output.structured() {
-			_ = a.print(a.Out, lines...)
-		}
-	}
-	progress := func(text string) {
-		if total > 1 && isTerminal(a.Err) {
-			fmt.Fprint(a.Err, "\r\x1b[K"+text)
-		}
-	}
-	show(narrate.Line{})
+	a.show(narrate.Line{})
 	for outcome := range outcomes {
 		all = append(all, outcome)
-		progress("")
-		show(narrate.Outcome(outcome)...)
-		progress(fmt.Sprintf("%s %d of %d", narrate.Text(narrate.Bar(min(len(all), total), total, 30)...), len(all), total))
+		a.showProgress("")
+		a.show(narrate.Outcome(outcome)...)
+		if total > 1 {
+			bar := narrate.Text(narrate.Bar(min(len(all), total), total, 30)...)
+			a.showProgress(fmt.Sprintf("%s %d of %d", bar, len(all), total))
+		}
 	}
-	if progress(""); total > 1 {
-		show(narrate.Text(narrate.Strong.Say(narrate.Results(all))))
+	if a.showProgress(""); total > 1 {
+		a.show(narrate.Text(narrate.Strong.Say(narrate.Results(all))))
 	}
 	return all
 }

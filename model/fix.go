@@ -43,6 +43,7 @@ const (
 	FixSkipDetach        FixID = "skip-detach"
 	FixWake              FixID = "wake"
 	FixNoPreserve        FixID = "no-preserve"
+	FixAbandon           FixID = "abandon"
 	FixDelete            FixID = "delete"
 	FixForce             FixID = "force"
 )
@@ -53,7 +54,7 @@ func (id FixID) Restores() bool { return id == FixStart || id == FixRestart || i
 // Level is the least confirmation that the fix needs. Its forecast may call for more.
 func (id FixID) Level() Level {
 	switch id {
-	case FixOutOfService, FixDisableConversion, FixSkipHook, FixSkipDrain, FixSkipDetach, FixNoPreserve:
+	case FixOutOfService, FixDisableConversion, FixSkipHook, FixSkipDrain, FixSkipDetach, FixNoPreserve, FixAbandon:
 		return Harmful
 	case FixFailOpen, FixDeleteWebhook, FixDeleteAPIService, FixStopUser, FixRemoveParent:
 		return Wide
@@ -66,7 +67,9 @@ func (id FixID) Level() Level {
 type Fix struct {
 	ID    FixID
 	Tasks []Task
-	Look  Look
+	// Stages, if there are any, order the Tasks.
+	Stages []PlanStage
+	Look   Look
 }
 
 // Runnable reports whether limbo can carry the fix out.

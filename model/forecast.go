@@ -42,6 +42,14 @@ type Forecast struct {
 	Gaps []Gap `json:"gaps"`
 	// Races lists objects for which the order of events, though not the end, depends on timing.
 	Races []Ref `json:"races,omitempty"`
+	// Blockers lists the deletions that will stick.
+	Blockers []Blocker `json:"blockers"`
+	// Dependents lists the live objects that stay, and that could no longer be deleted.
+	Dependents []Blocker `json:"dependents,omitempty"`
+	// Unchecked lists the finalizers of which limbo cannot tell whether they will be removed.
+	Unchecked []string `json:"unchecked,omitempty"`
+	// Unread lists the kinds that the search for blockers could not read.
+	Unread []string `json:"unread,omitempty"`
 }
 
 // Effect is the fate of one object.
@@ -54,6 +62,9 @@ type Effect struct {
 
 	// Object is the object as it is before the Plan.
 	Object *Object `json:"-"`
+	// Begins and Ends order the start and the end of its deletion among all others'.
+	Begins int `json:"-"`
+	Ends   int `json:"-"`
 }
 
 // Doomed reports whether the object is live now, and will be deleted.
@@ -65,6 +76,9 @@ func (e Effect) Doomed() bool {
 func (e Effect) Goes() bool {
 	return e.Doomed() || e.Fate == FateFinishes || e.Fate == FateFinishesLater
 }
+
+// Leaves reports whether the object is on its way out once the Plan has run, whenever that began.
+func (e Effect) Leaves() bool { return e.Goes() || e.Fate == FateWaiting }
 
 // Victims returns the effects that cannot be undone: on live objects deleted, and on any stranded.
 func (f Forecast) Victims() []Effect {

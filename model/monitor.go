@@ -34,6 +34,8 @@ type Run struct {
 	Entry string
 	// Outcomes has one for each target, and is then closed.
 	Outcomes <-chan Outcome
+	// Progress holds the latest of a Plan with stages, and is closed before Outcomes. Any other Plan has none.
+	Progress <-chan StageProgress
 	// Err says, once Outcomes is closed, which fault halted the Plan or kept it out of the journal.
 	Err func() error
 }

@@ -80,6 +80,17 @@ func (o *Object) Deleting() bool { return o.Termination != nil }
 // Has reports whether metadata.finalizers holds the name.
 func (o *Object) Has(finalizer string) bool { return slices.Contains(o.Finalizers, finalizer) }
 
+// ByKubernetes reports whether a finalizer is one that the control plane itself removes.
+func ByKubernetes(finalizer string) bool {
+	return strings.HasPrefix(finalizer, "kubernetes.io/") || strings.HasPrefix(finalizer, "batch.kubernetes.io/") ||
+		finalizer == FinalizerForeground || finalizer == FinalizerOrphan || finalizer == FinalizerCRD
+}
+
+// HasCleanup reports whether some controller besides the control plane has to release the object.
+func (o *Object) HasCleanup() bool {
+	return slices.ContainsFunc(o.Finalizers, func(finalizer string) bool { return !ByKubernetes(finalizer) })
+}
+
 // OwnedBy returns the object's reference to the owner, if it has one.
 func (o *Object) OwnedBy(uid UID) (Owner, bool) {
 	for _, owner := range o.Owners {

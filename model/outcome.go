@@ -82,10 +82,17 @@ var ErrReadOnly = errors.New("limbo was started with --readonly")
 // ErrOtherCluster refuses to undo an entry anywhere but where it was written.
 var ErrOtherCluster = errors.New("the entry was written to another cluster")
 
-// PlanGrewError says that nothing was sent, because the Plan now does more than was confirmed.
-type PlanGrewError struct{ Plan *Plan }
+// PlanGrewError says that nothing more was sent, because the Plan now does more than was confirmed.
+type PlanGrewError struct {
+	Plan *Plan
+	// Begun says that some of the confirmed Plan's stages had gone by then.
+	Begun bool
+}
 
-func (*PlanGrewError) Error() string {
+func (e *PlanGrewError) Error() string {
+	if e.Begun {
+		return "the cluster changed and the rest now does more than was confirmed; no later stage was touched"
+	}
 	return "the cluster changed and the plan now does more than was confirmed; nothing was sent"
 }
 

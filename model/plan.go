@@ -23,6 +23,8 @@ const (
 	ActionFix Action = "fix"
 	// ActionUndo reverses what it can of a journal entry.
 	ActionUndo Action = "undo"
+	// ActionTeardown deletes in stages, each object before all that its cleanup needs.
+	ActionTeardown Action = "teardown"
 )
 
 // Intent is a request for a Plan. What it leaves empty, the planner chooses.
@@ -42,8 +44,14 @@ type Intent struct {
 	Undo string `json:"undo,omitempty"`
 	// Except lists the objects whose tasks the dry run refused.
 	Except []Ref `json:"except,omitempty"`
-	// Timeout bounds each wait for a controller.
+	// IncludeDependents has a teardown also delete what is outside its targets, and needs them.
+	IncludeDependents bool `json:"includeDependents,omitempty"`
+	// Timeout bounds each wait for a controller. With none, a stage is waited for until it is stuck.
 	Timeout time.Duration `json:"-"`
+	// Patient has a stage waited for until it has gone, so that it can be fixed meanwhile.
+	Patient bool `json:"-"`
+	// Arguments is how a command line named the Targets, where that was not one by one.
+	Arguments []string `json:"-"`
 }
 
 // Level is how much confirmation a Plan needs.
@@ -86,8 +94,11 @@ type Plan struct {
 	Title   string `json:"title"`
 	Context string `json:"context,omitempty"`
 	Server  string `json:"server,omitempty"`
-	// Tasks run side by side.
-	Tasks []Task `json:"tasks"`
+	// Tasks run side by side: all at once, or one of the Stages at a time.
+	Tasks  []Task      `json:"tasks"`
+	Stages []PlanStage `json:"stages,omitempty"`
+	// Guard says why limbo sends nothing of the Plan.
+	Guard string `json:"guard,omitempty"`
 	// Skipped holds the result for each target that needs no write, or may not have one.
 	Skipped  []Outcome `json:"skipped"`
 	Forecast Forecast  `json:"forecast"`
@@ -135,7 +146,15 @@ func (p *Plan) Steps() []Step {
 
 // StepsOf returns the steps that have one verb.
 func (p *Plan) StepsOf(verb Verb) []Step {
-	return slices.DeleteFunc(p.Steps(), func(step Step) bool { return step.Verb != verb })
+	var steps []Step
+	for _, task := range p.Tasks {
+		for i := range task.Steps {
+			if task.Steps[i].Verb == verb {
+				steps = append(steps, task.Steps[i])
+			}
+		}
+	}
+	return steps
 }
 
 // Sets returns the value that a step gives to a field of an object, or awaits there.
@@ -157,9 +176,10 @@ func (p *Plan) Instead(text string, change func(*Intent)) *Offer {
 	return &Offer{Text: text, Intent: &intent}
 }
 
-// Runnable reports whether confirming the Plan would send anything.
+// Runnable reports whether confirming the Plan would send anything, or follow its stages.
 func (p *Plan) Runnable() bool {
-	return slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Refusal == "" })
+	sends := slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Refusal == "" })
+	return p.Guard == "" && (sends || len(p.Stages) > 0)
 }
 
 // Refusals returns the outcome of each task that the dry run refused.
@@ -175,6 +195,12 @@ func (p *Plan) Refusals() []Outcome {
 
 // Exceeds reports whether the Plan has a step, a victim on any cluster or a level that confirmed did not.
 func (p *Plan) Exceeds(confirmed *Plan) bool {
+	if p.Guard != "" {
+		return true
+	}
+	if p.Intent.Action == ActionTeardown {
+		return p.Level > confirmed.Level || len(p.Newcomers(confirmed)) > 0
+	}
 	known := map[string]bool{}
 	for _, step := range confirmed.Steps() {
 		for _, part := range step.Parts() {

@@ -19,6 +19,8 @@ const (
 	// VerbRestart is a patch of a Pod template with the time, which differs in each planning.
 	VerbRestart Verb = "restart"
 	VerbCreate  Verb = "create"
+	// VerbUninstall runs helm uninstall. Its object is the release's record.
+	VerbUninstall Verb = "uninstall"
 	// VerbAwait writes nothing: it waits for a controller.
 	VerbAwait Verb = "await"
 )
@@ -39,6 +41,8 @@ type Step struct {
 	Unchanged bool `json:"unchanged,omitempty"`
 	// Manifest is what a create sends.
 	Manifest json.RawMessage `json:"manifest,omitempty"`
+	// Release is what an uninstall names.
+	Release Ref `json:"release,omitzero"`
 	// Command is the equivalent in kubectl. Only a Plan's steps have it.
 	Command string `json:"command,omitempty"`
 
@@ -97,6 +101,9 @@ func ForceSteps(o *Object, holds ...Hold) []Step {
 	return steps
 }
 
+// IsRequest reports whether the step is a write that limbo itself sends.
+func (s Step) IsRequest() bool { return s.Verb != VerbAwait && s.Verb != VerbUninstall }
+
 // Fields returns all that the step sets, or awaits.
 func (s Step) Fields() []Field {
 	if s.Field.Path == nil {
@@ -125,6 +132,8 @@ func (s Step) String() string {
 		return fmt.Sprintf("remove %s from %s", s.Field.Place(), s.Ref)
 	case s.Verb == VerbPatch:
 		return fmt.Sprintf("set %s on %s", s.Field, s.Ref)
+	case s.Verb == VerbUninstall:
+		return "have Helm uninstall release " + s.Release.Path()
 	case s.Verb == VerbRestart, s.Verb == VerbCreate:
 		return fmt.Sprintf("%s %s", s.Verb, s.Ref)
 	case s.Verb == VerbAwait && s.Condition != "":

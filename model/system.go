@@ -1,7 +1,5 @@
 package model
 
-import "slices"
-
 // System is what limbo knows of one project. Its methods are pure, and see the cluster only through a View.
 type System interface {
 	Profile() Profile
@@ -34,6 +32,9 @@ type Profile struct {
 	Fleet       Fleet
 	Preserver   Preserver
 	Prioritizer Prioritizer
+	Installer   Installer
+	// Needs finds what has to outlast an object's deletion, besides its controllers and what its spec names.
+	Needs func(View, *Object) []Need
 	// Package names the application that an object was installed with.
 	Package func(*Object) Package
 	// Refuser finds the object behind a refusal that the server only words.
@@ -93,72 +94,28 @@ type World interface {
 	SetOwners(*Object, []Owner)
 	// Revisit has the object looked at again. It ignores nil.
 	Revisit(*Object)
+	// RevisitBlockedBy does so for each deletion that an object was an obstacle to.
+	RevisitBlockedBy(*Object)
 	// Strand records that nothing will ever clean the objects up.
 	Strand(...*Object)
 	// Race records that what happens to the object first depends on timing.
 	Race(*Object)
 }
 
-// Systems is the list of systems, in the order in which they are asked.
-type Systems []System
+// Passive gives a System that embeds it an empty answer to each question about holds and objects.
+type Passive struct{}
 
-// Annotations lists the prefixes of the annotations that any system reads.
-func (s Systems) Annotations() []string {
-	var prefixes []string
-	for _, system := range s {
-		prefixes = append(prefixes, system.Profile().Annotations...)
-	}
-	return prefixes
-}
+// Cleanup implements System.
+func (Passive) Cleanup(View, *Object, Hold) (Cleanup, bool) { return Cleanup{}, false }
 
-// Cleanup asks the first system that claims a Hold. Of one that none claims, only its controller can tell.
-func (s Systems) Cleanup(v View, o *Object, hold Hold) Cleanup {
-	for _, system := range s {
-		if cleanup, mine := system.Cleanup(v, o, hold); mine {
-			return cleanup
-		}
-	}
-	return Cleanup{AskController: true}
-}
+// Obstacles implements System.
+func (Passive) Obstacles(View, *Object, Hold) []Cause { return nil }
 
-// Package returns the first answer of any system.
-func (s Systems) Package(o *Object) Package {
-	for _, system := range s {
-		if find := system.Profile().Package; find != nil {
-			if found := find(o); found != (Package{}) {
-				return found
-			}
-		}
-	}
-	return Package{}
-}
+// React implements System.
+func (Passive) React(World, *Object, bool) {}
 
-// Facts gathers what every system knows of the object. What rests on a failed read is no fact.
-func (s Systems) Facts(v View, o *Object) []Fact {
-	var facts []Fact
-	for _, system := range s {
-		var found []Fact
-		if doubts := v.Track(func() { found = system.Facts(v, o) }); len(doubts.Assumed) == 0 {
-			facts = append(facts, found...)
-		}
-	}
-	return facts
-}
+// Facts implements System.
+func (Passive) Facts(View, *Object) []Fact { return nil }
 
-// IsCluster reports whether the object stands for a whole cluster.
-func (s Systems) IsCluster(o *Object) bool {
-	return slices.ContainsFunc(s, func(system System) bool {
-		fleet := system.Profile().Fleet
-		return fleet != nil && fleet.IsCluster(o)
-	})
-}
-
-// PrioritizerOf returns the system that gives a kind a cleanup priority, or nil.
-func (s Systems) PrioritizerOf(kind Kind) Prioritizer {
-	for _, system := range s {
-		if prioritizer := system.Profile().Prioritizer; prioritizer != nil && prioritizer.HasPriority(kind) {
-			return prioritizer
-		}
-	}
-	return nil
-}
+// Orphans implements System.
+func (Passive) Orphans(View, string) []Orphan { return nil }

@@ -18,6 +18,8 @@ var (
 	KindNamespace  = Kind{Kind: "Namespace"}
 	KindPod        = Kind{Kind: "Pod"}
 	KindSecret     = Kind{Kind: "Secret"}
+	KindConfigMap  = Kind{Kind: "ConfigMap"}
+	KindService    = Kind{Kind: "Service"}
 	KindAccount    = Kind{Kind: "ServiceAccount"}
 	KindNode       = Kind{Kind: "Node"}
 	KindEvent      = Kind{Kind: "Event"}
@@ -39,6 +41,8 @@ type Type struct {
 	Singular   string   `json:"singular,omitempty"`
 	ShortNames []string `json:"shortNames,omitempty"`
 	Namespaced bool     `json:"namespaced,omitempty"`
+	// Categories are the names, such as all, that stand for several types.
+	Categories []string `json:"categories,omitempty"`
 	// Versions lists every served version, the preferred one first. A plain dump has none.
 	Versions []string `json:"versions,omitempty"`
 }

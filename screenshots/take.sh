@@ -57,3 +57,5 @@ take fixes dark 'least harmful first' /tls-admission Enter x
 take queue dark 'cleanup priority' 4jjj
 take delete-preview dark 'to do this in' 6 '/Namespace data' Enter C-d
 take light light 'Fix' 2 '/frontend' Enter
+
+take preflight dark 'to do this in' 6 '/Namespace cache-system' Enter C-d

@@ -110,6 +110,13 @@ func actions() []action {
 			run:     write(model.ActionDelete),
 		},
 		{
+			keys:    []string{"T"},
+			help:    "Tear down, in stages; in Queues, stop a teardown",
+			footer:  "teardown",
+			blocked: cannotTearDown,
+			run:     pressTeardown,
+		},
+		{
 			keys:    []string{"p"},
 			help:    "Change the policy of a running deletion, or preserve",
 			footer:  "policy",

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ func browseView() view {
 			{title: "FINALIZERS", name: true, least: 16, yields: 2}, {title: "RELEASE", name: true, least: 8, yields: 1},
 		}}},
 		rows: func(s scene) []row {
-			rows := make([]row, 0, len(s.objects))
+			rows := slices.Grow(releaseRows(s), len(s.objects))
 			for _, o := range s.objects {
 				if !o.Deleting() {
 					rows = append(rows, liveRow(s, o))
@@ -59,4 +60,34 @@ func liveRow(s scene, o *model.Object) row {
 			return append(lines, narrate.Facts(c.facts)...)
 		},
 	}
+}
+
+func releaseRows(s scene) []row {
+	installer := s.systems.Installer()
+	if installer == nil {
+		return nil
+	}
+	var rows []row
+	for ref, record := range installer.Releases(s.objects) {
+		name := "Helm release " + ref.Path()
+		rows = append(rows, row{
+			id: name, terms: []string{name}, since: record.Created, subject: ref, targets: one(ref),
+			unaimed: "this is a Helm release; press T to tear it down",
+			cells: func(now time.Time) []narrate.Span {
+				return []narrate.Span{
+					narrate.Plain.Say("Helm release"), narrate.Strong.Say(ref.Path()), age(now, record.Created), {},
+					narrate.Dim.Say(ref.Name),
+				}
+			},
+			detail: func(detailContext) []narrate.Line {
+				return []narrate.Line{
+					narrate.Text(narrate.Strong.Say(name)),
+					narrate.Labelled(narrate.Dim.Say("Record"), narrate.Plain.Say(record.String())),
+					narrate.Labelled(narrate.Dim.Say("T"), narrate.Plain.Say("Previews its teardown.")),
+				}
+			},
+		})
+	}
+	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.id, b.id) })
+	return rows
 }

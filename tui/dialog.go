@@ -52,6 +52,18 @@ func openDialog(a *App, intent model.Intent, hidden int) tea.Cmd {
 	})
 }
 
+// askAgain shows a Plan that has grown since it was confirmed.
+func askAgain(grew *model.PlanGrewError) *dialog {
+	text := "The cluster has changed, and this now does more than you confirmed. Nothing was sent."
+	if grew.Begun {
+		text = "The cluster has changed, and the rest now does more than you confirmed. No later stage was touched."
+	}
+	warning := narrate.Labelled(narrate.Danger.Say("Changed"), narrate.Plain.Say(text))
+	d := &dialog{cancel: func() {}}
+	d.show(grew.Plan, narrate.Paragraphs([]narrate.Line{warning}, narrate.Plan(grew.Plan)))
+	return d
+}
+
 func (d *dialog) show(plan *model.Plan, lines []narrate.Line) {
 	if d.hidden > 0 {
 		warning := fmt.Sprintf("This includes %s that the filter hides.", phrase.Plural(d.hidden, "marked row"))
@@ -167,6 +179,8 @@ func choiceLines(plan *model.Plan) []narrate.Line {
 func (d *dialog) confirmation(width int) []narrate.Line {
 	where := narrate.Strong.Say(shorten(phrase.Clean(d.plan.Context), width/2))
 	switch passphrase := narrate.Passphrase(d.plan); {
+	case d.plan.Guard != "":
+		return []narrate.Line{narrate.Text(narrate.Danger.Say("limbo refuses this, and sends nothing."))}
 	case !d.plan.Runnable():
 		return []narrate.Line{narrate.Text(narrate.Warning.Say("There is nothing to send."))}
 	case passphrase == "":

@@ -80,3 +80,16 @@ func TestARefusalGoesWithTheNextKey(t *testing.T) {
 	s := demo(t).press("u").sees("u: press 7 for the Journal")
 	s.press("j").seesNo("u: press 7")
 }
+
+func TestAReleaseIsTornDownFromBrowse(t *testing.T) {
+	s := demo(t).press("6", "/Helm release cache", "enter").isOn("cache-system/cache")
+	s.press("ctrl-d").sees("press T to tear it down")
+	s.press("T").sees("Tear down Helm release cache-system/cache", "Stage 1", "takes the rest")
+	s.press("cache", "enter").sees("[4 Queues]", "stages gone")
+}
+
+func TestAPreviewThatSticksOffersTheTeardown(t *testing.T) {
+	s := demo(t).press("6", "/Namespace cache-system", "enter").isOn("cache-system")
+	s.press("ctrl-d").sees("Sticks", "Cache cache-system/pages")
+	s.press("ctrl-o").sees("Tear down Namespace cache-system", "Stage 1")
+}

@@ -63,6 +63,9 @@ func (a *App) header() string {
 	if loosened := len(report.Loosened); loosened > 0 {
 		right = slices.Insert(right, 0, narrate.Warning.Say(fmt.Sprint(loosened, " loosened")), dot)
 	}
+	if len(a.scene.teardowns) > 0 {
+		right = slices.Insert(right, 0, narrate.Accent.Say("tearing down"), dot)
+	}
 	if a.origin.ReadOnly {
 		right = append(right, dot, narrate.Accent.Say("read-only"))
 	}

@@ -25,6 +25,9 @@ type progress struct {
 }
 
 func apply(a *App, plan *model.Plan) tea.Cmd {
+	if len(plan.Stages) > 0 {
+		return startTeardown(a, plan)
+	}
 	ctx, stop := context.WithCancel(a.ctx)
 	monitor := a.monitor
 	p := &progress{plan: plan, stop: stop, begin: sync.OnceValues(func() (model.Run, error) {
@@ -71,11 +74,7 @@ func (p *progress) notSent(a *App, err error) tea.Cmd {
 	var grew *model.PlanGrewError
 	switch {
 	case errors.As(err, &grew):
-		again := &dialog{cancel: func() {}}
-		warning := narrate.Labelled(narrate.Danger.Say("Changed"), narrate.Plain.Say("The cluster has changed, "+
-			"and this now does more than you confirmed. Nothing was sent."))
-		again.show(grew.Plan, narrate.Paragraphs([]narrate.Line{warning}, narrate.Plan(grew.Plan)))
-		return p.leave(a, again)
+		return p.leave(a, askAgain(grew))
 	case p.stopping:
 		a.say(narrate.Plain.Say("Stopped. Nothing was sent."))
 	default:

@@ -10,23 +10,14 @@ import (
 
 func queuesView() view {
 	return view{
-		sections: []section{
-			{
-				"Queues",
-				[]column{
-					{
-						title: "CLUSTER",
-						name:  true,
-						least: 8,
-					},
-					{title: "STAGE", least: 12},
-					{title: "KIND", name: true, least: 12, yields: 2},
-					{title: "NAME", name: true, least: 20},
-					{title: "STATE"},
-					{title: "NOTE", least: 20, yields: 1},
-				},
-			},
-		},
+		sections: []section{{"Queues", []column{
+			{title: "QUEUE OF", name: true, least: 8},
+			{title: "STAGE", least: 12},
+			{title: "KIND", name: true, least: 12, yields: 2},
+			{title: "NAME", name: true, least: 20},
+			{title: "STATE"},
+			{title: "NOTE", least: 20, yields: 1},
+		}}},
 		rows: func(s scene) []row {
 			surprises := map[model.UID][]string{}
 			for _, fact := range s.report.Facts {
@@ -35,6 +26,9 @@ func queuesView() view {
 				}
 			}
 			var rows []row
+			for _, t := range s.teardowns {
+				rows = append(rows, t.rows(s)...)
+			}
 			for _, queue := range s.report.Queues {
 				for _, stage := range queue.Stages {
 					if len(stage.Objects) == 0 {
@@ -48,7 +42,7 @@ func queuesView() view {
 			}
 			return rows
 		},
-		empty:   always("No cluster is being deleted, so nothing is in a cleanup queue."),
+		empty:   always("No cluster is being deleted and no teardown is running, so nothing is in a queue."),
 		ordered: true,
 	}
 }
@@ -58,10 +52,7 @@ func queueRow(s scene, cluster model.Ref, stage model.Stage, o *model.Object, no
 	if d := s.report.ByUID[o.UID]; d != nil {
 		r, state = deletionRow(s, d, path{}), narrate.State(d)
 	}
-	turn := narrate.Dim.Say("· " + narrate.StageName(stage))
-	if stage.State == model.StageCurrent {
-		turn = narrate.Accent.Say("▸ " + narrate.StageName(stage))
-	}
+	turn := turnOf(narrate.StageName(stage), stage.State == model.StageCurrent)
 	r.id, r.terms = string(cluster.UID)+r.id, append(r.terms, cluster.String())
 	r.cells = func(time.Time) []narrate.Span {
 		return []narrate.Span{
@@ -74,4 +65,11 @@ func queueRow(s scene, cluster model.Ref, stage model.Stage, o *model.Object, no
 		}
 	}
 	return r
+}
+
+func turnOf(stage string, current bool) narrate.Span {
+	if current {
+		return narrate.Accent.Say("▸ " + stage)
+	}
+	return narrate.Dim.Say("· " + stage)
 }

@@ -15,6 +15,8 @@ type scene struct {
 	// objects and journal are nil until their views have asked for them.
 	objects []*model.Object
 	journal []model.JournalEntry
+	// teardowns are those that are running.
+	teardowns []teardown
 	// stuckOnly also narrows what a row stands for.
 	stuckOnly bool
 }
@@ -77,6 +79,8 @@ type row struct {
 	open   func() view
 	// entry is the ID of a journal entry.
 	entry string
+	// stop ends the teardown that the row is a part of.
+	stop func()
 
 	finished bool
 }
@@ -86,8 +90,13 @@ func (r *row) aim(action model.Action) func() []model.Ref {
 	if action == model.ActionFinalize && r.held != nil {
 		return r.held
 	}
+	if r.isRelease() && action != model.ActionTeardown {
+		return nil
+	}
 	return r.targets
 }
+
+func (r *row) isRelease() bool { return r.subject.IsRelease() }
 
 func (r *row) markable() bool { return r.targets != nil || r.held != nil }
 

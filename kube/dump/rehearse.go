@@ -14,7 +14,10 @@ func (s *Source) Rehearse(changes []model.Change) {
 	defer s.mu.Unlock()
 	for _, change := range changes {
 		key := change.Object.Key()
-		body, _ := s.objects.get(key)
+		body, found := s.objects.get(key)
+		if !found && change.Manifest == nil {
+			continue
+		}
 		event := model.Event{Op: model.Removed, Objects: []*model.Object{body.Object}}
 		if change.Gone {
 			s.objects.remove(key)

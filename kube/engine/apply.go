@@ -39,33 +39,42 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (model.Run, e
 		outcomes <- skipped
 	}
 	if rehearser, offline := e.source.(model.Rehearser); offline {
-		rehearser.Rehearse(p.changes)
-		p.foretell(outcomes)
-	} else if len(p.Tasks) > 0 {
-		journal, err := e.journal.Begin(p.Plan, p.before)
-		if err != nil {
-			return model.Run{}, fmt.Errorf("nothing was sent, since the journal could not be written: %w", err)
-		}
-		var fault error
-		e.writes.start(func() {
-			defer close(outcomes)
-			fault = e.execute(ctx, p, journal, outcomes)
-		})
-		return model.Run{Entry: journal.ID(), Outcomes: outcomes, Err: func() error { return fault }}, nil
+		return p.rehearse(rehearser, outcomes), nil
 	}
-	close(outcomes)
-	return model.Run{Outcomes: outcomes, Err: func() error { return nil }}, nil
+	if !p.Runnable() {
+		close(outcomes)
+		return model.Run{Outcomes: outcomes, Err: func() error { return nil }}, nil
+	}
+	journal, err := e.journal.Begin(p.Plan, p.before)
+	if err != nil {
+		return model.Run{}, fmt.Errorf("nothing was sent, since the journal could not be written: %w", err)
+	}
+	var fault error
+	run := model.Run{Entry: journal.ID(), Outcomes: outcomes, Err: func() error { return fault }}
+	execute := func(ctx context.Context) error { return e.runTasks(ctx, p, p.Tasks, journal, outcomes) }
+	if len(p.Stages) > 0 {
+		s := staged{Engine: e, planned: p, journal: journal, outcomes: outcomes, progress: make(chan model.StageProgress, 1)}
+		run.Progress, execute = s.progress, s.run
+	}
+	e.writes.start(func() {
+		defer close(outcomes)
+		ctx, cancel := e.whileOpen(ctx)
+		defer cancel()
+		fault = execute(ctx)
+		if err := journal.Close(); err != nil && fault == nil {
+			fault = fmt.Errorf("the results may not be in the journal: %w", err)
+		}
+	})
+	return run, nil
 }
 
-// execute starts no more tasks after a fault: a server that has stopped answering, or a journal that takes no more.
-func (e *Engine) execute(
-	ctx context.Context, p planned, journal model.JournalWriter, outcomes chan<- model.Outcome,
+// runTasks starts no more of them after a fault: a server that has stopped answering, or a journal that takes no more.
+func (e *Engine) runTasks(
+	ctx context.Context, p planned, tasks []model.Task, journal model.JournalWriter, outcomes chan<- model.Outcome,
 ) error {
-	ctx, cancel := e.whileOpen(ctx)
-	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
-	for _, task := range p.Tasks {
+	for _, task := range tasks {
 		group.Go(func() error {
 			outcome, fault := e.runTask(ctx, p, task)
 			if err := journal.Record(outcome); err != nil {
@@ -76,11 +85,20 @@ func (e *Engine) execute(
 			return fault
 		})
 	}
-	fault := group.Wait()
-	if err := journal.Close(); err != nil && fault == nil {
-		return fmt.Errorf("the results may not be in the journal: %w", err)
+	return group.Wait()
+}
+
+func (p planned) rehearse(rehearser model.Rehearser, outcomes chan model.Outcome) model.Run {
+	defer close(outcomes)
+	rehearser.Rehearse(p.changes)
+	var fault error
+	run := model.Run{Outcomes: outcomes, Err: func() error { return fault }}
+	if len(p.Stages) > 0 {
+		run.Progress, fault = p.foretellStages(outcomes)
+	} else {
+		p.foretell(outcomes)
 	}
-	return fault
+	return run
 }
 
 // foretell gives a rehearsal's outcomes, which are the forecast's.

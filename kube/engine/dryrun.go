@@ -18,7 +18,7 @@ import (
 
 // dryRun asks the server about each task, and marks those that it would refuse.
 func (e *Engine) dryRun(ctx context.Context, p planned) error {
-	if origin := e.Origin(); origin.Offline || origin.ReadOnly || len(p.Tasks) == 0 {
+	if origin := e.Origin(); origin.Offline || origin.ReadOnly || len(p.Tasks) == 0 || p.Guard != "" {
 		return nil
 	}
 	group, trying := errgroup.WithContext(ctx)
@@ -32,13 +32,16 @@ func (e *Engine) dryRun(ctx context.Context, p planned) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	switch len(p.Refusals()) {
-	case 0:
+	switch refused := len(p.Refusals()); {
+	case refused == 0:
 		if len(p.untried) == 0 {
 			p.DryRun = model.DryRunAccepted
 		}
 		return nil
-	case len(p.Tasks):
+	case len(p.Stages) > 0:
+		p.DryRun = model.DryRunRefused
+		p.Guard = "The server refuses a part of this, and the later stages must not go without it."
+	case refused == len(p.Tasks):
 		p.DryRun = model.DryRunRefused
 	default:
 		p.DryRun = model.DryRunPartly
@@ -64,7 +67,7 @@ func withoutRefused(p *model.Plan) model.Intent {
 // refusal returns what the server has against a task. Its error says that the server does not answer.
 func (e *Engine) refusal(ctx context.Context, p planned, task model.Task) (string, error) {
 	for _, step := range task.Steps {
-		if step.Verb == model.VerbAwait || ctx.Err() != nil || slices.Contains(p.untried, step.Ref.Key().Kind) {
+		if !step.IsRequest() || ctx.Err() != nil || slices.Contains(p.untried, step.Ref.Key().Kind) {
 			continue
 		}
 		_, err := e.source.Write(ctx, step, model.WriteOptions{DryRun: true})
@@ -131,7 +134,7 @@ func (p *planned) findUntried(v model.View) {
 	checked := map[model.Kind]bool{}
 	for _, step := range p.Steps() {
 		t := step.Object.Type
-		if step.Verb == model.VerbAwait || checked[t.GroupKind()] {
+		if !step.IsRequest() || checked[t.GroupKind()] {
 			continue
 		}
 		checked[t.GroupKind()] = true

@@ -23,6 +23,8 @@ type Options struct {
 	Planner plan.Planner
 	// Journal is not used on a dump.
 	Journal model.Journal
+	// Helm uninstalls a release, on the same cluster and as the same user.
+	Helm func(ctx context.Context, origin model.Origin, release model.Ref) error
 	// Clock times the Engine's own waits. Ages go by the Source's time.
 	Clock clock.Clock
 }
@@ -32,6 +34,7 @@ type Engine struct {
 	source  model.Source
 	planner plan.Planner
 	journal model.Journal
+	helm    func(context.Context, model.Origin, model.Ref) error
 	clock   clock.Clock
 
 	// lifetime ends with Close.
@@ -57,6 +60,7 @@ func New(options Options) *Engine {
 		source:      options.Source,
 		planner:     options.Planner,
 		journal:     options.Journal,
+		helm:        options.Helm,
 		clock:       options.Clock,
 		discovering: make(chan struct{}, 1),
 	}

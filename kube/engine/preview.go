@@ -55,7 +55,7 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 // saveObjects keeps a copy of each object that is written to.
 func (p *planned) saveObjects(v *index.View) {
 	for _, step := range p.Steps() {
-		if _, seen := p.censors[step.Ref.ID()]; seen || step.Verb == model.VerbAwait || step.Verb == model.VerbCreate {
+		if _, seen := p.censors[step.Ref.ID()]; seen || !step.IsRequest() || step.Verb == model.VerbCreate {
 			continue
 		}
 		body, presence := v.Raw(step.Object)

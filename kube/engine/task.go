@@ -39,6 +39,8 @@ func (e *Engine) runTask(ctx context.Context, p planned, task model.Task) (model
 		case step.Verb == model.VerbAwait:
 			last = e.await(ctx, step, cmp.Or(p.Intent.Timeout, defaultTimeout))
 			last.delivery = outcome.Delivery
+		case step.Verb == model.VerbUninstall:
+			last = e.uninstall(ctx, step)
 		default:
 			// A write that has left is seen through, so that its outcome is known.
 			last = e.write(context.WithoutCancel(ctx), step, p.censors[step.Ref.ID()])
@@ -167,4 +169,15 @@ func stateAfter(step model.Step, now model.Body) (result model.Result, detail st
 			fmt.Sprintf("this changed nothing: it was already deleting with %s, and is %s", step.Policy, heldBy(holds))
 	}
 	return model.ResultHeld, heldBy(holds)
+}
+
+func (e *Engine) uninstall(ctx context.Context, step model.Step) verdict {
+	switch err := e.helm(ctx, e.Origin(), step.Release); {
+	case errors.Is(err, model.ErrNoHelm):
+		detail := err.Error() + ". Run this to finish: " + step.Command
+		return verdict{result: model.ResultGuarded, detail: detail, delivery: model.DeliveryNotSent}
+	case err != nil:
+		return verdict{result: model.ResultFailed, detail: err.Error(), delivery: model.DeliveryUnknown}
+	}
+	return verdict{result: model.ResultChanged, detail: "Helm has uninstalled the release", delivery: model.DeliveryLanded}
 }

@@ -60,6 +60,7 @@ func (j Journal) Entry(id string) (model.JournalEntry, []json.RawMessage, error)
 		return entry, nil, err
 	}
 	objects := []json.RawMessage{}
+	places := map[model.Ref]int{}
 	for number, text := range bytes.Split(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")) {
 		var l line
 		switch err := json.Unmarshal(text, &l); {
@@ -70,6 +71,12 @@ func (j Journal) Entry(id string) (model.JournalEntry, []json.RawMessage, error)
 		case l.Entry != nil:
 			entry = *l.Entry
 		case l.Outcome != nil:
+			// A stage records its objects again once they have gone.
+			if place, recorded := places[l.Outcome.Ref]; recorded && l.Outcome.Ref.UID != "" {
+				entry.Outcomes[place] = *l.Outcome
+				continue
+			}
+			places[l.Outcome.Ref] = len(entry.Outcomes)
 			entry.Outcomes = append(entry.Outcomes, *l.Outcome)
 		case l.Object != nil:
 			objects = append(objects, l.Object)

@@ -230,5 +230,6 @@ func (c *Client) Sandbox() {
 	c.InstanceGroup("instance-manager")
 	c.RunningDeployment("instance-manager", "instance-manager")
 	c.Helm("apps")
+	c.CacheRelease("cache-system")
 	c.Scenarios()
 }

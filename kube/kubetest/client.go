@@ -29,6 +29,7 @@ type Object = unstructured.Unstructured
 // It names objects as "kind name" or "kind namespace/name", with the group after the kind if need be.
 type Client struct {
 	t         T
+	plane     *Plane
 	Dynamic   dynamic.Interface
 	discovery discovery.DiscoveryInterface
 
@@ -40,6 +41,7 @@ type Client struct {
 func (p *Plane) Client(t T) *Client {
 	return &Client{
 		t:         t,
+		plane:     p,
 		Dynamic:   dynamic.NewForConfigOrDie(p.Config()),
 		discovery: discovery.NewDiscoveryClientForConfigOrDie(p.Config()),
 	}
@@ -167,11 +169,8 @@ func (c *Client) setStatus(resource dynamic.ResourceInterface, name string, stat
 		condition["message"] = cmp.Or(condition["message"], condition["reason"])
 	}
 	patch := must((&Object{Object: map[string]any{"status": status}}).MarshalJSON())(c.t)
-	must(
-		resource.Patch(background, name, types.MergePatchType, patch, metav1.PatchOptions{FieldManager: "kubectl"}, "status"),
-	)(
-		c.t,
-	)
+	options := metav1.PatchOptions{FieldManager: "kubectl"}
+	must(resource.Patch(background, name, types.MergePatchType, patch, options, "status"))(c.t)
 }
 
 // Patch merges YAML into an object.
@@ -181,12 +180,8 @@ func (c *Client) Patch(object, patch string) { c.t.Helper(); c.PatchAs("kubectl"
 func (c *Client) PatchAs(manager, object, patch string) {
 	c.t.Helper()
 	resource, name := c.locate(object)
-	must(
-		resource.Patch(background, name, types.MergePatchType, must(yaml.YAMLToJSON([]byte(patch)))(c.t),
-			metav1.PatchOptions{FieldManager: manager}),
-	)(
-		c.t,
-	)
+	encoded := must(yaml.YAMLToJSON([]byte(patch)))(c.t)
+	must(resource.Patch(background, name, types.MergePatchType, encoded, metav1.PatchOptions{FieldManager: manager}))(c.t)
 }
 
 // Release removes all of an object's finalizers.
@@ -279,4 +274,17 @@ func (c *Client) SettleGC(namespace string) {
 func Field(o *Object, path string) any {
 	value, _, _ := unstructured.NestedFieldNoCopy(o.Object, strings.Split(path, ".")...)
 	return value
+}
+
+// Purge forces objects of a namespace away, and keeps at it while a webhook that was just deleted still refuses.
+func (c *Client) Purge(namespace string, objects ...string) {
+	c.t.Helper()
+	for _, object := range objects {
+		resource, name := c.locate(object)
+		Eventually(c.t, object+" is gone", func() bool {
+			merge(background, resource, name, `{"metadata":{"finalizers":null}}`)
+			return apierrors.IsNotFound(resource.Delete(background, name, metav1.DeleteOptions{}))
+		})
+	}
+	_ = c.Resource("namespace", "").Delete(background, namespace, metav1.DeleteOptions{})
 }

@@ -12,6 +12,7 @@ import (
 
 // minimalCRDs lists, for each apiVersion, the kinds that the cases use. A star marks a cluster-scoped one.
 var minimalCRDs = map[string]string{
+	"cache.example.com/v1": "Cache",
 	"db.example.com/v1":    "Database",
 	"queue.example.com/v1": "Topic",
 	"tls.example.com/v1":   "Certificate",

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the folder that holds etcd, kube-apiserver, kube-controller-manager and kubectl, and first
+# Prints the folder that holds the control plane, kubectl, helm and Prometheus, and first
 # installs them from conda-forge if need be. Prints nothing if there is no way to get them.
 set -eu
 
@@ -11,18 +11,19 @@ fi
 version=${KUBERNETES_VERSION:-1.34.3}
 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/limbo/control-plane-$version
 
-if [ ! -x "$prefix/bin/kube-apiserver" ]; then
+if [ ! -x "$prefix/bin/kube-apiserver" ] || [ ! -x "$prefix/bin/promtool" ]; then
 	installer=$(command -v micromamba || command -v mamba || command -v conda || true)
 	if [ -z "$installer" ]; then
 		cat >&2 <<-EOF
 			There is no control plane, so whatever needs a real API server is skipped.
 			To get one, install micromamba, mamba or conda, or set LIMBO_CONTROL_PLANE to a folder
-			that holds etcd, kube-apiserver, kube-controller-manager and kubectl.
+			that holds etcd, kube-apiserver, kube-controller-manager, kubectl, helm, prometheus and promtool.
 		EOF
 		exit
 	fi
 	echo "Installing Kubernetes $version from conda-forge into $prefix" >&2
+	rm -rf "$prefix"
 	"$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-		"kubernetes-server=$version" "kubernetes-client=$version" etcd >&2
+		"kubernetes-server=$version" "kubernetes-client=$version" etcd kubernetes-helm prometheus >&2
 fi
 echo "$prefix/bin"

@@ -78,7 +78,7 @@ func typesOf(group *metav1.APIGroup, resources map[string][]metav1.APIResource) 
 			if i < 0 {
 				i, types = len(types), append(types, &model.Type{
 					Group: group.Name, Version: version.Version, Kind: r.Kind, Resource: r.Name,
-					Singular: r.SingularName, ShortNames: r.ShortNames, Namespaced: r.Namespaced,
+					Singular: r.SingularName, ShortNames: r.ShortNames, Categories: r.Categories, Namespaced: r.Namespaced,
 				})
 			}
 			if types[i].Resource == r.Name {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -154,22 +153,10 @@ func restart(v model.View, workload *model.Object) model.Fix {
 
 // StartBackend returns the fix that starts the one workload behind a Service's selector, if that is scaled to 0.
 func StartBackend(v model.View, namespace string, selector map[string]string) (model.Fix, bool) {
-	if len(selector) == 0 {
+	behind := Behind(v, namespace, selector)
+	if len(behind) != 1 || read.Terminating(v, namespace) {
 		return model.Fix{}, false
 	}
-	var behind []*model.Object
-	stopped := false
-	for _, kind := range workloadKinds {
-		for _, workload := range read.Visible(v, kind, namespace) {
-			body, _ := workloadShape.Of(v, workload)
-			if labels.SelectorFromSet(selector).Matches(labels.Set(body.Spec.Template.Metadata.Labels)) {
-				behind = append(behind, workload)
-				stopped = body.scaledToZero()
-			}
-		}
-	}
-	if len(behind) != 1 || !stopped || read.Terminating(v, namespace) {
-		return model.Fix{}, false
-	}
-	return start(behind[0]), true
+	body, _ := workloadShape.Of(v, behind[0])
+	return start(behind[0]), body.scaledToZero()
 }

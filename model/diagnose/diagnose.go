@@ -17,6 +17,7 @@ type Diagnoser struct {
 	StuckAfter time.Duration
 
 	finder controllers.Finder
+	needs  []func(model.View, *model.Object) []model.Need
 }
 
 // New returns a Diagnoser that also knows the user's own finalizers.
@@ -24,6 +25,9 @@ func New(systems model.Systems, finalizers []model.FinalizerEntry, stuckAfter ti
 	d := &Diagnoser{Systems: systems, Catalogue: catalogue.New(finalizers, systems), StuckAfter: stuckAfter}
 	for _, system := range systems {
 		d.finder.ProviderLabels = append(d.finder.ProviderLabels, system.Profile().ProviderLabels...)
+		if needs := system.Profile().Needs; needs != nil {
+			d.needs = append(d.needs, needs)
+		}
 	}
 	return d
 }

@@ -82,14 +82,8 @@ func (g *graph) follow(d *model.Deletion, hold model.Hold) {
 
 // addClusterOf adds the deleting cluster that an object may be in line for.
 func (g *graph) addClusterOf(o *model.Object) {
-	for _, system := range g.Systems {
-		fleet := system.Profile().Fleet
-		if fleet == nil {
-			continue
-		}
-		if cluster := fleet.ClusterOf(g.v, o); cluster != nil && cluster.Deleting() {
-			g.add(cluster)
-		}
+	if cluster := g.Systems.ClusterOf(g.v, o); cluster != nil && cluster.Deleting() {
+		g.add(cluster)
 	}
 }
 

@@ -3,6 +3,8 @@
 package forecast
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -52,9 +54,10 @@ func Run(
 	w.release(unblocked)
 	w.finishWhatBegan()
 
-	forecast := model.Forecast{Effects: []model.Effect{}}
+	forecast := model.Forecast{Effects: []model.Effect{}, Blockers: []model.Blocker{}}
 	for _, s := range w.order {
 		if effect := overall(s, atRest[s.before.ID()], w.effect(s)); effect.Fate != "" {
+			effect.Begins, effect.Ends = s.begins, cmp.Or(s.ends, math.MaxInt)
 			forecast.Effects = append(forecast.Effects, effect)
 		}
 		if s.racing {

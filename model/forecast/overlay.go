@@ -30,6 +30,8 @@ type state struct {
 	ended bool
 	// target says that a step deletes or finalizes it; awaited, that such a deletion waits for it.
 	target, awaited bool
+	// begins and ends are the world's ticks at which its deletion did.
+	begins, ends int
 }
 
 func (s *state) began() bool { return !s.before.Deleting() && (s.Gone || s.Object.Deleting()) }

@@ -20,6 +20,8 @@ type world struct {
 	acting model.UID
 	// eventually assumes that every obstacle is mended in the end.
 	eventually bool
+	// tick counts the changes so far.
+	tick int
 }
 
 // Revisit implements model.World.
@@ -30,9 +32,30 @@ func (w *world) Revisit(o *model.Object) {
 	}
 }
 
+// RevisitBlockedBy implements model.World. Other deletions go on with or without the Plan, and are no effect of it.
+func (w *world) RevisitBlockedBy(obstacle *model.Object) {
+	blocks := func(o *model.Object, hold model.Hold) bool {
+		causes := w.diagnoser.Obstacles(w.View, o, hold)
+		return slices.ContainsFunc(causes, func(cause model.Cause) bool { return cause.Subject.UID == obstacle.UID })
+	}
+	refusesDelete := func(o *model.Object) bool { return blocks(o, model.Hold{}) }
+	deleting, _ := w.List(model.Query{Deleting: true})
+	for _, o := range deleting {
+		isBlocked := func(hold model.Hold) bool {
+			return blocks(o, hold) || slices.ContainsFunc(w.diagnoser.Systems.Cleanup(w, o, hold).Deletes, refusesDelete)
+		}
+		if w.states[o.ID()] != nil || slices.ContainsFunc(read.Holds(w, o), isBlocked) {
+			w.Revisit(o)
+		}
+	}
+}
+
 func (w *world) touch(o *model.Object) *state {
 	if w.states[o.ID()] == nil {
 		s := &state{before: o, Change: model.Change{Object: o}, via: w.acting}
+		if s.via == o.UID {
+			s.via = ""
+		}
 		w.states[o.ID()] = s
 		w.order = append(w.order, s)
 	}
@@ -49,6 +72,13 @@ func (w *world) change(o *model.Object, edit func(*model.Object)) {
 	edit(&changed)
 	s.Object = &changed
 	s.Gone = changed.Deleting() && len(read.Holds(w, &changed)) == 0
+	w.tick++
+	if s.begins == 0 && changed.Deleting() {
+		s.begins = w.tick
+	}
+	if s.Gone {
+		s.ends = w.tick
+	}
 	w.Revisit(s.Object)
 }
 

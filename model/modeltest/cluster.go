@@ -98,6 +98,10 @@ func (f Fault) err() error {
 func (c *Cluster) Run(fault Fault, rule func(model.View)) []Fault {
 	ix := index.New(model.Origin{})
 	ix.SetDiscovery(model.Discovery{Types: c.types, MinorVersion: c.MinorVersion})
+	places := map[*model.Object]int{}
+	for i, body := range c.bodies {
+		places[body.Object] = i
+	}
 	var reads []Fault
 	for {
 		v := ix.View(c.now)
@@ -118,7 +122,7 @@ func (c *Cluster) Run(fault Fault, rule func(model.View)) []Fault {
 				ix.EndFetch([]*model.Object{o}, nil, fault.err(), c.now)
 				continue
 			}
-			i := slices.IndexFunc(c.bodies, func(body model.Body) bool { return body.Object == o })
+			i := places[o]
 			ix.EndFetch([]*model.Object{o}, c.bodies[i:i+1], nil, c.now)
 		}
 	}

@@ -97,8 +97,8 @@ func (c *Cluster) Plan(intent model.Intent) *model.Plan {
 		if partial.Level < whole.Level {
 			c.t.Errorf("when %+v fails, %q falls from %s to %s", fault, whole.Title, whole.Level, partial.Level)
 		}
-		if !slices.Equal(Fates(partial), Fates(whole)) && !c.names(partial.Forecast.Gaps, fault) &&
-			fault.Kind != model.KindEvent {
+		named := c.names(partial.Forecast.Gaps, fault) || slices.Contains(partial.Forecast.Unread, fault.Kind.Kind)
+		if !slices.Equal(Fates(partial), Fates(whole)) && !named && fault.Kind != model.KindEvent {
 			c.t.Errorf("when %+v fails, the forecast of %q changes, and no gap names it", fault, whole.Title)
 		}
 	})

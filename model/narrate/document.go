@@ -18,6 +18,8 @@ type Document struct {
 	Orphans   []OrphanDocument  `json:"orphans"`
 	Loosened  []CauseDocument   `json:"loosened"`
 	Gaps      []model.Gap       `json:"gaps"`
+	// Blockers are those of deleting the live object that why was asked about.
+	Blockers []model.Blocker `json:"blockers,omitzero"`
 }
 
 // CauseDocument is the JSON form of a Cause.

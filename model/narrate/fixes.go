@@ -43,7 +43,7 @@ const fewTasks = 5
 func fixCommand(r *model.Report, cause *model.Cause, fix model.Fix) string {
 	sh := shell.For(r.Origin)
 	costly := fix.ID == model.FixForce && (cause.Entry.CostsToForce() || cause.Class() == model.LeftBehind) ||
-		fix.ID == model.FixNoPreserve || len(unsaved(cause, fix)) > 0
+		fix.ID == model.FixNoPreserve || len(fix.Stages) > 0 || len(unsaved(cause, fix)) > 0
 	switch {
 	case !fix.Runnable():
 		return sh.Look(fix.Look)
@@ -165,6 +165,11 @@ var actions = map[model.FixID]action{
 		"Stop %s from preserving",
 		"Set preserve to false, only if you have seen that the object is missing from the member. " +
 			"That releases the Work; if the object is there after all, it is deleted.",
+	},
+	model.FixAbandon: {
+		"Give up on the member, and release %s",
+		"Release its addons and works, wave by wave, only if the member is gone for good. No pre-delete hook runs, " +
+			"and all that they put on the member stays there. An agent that does come back deletes that after about an hour.",
 	},
 	model.FixRetain: {"Set %s to Retain", ""},
 	model.FixDelete: {"Delete %s", "Delete it."},

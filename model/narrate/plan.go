@@ -23,8 +23,19 @@ func Plan(p *model.Plan) []Line {
 	if p.Better != nil {
 		better = textWithCommand(Good.Say("Better"), p.Better.Text, p.Better.Command)
 	}
-	return Paragraphs(better, slices.Concat(refusals(p), notes(p.Notes)), slices.Concat(targets(p), fates(p.Forecast)),
-		steps(p.Tasks), effects(p.Forecast))
+	var guard, preflight []Line
+	if p.Guard != "" {
+		guard = []Line{Labelled(Danger.Say("Refused"), Plain.Say(p.Guard))}
+	}
+	deletes := p.Intent.Action == model.ActionDelete || p.Intent.Action == model.ActionTeardown
+	if deletes && len(p.Forecast.Effects) > 0 && (p.Guard == "" || len(p.Forecast.Blockers) > 0) {
+		preflight = Preflight(p.Forecast)
+	}
+	head := Paragraphs(slices.Concat(guard, preflight), better, slices.Concat(refusals(p), notes(p.Notes)))
+	if len(p.Stages) > 0 {
+		return Paragraphs(head, stageLines(p), steps(p.Tasks))
+	}
+	return Paragraphs(head, slices.Concat(targets(p), fates(p.Forecast)), steps(p.Tasks), effects(p.Forecast))
 }
 
 // Where names the cluster that a Plan is for, and what that said of it.
@@ -43,6 +54,8 @@ func Passphrase(p *model.Plan) string {
 	switch {
 	case p.Level == model.Ordinary:
 		return ""
+	case p.Intent.Action == model.ActionTeardown && len(p.Intent.Targets) == 1:
+		return phrase.Clean(p.Intent.Targets[0].Name)
 	case len(sent) == 1:
 		return phrase.Clean(sent[0].Ref.Name)
 	case p.Level == model.Harmful:

@@ -29,6 +29,14 @@ func (d *draft) delete(targets []*model.Object) {
 		d.task(o.Ref(), append(steps, d.deleteStep(o, policy))...)
 	}
 
+	// why asks this of a release, for what a plain helm uninstall would do.
+	for _, ref := range d.Intent.Targets {
+		if ref.IsRelease() {
+			for _, o := range d.Systems.Installer().Release(d.v, ref).Objects {
+				d.indirect = append(d.indirect, model.DeleteStep(o, model.Background))
+			}
+		}
+	}
 	plain := d.Intent.Preserve == nil && d.Intent.GraceSeconds == nil
 	if len(policies) > 1 {
 		d.choice("Each its own", plain, func(*model.Intent) {})

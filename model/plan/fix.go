@@ -30,6 +30,7 @@ func (d *draft) fix() {
 		}
 		titles = append(titles, narrate.FixTitle(fix))
 		tasks.Add(fix.Tasks...)
+		d.Stages = append(d.Stages, fix.Stages...)
 		d.weighFix(report, cause, fix)
 	}
 	d.Title = cmp.Or(strings.Join(slices.Compact(titles), "; "), "Fix "+d.subject())
@@ -74,8 +75,8 @@ func (d *draft) weighFix(report *model.Report, cause *model.Cause, fix model.Fix
 			}
 		}
 	}
-	if fix.ID == model.FixRetain {
-		// It saves data, and lets nothing go on.
+	if fix.ID == model.FixRetain || fix.ID == model.FixAbandon {
+		// Neither lets a controller go on.
 		return
 	}
 	for _, deletion := range cause.Direct {

@@ -11,6 +11,7 @@ import (
 	"github.com/limbo/limbo/model/forecast"
 	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/preflight"
 	"github.com/limbo/limbo/model/shell"
 )
 
@@ -31,6 +32,17 @@ type draft struct {
 	unblocked []forecast.Unblocked
 	// firstForced is the first object that loses a finalizer.
 	firstForced *model.Deletion
+	// indirect holds the deletions that Helm sends.
+	indirect []model.Step
+	// fallback is the better way where no note has one. If orderMatters, only a harmful note's comes before it.
+	fallback     *model.Offer
+	orderMatters bool
+	// findings are those of a teardown, which makes its checks before it has its steps.
+	findings []preflight.Finding
+	// kept lists what Helm keeps, and could then not be deleted.
+	kept []model.Blocker
+	// unread becomes Forecast.Unread.
+	unread []string
 }
 
 // Plan plans against the view. It also returns the changes that a rehearsal feeds back.
@@ -49,6 +61,8 @@ func (p Planner) Plan(v model.View, intent model.Intent) (*model.Plan, []model.C
 			d.sweep(d.targets())
 		case model.ActionFix:
 			d.fix()
+		case model.ActionTeardown:
+			d.teardown()
 		}
 	})
 }
@@ -69,7 +83,17 @@ func (p Planner) draw(v model.View, intent model.Intent, addTasks func(*draft)) 
 	addTasks(d)
 
 	var changes []model.Change
-	doubts := v.Track(func() { d.Forecast, changes = forecast.Run(v, p.Diagnoser, d.Steps(), d.unblocked...) })
+	doubts := v.Track(func() { d.Forecast, changes = forecast.Run(v, p.Diagnoser, d.deletions(), d.unblocked...) })
+	switch intent.Action {
+	case model.ActionDelete:
+		d.preflight()
+	case model.ActionTeardown:
+		d.preflightStages()
+		if v.Origin().Offline {
+			changes = d.rehearseStages()
+		}
+	}
+	d.Forecast.Unread = d.unread
 	var advice []model.Note
 	for _, system := range p.Systems {
 		if fleet := system.Profile().Fleet; fleet != nil {
@@ -87,11 +111,17 @@ func (p Planner) draw(v model.View, intent model.Intent, addTasks func(*draft)) 
 	return d.Plan, changes
 }
 
+// deletions returns the Plan's steps, and those that it has Helm send.
+func (d *draft) deletions() []model.Step { return append(d.Steps(), d.indirect...) }
+
 // targets returns the objects that are still the ones that were chosen.
 func (d *draft) targets() []*model.Object {
 	var targets []*model.Object
 	seen := map[model.ID]bool{}
 	for _, ref := range d.Intent.Targets {
+		if ref.IsRelease() {
+			continue
+		}
 		o, presence := d.v.Get(ref.Key())
 		switch {
 		case seen[ref.ID()] || d.excepted[ref]:
@@ -150,4 +180,7 @@ func (d *draft) settleLevel() {
 		seen[note.Text] = true
 		return repeated
 	})
+	if d.fallback != nil && (d.Better == nil || d.orderMatters && d.Level < model.Harmful) {
+		d.Better = d.fallback
+	}
 }

@@ -27,10 +27,10 @@ func (d *draft) weighReach() {
 		}
 	}
 	onContainer := slices.ContainsFunc(d.Steps(), func(step model.Step) bool { return d.isContainer(step.Object) })
-	if len(d.Tasks) > 1 || onContainer {
-		d.Level = model.Wide
+	if len(d.Tasks) > 1 || onContainer || len(d.Stages) > 0 {
+		d.Level = max(d.Level, model.Wide)
 	}
-	if len(doomed) > 0 {
+	if len(doomed) > 0 && len(d.Stages) == 0 {
 		d.note(model.Wide, "This also deletes "+phrase.Tally(doomed)+", now live.")
 	}
 	if len(stranded) > 0 {

@@ -25,8 +25,12 @@ func (r Recorder) Body(t *model.Type, tree Tree) (model.Body, error) {
 		return model.Body{}, fmt.Errorf("metadata: %w", err)
 	}
 	tree["apiVersion"], tree["kind"] = t.APIVersion(), t.Kind
+	release, isRelease := summarizeRelease(tree)
 	m := masker{Recorder: r}
 	m.tree(tree)
+	if isRelease {
+		tree[ReleaseField] = release
+	}
 	if m.sensitive {
 		m.annotations(tree)
 	} else if len(m.hidden) > 0 {

@@ -102,19 +102,25 @@ func (r rule) grant(t *model.Type) grant {
 
 // roleGrant returns what the role that a binding names allows.
 func roleGrant(v model.View, t *model.Type, ref named, namespace string) grant {
-	kind := kindRole
 	if ref.Kind == kindClusterRole.Kind {
-		kind, namespace = kindClusterRole, ""
+		namespace = ""
 	}
 	return read.Once(v, "rights.role/"+t.Name()+"/"+namespace+"/"+ref.Name, func() grant {
 		var granted grant
-		for _, role := range withAggregated(v, read.Lookup(v, kind, namespace, ref.Name)) {
+		for _, role := range withAggregated(v, lookUpRole(v, ref, namespace)) {
 			for _, r := range roleShape.Assumed(v, role).Rules {
 				granted = granted.and(r.grant(t))
 			}
 		}
 		return granted
 	})
+}
+
+func lookUpRole(v model.View, ref named, namespace string) *model.Object {
+	if ref.Kind == kindClusterRole.Kind {
+		return read.Lookup(v, kindClusterRole, "", ref.Name)
+	}
+	return read.Lookup(v, kindRole, namespace, ref.Name)
 }
 
 // withAggregated returns a role and those that it takes its rules from. A controller copies those

@@ -48,6 +48,18 @@ var helmFlags = map[string]string{
 	"tls-server-name":          "kube-tls-server-name",
 }
 
+// HelmFlags returns the connection flags in Helm's spelling, and whether Helm has them all.
+func (s Shell) HelmFlags() (flags pairs.List, complete bool) {
+	for _, flag := range s.flags {
+		name, renamed := helmFlags[flag.Key]
+		if !renamed && flag.Key != "kubeconfig" {
+			return nil, false
+		}
+		flags = append(flags, pairs.Pair{Key: cmp.Or(name, flag.Key), Value: flag.Value})
+	}
+	return flags, true
+}
+
 // command passes on a flag that the program lacks, so that the command fails and does not go elsewhere.
 func (s Shell) command(program string, renamed map[string]string, args []string) string {
 	environment := ""

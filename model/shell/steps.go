@@ -38,6 +38,8 @@ func (s Shell) Step(step model.Step) string {
 		return s.set(ref, step.Fields())
 	case model.VerbRestart:
 		return s.on(ref, "rollout restart")
+	case model.VerbUninstall:
+		return s.Look(model.Look{Verb: model.HelmUninstall, Object: step.Release})
 	case model.VerbCreate:
 		return s.create(step)
 	default:

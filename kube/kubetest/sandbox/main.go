@@ -52,6 +52,7 @@ func main() {
 	command := exec.Command(flag.Arg(0), flag.Args()[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	command.Env = append(os.Environ(), "KUBECONFIG="+plane.Kubeconfig, "XDG_STATE_HOME="+filepath.Dir(plane.Kubeconfig))
+	command.Env = append(command.Env, "PATH="+os.Getenv("PATH")+":"+kubetest.Bin(program))
 	fmt.Fprintln(os.Stderr, "For kubectl in another terminal: export KUBECONFIG="+plane.Kubeconfig)
 	program.Check(command.Start())
 	started <- command.Process

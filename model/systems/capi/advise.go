@@ -50,6 +50,9 @@ func (s System) Advise(v model.View, plan *model.Plan) []model.Note {
 			Text:  "The servers behind " + phrase.Tally(model.Refs(machines)) + " are destroyed.",
 		})
 	}
+	if plan.Intent.Action == model.ActionTeardown {
+		return notes
+	}
 	return append(notes, namespaceNotes(v, plan)...)
 }
 

@@ -19,24 +19,25 @@ const (
 	releaseAnnotation   = "meta.helm.sh/release-name"
 	namespaceAnnotation = "meta.helm.sh/release-namespace"
 	policyAnnotation    = "helm.sh/resource-policy"
+	managedByLabel      = "app.kubernetes.io/managed-by"
 	chartLabel          = "helm.sh/chart"
 	// ONAP renders charts without Helm's own marks, and labels the objects with its instance.
 	instanceLabel = "k8splugin.io/rb-instance-id"
 )
 
 // System is Helm, and ONAP's use of it.
-type System struct{}
+type System struct{ model.Passive }
 
 var annotations = []string{releaseAnnotation, namespaceAnnotation, policyAnnotation}
 
 // Profile implements model.System.
-func (System) Profile() model.Profile {
-	return model.Profile{Name: "helm", Annotations: annotations, Package: packageOf}
+func (s System) Profile() model.Profile {
+	return model.Profile{Name: "helm", Annotations: annotations, Package: packageOf, Installer: s}
 }
 
 // release needs the label too, since ReplicaSets inherit the annotations from their Deployment.
 func release(o *model.Object) string {
-	if o.Labels.Get("app.kubernetes.io/managed-by") != "Helm" {
+	if o.Labels.Get(managedByLabel) != "Helm" {
 		return ""
 	}
 	return o.Annotations.Get(releaseAnnotation)
@@ -122,22 +123,10 @@ func (System) Advise(_ model.View, plan *model.Plan) []model.Note {
 		if isRecord(step.Object) {
 			notes = append(notes, model.Note{
 				Level: model.Wide,
-				Text: "This is Helm's record of release " + step.Object.Labels.Get(
-					"name",
-				) + ": without it, the release's objects are abandoned.",
+				Text: "This is Helm's record of release " + step.Object.Labels.Get("name") +
+					": without it, the release's objects are abandoned.",
 			})
 		}
 	}
 	return notes
 }
-
-// Cleanup implements model.System.
-func (System) Cleanup(model.View, *model.Object, model.Hold) (model.Cleanup, bool) {
-	return model.Cleanup{}, false
-}
-
-// Obstacles implements model.System.
-func (System) Obstacles(model.View, *model.Object, model.Hold) []model.Cause { return nil }
-
-// React implements model.System.
-func (System) React(model.World, *model.Object, bool) {}

@@ -15,6 +15,7 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 			notes = append(notes, model.Note{Text: text})
 		}
 	}
+	v.Optionally(func() { notes = append(notes, backendNotes(v, plan)...) })
 	return slices.Concat(notes, dataNotes(v, plan), snapshotNotes(v, plan))
 }
 

@@ -10,6 +10,8 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
+const serviceNameLabel = "kubernetes.io/service-name"
+
 type serviceRef struct {
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
@@ -49,7 +51,7 @@ type endpointsBody struct {
 }
 
 var (
-	serviceShape   = read.Declare[serviceBody](read.Kinds(kindService))
+	serviceShape   = read.Declare[serviceBody](read.Kinds(model.KindService))
 	endpointsShape = read.Declare[endpointsBody](read.Kinds(kindEndpoints, kindEndpointSlice))
 )
 
@@ -71,7 +73,7 @@ func (b endpointsBody) ready() bool {
 func (c clientConfig) callsFail() evidence.Backend {
 	backend := evidence.Backend{Fault: evidence.CallsFail}
 	if c.Service.Name != "" {
-		key := model.Key{Kind: kindService, Namespace: c.Service.Namespace, Name: c.Service.Name}
+		key := model.Key{Kind: model.KindService, Namespace: c.Service.Namespace, Name: c.Service.Name}
 		backend.Service = model.RefTo(key, "v1")
 	}
 	return backend
@@ -96,7 +98,7 @@ func mayAnswer(v model.View, service *model.Object) bool {
 	if body, known := serviceShape.Of(v, service); !known || body.Spec.Type == "ExternalName" {
 		return true
 	}
-	label := pairs.Pair{Key: "kubernetes.io/service-name", Value: service.Name}
+	label := pairs.Pair{Key: serviceNameLabel, Value: service.Name}
 	lists, presence := v.List(model.Query{Kind: kindEndpointSlice, Namespace: service.Namespace, Label: label})
 	if endpoints := read.Lookup(v, kindEndpoints, service.Namespace, service.Name); endpoints != nil {
 		lists = append(lists, endpoints)

@@ -15,7 +15,6 @@ var (
 	kindBudget        = model.Kind{Group: "policy", Kind: "PodDisruptionBudget"}
 	kindClaim         = model.Kind{Kind: "PersistentVolumeClaim"}
 	kindVolume        = model.Kind{Kind: "PersistentVolume"}
-	kindService       = model.Kind{Kind: "Service"}
 	kindEndpoints     = model.Kind{Kind: "Endpoints"}
 	kindStatefulSet   = model.Kind{Group: "apps", Kind: "StatefulSet"}
 	kindJob           = model.Kind{Group: "batch", Kind: "Job"}
@@ -46,6 +45,7 @@ func (System) Profile() model.Profile {
 		Annotations: annotations,
 		Preserver:   retainer{},
 		Refuser:     refuser,
+		Needs:       needs,
 		Awaits:      drainWaits,
 		Suspects:    untestedWebhooks,
 		AtStake:     volumesAtStake,

@@ -117,7 +117,7 @@ func afterDeparture(w model.World, o *model.Object) {
 		}
 		w.Revisit(data.volume)
 	case model.KindAPIService, model.KindValidatingWebhooks, model.KindMutatingWebhooks:
-		affected, _ = w.List(model.Query{Deleting: true})
+		w.RevisitBlockedBy(o)
 	}
 	for _, o := range affected {
 		w.Revisit(o)

@@ -18,6 +18,7 @@ type volumeBody struct {
 		ReclaimPolicy string    `json:"persistentVolumeReclaimPolicy,omitempty"`
 		ClaimRef      model.Ref `json:"claimRef,omitzero"`
 		CSI           struct {
+			Driver string `json:"driver,omitempty"`
 			Handle string `json:"volumeHandle,omitempty"`
 		} `json:"csi,omitzero"`
 	} `json:"spec"`

@@ -26,7 +26,7 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	}
 	for _, effect := range plan.Forecast.Effects {
 		o := effect.Object
-		if !effect.Doomed() || effect.Fate == model.FateLater {
+		if !effect.Doomed() || effect.Fate == model.FateLater || !o.Is(kindWork) && !o.Is(kindAddon) {
 			continue
 		}
 		if _, moved := plan.Sets(o, "metadata", "annotations", priorityAnnotation); moved {

@@ -82,9 +82,20 @@ func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect
 	for _, work := range doomed {
 		isDoomed[work.UID] = true
 	}
-	spokes := map[string]staying{}
 	var effects []model.RemoteEffect
+	forced := map[model.UID]bool{}
+	for _, work := range forcedWorks(plan) {
+		forced[work.UID] = true
+		for _, effect := range fates(v, plan, work) {
+			effect.Fate, effect.MayBeKept = model.FateKept, false
+			effects = append(effects, effect)
+		}
+	}
+	spokes := map[string]staying{}
 	for _, work := range doomed {
+		if forced[work.UID] {
+			continue
+		}
 		if _, found := spokes[work.Namespace]; !found {
 			spokes[work.Namespace] = stayingOn(v, plan, work.Namespace, isDoomed)
 		}

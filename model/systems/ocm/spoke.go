@@ -69,7 +69,9 @@ func outage(v model.View, name string) (cause model.Cause, available model.Condi
 		Subject:    cluster.Ref(),
 		Confidence: model.Certain,
 		Evidence:   []model.Evidence{evidence.Condition{Condition: available}},
-		Fixes:      []model.Fix{model.Advice(model.FixRestore, model.Describe, cluster.Ref())},
+		Fixes: append(
+			[]model.Fix{model.Advice(model.FixRestore, model.Describe, cluster.Ref())},
+			abandon(v, cluster)...),
 	}, available, true
 }
 

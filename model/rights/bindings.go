@@ -1,0 +1,59 @@
+package rights
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+)
+
+// Binding gives an account a role.
+type Binding struct {
+	*model.Object
+	// Roles holds the role that it names, and then those that are aggregated into that.
+	Roles []*model.Object
+	// Updates says that it lets the account update the type that was asked about.
+	Updates bool
+}
+
+// BindingsOf returns those that name an account: cluster-wide, in its own namespace, and in that of a type's objects.
+func BindingsOf(v model.View, account Account, t *model.Type, namespace string) []Binding {
+	if !v.Origin().Has(model.FacetRights) {
+		return nil
+	}
+	objects := slices.Clone(naming(v, kindClusterRoleBinding, "")[account])
+	for _, home := range slices.Compact([]string{account.Namespace, cmp.Or(namespace, account.Namespace)}) {
+		objects = append(objects, naming(v, kindRoleBinding, home)[account]...)
+	}
+	bindings := make([]Binding, len(objects))
+	for i, o := range objects {
+		role := bindingShape.Assumed(v, o).RoleRef
+		applies := o.Namespace == "" || o.Namespace == namespace
+		bindings[i] = Binding{
+			Object:  o,
+			Roles:   withAggregated(v, lookUpRole(v, role, o.Namespace)),
+			Updates: applies && roleGrant(v, t, role, o.Namespace).level() > None,
+		}
+	}
+	return bindings
+}
+
+// naming indexes the bindings of one kind by the accounts that they name.
+func naming(v model.View, kind model.Kind, namespace string) map[Account][]*model.Object {
+	return read.Once(v, "rights.naming/"+kind.Kind+"/"+namespace, func() map[Account][]*model.Object {
+		byAccount := map[Account][]*model.Object{}
+		for _, binding := range read.All(v, kind, namespace) {
+			for _, subject := range bindingShape.Assumed(v, binding).Subjects {
+				if subject.Kind == model.KindAccount.Kind {
+					account := Account{cmp.Or(subject.Namespace, namespace), subject.Name}
+					byAccount[account] = append(byAccount[account], binding)
+				}
+			}
+		}
+		return byAccount
+	})
+}
+
+// IsRBAC reports whether an object is a role or a binding.
+func IsRBAC(o *model.Object) bool { return o.Type.Group == rbacGroup }
