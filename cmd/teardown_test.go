@@ -70,7 +70,7 @@ func (i installation) store(namespace, name string) string {
 	return "stores." + i.Group + " " + namespace + "/" + name
 }
 
-func (i installation) deployment() string { return "deployment " + i.Namespace + "/" + i.Operator.Name }
+func (i installation) deployment() string { return "deployment " + i.Namespace + "/" + i.Name }
 
 func (i installation) isLive(objects ...string) {
 	i.Helper()
@@ -134,7 +134,7 @@ func TestPreflightRaisesNoFalseAlarm(t *testing.T) {
 	for _, namespace := range []string{"tenant", "bare"} {
 		i.run("delete --dry-run namespace/"+namespace).exits(0, "Clear").lacks("Sticks", "Strands")
 	}
-	i.run("delete --dry-run -n home deployment/"+i.Operator.Name).
+	i.run("delete --dry-run -n home deployment/"+i.Name).
 		exits(0, "Strands", "tenant/guest", "--include-dependents")
 
 	i.run("teardown namespace/home --yes --allow-harm").exits(3, "tenant/guest", "--include-dependents")
@@ -205,7 +205,7 @@ func TestFilesAreTornDown(t *testing.T) {
 	i.run("delete --dry-run -n files all,sa -l install").
 		exits(0, "Deployment files/", "Service files/", "ServiceAccount files/")
 	i.run("teardown --yes --allow-harm -n files -f", manifests, "-f", extra).exits(0)
-	i.c.AwaitGone(i.deployment(), i.store("files", "main"), "clusterrole files-"+i.Operator.Name)
+	i.c.AwaitGone(i.deployment(), i.store("files", "main"), "clusterrole files-"+i.Name)
 	i.isLive("namespace files")
 }
 

@@ -53,7 +53,7 @@ func (s staged) stillConfirmed(ctx context.Context, stage int) error {
 	}
 	reading, stopReading := context.WithCancel(ctx)
 	defer stopReading()
-	rest, err := s.Engine.plan(ctx, s.fresh(reading), s.Intent)
+	rest, err := s.plan(ctx, s.fresh(reading), s.Intent)
 	if err != nil || !rest.Exceeds(s.planned.Plan) {
 		return err
 	}

@@ -1,9 +1,11 @@
 package forecast
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/graph"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -101,7 +103,7 @@ func (w *world) finishWhatBegan() {
 			}
 		}
 		w.settle()
-		progress = progress || len(w.order) > touched
+		progress = progress || len(w.order) > touched || w.breakCycles()
 	}
 }
 
@@ -109,6 +111,7 @@ func (w *world) finishWhatBegan() {
 func (w *world) advance(s *state) (progress bool) {
 	w.acting = s.before.UID
 	w.Revisit(s.Object)
+	s.waitsFor = nil
 	for _, hold := range read.Holds(w, s.Object) {
 		cleanup := w.diagnoser.Systems.Cleanup(w, s.Object, hold)
 		for _, next := range cleanup.Deletes {
@@ -120,6 +123,7 @@ func (w *world) advance(s *state) (progress bool) {
 				next := w.touch(wait.On)
 				progress = progress || !next.awaited
 				next.awaited = true
+				s.waitsFor = append(s.waitsFor, next)
 				waiting = true
 			}
 		}
@@ -129,5 +133,26 @@ func (w *world) advance(s *state) (progress bool) {
 			progress = true
 		}
 	}
+	return progress
+}
+
+// breakCycles ends the deletions that only wait for each other, as somebody will in the end.
+func (w *world) breakCycles() (progress bool) {
+	waitsFor := func(s *state) iter.Seq[*state] {
+		if s.Gone {
+			return slices.Values([]*state{})
+		}
+		return slices.Values(s.waitsFor)
+	}
+	for _, cycle := range graph.Cycles(w.order, waitsFor) {
+		for _, s := range cycle {
+			w.acting = s.before.UID
+			for _, hold := range read.Holds(w, s.Object) {
+				w.remove(s.Object, hold)
+				progress = true
+			}
+		}
+	}
+	w.settle()
 	return progress
 }

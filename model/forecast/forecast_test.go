@@ -47,6 +47,18 @@ func TestDeleting(t *testing.T) {
 			[]string{node("a", ""), node("other", ""), node("b", "", "a", "other")}, "ConfigMap ns/a", model.Background,
 			[]string{"deleted ConfigMap ns/a", "survives ConfigMap ns/b"},
 		},
+		"a Pod and its claim that wait for each other only put off what follows": {
+			[]string{
+				`{apiVersion: v1, kind: Pod, metadata: {name: ns/p},
+  spec: {nodeName: one, volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}}`,
+				`{apiVersion: v1, kind: PersistentVolumeClaim, spec: {volumeName: disk}, metadata: {name: ns/data,
+  finalizers: [kubernetes.io/pvc-protection],
+  ownerReferences: [{apiVersion: v1, kind: Pod, name: p, blockOwnerDeletion: true}]}}`,
+				`{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}, spec: {persistentVolumeReclaimPolicy: Delete}}`,
+			},
+			"Pod ns/p", model.Foreground,
+			[]string{"waiting Pod ns/p", "waiting PersistentVolumeClaim ns/data", "deleted-later PersistentVolume disk"},
+		},
 		"a Namespace deletes its Pods first": {
 			[]string{node("a", ""), pod}, "Namespace ns", model.Background,
 			[]string{"waiting Namespace ns", "waiting Pod ns/p", "deleted-later ConfigMap ns/a"},

@@ -30,6 +30,8 @@ type state struct {
 	ended bool
 	// target says that a step deletes or finalizes it; awaited, that such a deletion waits for it.
 	target, awaited bool
+	// waitsFor holds what its deletion waited for, when it was last advanced.
+	waitsFor []*state
 	// begins and ends are the world's ticks at which its deletion did.
 	begins, ends int
 }
