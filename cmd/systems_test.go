@@ -149,7 +149,7 @@ func TestKarmadaStuckWorks(t *testing.T) {
 		u.run("why cluster.cluster.karmada.io/stuck-member").
 			exits(0, "▸ works", "· execution namespace", "· bindings to reschedule  api-deployment, web-deployment")
 
-		u.run("policy work/web-6fcf9 no-preserve --yes").
+		u.run("policy work/web-6fcf9 no-preserve --yes --allow-harm").
 			exits(0, "is deleted from member stuck-member as soon as that answers")
 		u.findsCauses("why work/web-6fcf9")
 		c.Release(cluster)
@@ -164,6 +164,8 @@ func TestClusterAPIBlockers(t *testing.T) {
 		u, c := u.with("-n", "lab"), plane.Client(t)
 		c.ClusterAPI("lab")
 		c.RunningDeployment("lab", "capi-controller-manager")
+		c.RunningDeployment("lab", "lab-provider")
+		c.Patch("deployment lab/lab-provider", "metadata: {labels: {cluster.x-k8s.io/provider: infrastructure-lab}}")
 		u.run("delete cluster.cluster.x-k8s.io/build-3 --cascade orphan --yes").
 			exits(3, "Orphan preserves nothing", "The servers behind Machine lab/build-3-md-x7k2p-9wtkz are destroyed")
 		c.DeleteClusterAPI("lab")

@@ -12,14 +12,16 @@ import (
 // NAMESPACE/POD/CONTAINER, with " previous" after it for the run before.
 func (c *Client) StandInLogs(node string, logs map[string][]string) {
 	c.t.Helper()
+	crashed := time.Now()
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		key := strings.TrimPrefix(r.URL.Path, "/containerLogs/")
+		written := time.Now()
 		if r.URL.Query().Get("previous") == "true" {
-			key += " previous"
+			key, written = key+" previous", crashed
 		}
 		for _, line := range logs[key] {
 			if r.URL.Query().Get("timestamps") == "true" {
-				line = time.Now().UTC().Format(time.RFC3339Nano) + " " + line
+				line = written.UTC().Format(time.RFC3339Nano) + " " + line
 			}
 			fmt.Fprintln(w, line)
 		}

@@ -26,8 +26,14 @@ type volumeBody struct {
 
 var (
 	claimShape  = read.Declare[claimBody](read.Kinds(kindClaim))
-	volumeShape = read.Declare[volumeBody](read.Kinds(kindVolume))
+	volumeShape = read.DeclareCut(read.Kinds(kindVolume), withoutHandle)
 )
+
+// withoutHandle keeps the disk's name, which can hold a cloud account's, out of snapshots.
+func withoutHandle(_ model.View, _ *model.Object, body volumeBody) volumeBody {
+	body.Spec.CSI.Handle = ""
+	return body
+}
 
 const policyRetain = "Retain"
 
