@@ -58,13 +58,14 @@ linters:
             - github.com/charmbracelet
             - github.com/sahilm/fuzzy
             - sigs.k8s.io/yaml
+            - k8s.io/apimachinery/pkg/labels
         themes:
           list-mode: strict
           files: ["**/themes/**", "!$test"]
           allow: [$gostd, github.com/charmbracelet/lipgloss]
         engine-and-journal:
           list-mode: strict
-          files: ["**/kube/engine/**", "**/kube/journal/**", "!$test"]
+          files: ["**/kube/engine/**", "**/kube/fleet/**", "**/kube/journal/**", "!$test"]
           allow: [$gostd, github.com/limbo/limbo/model, golang.org/x/sync, k8s.io/utils/clock, k8s.io/apimachinery/pkg/util/wait, gopkg.in/evanphx/json-patch.v4]
         sources:
           list-mode: strict

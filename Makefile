@@ -20,7 +20,7 @@ demo: build
 
 sandbox: build
 	@go build -o $(BUILD)/ ./kube/kubetest/sandbox
-	@$(WITH_PLANE) exec $(BUILD)/sandbox $(BUILD)/limbo --stuck-after 10s $(ARGS)
+	@$(WITH_PLANE) exec $(BUILD)/sandbox $(BUILD)/limbo --stuck-after 10s --member plant-2=plant-2 $(ARGS)
 
 build:
 	@go build -o $(BUILD)/ ./cmd/limbo

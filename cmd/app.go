@@ -17,9 +17,11 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/klog/v2"
 
+	"github.com/limbo/limbo/kube/dump"
 	"github.com/limbo/limbo/kube/journal"
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/diagnose"
+	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/plan"
 	"github.com/limbo/limbo/themes"
 )
@@ -38,14 +40,24 @@ type app struct {
 	logPath       string
 	from, now     string
 	demo          bool
+	memberFlags   []string
+	contexts      []string
+	allContexts   bool
 
 	planner plan.Planner
 	journal journal.Journal
 	theme   themes.Name
 	log     io.Writer
+	// members holds where each member that the user has named is: a context, or beside a dump a file.
+	members pairs.List
 	// dump is read once, so that a rehearsal outlasts a change of namespace.
-	dump    model.Source
-	closers []io.Closer
+	dump *dump.Source
+	// firstContext is the one that the dashboard began with, to which the connection flags apply.
+	firstContext string
+	logins       logins
+	// unattended says that no credential plugin may prompt by itself, since the dashboard has the terminal.
+	unattended bool
+	closers    []io.Closer
 	// progress is the text on the terminal's last line.
 	progress string
 }
@@ -100,6 +112,8 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.from, "from", "", "Work on a dump: a file, a folder, or - for standard input")
 	flags.StringVar(&a.now, "now", "", "The time at which to read the dump, as in 2026-12-25T12:00:00Z")
 	flags.BoolVar(&a.demo, "demo", false, "Work on a built-in dump")
+	flags.StringArrayVar(&a.memberFlags, "member", nil,
+		"NAME=CONTEXT: follow deletions into a hub's member; NAME=FILE beside --from")
 	a.addCompletions(root)
 }
 
@@ -112,6 +126,9 @@ func (a *app) setUp(command *cobra.Command) error {
 		return err
 	}
 	if a.theme, err = themes.Parse(cmp.Or(a.themeName, string(cfg.theme), string(themes.Auto))); err != nil {
+		return err
+	}
+	if a.members, err = a.namedMembers(cfg.members); err != nil {
 		return err
 	}
 	a.planner = plan.Planner{Diagnoser: diagnose.New(Systems, cfg.finalizers, a.stuckAfter), Rules: cfg.rules}
@@ -138,7 +155,7 @@ func (a *app) checkFlags(command *cobra.Command) error {
 	case a.stuckAfter < 0:
 		return errors.New("--stuck-after cannot be negative")
 	}
-	return nil
+	return a.checkFleetFlags(command)
 }
 
 func (a *app) offline() bool { return a.from != "" || a.demo }

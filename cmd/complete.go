@@ -38,10 +38,7 @@ func (a *app) addCompletions(root *cobra.Command) {
 	suggest(root, "output", func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return formatsOf(command), noFiles
 	})
-	suggest(root, "context", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		contexts, _ := switcher{app: a}.Contexts()
-		return starting(typed, contexts), noFiles
-	})
+	suggest(root, "context", a.completeContext)
 	suggest(
 		root,
 		"namespace",
@@ -49,6 +46,11 @@ func (a *app) addCompletions(root *cobra.Command) {
 			return starting(typed, a.names(command.Context(), "namespaces", "")), noFiles
 		},
 	)
+}
+
+func (a *app) completeContext(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	contexts, _ := a.contextNames()
+	return starting(typed, contexts), noFiles
 }
 
 func starting(typed string, words []string) []string {

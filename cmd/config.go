@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +21,7 @@ import (
 	"github.com/limbo/limbo/kube/dump"
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/catalogue"
+	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/plan"
 	"github.com/limbo/limbo/themes"
 )
@@ -35,6 +38,7 @@ type config struct {
 	finalizers []model.FinalizerEntry
 	retention  time.Duration
 	theme      themes.Name
+	members    pairs.List
 }
 
 // configFile keeps values as nodes, so that an error can name its line.
@@ -43,6 +47,7 @@ type configFile struct {
 	Theme      yaml.Node              `yaml:"theme"`
 	Policies   []ruleEntry            `yaml:"policies"`
 	Finalizers []model.FinalizerEntry `yaml:"finalizers"`
+	Members    map[string]yaml.Node   `yaml:"members"`
 	Journal    journalEntry           `yaml:"journal"`
 }
 
@@ -104,6 +109,11 @@ func parseConfig(from io.Reader) (config, error) {
 			errs = append(errs, fmt.Errorf("policies, rule %d: %w", i+1, err))
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(file.Members)) {
+		member := pairs.Pair{Key: name}
+		errs = append(errs, scalar(file.Members[name], &member.Value, asText))
+		cfg.members = append(cfg.members, member)
+	}
 	for i, entry := range file.Finalizers {
 		if err := catalogue.Validate(entry); err != nil {
 			errs = append(errs, fmt.Errorf("finalizers, entry %d: %w", i+1, err))
@@ -114,10 +124,9 @@ func parseConfig(from io.Reader) (config, error) {
 
 func (e ruleEntry) rule() (plan.Rule, error) {
 	var rule plan.Rule
-	text := func(value string) (string, error) { return value, nil }
 	err := cmp.Or(
-		scalar(e.Chart, &rule.Chart, text), scalar(e.Release, &rule.Release, text), scalar(e.Kind, &rule.Kind, text),
-		scalar(e.Namespace, &rule.Namespace, text), scalar(e.Cascade, &rule.Policy, model.ParsePolicy),
+		scalar(e.Chart, &rule.Chart, asText), scalar(e.Release, &rule.Release, asText), scalar(e.Kind, &rule.Kind, asText),
+		scalar(e.Namespace, &rule.Namespace, asText), scalar(e.Cascade, &rule.Policy, model.ParsePolicy),
 		scalar(e.Selector, &rule.Selector, func(value string) (labels.Selector, error) { return labels.Parse(value) }),
 	)
 	if err == nil && rule.Policy == "" {
@@ -144,6 +153,8 @@ func scalar[T any](node yaml.Node, into *T, parse func(string) (T, error)) (err 
 	}
 	return nil
 }
+
+func asText(value string) (string, error) { return value, nil }
 
 func parseVersion(text string) (string, error) {
 	if text != configVersion {

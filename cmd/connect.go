@@ -3,8 +3,6 @@ package cmd
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"log/slog"
 	"net/http"
 	"runtime"
 	"time"
@@ -24,35 +22,64 @@ var recorder = record.Recorder{Annotations: Systems.Annotations()}
 // open returns a Monitor on what the flags name. It lasts until the command has ended, so
 // that an interrupt does not cut off the reading back of a write.
 func (a *app) open() (model.Monitor, error) {
-	source, err := a.source(a.kube, nil)
+	monitor, err := a.monitor()
 	if err != nil {
 		return nil, err
 	}
-	monitor := a.engine(source)
 	a.closers = append(a.closers, monitor)
 	return monitor, nil
 }
 
-func (a *app) engine(source model.Source) model.Monitor {
+func (a *app) monitor() (model.Monitor, error) {
+	switch {
+	case a.offline():
+		return a.openDump()
+	case a.isFleet():
+		contexts, err := a.chosenContexts()
+		if err != nil {
+			return nil, err
+		}
+		return a.openFleet(contexts), nil
+	}
+	return a.openCluster(a.kube, "", nil)
+}
+
+func (a *app) engine(
+	source model.Source, routes model.Routes, connect func(context string) (model.Source, error),
+) model.Monitor {
 	return engine.New(engine.Options{
-		Source: source, Planner: a.planner, Journal: a.journal, Helm: a.uninstall, Clock: clock.RealClock{},
+		Source:  source,
+		Routes:  routes,
+		Connect: connect,
+		Planner: a.planner,
+		Journal: a.journal,
+		Helm:    a.uninstall,
+		Clock:   clock.RealClock{},
 	})
 }
 
-// focus is the namespace of a list or the dashboard, or nothing for all.
-func (a *app) focus(monitor model.Monitor) model.Focus {
-	return model.Focus{Namespace: cmp.Or(*a.kube.Namespace, monitor.Origin().Extent)}
+// openCluster opens one context. In a fleet it has a label, and the others are its peers.
+func (a *app) openCluster(flags *genericclioptions.ConfigFlags, label string, peers []string) (model.Monitor, error) {
+	hub, err := a.cluster(flags, label)
+	if err != nil {
+		return nil, err
+	}
+	routes := model.Routes{Known: a.liveMembers(hub.Origin()), Open: peers, Proxy: true}
+	return a.engine(hub, routes, func(context string) (model.Source, error) {
+		return asSource(a.liveMember(hub, routes, context))
+	}), nil
 }
 
-func (a *app) source(flags *genericclioptions.ConfigFlags, pluginOutput io.Writer) (model.Source, error) {
-	if !a.offline() {
-		return a.cluster(flags, pluginOutput)
+// asSource keeps a nil pointer from passing for a Source.
+func asSource[Source model.Source](source Source, err error) (model.Source, error) {
+	if err != nil {
+		return nil, err
 	}
-	if a.dump != nil {
-		return a.dump, nil
-	}
+	return source, nil
+}
+
+func (a *app) openDump() (model.Monitor, error) {
 	options := dump.Options{Recorder: recorder, ReadOnly: a.readOnly}
-	var source *dump.Source
 	var err error
 	if a.now != "" {
 		if options.Now, err = time.Parse(time.RFC3339, a.now); err != nil {
@@ -60,36 +87,60 @@ func (a *app) source(flags *genericclioptions.ConfigFlags, pluginOutput io.Write
 		}
 	}
 	switch {
+	case a.dump != nil:
 	case a.demo:
-		source, err = dump.Demo(options)
+		a.dump, err = dump.Demo(options)
 	case a.from == "-":
-		source, err = dump.Read("stdin", a.In, options)
+		a.dump, err = dump.Read("stdin", a.In, options)
 	default:
-		source, err = dump.Open(a.from, options)
+		a.dump, err = dump.Open(a.from, options)
 	}
-	if err == nil {
-		a.dump = source
+	if err != nil {
+		return nil, err
 	}
-	return a.dump, err
+	return a.engine(a.dump, model.Routes{Known: a.dumpedMembers()}, func(context string) (model.Source, error) {
+		return asSource(a.dumpedMember(context, options))
+	}), nil
 }
 
-func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writer) (model.Source, error) {
+// focus is the namespace of a list or the dashboard, or nothing for all.
+func (a *app) focus(monitor model.Monitor) model.Focus {
+	return model.Focus{Namespace: cmp.Or(*a.kube.Namespace, monitor.Origin().Extent)}
+}
+
+// cluster uses the dashboard's login to a context, if it has one.
+func (a *app) cluster(flags *genericclioptions.ConfigFlags, label string) (*live.Source, error) {
+	options, err := a.liveOptions(flags)
+	if err != nil {
+		return nil, err
+	}
+	options.Origin.Label = label
+	if loggedIn := a.logins.to(options.Origin.Context); loggedIn != nil {
+		return loggedIn.Borrow("", options.Origin)
+	}
+	if a.unattended || a.isFleet() {
+		options.Unattended, options.PluginOutput = true, a.log
+	}
+	return live.New(options)
+}
+
+func (a *app) liveOptions(flags *genericclioptions.ConfigFlags) (live.Options, error) {
 	loader := flags.ToRawKubeConfigLoader()
 	raw, err := loader.RawConfig()
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
+		return live.Options{}, fmt.Errorf("cannot read the kubeconfig: %w", err)
 	}
 	name := cmp.Or(*flags.Context, raw.CurrentContext)
 	if name != "" && raw.Contexts[name] == nil {
-		return nil, fmt.Errorf("the kubeconfig has no context %q", name)
+		return live.Options{}, fmt.Errorf("the kubeconfig has no context %q", name)
 	}
 	config, err := restConfig(flags, name)
 	if err != nil {
-		return nil, err
+		return live.Options{}, err
 	}
 	namespace, _, err := loader.Namespace()
 	if err != nil {
-		return nil, err
+		return live.Options{}, err
 	}
 	config.UserAgent = fmt.Sprintf("limbo/%s (%s/%s)", version(), runtime.GOOS, runtime.GOARCH)
 	if a.logPath != "" {
@@ -103,29 +154,5 @@ func (a *app) cluster(flags *genericclioptions.ConfigFlags, pluginOutput io.Writ
 		Flags:     repeatedFlags(flags, name),
 		ReadOnly:  a.readOnly,
 	}
-	source, err := live.New(live.Options{Config: config, Origin: origin, Recorder: recorder, PluginOutput: pluginOutput})
-	if err != nil {
-		return nil, err
-	}
-	return source, nil
-}
-
-// requestLog logs no header and no body, since either can hold a secret.
-type requestLog struct {
-	next http.RoundTripper
-	log  *slog.Logger
-}
-
-// WrappedRoundTripper lets client-go reach the connections, to close them.
-func (l requestLog) WrappedRoundTripper() http.RoundTripper { return l.next }
-
-func (l requestLog) RoundTrip(request *http.Request) (*http.Response, error) {
-	began := time.Now()
-	response, err := l.next.RoundTrip(request)
-	if err != nil {
-		l.log.Warn(request.Method, "uri", request.URL.RequestURI(), "error", err)
-	} else {
-		l.log.Info(request.Method, "uri", request.URL.RequestURI(), "status", response.StatusCode, "took", time.Since(began))
-	}
-	return response, err
+	return live.Options{Config: config, Origin: origin, Recorder: recorder}, nil
 }

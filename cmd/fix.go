@@ -77,6 +77,7 @@ func (a *app) fix(
 		return err
 	}
 
+	choose.cause = causeID(report, choose.cause)
 	if intent.Fixes, err = choose.among(report.Fixable()); err != nil {
 		a.warnOfGaps(report)
 		return cmp.Or(a.printChoices(report, choose.cause), err)
@@ -85,9 +86,19 @@ func (a *app) fix(
 		return err
 	}
 	if intent.Targets = focus.Objects; len(targets) == 0 {
-		intent.Targets = report.Cause(choose.cause).Objects()
+		intent.Targets = report.Cause(choose.cause).Intent(choose.fix).Targets
 	}
 	return a.write(ctx, monitor, intent, options)
+}
+
+// causeID also takes the ID that a cause has when its context is open among others.
+func causeID(report *model.Report, named string) string {
+	for _, cause := range report.Fixable() {
+		if cause.Context == "" && cause.IdentityAt(report.Origin.Context) == named {
+			return cause.ID
+		}
+	}
+	return named
 }
 
 // among picks the fixes to run. Its error says why there are none.

@@ -35,6 +35,7 @@ func (a *app) listCommand() *cobra.Command {
 	command.Flags().BoolVar(&options.stuckOnly, "stuck", false, "List only what is stuck")
 	command.Flags().
 		BoolVar(&options.exitCode, "exit-code", false, "Exit 2 if anything is stuck, or else 1 if anything could not be read")
+	a.addFleetFlags(command)
 	return command
 }
 
@@ -62,7 +63,8 @@ func (a *app) list(ctx context.Context, options listOptions) error {
 	case a.output == formatName:
 		var refs []model.Ref
 		for _, d := range shown.Deletions {
-			if d.State != model.Queued {
+			// A member's object must not be taken for the hub's of the same name.
+			if d.State != model.Queued && (d.Ref.Context == "" || a.isFleet()) {
 				refs = append(refs, d.Ref)
 			}
 		}
@@ -86,7 +88,7 @@ func (a *app) list(ctx context.Context, options listOptions) error {
 
 func onlyStuck(full *model.Report) *model.Report {
 	notStuck := func(ref model.Ref) bool {
-		return full.ByUID[ref.UID] == nil || full.ByUID[ref.UID].State != model.Stuck
+		return full.ByHandle[ref.Handle()] == nil || full.ByHandle[ref.Handle()].State != model.Stuck
 	}
 	isStuck := func(d *model.Deletion) bool { return d.State == model.Stuck }
 	r := *full
@@ -103,14 +105,15 @@ func onlyStuck(full *model.Report) *model.Report {
 func (a *app) listLines(r *model.Report) []narrate.Line {
 	var groups [][]narrate.Line
 	if len(r.Clusters) > 0 {
-		rows := [][]string{{"CLUSTER", "SYSTEM", "AGE", "REASON", "QUEUE", "MESSAGE"}}
+		rows := [][]string{{"CONTEXT", "CLUSTER", "SYSTEM", "AGE", "REASON", "QUEUE", "MESSAGE"}}
 		for _, c := range r.Clusters {
-			age, queue := phrase.Age(r.Now, r.ByUID[c.Ref.UID].Since), narrate.QueueSummary(r.Queue(c.Ref.UID))
+			age, queue := phrase.Age(r.Now, r.ByHandle[c.Ref.Handle()].Since), narrate.QueueSummary(r.Queue(c.Ref))
 			rows = append(rows, []string{
-				c.Ref.Path(), c.System, age, cmp.Or(c.Condition.Reason, "-"), cmp.Or(queue, "-"), c.Condition.Message,
+				c.Ref.Context, c.Ref.Path(), c.System, age,
+				cmp.Or(c.Condition.Reason, "-"), cmp.Or(queue, "-"), c.Condition.Message,
 			})
 		}
-		groups = append(groups, table("", rows))
+		groups = append(groups, table("", withoutEmptyContexts(rows)))
 	}
 	byCause := map[string][]*model.Deletion{}
 	for _, d := range r.Deletions {
@@ -170,19 +173,20 @@ func (a *app) deletionTable(r *model.Report, deletions []*model.Deletion) []narr
 	if isTerminal(a.Out) && a.output != formatWide && len(deletions) > few+1 {
 		shown = deletions[:few]
 	}
-	rows := [][]string{{"KIND", "NAME", "STATE", "AGE", "FINALIZERS", "POLICY", "RELEASE", "UID"}}
+	rows := [][]string{{"CONTEXT", "KIND", "NAME", "STATE", "AGE", "FINALIZERS", "POLICY", "RELEASE", "UID"}}
 	for _, d := range shown {
 		rows = append(rows, []string{
-			d.Ref.Kind, d.Ref.Path(), string(d.State), phrase.Age(r.Now, d.Since), cmp.Or(strings.Join(d.Finalizers, ","), "-"),
+			d.Ref.Context, d.Ref.Kind, d.Ref.Path(), string(d.State), phrase.Age(r.Now, d.Since),
+			cmp.Or(strings.Join(d.Finalizers, ","), "-"),
 			string(d.Propagation), cmp.Or(d.Release, "-"), string(d.Ref.UID),
 		})
 	}
 	for i := range rows {
 		if a.output != formatWide {
-			rows[i] = rows[i][:5]
+			rows[i] = rows[i][:6]
 		}
 	}
-	lines := table("  ", rows)
+	lines := table("  ", withoutEmptyContexts(rows))
 	if more := len(deletions) - len(shown); more > 0 {
 		lines = append(lines, narrate.Text(narrate.Dim.Say(fmt.Sprintf("  and %d more, which -o wide lists", more))))
 	}

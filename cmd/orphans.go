@@ -23,6 +23,9 @@ func (a *app) orphansCommand() *cobra.Command {
 			if !sweep && options != (writeOptions{}) {
 				return errors.New("--dry-run, --yes and --allow-harm go with --delete")
 			}
+			if sweep && a.isFleet() {
+				return errors.New("one plan writes to one cluster: sweep each with --context")
+			}
 			if err := a.mayWrite(options); sweep && err != nil {
 				return err
 			}
@@ -50,6 +53,7 @@ func (a *app) orphansCommand() *cobra.Command {
 	command.Flags().
 		BoolVar(&sweep, "delete", false, "Delete the orphans that are safe to sweep, after checking each again")
 	options.addFlags(command)
+	a.addFleetFlags(command)
 	return command
 }
 

@@ -119,16 +119,31 @@ func table(indent string, rows [][]string) []narrate.Line {
 	return lines
 }
 
+// withoutEmptyContexts drops a table's first column, unless some row has a context there.
+func withoutEmptyContexts(rows [][]string) [][]string {
+	if slices.ContainsFunc(rows[1:], func(row []string) bool { return row[0] != "" }) {
+		return rows
+	}
+	for i := range rows {
+		rows[i] = rows[i][1:]
+	}
+	return rows
+}
+
 func (a *app) warnOfGaps(report *model.Report) {
+	for _, caution := range narrate.Cautions(report) {
+		a.remark(caution)
+	}
 	if gaps := narrate.Gaps(report); gaps != "" {
 		a.remark("limbo: incomplete: " + gaps)
 	}
 }
 
+// printNames puts the context before each name, where there are several.
 func (a *app) printNames(refs []model.Ref) error {
 	lines := make([]narrate.Line, len(refs))
 	for i, ref := range refs {
-		lines[i] = narrate.Text(narrate.Plain.Say(ref.TypeSlashName()))
+		lines[i] = narrate.Text(narrate.Plain.Say(strings.TrimSpace(ref.Context + " " + ref.TypeSlashName())))
 	}
 	return a.print(a.Out, lines...)
 }

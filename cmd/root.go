@@ -108,6 +108,7 @@ func (a *app) rootCommand(program string) *cobra.Command {
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
 	a.addFlags(root)
+	a.addFleetFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupLook, Title: "Look:"}, &cobra.Group{ID: groupWrite, Title: "Write:"})
 	root.AddCommand(a.listCommand(), a.whyCommand(), a.logsCommand(), a.waitCommand(), a.orphansCommand(),
 		a.snapshotCommand(), a.journalCommand(), a.versionCommand())

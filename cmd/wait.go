@@ -13,6 +13,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/read"
 )
 
 const defaultWait = 5 * time.Minute
@@ -120,7 +121,7 @@ func (m *meter) update(r *model.Report, refs []model.Ref) bool {
 		}
 	}
 	text := phrase.Tally(refs) + ": " + phrase.Plural(len(left), "object") + " left"
-	switch d := r.ByUID[refs[0].UID]; {
+	switch d := r.ByHandle[refs[0].Handle()]; {
 	case len(left) > 0:
 		text += " (" + narrate.Kinds(left) + ")"
 	case d == nil && len(r.Gaps) > 0:
@@ -159,6 +160,11 @@ func (a *app) waitUntilGone(ctx context.Context, monitor model.Monitor, result *
 			held = append(held, carrier)
 		}
 	}
+	for _, effect := range result.Plan.Forecast.Remote {
+		if effect.Fate == model.FateDeleted && effect.Ref.UID != "" && !effect.Follows && !effect.MayBeKept {
+			held = append(held, effect.Ref)
+		}
+	}
 	if result.Plan.Intent.Action == model.ActionFix {
 		var err error
 		if held, err = deletingAmong(ctx, monitor, result.Plan.Intent.Targets); err != nil {
@@ -191,7 +197,7 @@ func deletingAmong(ctx context.Context, monitor model.Monitor, refs []model.Ref)
 	var deleting []model.Ref
 	err := monitor.Read(ctx, func(v model.View) {
 		deleting = slices.DeleteFunc(slices.Clone(refs), func(ref model.Ref) bool {
-			o, _ := v.Get(ref.Key())
+			o, _ := read.Find(v, ref)
 			return o != nil && !o.Deleting()
 		})
 	})

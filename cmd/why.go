@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/rootcause"
 )
 
@@ -47,8 +49,12 @@ func (a *app) why(ctx context.Context, monitor model.Monitor, named target) erro
 		return err
 	}
 	deleting := slices.DeleteFunc(slices.Clone(parts), func(ref model.Ref) bool {
-		return report.ByUID[ref.UID] == nil && (subject.IsRelease() || !slices.Contains(report.Gone, ref))
+		return report.ByHandle[ref.Handle()] == nil && (subject.IsRelease() || !slices.Contains(report.Gone, ref))
 	})
+	if subject.Context != "" {
+		// Each copy is told of, also one that stays.
+		deleting = parts
+	}
 	if len(deleting) > 0 {
 		return a.printWhy(ctx, monitor, report, deleting)
 	}
@@ -65,7 +71,7 @@ func (a *app) why(ctx context.Context, monitor model.Monitor, named target) erro
 		return a.encode(document)
 	}
 	heading := narrate.Text(narrate.Strong.Say(subject.String()), narrate.Plain.Say("  is not being deleted"))
-	facts := narrate.Facts(report.FactsOf(subject.UID))
+	facts := narrate.Facts(report.FactsOf(subject))
 	return a.print(a.Out, slices.Concat([]narrate.Line{heading}, narrate.Outlook(plan), facts)...)
 }
 
@@ -73,6 +79,10 @@ func (a *app) why(ctx context.Context, monitor model.Monitor, named target) erro
 func (a *app) findParts(ctx context.Context, monitor model.Monitor, named target) (model.Ref, []model.Ref, error) {
 	if !named.isRelease() {
 		refs, err := a.find(ctx, monitor, []target{named})
+		// A plain dump does not know the type of an object that was the last of its kind.
+		if isNotFound(err) || err != nil && monitor.Origin().Partial {
+			refs, err = a.orCopies(ctx, monitor, named, err)
+		}
 		if err != nil {
 			return model.Ref{}, nil, err
 		}
@@ -83,6 +93,20 @@ func (a *app) findParts(ctx context.Context, monitor model.Monitor, named target
 		return ref, []model.Ref{release.Record.Ref()}, nil
 	}
 	return ref, model.Refs(release.Objects), err
+}
+
+// orCopies returns what the members still have of an object that is not found, or else that error.
+func (a *app) orCopies(ctx context.Context, monitor model.Monitor, named target, notFound error) ([]model.Ref, error) {
+	copies, err := a.findCopies(ctx, monitor, named)
+	if err != nil || len(copies) == 0 {
+		return nil, cmp.Or(err, notFound)
+	}
+	var contexts []string
+	for _, ref := range copies {
+		contexts = append(contexts, ref.Context)
+	}
+	a.remark(fmt.Sprintf("%s has gone from the hub, and is still on %s.", copies[0], phrase.Few(contexts)))
+	return copies, nil
 }
 
 func (a *app) printWhy(ctx context.Context, monitor model.Monitor, report *model.Report, refs []model.Ref) error {
@@ -101,7 +125,7 @@ func (a *app) whyLines(
 ) []narrate.Line {
 	var groups [][]narrate.Line
 	for _, ref := range refs[:min(len(refs), whyWidth)] {
-		if d := report.ByUID[ref.UID]; d != nil {
+		if d := report.ByHandle[ref.Handle()]; d != nil {
 			causes := rootcause.Of(report, d)
 			why := narrate.Why{Report: report, Now: report.Now, Width: whyWidth, Described: describe(ctx, monitor, causes)}
 			why.Logged = a.logsToQuote(ctx, monitor, causes)
@@ -112,8 +136,11 @@ func (a *app) whyLines(
 		if slices.Contains(report.Gone, ref) {
 			state = "  is gone"
 		}
+		if ref.Context != "" {
+			state += " on " + narrate.Place(report, ref.Context)
+		}
 		heading := narrate.Text(narrate.Strong.Say(ref.String()), narrate.Plain.Say(state))
-		groups = append(groups, append([]narrate.Line{heading}, narrate.Facts(report.FactsOf(ref.UID))...))
+		groups = append(groups, append([]narrate.Line{heading}, narrate.Facts(report.FactsOf(ref))...))
 	}
 	if more := len(refs) - whyWidth; more > 0 {
 		groups = append(groups, []narrate.Line{narrate.Text(narrate.Dim.Say(fmt.Sprintf("and %d more", more)))})

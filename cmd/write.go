@@ -125,7 +125,7 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 		case err != nil:
 			return err
 		}
-		a.offerUndo(monitor.Origin(), result)
+		a.offerUndo(result)
 		if err := verdict(result.Outcomes); err != nil || !options.wait {
 			return err
 		}
@@ -167,7 +167,7 @@ func (a *app) showPlan(plan *model.Plan, options writeOptions) error {
 			return nil
 		}
 	}
-	heading := []narrate.Line{narrate.Text(narrate.Strong.Say(plan.Title)), narrate.Where(plan)}
+	heading := append([]narrate.Line{narrate.Text(narrate.Strong.Say(plan.Title))}, narrate.Where(plan)...)
 	return a.print(to, narrate.Paragraphs(heading, narrate.Plan(plan))...)
 }
 
@@ -181,7 +181,7 @@ func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOption
 		return guarded("refused: there is no terminal to ask at; add --yes, or --dry-run")
 	}
 	expected := cmp.Or(narrate.Passphrase(plan), "yes")
-	fmt.Fprintf(a.Err, "\nType %s to do this in %s: ", expected, phrase.Clean(plan.Context))
+	fmt.Fprintf(a.Err, "\nType %s to do this in %s: ", expected, phrase.Clean(narrate.Destination(plan)))
 	typed := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(a.In).ReadString('\n')
@@ -217,10 +217,10 @@ func (a *app) collect(plan *model.Plan, outcomes <-chan model.Outcome) []model.O
 	return all
 }
 
-func (a *app) offerUndo(origin model.Origin, result *writeResult) {
+func (a *app) offerUndo(result *writeResult) {
 	reversible := slices.ContainsFunc(result.Plan.Steps(), model.Step.Reversible)
 	if result.Plan.Intent.Action == model.ActionFix && result.Entry != "" && reversible && !a.output.structured() {
-		a.remark("To undo this: " + shell.For(origin).Limbo("undo", result.Entry))
+		a.remark("To undo this: " + shell.For(result.Plan.Origin).Limbo("undo", result.Entry))
 	}
 }
 

@@ -1,6 +1,10 @@
 package model
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // Class is the sort of thing that holds a deletion.
 type Class string
@@ -46,7 +50,9 @@ type Evidence interface{ IsEvidence() }
 type Cause struct {
 	Reason Reason
 	// Subject may be missing from the cluster.
-	Subject    Ref
+	Subject Ref
+	// Context is that of the Subject, and otherwise that of the object which is held.
+	Context    string
 	Finalizer  string
 	Confidence Confidence
 	// Evidence starts with what the Reason rests on.
@@ -74,12 +80,36 @@ type Cause struct {
 func (c *Cause) Class() Class { return c.Reason.Class() }
 
 // Identity is the same for the same cause from run to run.
-func (c *Cause) Identity() string {
-	subject := ""
+func (c *Cause) Identity() string { return c.IdentityAt(c.Context) }
+
+// IdentityAt is the Identity in a run that has another name for the cause's context, or none.
+func (c *Cause) IdentityAt(context string) string {
+	parts := []string{string(c.Class()), "", c.Finalizer}
 	if c.Subject.Name != "" {
-		subject = c.Subject.Key().Kind.String() + "/" + c.Subject.Path()
+		parts[1] = c.Subject.Key().Kind.String() + "/" + c.Subject.Path()
 	}
-	return strings.Join([]string{string(c.Class()), subject, c.Finalizer}, "|")
+	if context != "" {
+		parts = append(parts, context)
+	}
+	return strings.Join(parts, "|")
+}
+
+// Place says which context a cause is in, unless it has one, and gives that to its Refs of missing objects.
+func (c *Cause) Place(context string) {
+	c.Context = cmp.Or(c.Context, c.Subject.Context, context)
+	if c.Context == "" {
+		return
+	}
+	if c.Subject.Name != "" && c.Subject.UID == "" {
+		c.Subject.Context = c.Context
+	}
+	// Rules share their lists of fixes.
+	c.Fixes = slices.Clone(c.Fixes)
+	for i, fix := range c.Fixes {
+		if look := fix.Look; !fix.Runnable() && look.Object.UID == "" {
+			c.Fixes[i].Look.Object.Context = cmp.Or(look.Object.Context, c.Context)
+		}
+	}
 }
 
 // Blocks reports whether no amount of waiting will get a deletion past the cause.
@@ -92,16 +122,19 @@ func (c *Cause) Blocks() bool {
 	}
 }
 
-// Objects returns the targets of an Intent that fixes the cause on all that it was gathered for.
-func (c *Cause) Objects() []Ref {
-	if len(c.Held) == 0 {
-		return c.Scope.Objects
+// Intent asks for one of the cause's fixes, on all that it was gathered for.
+func (c *Cause) Intent(fix FixID) Intent {
+	intent := Intent{Action: ActionFix, Context: c.Scope.Context, Fixes: []FixChoice{{Cause: c.ID, Fix: fix}}}
+	for _, d := range c.Held {
+		// A member that is open by itself knows nothing of what it holds on its hub.
+		if d.Ref.Context == c.Context || c.Context != c.Scope.Context {
+			intent.Targets = append(intent.Targets, d.Ref)
+		}
 	}
-	refs := make([]Ref, len(c.Held))
-	for i, d := range c.Held {
-		refs[i] = d.Ref
+	if len(intent.Targets) == 0 {
+		intent.Targets = c.Scope.Objects
 	}
-	return refs
+	return intent
 }
 
 // Fix returns the cause's fix that has an ID.

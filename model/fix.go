@@ -70,6 +70,16 @@ type Fix struct {
 	// Stages, if there are any, order the Tasks.
 	Stages []PlanStage
 	Look   Look
+	// Checked says that limbo has seen for itself that the harm which goes with the ID cannot come about.
+	Checked bool
+}
+
+// Level is the least confirmation that the fix needs. Its forecast may call for more.
+func (f Fix) Level() Level {
+	if f.Checked {
+		return Ordinary
+	}
+	return f.ID.Level()
 }
 
 // Runnable reports whether limbo can carry the fix out.

@@ -31,6 +31,8 @@ type Cleanup struct {
 	AskController bool
 	// Moving says that its controller has just finished one step, and is about to take the next.
 	Moving bool
+	// Sends lists the requests that its controller should have got through by now.
+	Sends []Request
 }
 
 // Wait is one reason for a Hold: an object that has to go first, or a Cause.
@@ -66,6 +68,8 @@ const (
 	IsDependent
 	RefersToIt
 	RunsOnNode
+	AppliedForIt
+	DrainedFromNode
 )
 
 // WaitsOn waits for each of the objects to go.

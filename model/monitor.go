@@ -2,10 +2,12 @@ package model
 
 import "context"
 
-// Monitor is all that the commands and the dashboard see of a cluster or a dump. There is one
-// for each context. It is safe for concurrent use.
+// Monitor is all that the commands and the dashboard see of a cluster, a dump or a fleet.
+// It is safe for concurrent use.
 type Monitor interface {
 	Origin() Origin
+	// In returns the Monitor whose View leads to a Ref's context. That is this one, unless it is a fleet.
+	In(context string) Monitor
 	// Read runs a rule until all that it asks for has been read. Only its last run counts.
 	Read(context.Context, func(View)) error
 	// Report returns one settled diagnosis.

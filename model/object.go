@@ -69,8 +69,14 @@ func (o *Object) ID() ID { return ID{o.UID, o.Name} }
 
 // Ref points at this very object.
 func (o *Object) Ref() Ref {
-	return Ref{o.Type.APIVersion(), o.Type.Kind, o.Namespace, o.Name, o.UID}
+	return Ref{o.Type.APIVersion(), o.Type.Kind, o.Namespace, o.Name, o.UID, o.Context()}
 }
+
+// Context is the Label of the object's Origin.
+func (o *Object) Context() string { return o.Type.Context }
+
+// Handle tells the object from all others in a Report.
+func (o *Object) Handle() Handle { return Handle{o.Context(), o.UID} }
 
 func (o *Object) String() string { return o.Ref().String() }
 
@@ -114,8 +120,14 @@ func (o *Object) Policy() Policy {
 }
 
 // SortObjects puts objects in the order of their keys.
-func SortObjects(objects []*Object) {
-	slices.SortFunc(objects, func(a, b *Object) int { return a.Key().Compare(b.Key()) })
+func SortObjects(objects []*Object) { slices.SortFunc(objects, (*Object).Compare) }
+
+// Compare orders objects by their contexts, and then by their keys.
+func (o *Object) Compare(other *Object) int {
+	if o.Type.Context != other.Type.Context {
+		return strings.Compare(o.Type.Context, other.Type.Context)
+	}
+	return o.Key().Compare(other.Key())
 }
 
 // Refs points at each of the objects. The result is never nil.

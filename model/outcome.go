@@ -121,9 +121,11 @@ type JournalEntry struct {
 	Time    time.Time `json:"time"`
 	Context string    `json:"context"`
 	Server  string    `json:"server"`
-	Title   string    `json:"title"`
-	Intent  Intent    `json:"intent"`
-	Tasks   []Task    `json:"tasks"`
+	// Member is set for a write that followed a chain from a hub.
+	Member *Member `json:"member,omitempty"`
+	Title  string  `json:"title"`
+	Intent Intent  `json:"intent"`
+	Tasks  []Task  `json:"tasks"`
 	// Outcomes has fewer entries than Tasks if limbo was killed on the way.
 	Outcomes []Outcome `json:"outcomes"`
 	// Damage says why the entry could not be read whole.

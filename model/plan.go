@@ -31,7 +31,9 @@ const (
 type Intent struct {
 	Action Action `json:"action"`
 	// Targets are pinned by their UIDs.
-	Targets []Ref  `json:"targets"`
+	Targets []Ref `json:"targets"`
+	// Context is the Label of the Origin to plan from, where several are open and the Targets do not say.
+	Context string `json:"-"`
 	Policy  Policy `json:"policy,omitempty"`
 	// Preserve asks to keep, or not to keep, what the targets created on other clusters.
 	Preserve      *bool       `json:"preserve,omitempty"`
@@ -94,6 +96,10 @@ type Plan struct {
 	Title   string `json:"title"`
 	Context string `json:"context,omitempty"`
 	Server  string `json:"server,omitempty"`
+	// Member is set where the Plan writes to a member, and not to its hub.
+	Member *Member `json:"member,omitempty"`
+	// Origin is that of the one cluster which is written to.
+	Origin Origin `json:"-"`
 	// Tasks run side by side: all at once, or one of the Stages at a time.
 	Tasks  []Task      `json:"tasks"`
 	Stages []PlanStage `json:"stages,omitempty"`
@@ -195,7 +201,7 @@ func (p *Plan) Refusals() []Outcome {
 
 // Exceeds reports whether the Plan has a step, a victim on any cluster or a level that confirmed did not.
 func (p *Plan) Exceeds(confirmed *Plan) bool {
-	if p.Guard != "" {
+	if p.Guard != "" || p.Server != confirmed.Server && p.Runnable() {
 		return true
 	}
 	if p.Intent.Action == ActionTeardown {
@@ -212,12 +218,12 @@ func (p *Plan) Exceeds(confirmed *Plan) bool {
 			return true
 		}
 	}
-	remote := map[RemoteEffect]bool{}
+	remote := map[RemotePlace]bool{}
 	for _, effect := range confirmed.Forecast.Remote {
-		remote[effect] = true
+		remote[effect.Place()] = effect.Fate == FateDeleted
 	}
 	for _, effect := range p.Forecast.Remote {
-		if effect.Fate == FateDeleted && !remote[effect] {
+		if effect.Fate == FateDeleted && !remote[effect.Place()] {
 			return true
 		}
 	}

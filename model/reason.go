@@ -65,6 +65,7 @@ const (
 	AddonHookFailed    Reason = "addon-hook-failed"
 	BeforeDeleteHook   Reason = "before-delete-hook"
 	MachineHook        Reason = "machine-hook"
+	PodNotCompleted    Reason = "pod-not-completed"
 	NodeDraining       Reason = "node-draining"
 	VolumesDetaching   Reason = "volumes-detaching"
 
@@ -83,6 +84,7 @@ const (
 	MemberMissing            Reason = "member-missing"
 	MemberSecretMissing      Reason = "member-secret-missing"
 	PreservedObjectMissing   Reason = "preserved-object-missing"
+	CopyMissing              Reason = "copy-missing"
 	ParentBindingMissing     Reason = "parent-binding-missing"
 	ClusterClassMissing      Reason = "cluster-class-missing"
 	ProviderMissing          Reason = "provider-missing"
@@ -99,6 +101,7 @@ const (
 	NotMoving         Reason = "not-moving"
 	HiddenContents    Reason = "hidden-contents"
 	AgentSilent       Reason = "agent-silent"
+	CopyNotReleased   Reason = "copy-not-released"
 	NotRescheduled    Reason = "not-rescheduled"
 	CouldNotRead      Reason = "could-not-read"
 
@@ -178,6 +181,7 @@ var reasons = map[Reason]traits{
 	AddonHookFailed:    {class: Hook, forcingHelps: true},
 	BeforeDeleteHook:   {class: Hook},
 	MachineHook:        {class: Hook},
+	PodNotCompleted:    {class: Hook},
 	NodeDraining:       {class: Hook},
 	VolumesDetaching:   {class: Hook},
 
@@ -196,6 +200,7 @@ var reasons = map[Reason]traits{
 	MemberMissing:            {class: MissingDependency, forcingHelps: true},
 	MemberSecretMissing:      {class: MissingDependency, forcingHelps: true},
 	PreservedObjectMissing:   {class: MissingDependency, forcingHelps: true},
+	CopyMissing:              {class: MissingDependency},
 	ParentBindingMissing:     {class: MissingDependency},
 	ClusterClassMissing:      {class: MissingDependency},
 	ProviderMissing:          {class: MissingDependency, forcingHelps: true},
@@ -212,6 +217,7 @@ var reasons = map[Reason]traits{
 	NotMoving:         {class: Unexplained},
 	HiddenContents:    {class: Unexplained},
 	AgentSilent:       {class: Unexplained, forcingHelps: true},
+	CopyNotReleased:   {class: Unexplained},
 	NotRescheduled:    {class: Unexplained},
 	CouldNotRead:      {class: Unexplained},
 

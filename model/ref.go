@@ -51,7 +51,18 @@ type Ref struct {
 	Namespace  string `json:"namespace,omitempty"`
 	Name       string `json:"name"`
 	UID        UID    `json:"uid,omitempty"`
+	// Context is the Label of the object's Origin.
+	Context string `json:"context,omitempty"`
 }
+
+// Handle tells an object from all others in a Report. Two contexts can lead to one server, and so share UIDs.
+type Handle struct {
+	Context string
+	UID     UID
+}
+
+// Handle is that of the object that is pointed at.
+func (r Ref) Handle() Handle { return Handle{r.Context, r.UID} }
 
 // RefTo points at an object that may not exist.
 func RefTo(key Key, version string) Ref {

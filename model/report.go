@@ -31,8 +31,13 @@ type Report struct {
 	Loosened []*Cause
 	Gaps     []Gap
 
-	// ByUID finds a deletion.
-	ByUID map[UID]*Deletion
+	// Members lists those that a chain has led to.
+	Members []Member
+	// Origins holds those of the other contexts that its Refs have.
+	Origins map[string]Origin
+
+	// ByHandle finds a deletion.
+	ByHandle map[Handle]*Deletion
 	// Finished lists the deletions that ended in the last moments.
 	Finished []*Object
 	// Gone lists the objects of the Focus that are known not to exist any more.
@@ -47,6 +52,8 @@ type Focus struct {
 	Namespace string
 	// Leftovers also asks whether the given objects are orphans or loosened guards.
 	Leftovers bool
+	// Context is the Label of the Origin whose diagnosis this is.
+	Context string
 }
 
 // Status says how far a Report can be trusted.
@@ -62,6 +69,8 @@ type Status struct {
 	Confined string
 	// Err means that the cluster could not be reached at all, and that the Report holds nothing else.
 	Err error
+	// Contexts holds the status of each, where several are open.
+	Contexts []ContextStatus
 }
 
 // State is how a deletion is doing.
@@ -91,6 +100,8 @@ type Deletion struct {
 	Holds  []ExplainedHold `json:"-"`
 	// Loading says that part of the explanation is still being read.
 	Loading bool `json:"-"`
+	// DiagnosedFrom is the Label of the Origin that the chain began in.
+	DiagnosedFrom string `json:"-"`
 }
 
 // Through returns a copy of the deletion that has only some of its holds, and waits only for what those do.
@@ -176,9 +187,9 @@ func (r *Report) Count() (deleting, stuck int) {
 }
 
 // Queue returns the queue of a cluster. It has no stages when there is none.
-func (r *Report) Queue(cluster UID) Queue {
+func (r *Report) Queue(cluster Ref) Queue {
 	for _, queue := range r.Queues {
-		if queue.Cluster.UID == cluster {
+		if queue.Cluster.Handle() == cluster.Handle() {
 			return queue
 		}
 	}
@@ -220,10 +231,10 @@ func (r *Report) Reminders() []*Cause {
 }
 
 // FactsOf returns the facts about one object.
-func (r *Report) FactsOf(uid UID) []Fact {
+func (r *Report) FactsOf(object Ref) []Fact {
 	var facts []Fact
 	for _, fact := range r.Facts {
-		if fact.Ref.UID == uid {
+		if fact.Ref.Handle() == object.Handle() {
 			facts = append(facts, fact)
 		}
 	}
@@ -233,11 +244,11 @@ func (r *Report) FactsOf(uid UID) []Fact {
 // Chain returns the deletion and all that it waits for, nearest first and each once.
 func (r *Report) Chain(from *Deletion) []*Deletion {
 	chain := []*Deletion{from}
-	seen := map[UID]bool{from.Ref.UID: true}
+	seen := map[Handle]bool{from.Ref.Handle(): true}
 	for i := 0; i < len(chain); i++ {
 		for _, ref := range chain[i].WaitsFor {
-			if next := r.ByUID[ref.UID]; next != nil && !seen[ref.UID] {
-				seen[ref.UID] = true
+			if next := r.ByHandle[ref.Handle()]; next != nil && !seen[ref.Handle()] {
+				seen[ref.Handle()] = true
 				chain = append(chain, next)
 			}
 		}
@@ -247,15 +258,33 @@ func (r *Report) Chain(from *Deletion) []*Deletion {
 
 // Left counts the objects that have to go before the deletion can finish, later stages included.
 func (r *Report) Left(d *Deletion) int {
-	left := map[UID]bool{}
+	left := map[Handle]bool{}
 	for _, link := range r.Chain(d)[1:] {
-		left[link.Ref.UID] = true
+		left[link.Ref.Handle()] = true
 	}
-	for _, stage := range r.Queue(d.Ref.UID).Stages {
+	for _, stage := range r.Queue(d.Ref).Stages {
 		for _, ref := range stage.Refs {
-			left[ref.UID] = true
+			left[ref.Handle()] = true
 		}
 	}
-	delete(left, d.Ref.UID)
+	delete(left, d.Ref.Handle())
 	return len(left)
+}
+
+// OriginOf returns the Origin that a Ref's context stands for.
+func (r *Report) OriginOf(context string) Origin {
+	if origin, found := r.Origins[context]; found {
+		return origin
+	}
+	return r.Origin
+}
+
+// MemberAt returns the member that a context was taken for, if any.
+func (r *Report) MemberAt(context string) (Member, bool) {
+	for _, member := range r.Members {
+		if member.Context == context && member.InReach() {
+			return member, true
+		}
+	}
+	return Member{}, false
 }

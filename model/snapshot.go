@@ -29,6 +29,14 @@ type Snapshot struct {
 	Scopes       []ReadScope       `json:"scopes"`
 	Warnings     []Notice          `json:"warnings"`
 	Items        []json.RawMessage `json:"items"`
+	// Members holds those that were read.
+	Members []MemberSnapshot `json:"members,omitempty"`
+}
+
+// MemberSnapshot is what was read of a member. It has no Snapshot if that was nothing.
+type MemberSnapshot struct {
+	Member
+	Snapshot *Snapshot `json:"snapshot,omitempty"`
 }
 
 // ReadScope is a scope that was read, or that could not be.

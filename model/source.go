@@ -38,7 +38,12 @@ type Rehearser interface {
 type Origin struct {
 	// Context is a kubeconfig context, or the name of a dump.
 	Context string
-	Server  string
+	// Label is what Refs have as their context. It is empty for a context that was opened by itself.
+	Label  string
+	Server string
+	Routes Routes
+	// Contexts lists those of a fleet, which has no server of its own.
+	Contexts []string
 	// Namespace is the context's own.
 	Namespace string
 	// Extent is the one namespace that a snapshot was taken of, if it was not of all.
@@ -125,6 +130,8 @@ var (
 	ErrNoAnswer = errors.New("no answer")
 	// ErrNotRecorded means that a snapshot did not read the scope.
 	ErrNotRecorded = errors.New("not in this snapshot")
+	// ErrLoginNeeded means that a credential plugin got nowhere without the terminal.
+	ErrLoginNeeded = errors.New("login needed")
 )
 
 // Classify returns an error that reads as message, and that errors.Is matches with class.

@@ -30,6 +30,7 @@ type Profile struct {
 
 	// The rest are abilities that few systems have. Each may be nil.
 	Fleet       Fleet
+	Hub         Hub
 	Preserver   Preserver
 	Prioritizer Prioritizer
 	Installer   Installer
@@ -39,6 +40,8 @@ type Profile struct {
 	Package func(*Object) Package
 	// Refuser finds the object behind a refusal that the server only words.
 	Refuser func(v View, message string) (Ref, bool)
+	// Refusals finds what would refuse a request.
+	Refusals func(View, Request) []Cause
 	// Awaits finds what any controller that cleans an object up has to wait for.
 	Awaits func(View, *Object) []Wait
 	// Suspects finds what could keep a controller that runs from releasing an object, and cannot be checked by looking.

@@ -87,3 +87,14 @@ func (s Systems) ClusterOf(v View, o *Object) *Object {
 	}
 	return nil
 }
+
+// Hubs returns the systems that have members.
+func (s Systems) Hubs() []Hub {
+	var hubs []Hub
+	for _, system := range s {
+		if hub := system.Profile().Hub; hub != nil {
+			hubs = append(hubs, hub)
+		}
+	}
+	return hubs
+}

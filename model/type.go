@@ -45,6 +45,8 @@ type Type struct {
 	Categories []string `json:"categories,omitempty"`
 	// Versions lists every served version, the preferred one first. A plain dump has none.
 	Versions []string `json:"versions,omitempty"`
+	// Context is the Label of the Origin that serves it.
+	Context string `json:"-"`
 }
 
 // GroupKind is the type's identity.

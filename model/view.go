@@ -71,9 +71,16 @@ type View interface {
 	// Partial is true of a plain dump, where an absence is likely at best.
 	Partial() bool
 	Origin() Origin
+	// At is the same run, on the cluster that a Ref's context stands for. With no context, that is the hub.
+	At(context string) View
+	// Connection says whether the cluster has answered, and if it is Unreadable, or stale, why.
+	Connection() (Presence, error)
+	// NoteMember records what came of looking for a member, and Members returns all of that, by name.
+	NoteMember(Member)
+	Members() []Member
 	// Misses counts the Pending answers so far.
 	Misses() int
-	// Gaps lists what the reads so far could not see.
+	// Gaps lists what the reads so far could not see of this cluster.
 	Gaps() []Gap
 	// Assume notes that the rule goes on as if a failed read of a kind had found nothing.
 	Assume(Kind)
@@ -102,7 +109,11 @@ type Gap struct {
 	Namespace string `json:"namespace,omitempty"`
 	Error     string `json:"error"`
 	Forbidden bool   `json:"forbidden,omitempty"`
+	Context   string `json:"context,omitempty"`
 }
+
+// WholeCluster is the Resource of a Gap that stands for a context, or for a member.
+const WholeCluster = "*"
 
 // OfType reports whether the gap is a known type of object, and not Events or a group/version that failed discovery.
 func (g Gap) OfType() bool { return !g.OfEvents() && !strings.Contains(g.Resource, "/") }

@@ -68,7 +68,7 @@ func actions() []action {
 		},
 		{
 			keys:   []string{"/"},
-			help:   "Filter by kind, namespace/name, finalizer or release",
+			help:   "Filter by words, ctx:, ns:, kind:, class:, age>1h or label=value",
 			footer: "filter",
 			run:    does(startFilter),
 		},
@@ -134,7 +134,12 @@ func actions() []action {
 			blocked: cannotCopy,
 			run:     does(func(a *App) { a.copy(a.page().selected().command()) }),
 		},
-		{keys: []string{":"}, shown: ":ctx :ns", help: "Switch context or namespace", run: does(startCommand)},
+		{
+			keys:  []string{":"},
+			shown: ":ctx :ns",
+			help:  "Switch context or namespace; space marks several contexts",
+			run:   does(startCommand),
+		},
 		{keys: []string{"?"}, help: "List the keys", footer: "help", run: does(showHelp)},
 		{keys: []string{"q"}, shown: "q ctrl-c", help: "Quit", run: func(*App, string) tea.Cmd { return tea.Quit }},
 	}
@@ -199,6 +204,9 @@ func scrollDetail(a *App, key string) tea.Cmd {
 
 func openRow(a *App, key string) tea.Cmd {
 	r := a.page().selected()
+	if r.logsIn {
+		return a.logIn(r.context, a.here())
+	}
 	if r.entry != "" {
 		return showYAML(a, key)
 	}
@@ -228,6 +236,6 @@ func write(action model.Action) func(*App, string) tea.Cmd {
 		} else if action == model.ActionDelete && chosen.sweep {
 			intent.Action = model.ActionSweep
 		}
-		return openDialog(a, intent, chosen.hidden)
+		return openDialog(a, intent, chosen)
 	}
 }

@@ -31,9 +31,11 @@ type Options struct {
 // Clusters is how the dashboard switches.
 type Clusters interface {
 	Contexts() ([]string, error)
-	// MayPrompt reports whether Connect needs the terminal, to log in.
+	// MayPrompt reports whether a context has a login, for which LogIn needs the terminal.
 	MayPrompt(context string) bool
-	Connect(context string) (model.Monitor, error)
+	LogIn(context string) error
+	// Connect sends nothing, and never prompts.
+	Connect(contexts ...string) (model.Monitor, error)
 }
 
 var tabs = []struct {
@@ -113,8 +115,8 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if msg.session == a.session {
 			cmds = append(cmds, msg.apply(a))
 		}
-	case connectedMsg:
-		cmds = append(cmds, a.connected(msg))
+	case loggedInMsg:
+		cmds = append(cmds, a.loggedIn(msg))
 	case tea.KeyMsg:
 		for _, key := range separate(msg) {
 			cmds = append(cmds, a.press(key), a.sync())

@@ -30,7 +30,8 @@ func onRow(a *App, works func(*row) bool, otherwise string) string {
 }
 
 func cannotOpen(a *App) string {
-	return onRow(a, func(r *row) bool { return r.open != nil || r.entry != "" }, "this waits for no other object")
+	opens := func(r *row) bool { return r.open != nil || r.entry != "" || r.logsIn }
+	return onRow(a, opens, "this waits for no other object")
 }
 
 func cannotMark(a *App) string {
@@ -130,7 +131,7 @@ func onTarget(a *App, action model.Action, works func(model.Ref) bool, otherwise
 
 func cannotFinalize(a *App) string {
 	hasFinalizer := func(ref model.Ref) bool {
-		d := a.scene.report.ByUID[ref.UID]
+		d := a.scene.report.ByHandle[ref.Handle()]
 		return d != nil && d.State != model.Queued && len(d.Finalizers) > 0
 	}
 	return onTarget(a, model.ActionFinalize, hasFinalizer, "only a finalizer of an object that is being deleted "+

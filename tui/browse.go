@@ -35,7 +35,8 @@ func browseView() view {
 func liveRow(s scene, o *model.Object) row {
 	ref, installed := o.Ref(), s.systems.Package(o)
 	return row{
-		id: string(o.UID), terms: termsOf(o, o.Finalizers, installed), since: o.Created, subject: ref,
+		id: idOf(ref), context: ref.Context, object: o,
+		terms: termsOf(o, o.Finalizers, installed), since: o.Created, subject: ref,
 		targets: func() []model.Ref { return []model.Ref{o.Ref()} },
 		cells: func(now time.Time) []narrate.Span {
 			return []narrate.Span{
@@ -71,7 +72,8 @@ func releaseRows(s scene) []row {
 	for ref, record := range installer.Releases(s.objects) {
 		name := "Helm release " + ref.Path()
 		rows = append(rows, row{
-			id: name, terms: []string{name}, since: record.Created, subject: ref, targets: one(ref),
+			id: name + ref.Context, context: ref.Context,
+			terms: []string{name}, since: record.Created, subject: ref, targets: one(ref),
 			unaimed: "this is a Helm release; press T to tear it down",
 			cells: func(now time.Time) []narrate.Span {
 				return []narrate.Span{

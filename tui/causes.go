@@ -25,6 +25,8 @@ func causeRow(s scene, cause *model.Cause) row {
 	r := row{
 		id:        cause.ID,
 		section:   causesSection,
+		context:   cause.Context,
+		among:     cause.Held,
 		terms:     groupTerms(title, cause.Held),
 		notStuck:  !isStuck,
 		since:     oldest(cause.Held),
@@ -111,18 +113,18 @@ func alsoHeldBy(r *model.Report, d *model.Deletion, cause *model.Cause) []narrat
 
 // topOf returns the deletion to tell a cause's story from: a cluster, or else the oldest that nothing waits for.
 func topOf(r *model.Report, cause *model.Cause) *model.Deletion {
-	awaited := map[model.UID]bool{}
+	awaited := map[model.Handle]bool{}
 	for _, d := range cause.Held {
-		if slices.ContainsFunc(r.Clusters, func(c model.Cluster) bool { return c.Ref.UID == d.Ref.UID }) {
+		if slices.ContainsFunc(r.Clusters, func(c model.Cluster) bool { return c.Ref == d.Ref }) {
 			return d
 		}
 		for _, ref := range d.WaitsFor {
-			awaited[ref.UID] = true
+			awaited[ref.Handle()] = true
 		}
 	}
 	var top *model.Deletion
 	for _, d := range cause.Held {
-		if !awaited[d.Ref.UID] && (top == nil || d.Since.Before(top.Since)) {
+		if !awaited[d.Ref.Handle()] && (top == nil || d.Since.Before(top.Since)) {
 			top = d
 		}
 	}
@@ -146,7 +148,7 @@ func causeView(id, title string) view {
 	v.ordered = true
 	v.rows = func(s scene) []row {
 		rows := held(s)
-		if cause := s.report.Cause(id); cause != nil && cause.Subject.UID != "" && s.report.ByUID[cause.Subject.UID] == nil {
+		if cause := s.report.Cause(id); cause != nil && cause.Subject.UID != "" && s.report.ByHandle[cause.Subject.Handle()] == nil {
 			rows = append(rows, subjectRow(s, cause))
 		}
 		return rows

@@ -8,6 +8,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/read"
 )
 
 // detailContext is what a detail pane knows beyond its row's scene.
@@ -59,7 +60,7 @@ func (s *session) supplyExtras(r *row, withLogs bool) tea.Cmd {
 			quote = append(quote, ref)
 		}
 	}
-	isLive := r.id == string(r.subject.UID) && s.scene.report.ByUID[r.subject.UID] == nil
+	isLive := r.id == idOf(r.subject) && s.scene.report.ByHandle[r.subject.Handle()] == nil
 	if !isLive && len(describe)+len(quote) == 0 {
 		return nil
 	}
@@ -77,9 +78,9 @@ func (s *session) supplyExtras(r *row, withLogs bool) tea.Cmd {
 		for _, ref := range quote {
 			found.logged[ref.UID], _ = s.monitor.Logs(ctx, model.LogRequest{Object: ref})
 		}
-		_ = s.monitor.Read(ctx, func(v model.View) {
-			if o, _ := v.Get(subject.Key()); o != nil && isLive {
-				found.facts = systems.Facts(v, o)
+		_ = s.monitor.In(subject.Context).Read(ctx, func(v model.View) {
+			if o, _ := read.Find(v, subject); o != nil && isLive {
+				found.facts = systems.Facts(v.At(subject.Context), o)
 			}
 		})
 		return func(*App) tea.Cmd {

@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -26,16 +25,16 @@ type dialog struct {
 	lines   []narrate.Line
 	// shown says that the Plan has been drawn. No key but esc counts before that.
 	shown bool
-	// hidden counts the marks that the filter hides.
-	hidden int
+	// chosen says how the marks and the Plan's targets differ from what is on screen.
+	chosen selection
 	typed  field
 	offset int
 	err    error
 }
 
-func openDialog(a *App, intent model.Intent, hidden int) tea.Cmd {
+func openDialog(a *App, intent model.Intent, chosen selection) tea.Cmd {
 	ctx, cancel := context.WithCancel(a.ctx)
-	d := &dialog{hidden: hidden, cancel: cancel}
+	d := &dialog{chosen: chosen, cancel: cancel}
 	if before, replacing := a.overlay.(*dialog); replacing {
 		d.earlier = before.plan
 	}
@@ -65,8 +64,7 @@ func askAgain(grew *model.PlanGrewError) *dialog {
 }
 
 func (d *dialog) show(plan *model.Plan, lines []narrate.Line) {
-	if d.hidden > 0 {
-		warning := fmt.Sprintf("This includes %s that the filter hides.", phrase.Plural(d.hidden, "marked row"))
+	for _, warning := range d.chosen.warnings() {
 		lines = slices.Insert(lines, 0, narrate.Labelled(narrate.Warning.Say("Warning"), narrate.Plain.Say(warning)))
 	}
 	d.plan, d.lines, d.typed = plan, lines, newField("")
@@ -98,7 +96,7 @@ func (d *dialog) press(a *App, key tea.KeyMsg) tea.Cmd {
 	case name == "left" || name == "shift+tab":
 		return d.choose(a, -1)
 	case name == "ctrl+o" && better != nil && better.Intent != nil:
-		return openDialog(a, *better.Intent, 0)
+		return openDialog(a, *better.Intent, selection{})
 	case name == "ctrl+y" && d.command() != "":
 		a.copy(d.command())
 	case distance(name, 1) != 0 && (key.Type != tea.KeyRunes || passphrase == ""):
@@ -131,7 +129,7 @@ func (d *dialog) choose(a *App, by int) tea.Cmd {
 	if len(choices) == 0 || len(choices) == 1 && at == 0 {
 		return nil
 	}
-	return openDialog(a, choices[(at+by+len(choices))%len(choices)].Intent, d.hidden)
+	return openDialog(a, choices[(at+by+len(choices))%len(choices)].Intent, d.chosen)
 }
 
 func (d *dialog) draw(p Painter, width, height int) []string {
@@ -145,7 +143,7 @@ func (d *dialog) draw(p Painter, width, height int) []string {
 		return p.box(narrate.Strong.Say(title), "", inset(p.wrap(lines, width-4)), width, height)
 	}
 	d.shown = true
-	top := append(p.wrap(append(choiceLines(d.plan), narrate.Where(d.plan)), width-4), "")
+	top := append(p.wrap(append(choiceLines(d.plan), narrate.Where(d.plan)...), width-4), "")
 	top = top[:min(len(top), height/3)]
 	bottom := append(
 		[]string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))},
@@ -177,7 +175,7 @@ func choiceLines(plan *model.Plan) []narrate.Line {
 }
 
 func (d *dialog) confirmation(width int) []narrate.Line {
-	where := narrate.Strong.Say(shorten(phrase.Clean(d.plan.Context), width/2))
+	where := narrate.Strong.Say(shorten(phrase.Clean(narrate.Destination(d.plan)), width/2))
 	switch passphrase := narrate.Passphrase(d.plan); {
 	case d.plan.Guard != "":
 		return []narrate.Line{narrate.Text(narrate.Danger.Say("limbo refuses this, and sends nothing."))}

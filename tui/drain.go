@@ -34,7 +34,7 @@ func whatIsLeft(r *model.Report) map[model.UID]int {
 		}
 	}
 	for _, cluster := range r.Clusters {
-		left[cluster.Ref.UID] = r.Left(r.ByUID[cluster.Ref.UID])
+		left[cluster.Ref.UID] = r.Left(r.ByHandle[cluster.Ref.Handle()])
 	}
 	return left
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,9 +13,12 @@ import (
 	"github.com/limbo/limbo/model/phrase"
 )
 
+// finalizerIn names a finalizer in one context, since each has controllers of its own.
+type finalizerIn struct{ name, context string }
+
 // pending is one finalizer, or one family, with all that it holds.
 type pending struct {
-	name     string
+	finalizerIn
 	entry    model.FinalizerEntry
 	holders  []*model.Deletion
 	managers []string
@@ -24,17 +26,18 @@ type pending struct {
 	causeIDs []string
 }
 
-func pendingFinalizers(r *model.Report) map[string]*pending {
-	byName := map[string]*pending{}
+func pendingFinalizers(r *model.Report) map[finalizerIn]*pending {
+	byName := map[finalizerIn]*pending{}
 	for _, d := range r.Deletions {
 		for _, hold := range d.Holds {
 			if hold.Name == "" {
 				continue
 			}
-			if byName[hold.Name] == nil {
-				byName[hold.Name] = &pending{name: hold.Name, entry: hold.Entry}
+			key := finalizerIn{hold.Name, d.Ref.Context}
+			if byName[key] == nil {
+				byName[key] = &pending{finalizerIn: key, entry: hold.Entry}
 			}
-			byName[hold.Name].add(d, hold)
+			byName[key].add(d, hold)
 		}
 	}
 	return byName
@@ -71,11 +74,11 @@ func finalizersView() view {
 			{title: "HOLDS", right: true}, {title: "STUCK", right: true, yields: 1}, {title: "OLDEST", right: true},
 		}}},
 		rows: func(s scene) []row {
-			byName := pendingFinalizers(s.report)
 			var rows []row
-			for _, name := range slices.Sorted(maps.Keys(byName)) {
-				rows = append(rows, finalizerRow(s, byName[name]))
+			for _, p := range pendingFinalizers(s.report) {
+				rows = append(rows, finalizerRow(s, p))
 			}
+			slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.id, b.id) })
 			return rows
 		},
 		empty: always("No finalizer is holding a deletion."),
@@ -98,13 +101,14 @@ func finalizerRow(s scene, p *pending) row {
 	since, addedBy := oldest(p.holders), cmp.Or(strings.Join(p.managers, ", "), p.entry.Owner, "not recorded")
 	causes := sync.OnceValue(func() []*model.Cause { return p.causes(s.report) })
 	return row{
-		id: p.name, terms: groupTerms(p.name, p.holders), notStuck: len(stuck) == 0, since: since, size: len(p.holders),
+		id: p.name + " " + p.context, context: p.context, among: p.holders,
+		terms: groupTerms(p.name, p.holders), notStuck: len(stuck) == 0, since: since, size: len(p.holders),
 		subject: p.holders[0].Ref, members: p.holders, finalizer: p.name,
 		held:    sync.OnceValue(func() []model.Ref { return refsOf(targets) }),
 		unaimed: "this row names a finalizer, and no object; press enter to pick one",
 		report:  s.report,
 		causes:  causes,
-		open:    func() view { return holdersView(p.name) },
+		open:    func() view { return holdersView(p.finalizerIn) },
 		cells: func(now time.Time) []narrate.Span {
 			return []narrate.Span{
 				narrate.Strong.Say(p.name), narrate.Plain.Say(addedBy), riskLooks[p.entry.Risk],
@@ -129,10 +133,11 @@ func finalizerRow(s scene, p *pending) row {
 	}
 }
 
-func holdersView(name string) view {
+func holdersView(key finalizerIn) view {
+	name := key.name
 	const empty = "This finalizer holds nothing any more. Press esc to go back."
 	return deletionsView("Held by "+name, empty, path{finalizer: name}, func(r *model.Report) []*model.Deletion {
-		if p := pendingFinalizers(r)[name]; p != nil {
+		if p := pendingFinalizers(r)[key]; p != nil {
 			return p.holders
 		}
 		return nil

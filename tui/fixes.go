@@ -41,7 +41,12 @@ func (item fixItem) rank() int {
 	if item.ID == model.FixForce {
 		return int(model.Harmful) + 1
 	}
-	return int(item.ID.Level())
+	return int(item.level())
+}
+
+func (item fixItem) level() model.Level {
+	fix, _ := item.cause.Fix(item.ID)
+	return fix.Level()
 }
 
 // FixKeys lists what the list of fixes takes, for the manual.
@@ -72,9 +77,7 @@ func (item fixItem) take(a *App) tea.Cmd {
 	case fix.Runnable() && a.origin.ReadOnly:
 		a.say(narrate.Warning.Say("enter: " + model.ErrReadOnly.Error()))
 	case fix.Runnable():
-		choice := model.FixChoice{Cause: item.cause.ID, Fix: item.ID}
-		return openDialog(a,
-			model.Intent{Action: model.ActionFix, Targets: item.cause.Objects(), Fixes: []model.FixChoice{choice}}, 0)
+		return openDialog(a, item.cause.Intent(item.ID), selection{})
 	case look.Verb == model.Describe && look.Object.UID != "":
 		return showStatus(a, look.Object)
 	case look.Verb == model.LookAtLog && !a.origin.Offline:
@@ -116,7 +119,7 @@ func (item fixItem) lines(chosen bool, width int) []narrate.Line {
 		pointer, name.Role = narrate.Accent.Say("▸ "), narrate.Accent
 	}
 	kind := narrate.Span{}
-	switch level := item.ID.Level(); {
+	switch level := item.level(); {
 	case !item.Runnable:
 		kind = narrate.Dim.Say("  advice")
 	case item.ID == model.FixForce:
@@ -144,5 +147,6 @@ func (m *fixMenu) hints() []hint {
 }
 
 func undo(a *App, _ string) tea.Cmd {
-	return openDialog(a, model.Intent{Action: model.ActionUndo, Undo: a.page().selected().entry}, 0)
+	r := a.page().selected()
+	return openDialog(a, model.Intent{Action: model.ActionUndo, Undo: r.entry, Context: r.context}, selection{})
 }

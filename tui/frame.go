@@ -52,7 +52,11 @@ func (a *App) header() string {
 		dot,
 		narrate.Plain.Say("0 stuck"),
 		dot,
-		a.liveness(),
+	}
+	if contexts := report.Status.Contexts; len(contexts) > 0 {
+		right = append(right, contextCounts(contexts)...)
+	} else {
+		right = append(right, a.liveness())
 	}
 	if stuck > 0 {
 		right[2] = narrate.Danger.Say(fmt.Sprint(stuck, " stuck"))

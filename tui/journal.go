@@ -11,19 +11,11 @@ import (
 
 func journalView() view {
 	return view{
-		sections: []section{
-			{
-				"Journal",
-				[]column{
-					{
-						title: "WHEN",
-					},
-					{title: "CONTEXT", name: true, least: 10, yields: 1},
-					{title: "WRITE", name: true, least: 30},
-					{title: "RESULT", least: 12},
-				},
-			},
-		},
+		sections: []section{{"Journal", []column{
+			{title: "WHEN"},
+			{title: "WRITE", name: true, least: 28},
+			{title: "RESULT", least: 12},
+		}}},
 		rows: func(s scene) []row {
 			var rows []row
 			for _, entry := range s.journal {
@@ -45,11 +37,11 @@ func entryRow(entry model.JournalEntry) row {
 		result = narrate.Danger.Say(cmp.Or(entry.Damage, result.Text, "no result"))
 	}
 	return row{
-		id: entry.ID, entry: entry.ID, terms: []string{entry.Title, entry.Context}, since: entry.Time, size: len(entry.Tasks),
+		id: entry.ID, entry: entry.ID, context: entry.Context,
+		terms: []string{entry.Title, entry.Context}, since: entry.Time, size: len(entry.Tasks),
 		cells: func(time.Time) []narrate.Span {
 			return []narrate.Span{
 				narrate.Dim.Say(entry.Time.Local().Format(time.DateTime)),
-				narrate.Plain.Say(entry.Context),
 				narrate.Strong.Say(entry.Title),
 				result,
 			}

@@ -3,6 +3,8 @@ package tui
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/limbo/limbo/model"
 )
@@ -31,6 +33,8 @@ type criteria struct {
 // listing is a view's rows for one scene and one set of criteria. It is immutable.
 type listing struct {
 	criteria
+	// words are those of the filter that are no qualifiers.
+	words string
 	all   []row
 	shown []*row
 	// place finds a row among those shown, and widths holds what each section's columns would like.
@@ -43,17 +47,17 @@ func withFinished(rows, before []row, finished []*model.Object) []row {
 	if len(finished) == 0 {
 		return rows
 	}
-	ended, present := map[model.UID]bool{}, make(map[string]bool, len(rows))
+	ended, present := map[model.Handle]bool{}, make(map[string]bool, len(rows))
 	for _, o := range finished {
-		ended[o.UID] = true
+		ended[o.Handle()] = true
 	}
 	for _, r := range rows {
 		present[r.id] = true
 	}
-	hasEnded := func(d *model.Deletion) bool { return ended[d.Ref.UID] }
+	hasEnded := func(d *model.Deletion) bool { return ended[d.Ref.Handle()] }
 	merged := make([]row, 0, len(rows)+len(finished))
 	for i, r := range before {
-		justEnded := ended[r.subject.UID] || slices.ContainsFunc(r.members, hasEnded)
+		justEnded := ended[r.subject.Handle()] || slices.ContainsFunc(r.members, hasEnded)
 		if present[r.id] || !justEnded {
 			continue
 		}
@@ -67,12 +71,13 @@ func withFinished(rows, before []row, finished []*model.Object) []row {
 	return append(merged, rows...)
 }
 
-func list(v view, all []row, s criteria) *listing {
-	l := &listing{criteria: s, all: all}
-	scores := score(all, s.filter)
+func list(v view, all []row, s criteria, now time.Time) *listing {
+	q := parseQuery(s.filter, now)
+	l := &listing{criteria: s, words: strings.Join(q.words, " "), all: all}
+	scores := score(all, l.words)
 	indexes := make([]int, 0, len(all))
 	for i := range all {
-		if scores[i] != noMatch && (!s.stuckOnly || !all[i].notStuck) {
+		if scores[i] != noMatch && (!s.stuckOnly || !all[i].notStuck) && q.admits(&all[i]) {
 			indexes = append(indexes, i)
 		}
 	}

@@ -42,7 +42,7 @@ func (p path) finalizerOn(r *model.Report, d *model.Deletion) string {
 		return p.finalizer
 	}
 	leadsToCause := func(wait model.Wait) bool {
-		return wait.On != nil && slices.Contains(r.ByUID[wait.On.UID].Causes, p.cause)
+		return wait.On != nil && slices.Contains(r.ByHandle[wait.On.Handle()].Causes, p.cause)
 	}
 	for _, hold := range d.Holds {
 		if hold.HasCause(p.cause) || slices.ContainsFunc(hold.Waits, leadsToCause) {
@@ -89,7 +89,9 @@ func deletionRow(s scene, d *model.Deletion, through path) row {
 	}
 	causes := sync.OnceValue(func() []*model.Cause { return through.causesOf(s.report, d) })
 	r := row{
-		id:        string(d.Ref.UID),
+		id:        idOf(d.Ref),
+		context:   d.Ref.Context,
+		among:     []*model.Deletion{d},
 		terms:     termsOf(d.Object, d.Finalizers, d.Package),
 		notStuck:  d.State != model.Stuck,
 		since:     d.Since,
@@ -125,9 +127,9 @@ func chainView(from model.Ref, through path) view {
 	const empty = "It waits for no other object now. Press esc to go back."
 	return deletionsView(from.String()+" waits for", empty, through, func(r *model.Report) []*model.Deletion {
 		var next []*model.Deletion
-		if d := r.ByUID[from.UID]; d != nil {
+		if d := r.ByHandle[from.Handle()]; d != nil {
 			for _, ref := range d.WaitsFor {
-				next = append(next, r.ByUID[ref.UID])
+				next = append(next, r.ByHandle[ref.Handle()])
 			}
 		}
 		return next

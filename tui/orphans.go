@@ -41,7 +41,8 @@ func orphanRow(report *model.Report, orphan *model.Orphan) row {
 		sweep = narrate.Good.Say("safe")
 	}
 	return row{
-		id:      string(orphan.Subject.UID),
+		id:      idOf(orphan.Subject),
+		context: orphan.Subject.Context,
 		terms:   []string{orphan.Subject.String()},
 		subject: orphan.Subject,
 		targets: one(orphan.Subject),

@@ -33,7 +33,7 @@ func overview() view {
 			for _, guard := range s.report.Reminders() {
 				rows = append(rows, guardRow(s, guard))
 			}
-			return rows
+			return append(rows, contextRows(s.report)...)
 		},
 		empty: func(s scene) string {
 			if deleting, _ := s.report.Count(); deleting > 0 {
@@ -50,7 +50,7 @@ const causesSection = 1
 const nothingDeleting = "Nothing is being deleted. Press 6 to browse live objects, and start a deletion there."
 
 func clusterRow(s scene, cluster model.Cluster) row {
-	d := s.report.ByUID[cluster.Ref.UID]
+	d := s.report.ByHandle[cluster.Ref.Handle()]
 	r := deletionRow(s, d, path{})
 	r.cells = func(now time.Time) []narrate.Span {
 		return []narrate.Span{
@@ -58,7 +58,7 @@ func clusterRow(s scene, cluster model.Cluster) row {
 			narrate.Dim.Say(cluster.System),
 			age(now, d.Since),
 			narrate.Plain.Say(cluster.Condition.Reason),
-			narrate.Plain.Say(narrate.QueueSummary(s.report.Queue(d.Ref.UID))),
+			narrate.Plain.Say(narrate.QueueSummary(s.report.Queue(d.Ref))),
 			narrate.Dim.Say(cluster.Condition.Message),
 		}
 	}
@@ -83,7 +83,8 @@ func guardRow(s scene, guard *model.Cause) row {
 func subjectRow(s scene, cause *model.Cause) row {
 	ref := cause.Subject
 	return row{
-		id:       string(ref.UID),
+		id:       idOf(ref),
+		context:  ref.Context,
 		terms:    []string{ref.String()},
 		notStuck: true,
 		subject:  ref,

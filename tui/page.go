@@ -1,13 +1,10 @@
 package tui
 
 import (
-	"cmp"
 	"maps"
-	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-
-	"github.com/limbo/limbo/model"
 )
 
 // page is a view with the user's place in it. The cursor and the marks hold IDs, never row numbers.
@@ -29,10 +26,11 @@ type page struct {
 }
 
 func newPage(v view) *page {
+	v = withContextColumn(v)
 	return &page{
 		view:    v,
 		stale:   true,
-		listing: list(v, nil, criteria{}),
+		listing: list(v, nil, criteria{}, time.Time{}),
 		marks:   map[string]*row{},
 		offsets: make([]int, len(v.sections)),
 	}
@@ -66,7 +64,7 @@ func (p *page) refresh(s scene) tea.Cmd {
 				marks[all[i].id] = &all[i]
 			}
 		}
-		return listedMsg{p, list(v, all, criteria), asked, marks}
+		return listedMsg{p, list(v, all, criteria, s.report.Now), asked, marks}
 	}
 	p.stale = false
 	size := max(len(before), len(s.report.Deletions)+len(s.report.Orphans))
@@ -164,37 +162,4 @@ func (p *page) markAll() {
 	if len(p.marks) == before {
 		clear(p.marks)
 	}
-}
-
-// selection is what a write is aimed at: the marked rows, or else the one under the cursor.
-type selection struct {
-	targets []model.Ref
-	// finalizer is set when every row offers the same one.
-	finalizer string
-	sweep     bool
-	// hidden counts the marks that the filter hides.
-	hidden int
-}
-
-func (p *page) selection(action model.Action) selection {
-	rows := []*row{p.selected()}
-	if len(p.marks) > 0 {
-		rows = slices.Collect(maps.Values(p.marks))
-	}
-	s := selection{finalizer: rows[0].finalizer}
-	for _, r := range rows {
-		s.targets = append(s.targets, r.aim(action)()...)
-		s.sweep = s.sweep || r.sweep
-		if r.finalizer != s.finalizer {
-			s.finalizer = ""
-		}
-		if _, shown := p.listing.place[r.id]; !shown {
-			s.hidden++
-		}
-	}
-	slices.SortFunc(s.targets, func(a, b model.Ref) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name), cmp.Compare(a.UID, b.UID))
-	})
-	s.targets = slices.Compact(s.targets)
-	return s
 }

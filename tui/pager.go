@@ -156,7 +156,7 @@ func showHelp(a *App) {
 	for _, gap := range a.scene.report.Gaps {
 		gaps = append(gaps, narrate.Line{
 			Lead:  narrate.Warning.Say("! "),
-			Spans: []narrate.Span{narrate.Plain.Say(gap.Resource + "  "), narrate.Dim.Say(gap.Error)},
+			Spans: []narrate.Span{narrate.Plain.Say(narrate.GapName(gap) + "  "), narrate.Dim.Say(gap.Error)},
 		})
 	}
 	a.overlay = &pager{

@@ -89,7 +89,7 @@ func (p *progress) finish(a *App) tea.Cmd {
 	a.extras.asked = time.Time{}
 	r := newResult(p.plan, p.outcomes)
 	if r.allWell() {
-		clear(a.page().marks)
+		a.page().unmark(p.plan)
 	}
 	r.show(a)
 	if r.pager == nil {

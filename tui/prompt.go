@@ -87,6 +87,6 @@ func askPriority(a *App) {
 			return nil
 		}
 		return openDialog(a, model.Intent{Action: model.ActionPriority, Targets: chosen.targets, Priority: &priority},
-			chosen.hidden)
+			chosen)
 	}}
 }

@@ -33,7 +33,7 @@ func queuesView() view {
 				for _, stage := range queue.Stages {
 					if len(stage.Objects) == 0 {
 						// A hook has no object but the cluster itself.
-						stage.Objects = []*model.Object{s.report.ByUID[queue.Cluster.UID].Object}
+						stage.Objects = []*model.Object{s.report.ByHandle[queue.Cluster.Handle()].Object}
 					}
 					for _, o := range stage.Objects {
 						rows = append(rows, queueRow(s, queue.Cluster, stage, o, strings.Join(surprises[o.UID], " ")))
@@ -49,11 +49,11 @@ func queuesView() view {
 
 func queueRow(s scene, cluster model.Ref, stage model.Stage, o *model.Object, note string) row {
 	r, state := liveRow(s, o), narrate.Dim.Say("stays")
-	if d := s.report.ByUID[o.UID]; d != nil {
+	if d := s.report.ByHandle[o.Handle()]; d != nil {
 		r, state = deletionRow(s, d, path{}), narrate.State(d)
 	}
 	turn := turnOf(narrate.StageName(stage), stage.State == model.StageCurrent)
-	r.id, r.terms = string(cluster.UID)+r.id, append(r.terms, cluster.String())
+	r.id, r.terms = idOf(cluster)+r.id, append(r.terms, cluster.String())
 	r.cells = func(time.Time) []narrate.Span {
 		return []narrate.Span{
 			narrate.Plain.Say(cluster.Name),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/read"
 )
 
 // result is what came of the last Plan. While it is on screen, it follows the objects that were left held.
@@ -61,7 +62,7 @@ func (a *App) followResult() tea.Cmd {
 	checked, outcomes := r.checked, r.outcomes
 	return a.ask(func(ctx context.Context) func(*App) tea.Cmd {
 		var current []model.Outcome
-		err := monitor.Read(ctx, func(v model.View) { current = asTheyAreNow(v, outcomes) })
+		err := monitor.In(outcomes[0].Ref.Context).Read(ctx, func(v model.View) { current = asTheyAreNow(v, outcomes) })
 		return func(a *App) tea.Cmd {
 			if err == nil && a.result == r && r.checked == checked && !reflect.DeepEqual(current, r.outcomes) {
 				r.outcomes = current
@@ -80,7 +81,7 @@ func asTheyAreNow(v model.View, outcomes []model.Outcome) []model.Outcome {
 		if !isHeld(outcome) {
 			continue
 		}
-		if o, presence := v.Get(outcome.Ref.Key()); presence == model.Absent || o != nil && o.UID != outcome.Ref.UID {
+		if o, presence := read.Find(v, outcome.Ref); presence == model.Absent || o != nil && o.UID != outcome.Ref.UID {
 			current[i] = model.Outcome{Ref: outcome.Ref, Result: model.ResultGone}
 		}
 	}

@@ -52,10 +52,15 @@ type row struct {
 	// id is what the cursor and the marks follow.
 	id      string
 	section int
+	// context is empty for the objects of a context that is open by itself.
+	context string
 	cells   func(now time.Time) []narrate.Span
 	detail  func(detailContext) []narrate.Line
 	// terms are what the filter matches. The first is the row's name.
 	terms, folded []string
+	// object, or else among, is what the filter's qualifiers are tested on.
+	object *model.Object
+	among  []*model.Deletion
 	// notStuck rows are left out by "stuck only".
 	notStuck bool
 	since    time.Time
@@ -79,6 +84,8 @@ type row struct {
 	open   func() view
 	// entry is the ID of a journal entry.
 	entry string
+	// logsIn makes enter log in to the row's context.
+	logsIn bool
 	// stop ends the teardown that the row is a part of.
 	stop func()
 
@@ -118,11 +125,13 @@ func (r *row) command() string {
 // logged is the object whose log lines l shows. A cause's subject is often the controller itself,
 // so its row stands for the first object that it holds.
 func (r *row) logged() model.Ref {
-	if causes := r.fixable(); r.id != string(r.subject.UID) && len(causes) > 0 && len(causes[0].Direct) > 0 {
+	if causes := r.fixable(); r.id != idOf(r.subject) && len(causes) > 0 && len(causes[0].Direct) > 0 {
 		return causes[0].Direct[0].Ref
 	}
 	return r.subject
 }
+
+func idOf(ref model.Ref) string { return string(ref.UID) + ref.Context }
 
 func just(cause *model.Cause) func() []*model.Cause {
 	return func() []*model.Cause { return []*model.Cause{cause} }

@@ -66,7 +66,9 @@ func open(t testing.TB, source model.Source, err error) *story {
 func (*story) Contexts() ([]string, error) { return nil, errors.ErrUnsupported }
 func (*story) MayPrompt(string) bool       { return false }
 
-func (s *story) Connect(string) (model.Monitor, error) {
+func (*story) LogIn(string) error { return errors.ErrUnsupported }
+
+func (s *story) Connect(...string) (model.Monitor, error) {
 	planner := plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}
 	return engine.New(engine.Options{Source: s.source, Planner: planner, Clock: clock.RealClock{}}), nil
 }

@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/sahilm/fuzzy"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
-	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -39,9 +37,13 @@ func pickContext(a *App, typed string) tea.Cmd {
 		a.fail("A dump has no other context. Start limbo without --from or --demo to reach a cluster.")
 		return nil
 	}
-	p := &picker{title: "Context", field: newField(typed), pick: func(a *App, name string) tea.Cmd {
-		return a.connect(name, "")
-	}}
+	p := &picker{title: "Context", field: newField(typed), marks: map[string]bool{}}
+	p.pick = func(a *App, names ...string) tea.Cmd {
+		if len(names) == 1 {
+			return a.logIn(names[0], place{contexts: names})
+		}
+		return a.connect(place{contexts: names})
+	}
 	return p.open(a, func(context.Context) ([]string, error) { return a.options.Clusters.Contexts() })
 }
 
@@ -49,144 +51,90 @@ func pickNamespace(a *App, typed string) tea.Cmd {
 	if typed == "all" {
 		typed = allNamespaces
 	}
-	monitor := a.monitor
 	// A Role can grant a namespace that its user may not list.
-	p := &picker{title: "Namespace", field: newField(typed), anyName: true, pick: func(a *App, name string) tea.Cmd {
-		return a.connect(a.origin.Context, strings.TrimSuffix(name, allNamespaces))
-	}}
+	p := &picker{title: "Namespace", field: newField(typed), anyName: true}
+	p.pick = func(a *App, names ...string) tea.Cmd {
+		return a.connect(place{a.here().contexts, strings.TrimSuffix(names[0], allNamespaces)})
+	}
+	monitor, contexts := a.monitor, reachable(a.scene.report.Status)
 	return p.open(a, func(ctx context.Context) ([]string, error) {
 		var names []string
-		err := monitor.Read(ctx, func(v model.View) {
-			names = v.Namespaces()
-			for _, namespace := range read.All(v, model.KindNamespace, "") {
-				names = append(names, namespace.Name)
+		for _, context := range contexts {
+			err := monitor.In(context).Read(ctx, func(v model.View) { names = append(names, namespaces(v)...) })
+			if err != nil {
+				return nil, err
 			}
-		})
-		slices.Sort(names)
-		return append([]string{allNamespaces}, slices.Compact(names)...), err
-	})
-}
-
-// picker is a fuzzy list of names.
-type picker struct {
-	title string
-	field
-	names  []string
-	cursor int
-	// anyName takes what was typed when nothing matches it.
-	anyName bool
-	pick    func(*App, string) tea.Cmd
-}
-
-// open shows the picker, unless what was typed is one of the names.
-func (p *picker) open(a *App, load func(context.Context) ([]string, error)) tea.Cmd {
-	a.overlay = p
-	typed := p.Value()
-	return a.ask(func(ctx context.Context) func(*App) tea.Cmd {
-		names, err := load(ctx)
-		return func(a *App) tea.Cmd {
-			switch p.names = names; {
-			case a.overlay != p:
-			case err != nil:
-				a.overlay = nil
-				a.fail(err.Error())
-			case slices.Contains(names, typed):
-				a.overlay = nil
-				return p.pick(a, typed)
-			}
-			return nil
 		}
+		slices.Sort(names)
+		return append([]string{allNamespaces}, slices.Compact(names)...), nil
 	})
 }
 
-func (p *picker) matches() []string {
-	if p.Value() == "" {
-		return p.names
-	}
-	var names []string
-	for _, match := range fuzzy.Find(p.Value(), p.names) {
-		names = append(names, match.Str)
-	}
-	if len(names) == 0 && p.anyName && p.names != nil {
-		return []string{p.Value()}
+func namespaces(v model.View) []string {
+	names := v.Namespaces()
+	for _, namespace := range read.All(v, model.KindNamespace, "") {
+		names = append(names, namespace.Name)
 	}
 	return names
 }
 
-func (p *picker) press(a *App, key tea.KeyMsg) tea.Cmd {
-	switch matches := p.matches(); key.Type {
-	case tea.KeyEsc:
-		a.overlay = nil
-	case tea.KeyUp, tea.KeyDown:
-		p.cursor = max(min(p.cursor+distance(key.String(), 0), len(matches)-1), 0)
-	case tea.KeyEnter:
-		if len(matches) > 0 {
-			a.overlay = nil
-			return p.pick(a, matches[p.cursor])
-		}
-	default:
-		p.field.press(key)
-		p.cursor = 0
-	}
-	return nil
-}
-
-func (p *picker) draw(painter Painter, width, height int) []string {
-	rows := []string{painter.paint(narrate.Accent.Say(" > ")) + painter.paint(p.spans(width-6)...), ""}
-	matches := p.matches()
-	for i := max(p.cursor-(height-5), 0); i < len(matches) && len(rows) < height; i++ {
-		pointer := "   "
-		if i == p.cursor {
-			pointer = " ▸ "
-		}
-		name := narrate.Plain.Say(shorten(phrase.Clean(matches[i]), width-6))
-		rows = append(rows, painter.paint(narrate.Accent.Say(pointer))+painter.paint(highlight(name, p.Value())...))
-	}
-	return painter.box(narrate.Strong.Say(p.title), "", rows, width, height)
-}
-
-func (p *picker) hints() []hint {
-	return []hint{{"↑↓", "move"}, {"enter", "switch"}, {"esc", "cancel"}}
-}
-
-// connectedMsg ends a switch. It runs as a tea.ExecCommand where logging in needs the terminal.
-type connectedMsg struct {
-	connect   func() (model.Monitor, error)
+// place is what a session looks at.
+type place struct {
+	contexts  []string
 	namespace string
-	monitor   model.Monitor
-	err       error
 }
 
-func (m *connectedMsg) Run() error {
-	m.monitor, m.err = m.connect()
+func (s *session) here() place {
+	if len(s.origin.Contexts) > 0 {
+		return place{s.origin.Contexts, s.namespace}
+	}
+	return place{[]string{s.origin.Context}, s.namespace}
+}
+
+// loggedInMsg ends a login, which runs as a tea.ExecCommand since it needs the terminal.
+type loggedInMsg struct {
+	logIn func() error
+	then  place
+	err   error
+}
+
+func (m *loggedInMsg) Run() error {
+	m.err = m.logIn()
 	return nil
 }
 
-func (*connectedMsg) SetStdin(io.Reader)  {}
-func (*connectedMsg) SetStdout(io.Writer) {}
-func (*connectedMsg) SetStderr(io.Writer) {}
+func (*loggedInMsg) SetStdin(io.Reader)  {}
+func (*loggedInMsg) SetStdout(io.Writer) {}
+func (*loggedInMsg) SetStderr(io.Writer) {}
 
-// connect switches before the next key is read, so that no key meant for one cluster goes to another.
-// Connect sends nothing, and so does not wait.
-func (a *App) connect(context, namespace string) tea.Cmd {
-	msg := &connectedMsg{namespace: namespace, connect: func() (model.Monitor, error) {
-		return a.options.Clusters.Connect(context)
-	}}
-	if a.options.Clusters.MayPrompt(context) {
-		return tea.Exec(msg, func(error) tea.Msg { return *msg })
+// logIn lets a context prompt, if it may want to, and then goes to a place.
+func (a *App) logIn(context string, then place) tea.Cmd {
+	clusters := a.options.Clusters
+	if !clusters.MayPrompt(context) {
+		return a.connect(then)
 	}
-	msg.monitor, msg.err = msg.connect()
-	return a.connected(*msg)
+	msg := &loggedInMsg{then: then, logIn: func() error { return clusters.LogIn(context) }}
+	return tea.Exec(msg, func(error) tea.Msg { return *msg })
 }
 
-func (a *App) connected(msg connectedMsg) tea.Cmd {
+func (a *App) loggedIn(msg loggedInMsg) tea.Cmd {
 	if msg.err != nil {
 		a.fail(msg.err.Error())
 		return nil
 	}
+	return a.connect(msg.then)
+}
+
+// connect switches before the next key is read, so that no key meant for one cluster goes to another.
+func (a *App) connect(to place) tea.Cmd {
+	monitor, err := a.options.Clusters.Connect(to.contexts...)
+	if err != nil {
+		a.fail(err.Error())
+		return nil
+	}
 	a.stop()
 	a.closing.Go(a.close)
-	a.session = newSession(msg.monitor, msg.namespace, a.options.Systems)
+	a.session = newSession(monitor, to.namespace, a.options.Systems)
 	a.switched, a.prompt, a.failure, a.status = true, nil, "", narrate.Line{}
 	return a.nextReport()
 }

@@ -39,7 +39,7 @@ func naturalWidths(sections []section, rows []*row) [][]int {
 		if i > sample && i%(len(rows)/sample) != 0 {
 			continue
 		}
-		for c, cell := range r.cells(r.since) {
+		for c, cell := range r.allCells(r.since) {
 			col := sections[r.section].columns[c]
 			if width := ansi.StringWidth(phrase.Clean(cell.Text)); width > 0 {
 				widths[r.section][c] = max(widths[r.section][c], width, len(col.title))
@@ -100,7 +100,7 @@ func (l *listing) sectionRows(section int) (from, to int) {
 
 // chrome is the lines that a section takes besides its rows.
 func (s section) chrome() int {
-	if s.columns[0].title == "" {
+	if s.columns[len(s.columns)-1].title == "" {
 		return 2
 	}
 	return 3
@@ -172,7 +172,7 @@ func (p *page) draw(painter Painter, now time.Time, message string, width, heigh
 }
 
 func (p *page) drawRow(painter Painter, r *row, now time.Time, widths []int, width int) string {
-	cells, columns := r.cells(now), p.sections[r.section].columns
+	cells, columns := r.allCells(now), p.sections[r.section].columns
 	pointer, mark, inks := narrate.Plain.Say(" "), narrate.Plain.Say("  "), painter.plain
 	if r == p.selected() {
 		pointer, inks = narrate.Accent.Say("▸"), painter.selected
@@ -188,7 +188,7 @@ func (p *page) drawRow(painter Painter, r *row, now time.Time, widths []int, wid
 			}
 		}
 	}
-	painted := paintWith(inks, append([]narrate.Span{pointer, mark}, arrange(columns, widths, cells, p.listing.filter)...))
+	painted := paintWith(inks, append([]narrate.Span{pointer, mark}, arrange(columns, widths, cells, p.listing.words)...))
 	return painted + paintWith(inks, []narrate.Span{narrate.Plain.Say(blank(width - ansi.StringWidth(painted)))})
 }
 

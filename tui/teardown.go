@@ -32,7 +32,7 @@ func startTeardown(a *App, confirmed *model.Plan) tea.Cmd {
 	plan.Intent.Patient = true
 	ctx, stop := context.WithCancel(a.ctx)
 	t := teardown{plan: &plan, stop: stop}
-	clear(a.page().marks)
+	a.page().unmark(confirmed)
 	a.overlay, a.tab = nil, queuesTab
 	a.stacks[queuesTab] = []*page{newPage(queuesView())}
 	a.setTeardown(t)
@@ -152,7 +152,8 @@ func (t teardown) rows(s scene) []row {
 		rows = append(rows, left...)
 	}
 	for i := range rows {
-		rows[i].id, rows[i].stop = t.plan.Title+rows[i].id, t.stop
+		rows[i].context = t.plan.Origin.Label
+		rows[i].id, rows[i].stop = t.plan.Title+rows[i].context+rows[i].id, t.stop
 	}
 	return rows
 }
@@ -162,7 +163,7 @@ func (t teardown) leftRows(s scene) []row {
 	s.report = t.Report
 	var rows []row
 	for _, ref := range t.Left {
-		if d := t.Report.ByUID[ref.UID]; d != nil {
+		if d := t.Report.ByHandle[ref.Handle()]; d != nil {
 			r := deletionRow(s, d, path{})
 			left := fmt.Sprintf("%d of %d left", len(t.Left), max(len(t.Left), len(t.plan.Stages[t.Stage].Objects)))
 			r.cells = t.cells(t.Stage, ref.Kind, ref.Name, narrate.State(d), left)

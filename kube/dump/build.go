@@ -115,7 +115,7 @@ func (b *builder) typeOf(gvk schema.GroupVersionKind) *model.Type {
 		resource, _ := meta.UnsafeGuessKindToResource(gvk)
 		b.types[gvk] = &model.Type{
 			Group: gvk.Group, Version: gvk.Version, Kind: gvk.Kind, Resource: resource.Resource,
-			ShortNames: shortNames[resource.GroupResource().String()],
+			ShortNames: shortNames[resource.GroupResource().String()], Context: b.origin.Label,
 		}
 	}
 	return b.types[gvk]
@@ -199,14 +199,20 @@ func (b *builder) addSnapshot(document []byte) error {
 	if b.snapshot != nil || len(b.types) > 0 {
 		return errMixed
 	}
-	b.snapshot, b.recognised = &model.Snapshot{}, true
-	if err := json.Unmarshal(document, b.snapshot); err != nil {
+	var snapshot model.Snapshot
+	if err := json.Unmarshal(document, &snapshot); err != nil {
 		return err
 	}
+	return b.useSnapshot(snapshot)
+}
+
+func (b *builder) useSnapshot(snapshot model.Snapshot) error {
+	b.snapshot, b.recognised = &snapshot, true
 	if slices.Contains(b.snapshot.Types, nil) {
 		return errors.New("the snapshot's list of types has an empty entry")
 	}
 	for _, t := range b.snapshot.Types {
+		t.Context = b.origin.Label
 		for _, version := range append(slices.Clone(t.Versions), t.Version) {
 			b.types[t.GroupKind().WithVersion(version)] = t.At(version)
 		}

@@ -25,6 +25,8 @@ type Options struct {
 	// Now overrides the dump's own time.
 	Now      time.Time
 	ReadOnly bool
+	// Label is the context of its objects, for a dump of a member.
+	Label string
 }
 
 // placeholder stands for a context in commands, so that one from a dump fails when pasted.
@@ -40,6 +42,29 @@ func Read(name string, from io.Reader, options Options) (*Source, error) {
 	return build(name, options, func(b *builder) error { return b.read(name, from) })
 }
 
+// Members lists those that a snapshot took along.
+func (s *Source) Members() []model.Member {
+	var members []model.Member
+	if s.snapshot != nil {
+		for _, taken := range s.snapshot.Members {
+			members = append(members, taken.Member)
+		}
+	}
+	return members
+}
+
+// Member reads the one that a snapshot took along from the context in the options' Label.
+func (s *Source) Member(options Options) (*Source, error) {
+	if s.snapshot != nil {
+		for _, taken := range s.snapshot.Members {
+			if taken.Context == options.Label && taken.Snapshot != nil {
+				return build(options.Label, options, func(b *builder) error { return b.useSnapshot(*taken.Snapshot) })
+			}
+		}
+	}
+	return nil, model.ErrNotRecorded
+}
+
 // demo is a snapshot of the sandbox, which `make demo-data` takes.
 //
 //go:embed demo.json
@@ -52,7 +77,7 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 	s := &Source{
 		recorder: options.Recorder, objects: store{}, watchers: map[*watcher]struct{}{},
 		origin: model.Origin{
-			Context: name, Namespace: "default", Offline: true, ReadOnly: options.ReadOnly,
+			Context: name, Label: options.Label, Namespace: "default", Offline: true, ReadOnly: options.ReadOnly,
 			Flags: pairs.List{{Key: "context", Value: placeholder}},
 		},
 	}

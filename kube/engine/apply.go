@@ -38,8 +38,9 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (model.Run, e
 	for _, skipped := range p.Skipped {
 		outcomes <- skipped
 	}
-	if rehearser, offline := e.source.(model.Rehearser); offline {
-		return p.rehearse(rehearser, outcomes), nil
+	if e.Origin().Offline {
+		e.rehearse(p.changes)
+		return p.rehearsal(outcomes), nil
 	}
 	if !p.Runnable() {
 		close(outcomes)
@@ -88,9 +89,22 @@ func (e *Engine) runTasks(
 	return group.Wait()
 }
 
-func (p planned) rehearse(rehearser model.Rehearser, outcomes chan model.Outcome) model.Run {
+// rehearse gives each dump the changes to its own objects.
+func (e *Engine) rehearse(changes []model.Change) {
+	byContext := map[string][]model.Change{}
+	for _, change := range changes {
+		byContext[change.Object.Context()] = append(byContext[change.Object.Context()], change)
+	}
+	for context, changes := range byContext {
+		source, _ := e.sources.at(context)
+		if rehearser, ok := source.(model.Rehearser); ok {
+			rehearser.Rehearse(changes)
+		}
+	}
+}
+
+func (p planned) rehearsal(outcomes chan model.Outcome) model.Run {
 	defer close(outcomes)
-	rehearser.Rehearse(p.changes)
 	var fault error
 	run := model.Run{Outcomes: outcomes, Err: func() error { return fault }}
 	if len(p.Stages) > 0 {

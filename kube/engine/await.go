@@ -10,7 +10,7 @@ import (
 )
 
 // await watches one object until a controller has acted on it.
-func (e *Engine) await(parent context.Context, step model.Step, timeout time.Duration) verdict {
+func (e *Engine) await(parent context.Context, source model.Source, step model.Step, timeout time.Duration) verdict {
 	ctx, stop := context.WithCancel(parent)
 	defer stop()
 	expired := e.clock.After(timeout)
@@ -21,9 +21,9 @@ func (e *Engine) await(parent context.Context, step model.Step, timeout time.Dur
 		default:
 		}
 	}
-	e.reads.start(func() { e.source.Watch(ctx, model.WantOf(step.Object), notify) })
+	e.reads.start(func() { source.Watch(ctx, model.WantOf(step.Object), notify) })
 	for {
-		switch body, err := e.readBack(ctx, step.Object); {
+		switch body, err := readBack(ctx, source, step.Object); {
 		case err != nil:
 		case body == nil || body.Object.Deleting() && !step.Object.Deleting():
 			detail := step.Ref.String() + " was deleted before it showed " + step.Field.String()

@@ -4,9 +4,12 @@ import (
 	"context"
 	"math"
 	"reflect"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/model"
 )
@@ -19,20 +22,27 @@ func untilItWorks() wait.Backoff {
 	return wait.Backoff{Duration: time.Second, Factor: 2, Steps: math.MaxInt, Cap: 30 * time.Second}
 }
 
-func (e *Engine) discovery() *model.Discovery {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.served
+// discoverer keeps one Source's types current.
+type discoverer struct {
+	lifetime context.Context
+	source   model.Source
+	clock    clock.Clock
+	// tell is given each answer that is new.
+	tell func(model.Discovery)
+	// running lets one discovery run at a time.
+	running sync.Mutex
+	// served is nil until discovery has worked.
+	served atomic.Pointer[model.Discovery]
 }
 
 // awaitTypes returns once the Source's types are known. After a failure, the next call tries again.
 func (e *Engine) awaitTypes(ctx context.Context) error {
-	if e.discovery() != nil {
+	if e.types.served.Load() != nil {
 		return nil
 	}
 	result := make(chan error, 1)
 	e.reads.start(func() {
-		_, err := e.discover(ifUnknown)
+		_, err := e.types.discover(ifUnknown)
 		result <- err
 	})
 	select {
@@ -52,47 +62,41 @@ const (
 )
 
 // discover asks the Source what it serves, and reports whether the answer is new.
-func (e *Engine) discover(when occasion) (changed bool, err error) {
-	e.discovering <- struct{}{}
-	defer func() { <-e.discovering }()
-	if when == ifUnknown && e.discovery() != nil {
+func (d *discoverer) discover(when occasion) (changed bool, err error) {
+	d.running.Lock()
+	defer d.running.Unlock()
+	if when == ifUnknown && d.served.Load() != nil {
 		return false, nil
 	}
-	found, err := e.source.Discover(e.lifetime)
-	if err != nil {
+	found, err := d.source.Discover(d.lifetime)
+	if err != nil || reflect.DeepEqual(d.served.Load(), &found) {
 		return false, err
 	}
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if reflect.DeepEqual(e.served, &found) {
-		return false, nil
-	}
-	e.served = &found
-	e.current.setDiscovery(found)
+	d.tell(found)
+	d.served.Store(&found)
 	return true, nil
 }
 
-// followTypes repeats discovery after each hint that types have changed, and while any of it fails.
-func (e *Engine) followTypes(hints <-chan struct{}) {
+// follow repeats discovery after each hint that types have changed, and while any of it fails.
+func (d *discoverer) follow(hints <-chan struct{}) {
 	retries := untilItWorks()
 	var delays []time.Duration
 	var due <-chan time.Time
 	var err error
 	for {
-		served := e.discovery()
+		served := d.served.Load()
 		switch failing := err != nil || served == nil || len(served.Failed) > 0; {
 		case due != nil:
 		case len(delays) > 0:
-			due = e.clock.After(delays[0])
+			due = d.clock.After(delays[0])
 		case failing:
-			due = e.clock.After(retries.Step())
+			due = d.clock.After(retries.Step())
 		default:
 			retries = untilItWorks()
 		}
 
 		select {
-		case <-e.lifetime.Done():
+		case <-d.lifetime.Done():
 			return
 		case <-hints:
 			// A burst of hints must not keep putting off the first attempt.
@@ -103,7 +107,7 @@ func (e *Engine) followTypes(hints <-chan struct{}) {
 		case <-due:
 			due = nil
 			var changed bool
-			if changed, err = e.discover(always); changed {
+			if changed, err = d.discover(always); changed {
 				delays = afterAChange
 			}
 			if len(delays) > 0 {

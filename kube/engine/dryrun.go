@@ -70,10 +70,10 @@ func (e *Engine) refusal(ctx context.Context, p planned, task model.Task) (strin
 		if !step.IsRequest() || ctx.Err() != nil || slices.Contains(p.untried, step.Ref.Key().Kind) {
 			continue
 		}
-		_, err := e.source.Write(ctx, step, model.WriteOptions{DryRun: true})
+		_, err := p.source.Write(ctx, step, model.WriteOptions{DryRun: true})
 		notFound := errors.Is(err, model.ErrNotFound) && step.Verb != model.VerbCreate
 		if notFound || errors.Is(err, model.ErrNoAnswer) {
-			body, readErr := e.readBack(ctx, step.Object)
+			body, readErr := readBack(ctx, p.source, step.Object)
 			if errors.Is(readErr, model.ErrNoAnswer) {
 				return "", readErr
 			}
@@ -114,7 +114,7 @@ func (e *Engine) nameRefusers(ctx context.Context, tasks []model.Task) error {
 			}
 			for _, system := range e.planner.Systems {
 				if refuser := system.Profile().Refuser; refuser != nil {
-					if ref, found := refuser(v, task.Refusal); found {
+					if ref, found := refuser(v.At(task.Ref.Context), task.Refusal); found {
 						refusers[i] = ref
 					}
 				}

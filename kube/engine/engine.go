@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"sync"
 	"time"
 
@@ -21,6 +20,9 @@ import (
 type Options struct {
 	Source  model.Source
 	Planner plan.Planner
+	// Routes are the ways to the Source's members, and Connect opens the one at a context.
+	Routes  model.Routes
+	Connect func(context string) (model.Source, error)
 	// Journal is not used on a dump.
 	Journal model.Journal
 	// Helm uninstalls a release, on the same cluster and as the same user.
@@ -32,6 +34,8 @@ type Options struct {
 // Engine implements model.Monitor.
 type Engine struct {
 	source  model.Source
+	sources *sources
+	routes  model.Routes
 	planner plan.Planner
 	journal model.Journal
 	helm    func(context.Context, model.Origin, model.Ref) error
@@ -42,8 +46,7 @@ type Engine struct {
 	stop          context.CancelFunc
 	reads, writes workers
 
-	// discovering lets one discovery run at a time.
-	discovering chan struct{}
+	types *discoverer
 
 	mu sync.Mutex
 	// current lists each scope once, until the first subscription replaces it with one that watches.
@@ -57,16 +60,25 @@ var _ model.Monitor = (*Engine)(nil)
 // New sends nothing to the Source.
 func New(options Options) *Engine {
 	e := &Engine{
-		source:      options.Source,
-		planner:     options.Planner,
-		journal:     options.Journal,
-		helm:        options.Helm,
-		clock:       options.Clock,
-		discovering: make(chan struct{}, 1),
+		source:  options.Source,
+		planner: options.Planner,
+		journal: options.Journal,
+		helm:    options.Helm,
+		clock:   options.Clock,
+		sources: newSources(options.Source, options.Connect),
+		routes:  options.Routes,
 	}
 	e.lifetime, e.stop = context.WithCancel(context.Background())
 	e.current = e.newReader(e.lifetime, listOnce)
+	e.types = &discoverer{lifetime: e.lifetime, source: e.source, clock: e.clock, tell: e.setDiscovery}
 	return e
+}
+
+func (e *Engine) setDiscovery(found model.Discovery) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.served = &found
+	e.current.setDiscovery(found)
 }
 
 // readGrace bounds Close's wait for reads. One that is inside a credential plugin cannot be cancelled.
@@ -80,14 +92,18 @@ func (e *Engine) Close() error {
 	case <-e.reads.finish():
 	case <-e.clock.After(readGrace):
 	}
-	if closer, ok := e.source.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
+	return e.sources.close()
 }
 
 // Origin implements model.Monitor.
-func (e *Engine) Origin() model.Origin { return e.source.Origin() }
+func (e *Engine) Origin() model.Origin {
+	origin := e.source.Origin()
+	origin.Routes = e.routes
+	return origin
+}
+
+// In implements model.Monitor.
+func (e *Engine) In(string) model.Monitor { return e }
 
 func (e *Engine) reader() *reader {
 	e.mu.Lock()
@@ -153,7 +169,7 @@ var errGone = errors.New("it has gone")
 func (e *Engine) Inspect(ctx context.Context, ref model.Ref) (model.Detail, error) {
 	var o *model.Object
 	var presence model.Presence
-	if err := e.Read(ctx, func(v model.View) { o, presence = v.Get(ref.Key()) }); err != nil {
+	if err := e.Read(ctx, func(v model.View) { o, presence = v.At(ref.Context).Get(ref.Key()) }); err != nil {
 		return model.Detail{}, err
 	}
 	if presence == model.Unreadable {
@@ -162,12 +178,16 @@ func (e *Engine) Inspect(ctx context.Context, ref model.Ref) (model.Detail, erro
 	if o == nil || o.UID != ref.UID {
 		return model.Detail{}, errGone
 	}
-	body, err := e.readBack(ctx, o)
+	source, err := e.sources.at(ref.Context)
+	if err != nil {
+		return model.Detail{}, err
+	}
+	body, err := readBack(ctx, source, o)
 	if err != nil || body == nil {
 		return model.Detail{}, cmp.Or(err, errGone)
 	}
 	detail := model.Detail{Body: *body, Conditions: body.Conditions()}
-	detail.Events, detail.EventsErr = e.source.Events(ctx, o)
+	detail.Events, detail.EventsErr = source.Events(ctx, o)
 	for i := range detail.Events {
 		detail.Events[i].Message = record.Redact(detail.Events[i].Message, body.Hidden)
 	}
@@ -175,8 +195,8 @@ func (e *Engine) Inspect(ctx context.Context, ref model.Ref) (model.Detail, erro
 }
 
 // readBack returns the very object as it is now, or nil if it has gone. One to create is known by its name.
-func (e *Engine) readBack(ctx context.Context, o *model.Object) (*model.Body, error) {
-	bodies, err := e.source.Fetch(ctx, model.WantOf(o))
+func readBack(ctx context.Context, source model.Source, o *model.Object) (*model.Body, error) {
+	bodies, err := source.Fetch(ctx, model.WantOf(o))
 	if len(bodies) == 0 || o.UID != "" && bodies[0].Object.UID != o.UID {
 		return nil, err
 	}

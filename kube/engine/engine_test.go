@@ -89,6 +89,10 @@ func (r *rig) config() *rest.Config {
 
 func (r *rig) follow(namespace string) *rig {
 	r.Engine = start(r.T, r.config())
+	return r.subscribe(namespace)
+}
+
+func (r *rig) subscribe(namespace string) *rig {
 	reports := r.Subscribe(r.Context(), model.Focus{Namespace: namespace})
 	go func() {
 		for report := range reports {

@@ -35,7 +35,7 @@ func (r *reader) startFetches(objects []*model.Object) {
 }
 
 func (r *reader) fetch(want model.Want, objects []*model.Object) {
-	r.underway++
+	r.began()
 	r.workers.start(func() {
 		bodies, err := r.source.Fetch(r.ctx, want)
 		r.update(func(ix *index.Index) bool {

@@ -24,7 +24,7 @@ func (e *Engine) Logs(ctx context.Context, request model.LogRequest) ([]model.Lo
 		reads.Go(func() {
 			log := &found[i]
 			var text string
-			if text, log.Err = e.source.Log(ctx, log.LogWant); request.AllLines {
+			if text, log.Err = e.log(ctx, log.LogWant); request.AllLines {
 				log.Lines = logs.All(text)
 			} else {
 				log.Lines = logs.About(text, log.About)
@@ -33,4 +33,12 @@ func (e *Engine) Logs(ctx context.Context, request model.LogRequest) ([]model.Lo
 	}
 	reads.Wait()
 	return found, nil
+}
+
+func (e *Engine) log(ctx context.Context, want model.LogWant) (string, error) {
+	source, err := e.sources.at(want.Pod.Context)
+	if err != nil {
+		return "", err
+	}
+	return source.Log(ctx, want)
 }

@@ -16,6 +16,8 @@ const concurrency = 12
 // planned is a Plan with what it takes to carry it out.
 type planned struct {
 	*model.Plan
+	// source is the one cluster that it writes to.
+	source  model.Source
 	changes []model.Change
 	// before holds each object that is written to, as it was.
 	before []model.Body
@@ -35,15 +37,18 @@ func (e *Engine) plan(ctx context.Context, r *reader, intent model.Intent) (plan
 	err = r.ask(ctx, func(v *index.View) {
 		p = planned{censors: map[model.ID]record.Censor{}}
 		p.Plan, p.changes = draw(v)
-		p.saveObjects(v)
+		there := v.Of(p.Origin.Label)
+		p.saveObjects(there)
 		if !origin.Offline && !origin.ReadOnly {
-			v.Optionally(func() { p.findUntried(v) })
+			v.Optionally(func() { p.findUntried(there) })
 		}
 	})
 	if err != nil {
 		return planned{}, err
 	}
-	p.Context, p.Server = origin.Context, origin.Server
+	if p.source, err = e.sources.at(p.Origin.Label); err != nil {
+		return planned{}, err
+	}
 	if !origin.Offline && slices.ContainsFunc(p.before, func(body model.Body) bool { return body.Sensitive }) {
 		p.Notes = append(p.Notes, model.Note{
 			Text: "Secret values are not saved in the journal: copy them first if you may need them.",
@@ -87,7 +92,7 @@ func (e *Engine) plannerFor(intent model.Intent) (drawer, error) {
 	if entry.Server == "" {
 		return nil, fmt.Errorf("entry %s is damaged: %s", intent.Undo, entry.Damage)
 	}
-	if entry.Server != e.Origin().Server {
+	if entry.Server != e.Origin().Server && entry.Member == nil {
 		return nil, fmt.Errorf("%w: %s, in context %s", model.ErrOtherCluster, entry.Server, entry.Context)
 	}
 	return func(v model.View) (*model.Plan, []model.Change) { return e.planner.Undo(v, intent, entry, saved), nil }, nil

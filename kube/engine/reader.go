@@ -23,20 +23,31 @@ const (
 // reader runs rules against an Index, and reads from the Source whatever they miss.
 // Nothing is read that no rule has asked for.
 type reader struct {
-	ctx     context.Context
-	source  model.Source
-	clock   clock.Clock
-	workers *workers
-	mode    mode
+	*readers
+	ctx    context.Context
+	source model.Source
 	// typesKnown is closed once discovery has worked.
 	typesKnown chan struct{}
 	// typesChanged is signalled when discovery may be out of date.
 	typesChanged chan struct{}
 
-	mu sync.Mutex
 	ix *index.Index
 	// stops ends the reads of each kind.
 	stops map[model.Kind][]context.CancelFunc
+	// reading is this reader's share of those under way.
+	reading int
+}
+
+// readers is what a hub's reader shares with those of its members, since one rule reads them all.
+type readers struct {
+	sources *sources
+	clock   clock.Clock
+	workers *workers
+	mode    mode
+
+	// mu also guards what each reader holds.
+	mu      sync.Mutex
+	members map[string]*member
 	// underway counts the reads that have not given their first answer.
 	underway int
 	// changed is closed and replaced when a rule could answer differently; idle, when no read is under way.
@@ -44,18 +55,27 @@ type reader struct {
 }
 
 func (e *Engine) newReader(ctx context.Context, mode mode) *reader {
+	shared := &readers{
+		sources: e.sources,
+		clock:   e.clock,
+		workers: &e.reads,
+		mode:    mode,
+		members: map[string]*member{},
+		changed: make(chan struct{}),
+		idle:    make(chan struct{}),
+	}
+	return shared.readerOn(ctx, e.source, index.New(e.Origin()))
+}
+
+func (shared *readers) readerOn(ctx context.Context, source model.Source, ix *index.Index) *reader {
 	return &reader{
+		readers:      shared,
 		ctx:          ctx,
-		source:       e.source,
-		clock:        e.clock,
-		workers:      &e.reads,
-		mode:         mode,
+		source:       source,
 		typesKnown:   make(chan struct{}),
 		typesChanged: make(chan struct{}, 1),
-		ix:           index.New(e.Origin()),
+		ix:           ix,
 		stops:        map[model.Kind][]context.CancelFunc{},
-		changed:      make(chan struct{}),
-		idle:         make(chan struct{}),
 	}
 }
 
@@ -74,12 +94,18 @@ func (r *reader) run(rule func(*index.View)) pass {
 	began := r.clock.Now()
 	view := r.ix.View(r.source.Now())
 	rule(view)
+	changed := r.changed
+	r.startReads(view)
+	r.readMembers(view)
+	return pass{view.Settled(), r.clock.Since(began), view.Deadline(), changed, r.idle}
+}
+
+func (r *reader) startReads(view *index.View) {
 	scopes, bodies := view.Wants()
 	for _, want := range scopes {
 		r.startScope(want)
 	}
 	r.startFetches(bodies)
-	return pass{view.Settled(), r.clock.Since(began), view.Deadline(), r.changed, r.idle}
 }
 
 // ask runs a rule until it misses nothing.
@@ -112,14 +138,26 @@ func (r *reader) update(change func(*index.Index) (matters bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if change(r.ix) {
-		r.ix.ForgetReads()
-		close(r.changed)
-		r.changed = make(chan struct{})
+		r.wake()
 	}
+}
+
+// wake has every rule that waits run again. The lock is held.
+func (r *reader) wake() {
+	r.ix.ForgetReads()
+	close(r.changed)
+	r.changed = make(chan struct{})
+}
+
+// began counts a read as under way. The lock is held.
+func (r *reader) began() {
+	r.reading++
+	r.underway++
 }
 
 // answered ends a read that was under way. The lock is held.
 func (r *reader) answered() {
+	r.reading--
 	if r.underway--; r.underway == 0 {
 		close(r.idle)
 		r.idle = make(chan struct{})
@@ -141,7 +179,7 @@ func (r *reader) startScope(want model.Want) {
 	}
 	ctx, stop := context.WithCancel(r.ctx)
 	r.stops[scope.Kind] = append(r.stops[scope.Kind], stop)
-	r.underway++
+	r.began()
 	answered := sync.OnceFunc(r.answered)
 	emit := func(event model.Event) {
 		r.update(func(ix *index.Index) bool {
@@ -205,5 +243,6 @@ func (e *Engine) fresh(ctx context.Context) *reader {
 	for _, refusal := range r.ix.Refusals() {
 		other.ix.NoteRefusal(refusal)
 	}
+	r.keepFailedMembers(other)
 	return other
 }

@@ -13,33 +13,54 @@ import (
 	"github.com/limbo/limbo/model/record"
 )
 
-// Snapshot records a namespace, or all of them. Of each object it keeps its record and
-// the fields that some rule decodes, so that it holds nothing that diagnosis has not seen.
+// Snapshot records a namespace, or all of them, and the members that were read. Of each object it keeps its
+// record and the fields that some rule decodes, so that it holds nothing that diagnosis has not seen.
 func (e *Engine) Snapshot(ctx context.Context, namespace string) (*model.Snapshot, error) {
 	var snapshot *model.Snapshot
 	var failure error
 	err := e.ask(ctx, func(v *index.View) {
 		report := e.diagnose(v, model.Focus{Namespace: namespace})
-		objects := v.Index().Objects("")
-		for _, o := range objects {
-			if read.Shaped(o) {
-				v.Raw(o)
-			}
+		readBodies(v)
+		for context := range report.Origins {
+			readBodies(v.Of(context))
 		}
 		if v.Settled() {
-			snapshot, failure = e.record(v, report, objects)
+			snapshot, failure = snapshotWithMembers(v, report)
 			snapshot.Extent = namespace
 		}
 	})
 	return snapshot, errors.Join(err, failure)
 }
 
-func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Object) (*model.Snapshot, error) {
+func readBodies(v *index.View) {
+	for _, o := range v.Index().Objects("") {
+		if read.Shaped(o) {
+			v.Raw(o)
+		}
+	}
+}
+
+func snapshotWithMembers(v *index.View, report *model.Report) (*model.Snapshot, error) {
+	snapshot, err := snapshotOf(v, report)
+	for _, member := range report.Members {
+		taken := model.MemberSnapshot{Member: member}
+		if err == nil && member.InReach() && v.Of(member.Context) != v {
+			taken.Snapshot, err = snapshotOf(v.Of(member.Context), report)
+		}
+		if member.Way != "" {
+			snapshot.Members = append(snapshot.Members, taken)
+		}
+	}
+	return snapshot, err
+}
+
+func snapshotOf(v *index.View, report *model.Report) (*model.Snapshot, error) {
+	objects := v.Index().Objects("")
 	discovery := v.Index().Discovery()
 	snapshot := &model.Snapshot{
-		Kind: model.SnapshotKind, Version: model.SnapshotVersion, Now: v.Now().UTC(), Namespace: e.Origin().Namespace,
+		Kind: model.SnapshotKind, Version: model.SnapshotVersion, Now: v.Now().UTC(), Namespace: v.Origin().Namespace,
 		Types: discovery.Types, Undiscovered: discovery.Failed, Scopes: []model.ReadScope{},
-		Facets: e.Origin().Recorded(), MinorVersion: discovery.MinorVersion,
+		Facets: v.Origin().Recorded(), MinorVersion: discovery.MinorVersion,
 		Warnings: []model.Notice{}, Items: []json.RawMessage{},
 	}
 	for scope, err := range v.Index().Scopes() {
@@ -59,12 +80,15 @@ func (e *Engine) record(v *index.View, report *model.Report, objects []*model.Ob
 		return cmp.Or(cmp.Compare(a.Resource, b.Resource), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	for _, deletion := range report.Deletions {
-		if deletion.State != model.Queued {
+		if deletion.State != model.Queued && v.Of(deletion.Object.Context()) == v {
 			snapshot.Warnings = append(snapshot.Warnings, read.Warnings(v, deletion.Object)...)
 		}
 	}
 	for _, cause := range report.Causes {
-		if workload, _ := v.Get(cause.Subject.Key()); workload != nil && cause.Reason == model.NoReadyPod {
+		if cause.Reason != model.NoReadyPod || v.Of(cause.Subject.Context) != v {
+			continue
+		}
+		if workload, _ := v.Get(cause.Subject.Key()); workload != nil {
 			snapshot.Warnings = append(snapshot.Warnings, read.Warnings(v, workload)...)
 		}
 	}

@@ -133,7 +133,7 @@ func (s staged) awaitStage(ctx context.Context, stage int) ([]model.Ref, error) 
 		select {
 		case <-pass.changed:
 			<-rest
-		case <-s.clock.After(earliest(refreshEvery, pass.deadline, s.source.Now())):
+		case <-s.clock.After(earliest(refreshEvery, pass.deadline, s.Engine.source.Now())):
 		case <-expired:
 			return progress.Left, &model.StageStuckError{StageProgress: progress}
 		case <-ctx.Done():
@@ -164,13 +164,13 @@ func (a *awaited) left(v model.View) []model.Ref {
 	var left []model.Ref
 	for i := 0; i < len(a.refs); i++ {
 		ref := a.refs[i]
-		if o, presence := v.Get(ref.Key()); presence != model.Absent && (o == nil || o.UID == ref.UID) {
+		if o, presence := v.At(ref.Context).Get(ref.Key()); presence != model.Absent && (o == nil || o.UID == ref.UID) {
 			left = append(left, ref)
 		}
 		if ref.Namespace == "" {
 			continue
 		}
-		dependents, _ := v.List(model.Query{Owner: ref.UID, Namespace: ref.Namespace})
+		dependents, _ := v.At(ref.Context).List(model.Query{Owner: ref.UID, Namespace: ref.Namespace})
 		for _, dependent := range dependents {
 			if !a.known[dependent.UID] && dependent.Deleting() {
 				a.known[dependent.UID] = true

@@ -49,7 +49,7 @@ func (e *Engine) startWatching() *reader {
 			watcher.setDiscovery(*e.served)
 		}
 		e.current = watcher
-		e.reads.start(func() { e.followTypes(watcher.typesChanged) })
+		e.reads.start(func() { e.types.follow(watcher.typesChanged) })
 	}
 	return e.current
 }
@@ -112,6 +112,11 @@ func (s subscription) nextReport() (*model.Report, pass, time.Duration) {
 		report = s.diagnose(v, s.focus)
 		report.Finished, fades = v.Index().Finished(s.watcher.now())
 		v.Evict()
+		for _, there := range v.Entered() {
+			there.Evict()
+			finished, _ := there.Index().Finished(s.watcher.now())
+			report.Finished = append(report.Finished, finished...)
+		}
 	})
 	wake := earliest(refreshEvery, fades, s.watcher.now())
 	if !s.Origin().Offline {

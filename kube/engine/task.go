@@ -37,13 +37,13 @@ func (e *Engine) runTask(ctx context.Context, p planned, task model.Task) (model
 			last = verdict{result: model.ResultStopped, detail: "stopped before it could " + step.String()}
 			last.delivery = model.DeliveryNotSent
 		case step.Verb == model.VerbAwait:
-			last = e.await(ctx, step, cmp.Or(p.Intent.Timeout, defaultTimeout))
+			last = e.await(ctx, p.source, step, cmp.Or(p.Intent.Timeout, defaultTimeout))
 			last.delivery = outcome.Delivery
 		case step.Verb == model.VerbUninstall:
-			last = e.uninstall(ctx, step)
+			last = e.uninstall(ctx, p.Origin, step)
 		default:
 			// A write that has left is seen through, so that its outcome is known.
-			last = e.write(context.WithoutCancel(ctx), step, p.censors[step.Ref.ID()])
+			last = write(context.WithoutCancel(ctx), p.source, step, p.censors[step.Ref.ID()])
 		}
 		if last.silence != nil {
 			fault = fmt.Errorf("the plan was halted, since the server stopped answering: %w", last.silence)
@@ -67,8 +67,8 @@ func (e *Engine) runTask(ctx context.Context, p planned, task model.Task) (model
 
 // write sends a step and reads the object back. The server answers 200 to writes that do
 // nothing and 404 for objects that are there, and an answer can be lost.
-func (e *Engine) write(ctx context.Context, step model.Step, censor record.Censor) verdict {
-	answer, err := e.source.Write(ctx, step, model.WriteOptions{})
+func write(ctx context.Context, source model.Source, step model.Step, censor record.Censor) verdict {
+	answer, err := source.Write(ctx, step, model.WriteOptions{})
 	lost, complaint := errors.Is(err, model.ErrNoAnswer), ""
 	if err != nil {
 		complaint = censor.Refusal(err.Error())
@@ -79,7 +79,7 @@ func (e *Engine) write(ctx context.Context, step model.Step, censor record.Censo
 	case err != nil && !lost && !errors.Is(err, model.ErrNotFound):
 		return verdict{result: model.ResultRefused, detail: complaint}
 	}
-	now, readErr := e.readBack(ctx, step.Object)
+	now, readErr := readBack(ctx, source, step.Object)
 	switch {
 	case readErr != nil:
 		return unread(step, answer, complaint, readErr)
@@ -171,8 +171,8 @@ func stateAfter(step model.Step, now model.Body) (result model.Result, detail st
 	return model.ResultHeld, heldBy(holds)
 }
 
-func (e *Engine) uninstall(ctx context.Context, step model.Step) verdict {
-	switch err := e.helm(ctx, e.Origin(), step.Release); {
+func (e *Engine) uninstall(ctx context.Context, origin model.Origin, step model.Step) verdict {
+	switch err := e.helm(ctx, origin, step.Release); {
 	case errors.Is(err, model.ErrNoHelm):
 		detail := err.Error() + ". Run this to finish: " + step.Command
 		return verdict{result: model.ResultGuarded, detail: detail, delivery: model.DeliveryNotSent}

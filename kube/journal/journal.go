@@ -49,6 +49,7 @@ func (j Journal) Begin(plan *model.Plan, before []model.Body) (model.JournalWrit
 		Time:     now,
 		Context:  plan.Context,
 		Server:   plan.Server,
+		Member:   plan.Member,
 		Title:    plan.Title,
 		Intent:   plan.Intent,
 		Tasks:    plan.Tasks,

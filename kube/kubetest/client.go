@@ -282,7 +282,7 @@ func (c *Client) Purge(namespace string, objects ...string) {
 	for _, object := range objects {
 		resource, name := c.locate(object)
 		Eventually(c.t, object+" is gone", func() bool {
-			merge(background, resource, name, `{"metadata":{"finalizers":null}}`)
+			merge(background, resource, name, noFinalizers)
 			return apierrors.IsNotFound(resource.Delete(background, name, metav1.DeleteOptions{}))
 		})
 	}

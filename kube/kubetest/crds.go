@@ -19,9 +19,10 @@ var minimalCRDs = map[string]string{
 	"dns.example.com/v1":   "Record",
 	"test.example.com/v1":  "Widget Gadget*",
 
-	"cluster.open-cluster-management.io/v1":     "ManagedCluster*",
-	"addon.open-cluster-management.io/v1alpha1": "ManagedClusterAddOn",
-	"work.open-cluster-management.io/v1":        "ManifestWork",
+	"cluster.open-cluster-management.io/v1":       "ManagedCluster*",
+	"cluster.open-cluster-management.io/v1alpha1": "ClusterClaim*",
+	"addon.open-cluster-management.io/v1alpha1":   "ManagedClusterAddOn",
+	"work.open-cluster-management.io/v1":          "ManifestWork AppliedManifestWork*",
 
 	"cluster.karmada.io/v1alpha1": "Cluster*",
 	"policy.karmada.io/v1alpha1":  "PropagationPolicy",

@@ -43,8 +43,8 @@ func (c *Client) StandInHub(cluster string) {
 			}
 			return
 		}
-		merge(ctx, bindings, access, `{"metadata":{"finalizers":null}}`)
-		merge(ctx, clusters, cluster, `{"metadata":{"finalizers":null}}`)
+		merge(ctx, bindings, access, noFinalizers)
+		merge(ctx, clusters, cluster, noFinalizers)
 	})
 }
 

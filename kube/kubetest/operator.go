@@ -104,7 +104,7 @@ func (c *Client) Run(o *Operator) {
 				worked[uid] = 0
 			}
 			if worked[uid] >= cleanupPasses {
-				merge(ctx, kind.Namespace(object.GetNamespace()), object.GetName(), `{"metadata":{"finalizers":null}}`)
+				merge(ctx, kind.Namespace(object.GetNamespace()), object.GetName(), noFinalizers)
 			}
 		}
 	})

@@ -86,7 +86,7 @@ func (c *Client) StandInHungOperator(namespace, deployment, kind string) {
 func releaseDeleting(ctx context.Context, objects dynamic.ResourceInterface) {
 	for _, o := range items(ctx, objects) {
 		if o.GetDeletionTimestamp() != nil {
-			merge(ctx, objects, o.GetName(), `{"metadata":{"finalizers":null}}`)
+			merge(ctx, objects, o.GetName(), noFinalizers)
 		}
 	}
 }
@@ -115,3 +115,7 @@ func (c *Client) StandInProvisioner() {
 		}
 	})
 }
+
+const noFinalizers = `{"metadata":{"finalizers":null}}`
+
+var inBackground = metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}

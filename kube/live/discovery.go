@@ -55,6 +55,9 @@ func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
 	for _, group := range groups {
 		found.Types = append(found.Types, typesOf(group, resources)...)
 	}
+	for _, t := range found.Types {
+		t.Context = s.origin.Label
+	}
 	if len(found.Types) == 0 {
 		return model.Discovery{}, errors.New(s.origin.Server + " answers, but serves no Kubernetes API")
 	}

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -34,12 +35,15 @@ type Options struct {
 	// PluginOutput, if set, means that a dashboard is about to take the terminal. A credential
 	// plugin is then run at once, while it can still prompt; what it prints later goes here.
 	PluginOutput io.Writer
+	// Unattended means that a credential plugin never gets the terminal, nor holds up a request for long.
+	Unattended bool
 }
 
 // Source implements model.Source.
 type Source struct {
 	origin   model.Origin
 	recorder record.Recorder
+	config   *rest.Config
 	gate     *gate
 	// The first four can only read. previews can only send dry runs.
 	discovery        *discovery.DiscoveryClient
@@ -49,6 +53,8 @@ type Source struct {
 	previews, writes rest.Interface
 
 	plugin io.Closer
+	// borrowed says that the connections are another Source's.
+	borrowed bool
 }
 
 // New sends nothing to the server.
@@ -59,13 +65,31 @@ func New(options Options) (*Source, error) {
 	config.Timeout, config.QPS, config.WarningHandler = 0, -1, rest.NoWarnings{}
 	noticeSilenceSooner()
 
-	if config.ExecProvider != nil && options.PluginOutput != nil {
+	if config.ExecProvider != nil && options.Unattended {
+		if err := s.logInUnattended(config, options.PluginOutput); err != nil {
+			return nil, err
+		}
+	} else if config.ExecProvider != nil && options.PluginOutput != nil {
 		if err := s.logIn(config, options.PluginOutput); err != nil {
 			return nil, fmt.Errorf("cannot log in to context %q: %w", s.origin.Context, err)
 		}
 	} else if err := s.setTransport(config); err != nil {
 		return nil, err
 	}
+	return s, s.setClients(config)
+}
+
+// Borrow returns a Source that uses this one's connections and login, for the API under a path of its server.
+func (s *Source) Borrow(path string, origin model.Origin) (*Source, error) {
+	config := rest.CopyConfig(s.config)
+	config.Host = strings.TrimSuffix(config.Host, "/") + path
+	other := &Source{origin: origin, recorder: s.recorder, gate: newGate(s.gate.timeout), borrowed: true}
+	other.gate.next, other.gate.fetchCredential = s.gate.next, s.gate.fetchCredential
+	return other, other.setClients(config)
+}
+
+func (s *Source) setClients(config *rest.Config) error {
+	s.config = config
 	client := func(may permission) *http.Client {
 		if s.origin.ReadOnly {
 			may = mayRead
@@ -81,7 +105,7 @@ func New(options Options) (*Source, error) {
 	s.previews, errs[3] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayDryRun))
 	s.writes, errs[4] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayWrite))
 	s.logs, errs[5] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayRead))
-	return s, cmp.Or(errs[:]...)
+	return cmp.Or(errs[:]...)
 }
 
 func (s *Source) setTransport(config *rest.Config) (err error) {
@@ -110,7 +134,9 @@ func (s *Source) Now() time.Time { return s.gate.now() }
 
 // Close drops the connections that are no longer used.
 func (s *Source) Close() error {
-	utilnet.CloseIdleConnectionsFor(s.gate.next)
+	if !s.borrowed {
+		utilnet.CloseIdleConnectionsFor(s.gate.next)
+	}
 	if s.plugin != nil {
 		return s.plugin.Close()
 	}
@@ -125,6 +151,8 @@ func (s *Source) explain(err error) error {
 		return nil
 	case errors.Is(err, model.ErrReadOnly):
 		return model.ErrReadOnly
+	case errors.Is(err, model.ErrLoginNeeded):
+		return model.ErrLoginNeeded
 	case errors.Is(err, model.ErrReplaced), errors.Is(err, patch.ErrChanged):
 		return err
 	case apierrors.IsUnauthorized(err):

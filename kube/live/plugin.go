@@ -7,37 +7,28 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	// This registers the oidc auth provider, and the messages for those that were removed.
 	_ "k8s.io/client-go/plugin/pkg/client/auth"
 	"k8s.io/client-go/rest"
 )
 
 // logIn runs a credential plugin while it can use the terminal, and then cuts it off from it.
-// client-go runs the plugin again when its credential expires, always with the stderr that
-// the process had when the plugin was first set up.
 func (s *Source) logIn(config *rest.Config, later io.Writer) error {
 	plugin := *config.ExecProvider
 	config.ExecProvider = &plugin
 	// client-go caches plugins by their settings, so a message of its own gets this one a fresh start.
 	plugin.StdinUnavailableMessage = fmt.Sprintf("the dashboard has had the terminal since %s; "+
 		"use :ctx to log in again", time.Now().Format("15:04:05.000"))
-	printed, stderr, err := os.Pipe()
+	output := &switchable{}
+	output.Store(new(io.Writer(terminal)))
+	stderr, err := pipeTo(output)
 	if err != nil {
 		return err
 	}
-	terminal := os.Stderr
-	output := &switchable{}
-	output.Store(new(io.Writer(terminal)))
-	go func() {
-		defer printed.Close()
-		_, _ = io.Copy(output, printed)
-	}()
-	os.Stderr = stderr
-	err = s.setTransport(config)
-	os.Stderr = terminal
+	err = s.setUpPlugin(config, stderr)
 	if err == nil {
 		err = s.gate.fetchCredential()
 	}
@@ -49,6 +40,33 @@ func (s *Source) logIn(config *rest.Config, later io.Writer) error {
 	output.Store(&later)
 	s.plugin = stderr
 	return nil
+}
+
+var (
+	terminal = os.Stderr
+	// settingUp guards os.Stderr while a plugin is set up.
+	settingUp sync.Mutex
+)
+
+// setUpPlugin swaps the process's stderr, since client-go always runs a plugin with the one that it found at first.
+func (s *Source) setUpPlugin(config *rest.Config, stderr *os.File) error {
+	settingUp.Lock()
+	defer settingUp.Unlock()
+	os.Stderr = stderr
+	defer func() { os.Stderr = terminal }()
+	return s.setTransport(config)
+}
+
+func pipeTo(output io.Writer) (*os.File, error) {
+	printed, pipe, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		defer printed.Close()
+		_, _ = io.Copy(output, printed)
+	}()
+	return pipe, nil
 }
 
 // credentialFetcher returns a function that runs the plugin, unless its last credential is still good.

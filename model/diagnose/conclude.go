@@ -63,7 +63,7 @@ func (g *graph) overdueEnds() []*model.Deletion {
 		}
 	}
 	for _, d := range ends {
-		if d.Loading || !read.Overdue(g.v, d.Object, g.StuckAfter) {
+		if d.Loading || !read.Overdue(g.at(d.Object), d.Object, g.StuckAfter) {
 			continue
 		}
 		if len(d.Holds) == 0 {
@@ -110,7 +110,7 @@ func (g *graph) hasCause(hold model.ExplainedHold) bool {
 		if wait.On == nil {
 			return true
 		}
-		next := g.r.ByUID[wait.On.UID]
+		next := g.r.ByHandle[wait.On.Handle()]
 		return next.State == model.Queued && len(next.Holds[0].Waits) > 0
 	})
 }
@@ -124,9 +124,10 @@ func (g *graph) unexplained(d *model.Deletion, hold model.ExplainedHold) *model.
 	}
 	if len(hold.Waits) > 0 {
 		cause.Reason = model.NotMoving
-	} else if len(g.v.Gaps()) > 0 && !g.v.Partial() {
+	} else if v := g.at(d.Object); len(v.Gaps()) > 0 && !v.Partial() {
 		cause.Evidence = []model.Evidence{evidence.Unread{}}
 	}
+	cause.Place(d.Ref.Context)
 	cause.ID = cause.Identity()
 	return cause
 }

@@ -2,11 +2,13 @@
 package diagnose
 
 import (
+	"slices"
 	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/catalogue"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/members"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -46,10 +48,11 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 		Facts:      []model.Fact{},
 		Orphans:    []model.Orphan{},
 		Loosened:   []*model.Cause{},
-		ByUID:      map[model.UID]*model.Deletion{},
+		ByHandle:   map[model.Handle]*model.Deletion{},
 	}
+	focus.Context = v.Origin().Label
 	g := graph{Diagnoser: d, v: v, r: r}
-	live := g.addObjects(focus.Objects)
+	live, foreign := g.addObjects(focus.Objects)
 	if len(focus.Objects) == 0 {
 		g.addNamespace(focus.Namespace)
 		r.Orphans = d.Orphans(v, focus.Namespace)
@@ -59,33 +62,41 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 	}
 	g.walk()
 	g.conclude(focus)
+	for _, context := range foreign {
+		members.At(v, d.Systems.Hubs(), context)
+	}
 
 	for _, deletion := range r.Deletions {
-		r.Facts = append(r.Facts, d.Systems.Facts(v, deletion.Object)...)
+		r.Facts = append(r.Facts, d.Systems.Facts(v.At(deletion.Ref.Context), deletion.Object)...)
 	}
 	for _, o := range live {
-		if r.ByUID[o.UID] == nil {
-			r.Facts = append(r.Facts, d.Systems.Facts(v, o)...)
+		if r.ByHandle[o.Handle()] == nil {
+			r.Facts = append(r.Facts, d.Systems.Facts(v.At(o.Context()), o)...)
 		}
 	}
-	r.Gaps = v.Gaps()
+	r.Gaps, r.Members, r.Origins = members.Gaps(v), v.Members(), members.Origins(v)
 	return r
 }
 
-// addObjects starts the graph from some objects, and returns those of them that are live.
-func (g *graph) addObjects(refs []model.Ref) (live []*model.Object) {
+// addObjects starts the graph from some objects, and returns those of them that are live,
+// and the contexts of those that are on a member.
+func (g *graph) addObjects(refs []model.Ref) (live []*model.Object, foreign []string) {
 	for _, ref := range refs {
-		switch o, presence := g.v.Get(ref.Key()); {
+		v := g.v.At(ref.Context)
+		if v != g.v {
+			foreign = append(foreign, ref.Context)
+		}
+		switch o, presence := v.Get(ref.Key()); {
 		case presence == model.Absent || o != nil && o.UID != ref.UID:
 			g.r.Gone = append(g.r.Gone, ref)
 		case o != nil && o.Deleting():
-			g.add(read.Original(g.v, o))
+			g.add(read.Original(v, o))
 		case o != nil:
 			live = append(live, o)
 			g.addClusterOf(o)
 		}
 	}
-	return live
+	return live, slices.Compact(foreign)
 }
 
 // addNamespace starts the graph from every deletion in a namespace, or in all of them.

@@ -103,7 +103,7 @@ func TestEveryDeletionHasACauseOrIsMoving(t *testing.T) {
 		report := diagnoser.Report(view(put(objects...)), model.Focus{})
 		holds := map[string]int{}
 		for _, o := range model.Filter(objects, (*model.Object).Deleting) {
-			d := report.ByUID[o.UID]
+			d := report.ByHandle[o.Handle()]
 			young := slices.ContainsFunc(report.Chain(d), func(link *model.Deletion) bool {
 				return now.Sub(link.Since) < stuckAfter
 			})

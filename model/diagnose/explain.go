@@ -63,10 +63,12 @@ func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) mode
 			read.Doubt(wait.Cause, doubts)
 		}
 	}
-	if slices.ContainsFunc(obstacles, refusesEveryTry) {
+	refusals := d.refusals(v, cleanup.Sends)
+	obstacles = append(obstacles, refusals...)
+	if len(refusals) > 0 || slices.ContainsFunc(obstacles, refusesEveryTry) {
 		explained.Waits = slices.DeleteFunc(explained.Waits, onlyGuesses)
 	}
-	explained.Waits = identify(append(explained.Waits, model.Because(obstacles...)...))
+	explained.Waits = identify(append(explained.Waits, model.Because(obstacles...)...), o.Context())
 	explained.Moving = cleanup.Moving
 	if o.Deleting() && slices.ContainsFunc(explained.Waits, func(wait model.Wait) bool { return wait.Cause != nil }) {
 		v.Optionally(func() {
@@ -77,13 +79,32 @@ func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) mode
 	return explained
 }
 
+// refusals finds what stands in the way of a controller's requests, each on the cluster that it goes to.
+func (d *Diagnoser) refusals(v model.View, requests []model.Request) []model.Cause {
+	var causes []model.Cause
+	for _, system := range d.Systems {
+		find := system.Profile().Refusals
+		if find == nil {
+			continue
+		}
+		for _, request := range requests {
+			for _, cause := range find(v.At(request.Object.Context()), request) {
+				cause.Fixes = slices.Concat(cause.Fixes, request.Afterwards)
+				cause.Place(request.Object.Context())
+				causes = append(causes, cause)
+			}
+		}
+	}
+	return causes
+}
+
 func refusesEveryTry(obstacle model.Cause) bool {
 	return obstacle.Class() == model.Webhook && obstacle.Blocks()
 }
 
 // onlyGuesses is true of a cause that rests on nothing but the Hold still being there.
 func onlyGuesses(wait model.Wait) bool {
-	guesses := []model.Reason{model.LeaseRenewed, model.PreservedObjectMissing}
+	guesses := []model.Reason{model.LeaseRenewed, model.PreservedObjectMissing, model.CopyNotReleased}
 	return wait.Cause != nil && slices.Contains(guesses, wait.Cause.Reason)
 }
 
@@ -162,7 +183,7 @@ func explainsAHold(obstacle model.Cause) bool {
 }
 
 // identify gives the causes of one Hold their IDs, and makes one of those that share an ID.
-func identify(waits []model.Wait) []model.Wait {
+func identify(waits []model.Wait, context string) []model.Wait {
 	kept := waits[:0]
 	var places map[string]int
 	for _, wait := range waits {
@@ -171,6 +192,7 @@ func identify(waits []model.Wait) []model.Wait {
 			kept = append(kept, wait)
 			continue
 		}
+		cause.Place(context)
 		cause.ID = cause.Identity()
 		// That a controller runs does not explain why it has not finished.
 		if cause.Class() == model.ControllerRunning {

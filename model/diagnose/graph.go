@@ -16,19 +16,23 @@ type graph struct {
 	waiters map[*model.Deletion][]*model.Deletion
 }
 
+// at returns the View of the cluster that an object is in.
+func (g *graph) at(o *model.Object) model.View { return g.v.At(o.Context()) }
+
 // add puts an object in the Report, once. walk explains it later.
 func (g *graph) add(o *model.Object) *model.Deletion {
-	if known := g.r.ByUID[o.UID]; known != nil {
+	if known := g.r.ByHandle[o.Handle()]; known != nil {
 		return known
 	}
 	d := &model.Deletion{
 		Ref: o.Ref(), Object: o, State: model.Queued, Package: g.Systems.Package(o),
 		Finalizers: []string{}, WaitsFor: []model.Ref{}, Causes: []string{},
+		DiagnosedFrom: g.r.Origin.Label,
 	}
 	if o.Deleting() {
 		d.State, d.Since, d.Propagation = model.Deleting, o.Termination.Requested(), o.Policy()
 	}
-	g.r.ByUID[o.UID] = d
+	g.r.ByHandle[o.Handle()] = d
 	g.r.Deletions = append(g.r.Deletions, d)
 	return d
 }
@@ -39,7 +43,7 @@ func (g *graph) walk() {
 	for i := 0; i < len(g.r.Deletions); i++ {
 		d := g.r.Deletions[i]
 		before := g.v.Misses()
-		holds := read.Holds(g.v, d.Object)
+		holds := read.Holds(g.at(d.Object), d.Object)
 		for _, hold := range holds {
 			if !hold.Grace {
 				d.Finalizers = append(d.Finalizers, hold.Finalizer)
@@ -57,14 +61,14 @@ func (g *graph) walk() {
 		slices.SortFunc(d.WaitsFor, func(a, b model.Ref) int { return a.Key().Compare(b.Key()) })
 		d.WaitsFor = slices.Compact(d.WaitsFor)
 	}
-	slices.SortFunc(g.r.Deletions, func(a, b *model.Deletion) int { return a.Object.Key().Compare(b.Object.Key()) })
+	slices.SortFunc(g.r.Deletions, func(a, b *model.Deletion) int { return a.Object.Compare(b.Object) })
 	slices.SortFunc(g.r.Clusters, func(a, b model.Cluster) int { return a.Ref.Key().Compare(b.Ref.Key()) })
 	slices.SortFunc(g.r.Queues, func(a, b model.Queue) int { return a.Cluster.Key().Compare(b.Cluster.Key()) })
 }
 
 func (g *graph) follow(d *model.Deletion, hold model.Hold) {
 	before := g.v.Misses()
-	explained := g.explain(g.v, d.Object, hold)
+	explained := g.explain(g.at(d.Object), d.Object, hold)
 	if g.v.Misses() > before {
 		// What is still being read shows as loading, never as a cause.
 		d.Loading = true
@@ -82,7 +86,7 @@ func (g *graph) follow(d *model.Deletion, hold model.Hold) {
 
 // addClusterOf adds the deleting cluster that an object may be in line for.
 func (g *graph) addClusterOf(o *model.Object) {
-	if cluster := g.Systems.ClusterOf(g.v, o); cluster != nil && cluster.Deleting() {
+	if cluster := g.Systems.ClusterOf(g.at(o), o); cluster != nil && cluster.Deleting() {
 		g.add(cluster)
 	}
 }
@@ -93,7 +97,7 @@ func (g *graph) addQueue(o *model.Object) {
 		if fleet == nil || !fleet.IsCluster(o) {
 			continue
 		}
-		condition, stages := fleet.Progress(g.v, o)
+		condition, stages := fleet.Progress(g.at(o), o)
 		condition = model.Condition{Status: condition.Status, Reason: condition.Reason, Message: condition.Message}
 		g.r.Clusters = append(g.r.Clusters, model.Cluster{Ref: o.Ref(), System: system.Profile().Name, Condition: condition})
 		queue := model.Queue{Cluster: o.Ref(), Stages: []model.Stage{}}

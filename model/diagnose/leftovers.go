@@ -25,7 +25,7 @@ func (d *Diagnoser) Orphans(v model.View, namespace string) []model.Orphan {
 			seen[orphan.Subject.UID] = true
 			read.Doubt(&orphan.Cause, doubts)
 			orphan.Sweepable = orphan.Sweepable && len(doubts.Assumed) == 0
-			complete(&orphan.Cause)
+			complete(v, &orphan.Cause)
 			orphans = append(orphans, orphan)
 		}
 	}
@@ -48,7 +48,7 @@ func (d *Diagnoser) loosened(v model.View) []*model.Cause {
 				// With the annotation in sight, a body that cannot be read is a gap after all.
 				v.Body(o, &struct{}{})
 			}
-			complete(&guard)
+			complete(v, &guard)
 			guards = append(guards, &guard)
 		}
 	}
@@ -56,9 +56,10 @@ func (d *Diagnoser) loosened(v model.View) []*model.Cause {
 }
 
 // complete fills in a cause that holds no deletion, and is about its subject alone.
-func complete(cause *model.Cause) {
+func complete(v model.View, cause *model.Cause) {
+	cause.Place(v.Origin().Label)
 	cause.ID = cause.Identity()
-	cause.Scope = model.Focus{Objects: []model.Ref{cause.Subject}}
+	cause.Scope = model.Focus{Objects: []model.Ref{cause.Subject}, Context: cause.Context}
 }
 
 // addLeftovers finds the orphans and the loosened guards among some objects.

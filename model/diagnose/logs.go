@@ -6,12 +6,14 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 // Logs returns the logs to read about an object, with no lines yet: those of the controllers of its own
 // finalizers or, if it has none that limbo can name, those of the first few objects that hold it up.
 func (d *Diagnoser) Logs(v model.View, ref model.Ref) []model.Log {
-	o, _ := v.Get(ref.Key())
+	o, _ := read.Find(v, ref)
 	if o == nil || o.UID != ref.UID {
 		return nil
 	}
@@ -23,7 +25,9 @@ func (d *Diagnoser) Logs(v model.View, ref model.Ref) []model.Log {
 	causes := d.Report(v, model.Focus{Objects: []model.Ref{ref}}).Causes
 	var ends []*model.Object
 	for _, cause := range causes[:min(len(causes), fewCauses)] {
-		if end := cause.Direct[0].Object; !slices.Contains(ends, end) {
+		if agent := remoteAgent(v, cause); agent != nil {
+			logs = append(logs, logsOf(v, agent, cause.Direct[0].Object, []string{cause.Finalizer})...)
+		} else if end := cause.Direct[0].Object; !slices.Contains(ends, end) {
 			ends = append(ends, end)
 			logs = append(logs, d.ownLogs(v, end)...)
 		}
@@ -32,6 +36,7 @@ func (d *Diagnoser) Logs(v model.View, ref model.Ref) []model.Log {
 }
 
 func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
+	v = v.At(o.Context())
 	var workloads []*model.Object
 	removes := map[*model.Object][]string{}
 	for _, finalizer := range o.Finalizers {
@@ -47,13 +52,32 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	}
 	var logs []model.Log
 	for _, workload := range workloads {
-		for _, want := range controllers.Speakers(v, workload) {
-			log := model.Log{LogWant: want, About: o.Ref(), Finalizers: removes[workload]}
-			if o.Deleting() {
-				log.Since = o.Termination.Requested()
-			}
-			logs = append(logs, log)
+		logs = append(logs, logsOf(v, workload, o, removes[workload])...)
+	}
+	return logs
+}
+
+// remoteAgent returns the workload on a member that a cause on its hub is down to, or nil.
+func remoteAgent(v model.View, cause *model.Cause) *model.Object {
+	runs, _ := evidence.First[evidence.AgentRuns](cause)
+	ref := cmp.Or(runs.Workload, cause.Subject)
+	if ref.UID == "" || ref.Context == cause.Direct[0].Ref.Context {
+		return nil
+	}
+	if agent, _ := read.Find(v, ref); agent != nil && controllers.IsWorkload(agent) {
+		return agent
+	}
+	return nil
+}
+
+func logsOf(v model.View, workload, about *model.Object, finalizers []string) []model.Log {
+	var logs []model.Log
+	for _, want := range controllers.Speakers(v.At(workload.Context()), workload) {
+		log := model.Log{LogWant: want, About: about.Ref(), Finalizers: finalizers}
+		if about.Deleting() {
+			log.Since = about.Termination.Requested()
 		}
+		logs = append(logs, log)
 	}
 	return logs
 }

@@ -72,3 +72,15 @@ type Release struct {
 	Name  string
 	Since time.Time
 }
+
+// Door is a member that a chain has led to, and did not end in.
+type Door struct {
+	piece
+	Member model.Member
+}
+
+// AgentRuns is a work agent that is ready on its member, and so has a log to read.
+type AgentRuns struct {
+	piece
+	Workload model.Ref
+}

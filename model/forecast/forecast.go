@@ -29,7 +29,7 @@ func Run(
 	unblocked ...Unblocked,
 ) (model.Forecast, []model.Change) {
 	w := &world{
-		overlay:   overlay{View: v, states: map[model.ID]*state{}, memos: map[string]any{}},
+		overlay:   overlay{View: read.Alone(v), states: map[model.ID]*state{}, memos: map[string]any{}},
 		diagnoser: diagnoser,
 		isDue:     map[model.ID]bool{},
 	}

@@ -54,7 +54,7 @@ func narrowerMayWork(err error) bool {
 // coverAll covers every type that can be in a namespace, or in the cluster.
 func (v *View) coverAll(namespace string) model.Presence {
 	return read.Once(v, "index.all/"+namespace, func() model.Presence {
-		presence := model.Found
+		presence := v.connected()
 		for _, t := range v.ix.discovery.Types {
 			if t.GroupKind() != model.KindEvent && (t.Namespaced || namespace == "") {
 				presence = max(presence, v.cover(model.Want{Type: t, Namespace: namespace}))
@@ -80,6 +80,7 @@ func (v *View) discoveryGap(groupVersion string) {
 
 func (v *View) addGap(gap model.Gap) {
 	if !v.optional {
+		gap.Context = v.ix.origin.Label
 		v.gaps[pairs.Pair{Key: gap.Resource, Value: gap.Namespace}] = gap
 	}
 }

@@ -23,6 +23,11 @@ type Index struct {
 	notices   notices
 	finished  []finish
 	interest  interest
+
+	// members holds the Index of each member that is being read, by its context.
+	members map[string]*Index
+	// link is nil but for a member.
+	link *link
 }
 
 // coverage is how well one scope is known.
@@ -58,6 +63,7 @@ func New(origin model.Origin) *Index {
 		bodies:   map[model.Key]*body{},
 		notices:  newNotices(),
 		interest: interest{},
+		members:  map[string]*Index{},
 	}
 }
 
@@ -80,6 +86,9 @@ func (ix *Index) SetDiscovery(discovery model.Discovery) []model.Kind {
 		}
 	}
 	ix.discovery, ix.types = discovery, types
+	if ix.link != nil {
+		ix.link.presence, ix.link.err = model.Found, nil
+	}
 	return dropped
 }
 

@@ -88,6 +88,10 @@ func (v *View) Warnings(o *model.Object) ([]model.Notice, model.Presence) {
 		}
 		warnings = append(warnings, notice.Notice)
 	}
+	// The hub's Index has the refusals of its members too, since it outlasts theirs.
+	if refusal, found := v.hub.ix.notices[o.UID][refusalID]; found && v != v.hub {
+		warnings = append(warnings, refusal.Notice)
+	}
 	slices.SortFunc(warnings, func(a, b model.Notice) int {
 		return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.ID, b.ID))
 	})

@@ -11,18 +11,28 @@ import (
 	"github.com/limbo/limbo/model/pairs"
 )
 
-// View is one run of a rule over the Index. It records what the rule missed.
+// View is one run of a rule over the Index of one cluster. It records what the rule missed.
 type View struct {
+	*run
 	ix  *Index
 	now time.Time
 	// known is the last moment at which limbo is sure that it saw every change.
-	known    time.Time
-	deadline time.Time
-	misses   int
-	scopes   map[model.Key]model.Want
-	bodies   map[model.Key]*model.Object
-	gaps     map[pairs.Pair]model.Gap
-	memos    map[memoKey]memo
+	known  time.Time
+	scopes map[model.Key]model.Want
+	bodies map[model.Key]*model.Object
+	gaps   map[pairs.Pair]model.Gap
+	memos  map[memoKey]memo
+}
+
+// run is what the View of a hub shares with those of its members.
+type run struct {
+	hub *View
+	// entered holds the View of each member by its context, and members what rules have noted of them, by name.
+	entered map[string]*View
+	members map[string]model.Member
+	// wait is how long the rule would answer the same with nothing changed, or zero for ever.
+	wait   time.Duration
+	misses int
 	// doubts are those of the innermost rule that is being tracked.
 	doubts model.Doubts
 	// optional says that the rule under way can do without what it cannot read.
@@ -33,8 +43,14 @@ type View struct {
 
 // View starts a run. The Index must not change until the run is over.
 func (ix *Index) View(now time.Time) *View {
+	r := &run{entered: map[string]*View{}, members: map[string]model.Member{}}
+	r.hub = ix.view(r, now)
+	return r.hub
+}
+
+func (ix *Index) view(r *run, now time.Time) *View {
 	v := &View{
-		ix: ix, now: now, known: now,
+		run: r, ix: ix, now: now, known: now,
 		scopes: map[model.Key]model.Want{},
 		bodies: map[model.Key]*model.Object{},
 		gaps:   map[pairs.Pair]model.Gap{},
@@ -63,12 +79,20 @@ func (v *View) Wants() ([]model.Want, []*model.Object) {
 }
 
 // Deadline is when the rule would next answer differently with nothing changed, or zero.
-func (v *View) Deadline() time.Time { return v.deadline }
+func (v *View) Deadline() time.Time {
+	if v.wait == 0 {
+		return time.Time{}
+	}
+	return v.now.Add(v.wait)
+}
 
 // Type implements model.View.
 func (v *View) Type(kind model.Kind) (*model.Type, model.Presence) {
 	if t := v.ix.types[kind]; t != nil {
 		return t, model.Found
+	}
+	if presence := v.connected(); presence != model.Found {
+		return nil, presence
 	}
 	for groupVersion := range v.ix.discovery.Failed {
 		if strings.HasPrefix(groupVersion, kind.Group+"/") {
@@ -140,8 +164,8 @@ func (v *View) Now() time.Time { return v.now }
 func (v *View) Past(t time.Time) bool { return v.due(t, v.known) }
 
 func (v *View) due(t, asOf time.Time) bool {
-	if t.After(v.now) && (v.deadline.IsZero() || t.Before(v.deadline)) {
-		v.deadline = t
+	if wait := t.Sub(v.now); wait > 0 && (v.wait == 0 || wait < v.wait) {
+		v.wait = wait
 	}
 	return asOf.After(t)
 }

@@ -114,6 +114,5 @@ func (c *Cluster) Delete(name string, policy model.Policy) *model.Plan {
 // Fix plans one fix of a cause.
 func (c *Cluster) Fix(cause *model.Cause, id model.FixID) *model.Plan {
 	c.t.Helper()
-	choice := model.FixChoice{Cause: cause.ID, Fix: id}
-	return c.Plan(model.Intent{Action: model.ActionFix, Targets: cause.Objects(), Fixes: []model.FixChoice{choice}})
+	return c.Plan(cause.Intent(id))
 }

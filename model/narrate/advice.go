@@ -43,7 +43,7 @@ var advice = map[model.Reason]string{
 	model.ReferenceMissing: "Create it again, as it was: the cleanup probably needs it. " +
 		"The controller retries by itself.",
 	model.StillReferenced: "Delete what refers to it, or point that elsewhere. Its controller probably waits for that.",
-	model.BudgetRefuses: "Relax the PodDisruptionBudget, or give its other Pods somewhere to run. " +
+	model.BudgetRefuses: "Scale the workload up so that one more Pod is ready, or relax the PodDisruptionBudget. " +
 		"The drain then goes on.",
 	model.UnknownProvisioner: "Delete the group's resources in AWS by hand. Its status names them.",
 	model.InstanceGroupError: "Fix the spec, IAM or the AWS resource: only instance-manager's log says which. " +
@@ -78,6 +78,7 @@ var advice = map[model.Reason]string{
 	model.PreservedObjectMissing: "Check on the member whether the object that the Work carries is there.",
 	model.NotRescheduled:         "Check that karmada-scheduler runs, and has another place for the bindings.",
 
+	model.PodNotCompleted:  "Let the Pod complete, or delete it. The drain then goes on.",
 	model.BeforeDeleteHook: "Let the extension finish, or fix it.",
 	model.NodeDraining: "Free the Pod in the workload cluster: under a PodDisruptionBudget, " +
 		"one more ready replica does it. A drain timeout harms the Pods as skipping does; set one in the " +

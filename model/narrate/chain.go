@@ -19,13 +19,13 @@ type Chain struct {
 	// Width is how many objects are shown under one hold.
 	Width int
 
-	seen map[model.UID]bool
+	seen map[model.Handle]bool
 }
 
 // Lines draws the tree from one deletion down.
 func (c Chain) Lines(from *model.Deletion) []Line {
-	c.seen = map[model.UID]bool{}
-	root := c.object(from, "")
+	c.seen = map[model.Handle]bool{}
+	root := c.object(from, "").after(crossing(c.Report, from.DiagnosedFrom, from.Ref.Context))
 	if left := c.Report.Left(from); left > 0 {
 		root.spans = append(root.spans, Dim.Say(", "+phrase.Plural(left, "object")+" left"))
 	}
@@ -52,13 +52,13 @@ func (c Chain) object(d *model.Deletion, note string) node {
 	if note != "" {
 		n.spans = append(n.spans, Dim.Say(" · "+note))
 	}
-	if c.seen[d.Ref.UID] {
+	if c.seen[d.Ref.Handle()] {
 		n.spans = append(n.spans, Dim.Say(" · see above"))
 		return n
 	}
-	c.seen[d.Ref.UID] = true
+	c.seen[d.Ref.Handle()] = true
 	for i, hold := range d.Holds {
-		children, onObjects := c.waits(hold)
+		children, onObjects := c.waits(hold, d.Ref.Context)
 		// Several finalizers often wait for the very same things.
 		repeats := slices.ContainsFunc(d.Holds[:i], func(earlier model.ExplainedHold) bool {
 			return sameWaits(earlier, hold)
@@ -94,15 +94,15 @@ func finalizer(d *model.Deletion, hold model.ExplainedHold) []Span {
 }
 
 // waits returns the causes of a hold, then the objects that it waits for with the stuck ones first.
-func (c Chain) waits(hold model.ExplainedHold) (nodes []node, onObjects bool) {
+func (c Chain) waits(hold model.ExplainedHold, context string) (nodes []node, onObjects bool) {
 	byState := map[model.State][]model.Wait{}
 	total := 0
 	for _, wait := range hold.Waits {
 		if wait.On == nil {
 			if c.Cause == "" || c.Cause == wait.Cause.ID {
-				nodes = append(nodes, c.cause(wait))
+				nodes = append(nodes, c.cause(wait).after(crossing(c.Report, context, wait.Cause.Context)))
 			}
-		} else if next := c.Report.ByUID[wait.On.UID]; c.Cause == "" || slices.Contains(next.Causes, c.Cause) {
+		} else if next := c.Report.ByHandle[wait.On.Handle()]; c.Cause == "" || slices.Contains(next.Causes, c.Cause) {
 			if total++; len(byState[next.State]) < c.Width {
 				byState[next.State] = append(byState[next.State], wait)
 			}
@@ -111,7 +111,8 @@ func (c Chain) waits(hold model.ExplainedHold) (nodes []node, onObjects bool) {
 	shown := slices.Concat(byState[model.Stuck], byState[model.Deleting], byState[model.Queued])
 	shown = shown[:min(len(shown), c.Width)]
 	for _, wait := range shown {
-		nodes = append(nodes, c.object(c.Report.ByUID[wait.On.UID], linkText(wait.Link)))
+		next := c.object(c.Report.ByHandle[wait.On.Handle()], linkText(wait.Link))
+		nodes = append(nodes, next.after(crossing(c.Report, context, wait.On.Context())))
 	}
 	if total > len(shown) {
 		nodes = append(nodes, node{spans: []Span{Dim.Say(fmt.Sprintf("and %d more", total-len(shown)))}})
@@ -143,6 +144,8 @@ var relations = map[model.Relation]string{
 	model.IsDependent:        "its dependent",
 	model.RefersToIt:         "refers to it",
 	model.RunsOnNode:         "runs on it",
+	model.AppliedForIt:       "the agent's record of the work",
+	model.DrainedFromNode:    "on",
 	model.HoldsWorks:         "holds the cluster's Works",
 }
 

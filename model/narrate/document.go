@@ -18,6 +18,8 @@ type Document struct {
 	Orphans   []OrphanDocument  `json:"orphans"`
 	Loosened  []CauseDocument   `json:"loosened"`
 	Gaps      []model.Gap       `json:"gaps"`
+	// Members lists those that limbo had a way to.
+	Members []model.Member `json:"members,omitempty"`
 	// Blockers are those of deleting the live object that why was asked about.
 	Blockers []model.Blocker `json:"blockers,omitzero"`
 }
@@ -28,6 +30,7 @@ type CauseDocument struct {
 	Class      model.Class      `json:"class"`
 	Reason     model.Reason     `json:"reason"`
 	Subject    model.Ref        `json:"subject,omitzero"`
+	Context    string           `json:"context,omitempty"`
 	Finalizer  string           `json:"finalizer,omitempty"`
 	Summary    string           `json:"summary"`
 	Confidence model.Confidence `json:"confidence"`
@@ -67,6 +70,11 @@ func NewDocument(r *model.Report) Document {
 		Loosened:  causeDocuments(r, r.Loosened),
 		Gaps:      r.Gaps,
 	}
+	for _, member := range r.Members {
+		if member.Context != "" {
+			document.Members = append(document.Members, member)
+		}
+	}
 	for _, orphan := range r.Orphans {
 		worded := causeDocument(r, &orphan.Cause)
 		document.Orphans = append(document.Orphans, OrphanDocument{
@@ -96,6 +104,7 @@ func causeDocument(r *model.Report, cause *model.Cause) CauseDocument {
 		Class:      cause.Class(),
 		Reason:     cause.Reason,
 		Subject:    cause.Subject,
+		Context:    cause.Context,
 		Finalizer:  cause.Finalizer,
 		Summary:    Summary(r, cause),
 		Confidence: cause.Confidence,

@@ -33,7 +33,10 @@ var background = map[model.Reason]string{
 func Observations(r *model.Report, cause *model.Cause) []string {
 	texts := []string{background[cause.Reason]}
 	for _, piece := range cause.Evidence {
-		texts = append(texts, observation(r, piece))
+		texts = append(texts, observation(at(r, cause.Context), piece))
+	}
+	if member, crossed := r.MemberAt(cause.Context); crossed {
+		texts = append(texts, Identity(member))
 	}
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
@@ -172,6 +175,10 @@ func systemObservation(piece model.Evidence) string {
 	case evidence.OnSpoke:
 		return fmt.Sprintf("the agent acknowledged %s at %s, and last saw on the spoke: %s", e.Work,
 			e.Acknowledged.UTC().Format(time.RFC3339), cmp.Or(phrase.Few(e.Objects), "nothing that it names"))
+	case evidence.Door:
+		return doorText(e.Member)
+	case evidence.AgentRuns:
+		return "the work agent, " + e.Workload.String() + ", is ready on the member: its log says why it does not act"
 	case evidence.TurnedUnknown:
 		return "the cluster turned Unknown after its deletion, as a healthy one does too"
 	case evidence.HookWork:

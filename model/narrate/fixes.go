@@ -39,26 +39,28 @@ func remedy(r *model.Report, cause *model.Cause, fix model.Fix) Remedy {
 // fewTasks is how many objects a command to paste may write to with kubectl.
 const fewTasks = 5
 
-// fixCommand is limbo's own, which previews and asks, for many objects and for a fix that is known to cost.
+// fixCommand is limbo's own, which previews and asks, for many objects, for a fix that is known to cost
+// and for a member that is unproven.
 func fixCommand(r *model.Report, cause *model.Cause, fix model.Fix) string {
-	sh := shell.For(r.Origin)
 	costly := fix.ID == model.FixForce && (cause.Entry.CostsToForce() || cause.Class() == model.LeftBehind) ||
 		fix.ID == model.FixNoPreserve || len(fix.Stages) > 0 || len(unsaved(cause, fix)) > 0
+	member, crossed := r.MemberAt(cause.Context)
 	switch {
 	case !fix.Runnable():
-		return sh.Look(fix.Look)
-	case len(fix.Tasks) > fewTasks || costly:
+		return shell.For(r.OriginOf(fix.Look.Object.Context)).Look(fix.Look)
+	case len(fix.Tasks) > fewTasks || costly || crossed && member.Verdict != model.Proven:
 		return FixCommand(r, cause, fix.ID)
 	default:
-		return sh.Tasks(fix.Tasks)
+		return shell.For(r.OriginOf(fix.Tasks[0].Ref.Context)).Tasks(fix.Tasks)
 	}
 }
 
 // FixCommand is the limbo command that runs a fix.
 func FixCommand(r *model.Report, cause *model.Cause, id model.FixID) string {
-	args := []string{"fix"}
+	args, from := []string{"fix"}, cause.Scope.Context
 	switch scope := cause.Scope; {
 	case len(scope.Objects) > 0:
+		from = scope.Objects[0].Context
 		args = append(args, shell.Arguments(scope.Objects[0])...)
 	case scope.Namespace != "":
 		args = append(args, "-n", scope.Namespace)
@@ -68,7 +70,15 @@ func FixCommand(r *model.Report, cause *model.Cause, id model.FixID) string {
 	if r.StuckAfter != model.DefaultStuckAfter {
 		args = append(args, "--stuck-after="+r.StuckAfter.String())
 	}
-	return shell.For(r.Origin).Limbo(append(args, "--cause", cause.ID, "--fix", string(id))...)
+	// The command opens one context, which has no label, and reaches a member as it would by itself.
+	label := ""
+	if member, crossed := r.MemberAt(cause.Context); crossed && cause.Context != from {
+		label = member.Name
+		if member.Way != model.WayProxy {
+			label, args = member.Context, append(args, "--member="+member.Name+"="+member.Context)
+		}
+	}
+	return shell.For(r.OriginOf(from)).Limbo(append(args, "--cause", cause.IdentityAt(label), "--fix", string(id))...)
 }
 
 // action is the words of a fix that limbo can run. In the title, %s stands for its objects.
@@ -217,9 +227,10 @@ func FixText(cause *model.Cause, fix model.Fix) string {
 		warning = phrase.Sentences("Save the data first: letting this cleanup run destroys it.", cause.Entry.Does(), warning)
 	}
 	if !fix.Runnable() {
-		return phrase.Sentences(warning, adviceText(cause, fix))
+		return phrase.Sentences(warning, adviceText(cause, fix), wayIn(cause))
 	}
-	return phrase.Sentences(warning, retention(fix), cmp.Or(specialText(cause, fix.ID), actions[fix.ID].text))
+	return phrase.Sentences(warning, retention(fix), cmp.Or(specialText(cause, fix.ID), actions[fix.ID].text),
+		wayIn(cause))
 }
 
 func forceText(cause *model.Cause, fix model.Fix) string {
@@ -255,6 +266,11 @@ func specialText(cause *model.Cause, id model.FixID) string {
 	case reason == model.WorkloadClusterUnreachable:
 		return "Skip the drain and the wait for volumes, only if the workload cluster is gone for good. " +
 			"The servers are then destroyed with whatever runs on them."
+	case reason == model.CopyMissing:
+		return "Set preserve to false. The object is missing from the member, so that deletes nothing, and releases the Work."
+	case id == model.FixWake && reason != model.PreservedObjectMissing:
+		return "Wake the Work by flipping spec.suspendDispatching, once nothing on the member refuses its request. " +
+			"Karmada then tries again at once."
 	case reason == model.AddonHookFailed:
 		return "Delete the hook's ManifestWork. The addon manager creates it again, which runs the hook once more."
 	case reason == model.VolumeBound:

@@ -79,6 +79,8 @@ type node struct {
 	children []node
 }
 
+func (n node) after(spans []Span) node { return node{append(spans, n.spans...), n.children} }
+
 // maxIndent keeps a very deep tree on the screen.
 const maxIndent = 48
 

@@ -37,6 +37,7 @@ func Entry(entry model.JournalEntry) []Line {
 		Labelled(Dim.Say("When"), Plain.Say(entry.Time.UTC().Format(time.RFC3339)), Dim.Say("  ID "+entry.ID)),
 		Labelled(Dim.Say("Context"), Plain.Say(entry.Context), Dim.Say("  "+entry.Server)),
 	}
+	lines = append(lines, memberLine(entry.Member)...)
 	if entry.Damage != "" {
 		lines = append(lines, Labelled(Danger.Say("Damaged"), Plain.Say(entry.Damage)))
 	}

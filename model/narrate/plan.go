@@ -39,12 +39,13 @@ func Plan(p *model.Plan) []Line {
 }
 
 // Where names the cluster that a Plan is for, and what that said of it.
-func Where(p *model.Plan) Line {
+func Where(p *model.Plan) []Line {
 	verdict := map[model.DryRun]Role{
 		model.DryRunAccepted: Good, model.DryRunNotRun: Dim, model.DryRunPartly: Danger, model.DryRunRefused: Danger,
 	}
-	return Labelled(Dim.Say("Context"), Strong.Say(p.Context), Dim.Say(strings.TrimRight("  "+p.Server, " ")+" · "),
+	context := Labelled(Dim.Say("Context"), Strong.Say(p.Context), Dim.Say(strings.TrimRight("  "+p.Server, " ")+" · "),
 		verdict[p.DryRun].Say("dry run "+string(p.DryRun)), Dim.Say(" · "), LevelRole(p.Level).Say(p.Level.String()))
+	return append([]Line{context}, memberLine(p.Member)...)
 }
 
 // Passphrase is what has to be typed to confirm a Plan, or nothing for an ordinary one. A count is soon
@@ -54,6 +55,8 @@ func Passphrase(p *model.Plan) string {
 	switch {
 	case p.Level == model.Ordinary:
 		return ""
+	case p.Member != nil && p.Member.Verdict != model.Proven:
+		return phrase.Clean(p.Member.Name)
 	case p.Intent.Action == model.ActionTeardown && len(p.Intent.Targets) == 1:
 		return phrase.Clean(p.Intent.Targets[0].Name)
 	case len(sent) == 1:

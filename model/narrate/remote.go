@@ -36,9 +36,13 @@ func RemoteNotes(effects []model.RemoteEffect) []model.Note {
 
 // Unchecked says which other clusters may still hold something that was deleted there.
 func Unchecked(effects []model.RemoteEffect) string {
+	seen := map[string]bool{}
+	for _, effect := range effects {
+		seen[effect.Cluster] = seen[effect.Cluster] || effect.Ref.UID != ""
+	}
 	var clusters []string
 	for _, effect := range effects {
-		if effect.Fate == model.FateDeleted && !slices.Contains(clusters, effect.Cluster) {
+		if effect.Fate == model.FateDeleted && !seen[effect.Cluster] && !slices.Contains(clusters, effect.Cluster) {
 			clusters = append(clusters, effect.Cluster)
 		}
 	}

@@ -105,9 +105,9 @@ func Gaps(r *model.Report) string {
 	var broken, forbidden []string
 	for _, gap := range r.Gaps {
 		if gap.Forbidden {
-			forbidden = append(forbidden, gap.Resource)
+			forbidden = append(forbidden, GapName(gap))
 		} else {
-			broken = append(broken, gap.Resource)
+			broken = append(broken, GapName(gap))
 		}
 	}
 	broken, forbidden = slices.Compact(broken), slices.Compact(forbidden)
@@ -156,4 +156,15 @@ func count[T any](things []T, key func(T) string, word func(n int, key string) s
 		keys[i] = word(counts[k], k)
 	}
 	return keys
+}
+
+// GapName says what could not be read, and where if there are several contexts.
+func GapName(gap model.Gap) string {
+	switch {
+	case gap.Resource == model.WholeCluster:
+		return "context " + gap.Context
+	case gap.Context != "":
+		return gap.Resource + " in " + gap.Context
+	}
+	return gap.Resource
 }

@@ -58,6 +58,8 @@ var fixedSummaries = map[model.Reason]string{
 	model.HubCleanupOff:              "the hub's cleanup is off: nothing will delete its works",
 	model.AddonPreDeleteHook:         "its pre-delete hook has not completed",
 	model.AddonHookFailed:            "its pre-delete hook has failed on the spoke, and nothing runs it again",
+	model.PodNotCompleted:            "has not completed, and the drain is told to wait for that",
+	model.CopyNotReleased:            "is there, and Karmada has not taken its marks off",
 	model.NodeDraining:               "is draining its Node",
 	model.VolumesDetaching:           "waits for its Node's volumes to be detached",
 	model.NodeNotReady:               "is not Ready, so its kubelet ends nothing",
@@ -81,6 +83,7 @@ var ifMissing = map[model.Reason]string{
 	model.AgentAccessMissing:       "the agent cannot reach its works",
 	model.AgentRoleMissing:         "no agent may finish its works",
 	model.MemberSecretMissing:      "Karmada cannot log in to the member",
+	model.CopyMissing:              "Karmada cannot take its marks off, and never releases the Work",
 	model.MemberMissing:            "no controller can release its Works",
 	model.ClusterClassMissing:      "the Cluster cannot start deleting",
 	model.ClusterMissing:           "the controllers of its workers give up",
@@ -90,6 +93,7 @@ var ifMissing = map[model.Reason]string{
 
 // Summary says in a few words what is wrong.
 func Summary(r *model.Report, cause *model.Cause) string {
+	r = at(r, cause.Context)
 	if consequence, found := ifMissing[cause.Reason]; found {
 		return Absence(r.Origin) + ", so " + consequence
 	}

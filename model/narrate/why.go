@@ -34,11 +34,11 @@ func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 	r := w.Report
 	groups := [][]Line{Chain{Report: r, Now: w.Now, Width: w.Width}.Lines(d)}
 	for _, cluster := range r.Clusters {
-		if c := cluster.Condition; cluster.Ref.UID == d.Ref.UID && c.Status != "" {
+		if c := cluster.Condition; cluster.Ref == d.Ref && c.Status != "" {
 			groups = append(groups, []Line{Labelled(Dim.Say("Deleting"), Plain.Say(c.Reason), Dim.Say("  "+c.Message))})
 		}
 	}
-	groups = append(groups, Facts(r.FactsOf(d.Ref.UID)), Queue(r, r.Queue(d.Ref.UID)))
+	groups = append(groups, Facts(r.FactsOf(d.Ref)), Queue(r, r.Queue(d.Ref)))
 	for _, cause := range causes[:min(len(causes), w.Width)] {
 		var heading []Line
 		if len(causes) > 1 {
@@ -133,7 +133,11 @@ func Choices(r *model.Report, cause *model.Cause) []Line {
 
 // Heading says on one line what a cause is.
 func Heading(r *model.Report, cause *model.Cause) Line {
-	return Text(Strong.Say(Title(cause)+": "), Warning.Say(Summary(r, cause)), Dim.Say("  "+Judgement(cause)))
+	line := Text(Strong.Say(Title(cause)+": "), Warning.Say(Summary(r, cause)), Dim.Say("  "+Judgement(cause)))
+	if cause.Context != "" {
+		line.Spans = append(line.Spans, Accent.Say("  in "+Place(r, cause.Context)))
+	}
+	return line
 }
 
 func textWithCommand(label Span, text, command string) []Line {

@@ -12,7 +12,7 @@ import (
 
 // finalize removes one finalizer, or one family, by value and from deleting objects only.
 func (d *draft) finalize(targets []*model.Object) {
-	report := d.Report(d.v, model.Focus{Objects: d.Intent.Targets})
+	report := d.Report(d.hub, model.Focus{Objects: d.Intent.Targets})
 	names := finalizerNames(report, targets)
 	if d.Intent.Finalizer == "" && !d.Intent.AllFinalizers && len(names) > 0 {
 		d.Intent.Finalizer = names[0]
@@ -25,7 +25,7 @@ func (d *draft) finalize(targets []*model.Object) {
 				"and limbo removes finalizers only from objects that are")
 			continue
 		}
-		deletion := report.ByUID[o.UID]
+		deletion := report.ByHandle[o.Handle()]
 		var forced []model.Hold
 		for _, hold := range deletion.Holds {
 			if hold.Finalizer == "" ||
@@ -47,7 +47,7 @@ func (d *draft) finalize(targets []*model.Object) {
 		if len(d.Tasks) == 0 && d.Intent.Finalizer != "" {
 			result = model.ResultFailed
 		}
-		has := cmp.Or(strings.Join(report.ByUID[o.UID].Finalizers, ", "), "none")
+		has := cmp.Or(strings.Join(report.ByHandle[o.Handle()].Finalizers, ", "), "none")
 		d.skip(o.Ref(), result, phrase.Sentences("it has no finalizer", d.Intent.Finalizer, "(it has "+has+")"))
 	}
 	for _, name := range names {
@@ -63,7 +63,7 @@ func finalizerNames(report *model.Report, targets []*model.Object) []string {
 		if !o.Deleting() {
 			continue
 		}
-		for _, hold := range report.ByUID[o.UID].Holds {
+		for _, hold := range report.ByHandle[o.Handle()].Holds {
 			switch {
 			case hold.Name == "" || slices.Contains(abandoned, hold.Name) || slices.Contains(others, hold.Name):
 			case hasClass(hold, model.ControllerMissing):

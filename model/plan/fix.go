@@ -23,17 +23,26 @@ func (d *draft) fix() {
 
 	var titles []string
 	var tasks rootcause.Tasks
+	var causes []*model.Cause
+	var fixes []model.Fix
 	for _, choice := range d.Intent.Fixes {
-		cause, fix := d.findFix(report, choice)
-		if !fix.Runnable() {
-			continue
+		if cause, fix := d.findFix(report, choice); fix.Runnable() {
+			titles, causes, fixes = append(titles, narrate.FixTitle(fix)), append(causes, cause), append(fixes, fix)
+			tasks.Add(fix.Tasks...)
 		}
-		titles = append(titles, narrate.FixTitle(fix))
-		tasks.Add(fix.Tasks...)
-		d.Stages = append(d.Stages, fix.Stages...)
-		d.weighFix(report, cause, fix)
 	}
 	d.Title = cmp.Or(strings.Join(slices.Compact(titles), "; "), "Fix "+d.subject())
+	var written []model.Ref
+	for _, task := range tasks.List {
+		written = append(written, task.Ref)
+	}
+	if !d.aimAt(written) {
+		return
+	}
+	for i, fix := range fixes {
+		d.Stages = append(d.Stages, fix.Stages...)
+		d.weighFix(report, causes[i], fix)
+	}
 	for _, task := range tasks.List {
 		d.task(task.Ref, task.Steps...)
 	}
@@ -67,7 +76,7 @@ func (d *draft) weighFix(report *model.Report, cause *model.Cause, fix model.Fix
 		d.weighForceFix(report, fix)
 		return
 	}
-	d.note(fix.ID.Level(), narrate.FixText(cause, fix))
+	d.note(fix.Level(), narrate.FixText(cause, fix))
 	for _, task := range fix.Tasks {
 		for _, step := range task.Steps {
 			if step.Verb == model.VerbDelete {
@@ -81,7 +90,7 @@ func (d *draft) weighFix(report *model.Report, cause *model.Cause, fix model.Fix
 	}
 	for _, deletion := range cause.Direct {
 		for _, hold := range deletion.Holds {
-			if hold.HasCause(cause.ID) {
+			if hold.HasCause(cause.ID) && deletion.Ref.Context == d.v.Origin().Label {
 				d.unblock(deletion.Object, hold, fix.ID)
 			}
 		}
@@ -92,7 +101,7 @@ func (d *draft) weighFix(report *model.Report, cause *model.Cause, fix model.Fix
 func (d *draft) weighForceFix(report *model.Report, fix model.Fix) {
 	for _, task := range fix.Tasks {
 		// An orphan's finalizers are explained too, since it is deleting and in focus.
-		deletion := report.ByUID[task.Ref.UID]
+		deletion := report.ByHandle[task.Ref.Handle()]
 		for _, hold := range deletion.Holds {
 			removes := func(step model.Step) bool { return slices.Contains(step.Finalizers, hold.Finalizer) }
 			if slices.ContainsFunc(task.Steps, removes) {
@@ -138,11 +147,7 @@ func offerFix(report *model.Report, cause *model.Cause, lead string) *model.Offe
 	remedy := narrate.FirstRemedy(report, cause)
 	offer := &model.Offer{Text: phrase.Sentences(lead, remedy.Text), Command: remedy.Command}
 	if remedy.Runnable {
-		offer.Intent = &model.Intent{
-			Action:  model.ActionFix,
-			Targets: cause.Objects(),
-			Fixes:   []model.FixChoice{{Cause: cause.ID, Fix: remedy.ID}},
-		}
+		offer.Intent = new(cause.Intent(remedy.ID))
 	}
 	return offer
 }

@@ -81,7 +81,8 @@ func findLeaves(chain []*model.Deletion) leaves {
 	var found leaves
 	for _, link := range chain {
 		for _, hold := range link.Holds {
-			if isLeaf(hold) && (found.finalizer == "" || found.finalizer == hold.Name) {
+			sameCluster := len(found.objects) == 0 || found.objects[0].Context == link.Ref.Context
+			if isLeaf(hold) && sameCluster && (found.finalizer == "" || found.finalizer == hold.Name) {
 				found.finalizer = hold.Name
 				found.cause = cmp.Or(found.cause, hold.Waits[0].Cause.ID)
 				found.objects = append(found.objects, link.Ref)
@@ -105,6 +106,7 @@ func (l leaves) offer(report *model.Report, cause *model.Cause) *model.Offer {
 	if offer.Intent == nil {
 		offer.Text += " Failing that, force the blocker and not this."
 		offer.Intent = &model.Intent{Action: model.ActionFinalize, Targets: l.objects, Finalizer: l.finalizer}
+		offer.Intent.Context = report.Origin.Label
 	}
 	return offer
 }
@@ -112,7 +114,7 @@ func (l leaves) offer(report *model.Report, cause *model.Cause) *model.Offer {
 func factsOf(report *model.Report, refs []model.Ref) string {
 	var facts []string
 	for _, ref := range refs[:min(len(refs), 3)] {
-		for _, fact := range report.FactsOf(ref.UID) {
+		for _, fact := range report.FactsOf(ref) {
 			facts = append(facts, fact.Name+" "+fact.Value)
 		}
 	}

@@ -25,7 +25,8 @@ type Planner struct {
 type draft struct {
 	Planner
 	*model.Plan
-	v model.View
+	// hub is the View that the Intent was given on, and v that of the cluster which is written to.
+	hub, v model.View
 	// excepted holds Intent.Except.
 	excepted map[model.Ref]bool
 	// unblocked lists the holds whose causes the Plan fixes.
@@ -48,6 +49,9 @@ type draft struct {
 // Plan plans against the view. It also returns the changes that a rehearsal feeds back.
 func (p Planner) Plan(v model.View, intent model.Intent) (*model.Plan, []model.Change) {
 	return p.draw(v, intent, func(d *draft) {
+		if intent.Action != model.ActionFix && !d.aimAt(intent.Targets) {
+			return
+		}
 		switch intent.Action {
 		case model.ActionDelete:
 			d.delete(d.targets())
@@ -69,18 +73,9 @@ func (p Planner) Plan(v model.View, intent model.Intent) (*model.Plan, []model.C
 
 // draw has addTasks say what is sent, and works out what follows from that.
 func (p Planner) draw(v model.View, intent model.Intent, addTasks func(*draft)) (*model.Plan, []model.Change) {
-	d := &draft{Planner: p, v: v, excepted: map[model.Ref]bool{}}
-	d.Plan = &model.Plan{
-		Intent:  intent,
-		Tasks:   []model.Task{},
-		Skipped: []model.Outcome{},
-		Notes:   []model.Note{},
-		DryRun:  model.DryRunNotRun,
-	}
-	for _, ref := range intent.Except {
-		d.excepted[ref] = true
-	}
+	d := p.newDraft(v, intent)
 	addTasks(d)
+	v = d.v
 
 	var changes []model.Change
 	doubts := v.Track(func() { d.Forecast, changes = forecast.Run(v, p.Diagnoser, d.deletions(), d.unblocked...) })
@@ -97,16 +92,18 @@ func (p Planner) draw(v model.View, intent model.Intent, addTasks func(*draft)) 
 	var advice []model.Note
 	for _, system := range p.Systems {
 		if fleet := system.Profile().Fleet; fleet != nil {
-			d.Forecast.Remote = append(d.Forecast.Remote, fleet.RemoteEffects(v, d.Plan)...)
+			effects := d.onMembers(system.Profile().Hub, fleet.RemoteEffects(v, d.Plan))
+			d.Forecast.Remote = append(d.Forecast.Remote, effects...)
 		}
 		advice = append(advice, system.Advise(v, d.Plan)...)
 	}
 	// The systems may have met gaps that the forecast did not.
-	d.Forecast.Gaps = slices.DeleteFunc(v.Gaps(), model.Gap.OfEvents)
+	d.Forecast.Gaps = slices.DeleteFunc(d.gaps(), model.Gap.OfEvents)
 	d.weighReach()
 	d.weighUncertainty(doubts)
 	d.Notes = append(d.Notes, advice...)
 	d.Notes = append(d.Notes, narrate.RemoteNotes(d.Forecast.Remote)...)
+	d.weighMember()
 	d.settleLevel()
 	return d.Plan, changes
 }
@@ -183,4 +180,19 @@ func (d *draft) settleLevel() {
 	if d.fallback != nil && (d.Better == nil || d.orderMatters && d.Level < model.Harmful) {
 		d.Better = d.fallback
 	}
+}
+
+func (p Planner) newDraft(v model.View, intent model.Intent) *draft {
+	d := &draft{Planner: p, hub: v, v: v, excepted: map[model.Ref]bool{}}
+	d.Plan = &model.Plan{
+		Intent:  intent,
+		Tasks:   []model.Task{},
+		Skipped: []model.Outcome{},
+		Notes:   []model.Note{},
+		DryRun:  model.DryRunNotRun,
+	}
+	for _, ref := range intent.Except {
+		d.excepted[ref] = true
+	}
+	return d
 }

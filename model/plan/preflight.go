@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/members"
 	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/preflight"
 	"github.com/limbo/limbo/model/shell"
@@ -78,6 +79,7 @@ func (d *draft) blocker(finding preflight.Finding) model.Blocker {
 	blocker := model.Blocker{Object: finding.Object.Ref()}
 	if cause := finding.Cause; cause != nil {
 		report := &model.Report{Now: d.v.Now(), Origin: d.v.Origin(), StuckAfter: d.StuckAfter}
+		report.Members, report.Origins = d.hub.Members(), members.Origins(d.hub)
 		blocker.Class, blocker.Subject, blocker.Confidence = cause.Class(), cause.Subject, cause.Confidence
 		blocker.Summary = narrate.Title(cause) + ": " + narrate.Summary(report, cause)
 		blocker.Fix = narrate.BlockerFix(report, cause)
@@ -95,6 +97,7 @@ func (d *draft) blocker(finding preflight.Finding) model.Blocker {
 func (d *draft) offerTeardown() *model.Offer {
 	intent := model.Intent{
 		Action: model.ActionTeardown, Targets: d.Intent.Targets, Arguments: d.Intent.Arguments,
+		Context:           d.Intent.Context,
 		IncludeDependents: len(d.Forecast.Dependents) > 0,
 	}
 	offer := &model.Offer{

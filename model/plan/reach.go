@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/phrase"
 )
 
@@ -30,7 +31,7 @@ func (d *draft) weighReach() {
 	if len(d.Tasks) > 1 || onContainer || len(d.Stages) > 0 {
 		d.Level = max(d.Level, model.Wide)
 	}
-	if len(doomed) > 0 && len(d.Stages) == 0 {
+	if len(doomed) > 0 && len(d.Stages) == 0 && len(d.Intent.Targets) > 0 {
 		d.note(model.Wide, "This also deletes "+phrase.Tally(doomed)+", now live.")
 	}
 	if len(stranded) > 0 {
@@ -48,7 +49,7 @@ func (d *draft) weighUncertainty(doubts model.Doubts) {
 	if gaps := d.Forecast.Gaps; len(gaps) > 0 && len(d.Tasks) > 0 {
 		var names []string
 		for _, gap := range gaps {
-			names = append(names, gap.Resource)
+			names = append(names, narrate.GapName(gap))
 		}
 		d.note(d.levelOfGaps(doubts),
 			"The forecast is incomplete, since these could not be read: "+phrase.Few(slices.Compact(names))+".")

@@ -14,6 +14,7 @@ import (
 )
 
 // Undo plans the reverse of a journal entry, from the copies of its objects that were saved before the write.
+// The entry is of the View's cluster, or of a member.
 func (p Planner) Undo(
 	v model.View,
 	intent model.Intent,
@@ -23,6 +24,13 @@ func (p Planner) Undo(
 	intent.Targets = []model.Ref{}
 	plan, _ := p.draw(v, intent, func(d *draft) {
 		d.Title = "Undo: " + entry.Title
+		if entry.Server != v.Origin().Server {
+			d.v = v.At(entry.Member.Context)
+		}
+		if presence, _ := d.v.Connection(); presence != model.Found || entry.Server != d.v.Origin().Server {
+			d.v, d.Guard = v, model.ErrOtherCluster.Error()+": "+entry.Server+", in context "+entry.Context+"."
+			return
+		}
 		u := &undo{draft: d, saved: map[model.UID]json.RawMessage{}}
 		for _, object := range saved {
 			uid := model.Field{Value: patch.Value(object, model.Field{Path: []string{"metadata", "uid"}})}.Text()

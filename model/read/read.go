@@ -5,6 +5,8 @@ package read
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/pairs"
@@ -110,4 +112,18 @@ func Doubt(cause *model.Cause, doubts model.Doubts) {
 	if doubts.Stale {
 		cause.Evidence = append(cause.Evidence, evidence.Stale{})
 	}
+}
+
+// Find returns the object that has a Ref's name, in the Ref's own context.
+func Find(v model.View, ref model.Ref) (*model.Object, model.Presence) {
+	return v.At(ref.Context).Get(ref.Key())
+}
+
+// Selects reports whether a selector matches some labels. A nil one matches all, and an invalid one none.
+func Selects(selector *metav1.LabelSelector, labels pairs.List) bool {
+	if selector == nil {
+		return true
+	}
+	compiled, err := metav1.LabelSelectorAsSelector(selector)
+	return err == nil && compiled.Matches(labels)
 }

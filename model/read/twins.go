@@ -14,7 +14,7 @@ func Original(v model.View, o *model.Object) *model.Object {
 	var stored model.Type
 	switch {
 	case o.Is(model.KindProject):
-		stored = model.Type{Version: "v1", Kind: model.KindNamespace.Kind, Resource: "namespaces"}
+		stored = model.Type{Version: "v1", Kind: model.KindNamespace.Kind, Resource: "namespaces", Context: o.Context()}
 	case o.Type.Group == openShiftAuthorization && strings.Contains(o.Type.Kind, "Role") &&
 		!strings.HasSuffix(o.Type.Kind, "Restriction"):
 		stored = *o.Type

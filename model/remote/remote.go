@@ -16,13 +16,13 @@ type Bystanders func(cluster string) []model.RemoteEffect
 // Settle gives each object one fate. One that any carrier deletes is deleted, and so is one whose Namespace
 // or CRD is, whatever was to keep it.
 func Settle(effects []model.RemoteEffect, bystanders Bystanders) []model.RemoteEffect {
-	deleted := map[place]bool{}
+	deleted := map[model.RemotePlace]bool{}
 	var emptied []string
 	for _, effect := range effects {
 		if effect.Fate != model.FateDeleted {
 			continue
 		}
-		deleted[placeOf(effect)] = true
+		deleted[effect.Place()] = true
 		kind := effect.Ref.Key().Kind
 		if (kind == model.KindNamespace || kind == model.KindCRD) && !slices.Contains(emptied, effect.Cluster) {
 			emptied = append(emptied, effect.Cluster)
@@ -30,7 +30,7 @@ func Settle(effects []model.RemoteEffect, bystanders Bystanders) []model.RemoteE
 	}
 	contained := func(effect model.RemoteEffect) bool {
 		return slices.ContainsFunc(containersOf(effect.Ref), func(key model.Key) bool {
-			return deleted[place{effect.Cluster, key}]
+			return deleted[model.RemotePlace{Cluster: effect.Cluster, Key: key}]
 		})
 	}
 	all := slices.Clone(effects)
@@ -43,26 +43,19 @@ func Settle(effects []model.RemoteEffect, bystanders Bystanders) []model.RemoteE
 	}
 
 	var settled []model.RemoteEffect
-	seen := map[place]bool{}
+	seen := map[model.RemotePlace]bool{}
 	for _, effect := range all {
 		if contained(effect) {
 			effect.Fate, effect.MayBeKept = model.FateDeleted, false
 		}
-		outvoted := effect.Fate == model.FateKept && deleted[placeOf(effect)]
-		if !outvoted && !seen[placeOf(effect)] {
-			seen[placeOf(effect)] = true
+		outvoted := effect.Fate == model.FateKept && deleted[effect.Place()]
+		if !outvoted && !seen[effect.Place()] {
+			seen[effect.Place()] = true
 			settled = append(settled, effect)
 		}
 	}
 	return settled
 }
-
-type place struct {
-	cluster string
-	key     model.Key
-}
-
-func placeOf(effect model.RemoteEffect) place { return place{effect.Cluster, effect.Ref.Key()} }
 
 // containersOf names the Namespace and the CRD that would take an object with them.
 func containersOf(ref model.Ref) []model.Key {

@@ -8,8 +8,9 @@ import (
 
 // fixSet gathers fixes by ID. Its zero value is empty.
 type fixSet struct {
-	fixes []model.Fix
-	tasks map[model.FixID]*Tasks
+	fixes     []model.Fix
+	tasks     map[model.FixID]*Tasks
+	unchecked map[model.FixID]bool
 	// last is the list that was added last. Many instances share one.
 	last []model.Fix
 }
@@ -20,7 +21,7 @@ func (s *fixSet) add(fixes []model.Fix) {
 	}
 	s.last = fixes
 	if s.tasks == nil {
-		s.tasks = map[model.FixID]*Tasks{}
+		s.tasks, s.unchecked = map[model.FixID]*Tasks{}, map[model.FixID]bool{}
 	}
 	for _, fix := range fixes {
 		if s.tasks[fix.ID] == nil {
@@ -28,12 +29,13 @@ func (s *fixSet) add(fixes []model.Fix) {
 			s.fixes = append(s.fixes, fix)
 		}
 		s.tasks[fix.ID].Add(fix.Tasks...)
+		s.unchecked[fix.ID] = s.unchecked[fix.ID] || !fix.Checked
 	}
 }
 
 func (s *fixSet) list() []model.Fix {
 	for i, fix := range s.fixes {
-		s.fixes[i].Tasks = s.tasks[fix.ID].List
+		s.fixes[i].Tasks, s.fixes[i].Checked = s.tasks[fix.ID].List, !s.unchecked[fix.ID]
 	}
 	// Saving data comes first, whichever instance brought that fix.
 	saves := func(fix model.Fix) bool { return fix.ID == model.FixRetain && fix.Runnable() }
@@ -102,6 +104,8 @@ func forceFix(instances []Instance) model.Fix {
 }
 
 // forceable is false above the end of a chain, where forcing would strand what the Hold waits for.
+// A hub's object is above any cause on its member.
 func (in Instance) forceable() bool {
-	return in.Cause.Reason.ForcingHelps() && in.Hold.Finalizer != "" && !in.Hold.WaitsForObjects()
+	return in.Cause.Reason.ForcingHelps() && in.Hold.Finalizer != "" && !in.Hold.WaitsForObjects() &&
+		in.Of.Ref.Context == in.Cause.Context
 }

@@ -47,7 +47,7 @@ func Instances(deletions []*model.Deletion) [][]Instance {
 func Of(r *model.Report, d *model.Deletion) []*model.Cause {
 	var causes []*model.Cause
 	for _, instances := range Instances(r.Chain(d)) {
-		causes = append(causes, Merge(instances, model.Focus{Objects: []model.Ref{d.Ref}}))
+		causes = append(causes, Merge(instances, model.Focus{Objects: []model.Ref{d.Ref}, Context: d.DiagnosedFrom}))
 	}
 	// A refusal stands in the way of every other fix, force included.
 	slices.SortStableFunc(causes, func(a, b *model.Cause) int { return turn(a) - turn(b) })

@@ -50,7 +50,7 @@ func TestWhomForceReaches(t *testing.T) {
 func TestTheCausesOfOneDeletionReachOnlyItsChain(t *testing.T) {
 	report := modeltest.New(t, systems, held("a/one", "1h", "gone"), held("b/two", "1h", "gone")).Report()
 	modeltest.Same(t, forced(report.Causes[0]), "one", "two")
-	modeltest.Same(t, forced(rootcause.Of(report, report.ByUID["two"])[0]), "two")
+	modeltest.Same(t, forced(rootcause.Of(report, report.ByHandle[model.Handle{UID: "two"}])[0]), "two")
 }
 
 func TestCombineKeepsEachPieceOnceAndPreparesBeforeItDeletes(t *testing.T) {

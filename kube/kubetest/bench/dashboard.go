@@ -20,8 +20,12 @@ import (
 	"github.com/limbo/limbo/model"
 )
 
-// firstFrame asks a tmux server of its own for the screen until the frame is there.
 func (b *bench) firstFrame() {
+	report("First frame, in tmux", "%d ms", b.timeToFrame("--kubeconfig", b.plane.Kubeconfig).Milliseconds())
+}
+
+// timeToFrame asks a tmux server of its own for the screen until the frame is there.
+func (b *bench) timeToFrame(flags ...string) time.Duration {
 	tmux := func(args ...string) string {
 		socket := filepath.Join(filepath.Dir(b.plane.Kubeconfig), "tmux")
 		output, err := exec.Command("tmux", append([]string{"-S", socket}, args...)...).Output()
@@ -33,7 +37,7 @@ func (b *bench) firstFrame() {
 	var took []time.Duration
 	for range 2*b.runs + 1 {
 		began := time.Now()
-		tmux("new-window", b.limbo, "--kubeconfig", b.plane.Kubeconfig)
+		tmux(append([]string{"new-window", b.limbo}, flags...)...)
 		for !strings.Contains(tmux("capture-pane", "-p"), "Overview") {
 			<-time.After(time.Millisecond)
 		}
@@ -41,20 +45,25 @@ func (b *bench) firstFrame() {
 		tmux("kill-window")
 		<-time.After(time.Second)
 	}
-	report("First frame, in tmux", "%d ms", median(took).Milliseconds())
+	return median(took)
 }
 
 // dashboard is the binary in a pseudo-terminal, loaded, with a function that sees all that it draws.
 type dashboard struct {
 	process  *exec.Cmd
 	keyboard *os.File
+	// loaded is how long it took to be live.
+	loaded time.Duration
 }
 
-func (b *bench) openDashboard(keys string, drawn func([]byte)) dashboard {
-	d := dashboard{
-		process: exec.Command(b.limbo, "--stuck-after", "0s",
-			"--kubeconfig", b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default")),
-	}
+func (b *bench) openAsUser(drawn func([]byte)) dashboard {
+	kubeconfig := b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default")
+	return b.openDashboard([]string{"--stuck-after", "0s", "--kubeconfig", kubeconfig}, "· live", drawn)
+}
+
+func (b *bench) openDashboard(flags []string, live string, drawn func([]byte)) dashboard {
+	began := time.Now()
+	d := dashboard{process: exec.Command(b.limbo, flags...)}
 	d.process.Env = append(os.Environ(), "TERM=tmux-256color", "NO_COLOR=1")
 	var err error
 	d.keyboard, err = pty.StartWithSize(d.process, &pty.Winsize{Cols: 120, Rows: 30})
@@ -68,14 +77,13 @@ func (b *bench) openDashboard(keys string, drawn func([]byte)) dashboard {
 			if err != nil {
 				return
 			}
-			if drawn(buffer[:n]); bytes.Contains(buffer[:n], []byte("· live")) {
+			if drawn(buffer[:n]); bytes.Contains(buffer[:n], []byte(live)) {
 				markLoaded()
 			}
 		}
 	}()
 	<-loaded
-	_, err = d.keyboard.WriteString(keys)
-	b.Check(err)
+	d.loaded = time.Since(began)
 	// This lets the last look at discovery pass.
 	<-time.After(10 * time.Second)
 	return d
@@ -106,7 +114,7 @@ func (b *bench) idle() {
 		return b.patch(lease(i), model.NewField(time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"), "spec", "renewTime"))
 	}
 	b.each(nodes, func(i int) error { return cmp.Or(b.create(lease(i), false), renew(i)) })
-	d := b.openDashboard("", func([]byte) {})
+	d := b.openAsUser(func([]byte) {})
 	defer d.close()
 	before := b.processorTime(d)
 	b.atRate(nodes/10, duration, renew)
@@ -121,12 +129,14 @@ var probeName = regexp.MustCompile(`probe-\d{4}`)
 func (b *bench) latency() {
 	const duration = 3 * time.Minute
 	var deleted, watched, seen sync.Map
-	d := b.openDashboard("2oo/probe\r", func(output []byte) {
+	d := b.openAsUser(func(output []byte) {
 		for _, name := range probeName.FindAll(output, -1) {
 			seen.LoadOrStore(string(name), time.Now())
 		}
 	})
 	defer d.close()
+	_, err := d.keyboard.WriteString("2oo/probe\r")
+	b.Check(err)
 	watch, err := b.client.Resource("configmap", "default").Watch(ctx, metav1.ListOptions{})
 	b.Check(err)
 	defer watch.Stop()

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/limbo/limbo/kube/kubetest"
@@ -28,17 +29,23 @@ func main() {
 	runs := flag.Int("runs", 31, "how many interleaved runs each median is of")
 	churn := flag.Duration("churn", 10*time.Minute, "how long to churn")
 	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, "+
-		"secrets, churn")
+		"secrets, churn, fleet")
 	flag.Parse()
 
 	b := &bench{Program: &kubetest.Program{}, runs: *runs}
 	var err error
 	b.limbo, err = filepath.Abs(*limbo)
 	b.Check(err)
-	b.plane = kubetest.Start(b, kubetest.Options{Etcd: *etcd, Bare: true})
-	b.client = b.plane.Client(b)
 	fmt.Printf("%s/%s, %d cores, shared with the control plane\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	b.buildWorkload()
+	wanted := regexp.MustCompile(*only)
+	if wanted.MatchString("fleet") {
+		b.fleet()
+	}
+	buildWorkload := sync.OnceFunc(func() {
+		b.plane = kubetest.Start(b, kubetest.Options{Etcd: *etcd, Bare: true})
+		b.client = b.plane.Client(b)
+		b.buildWorkload()
+	})
 	for _, measurement := range []struct {
 		name string
 		take func()
@@ -46,7 +53,8 @@ func main() {
 		{"list", b.list}, {"kubectl", b.kubectl}, {"frame", b.firstFrame}, {"idle", b.idle}, {"latency", b.latency},
 		{"secrets", b.annotatedSecrets}, {"churn", func() { b.churn(*churn) }},
 	} {
-		if regexp.MustCompile(*only).MatchString(measurement.name) {
+		if wanted.MatchString(measurement.name) {
+			buildWorkload()
 			measurement.take()
 		}
 	}

@@ -22,22 +22,18 @@ var ages = []struct {
 	part string
 	age  time.Duration
 }{
-	{
-		"reports",
-		74 * time.Hour,
-	},
+	{"reports", 74 * time.Hour},
 	{"stats", 75 * time.Hour},
 	{"queue", 26 * time.Hour},
 	{"team-", 26 * time.Hour},
 	{"dns", 9 * time.Hour},
-	{
-		"edge-7",
-		134 * time.Minute,
-	},
+	{"edge-7", 134 * time.Minute},
 	{"store", 95 * time.Minute},
 	{"shop", 47 * time.Minute},
 	{"instance-manager", 38 * time.Minute},
 	{"edge", 31 * time.Minute},
+	{memberName, 23 * time.Minute},
+	{"billing", 23 * time.Minute},
 	{"fleet", 18 * time.Minute},
 	{"web", 12 * time.Minute},
 	{"data", 4 * time.Minute},
@@ -54,10 +50,10 @@ var (
 )
 
 // writeDemo takes an ordinary snapshot, and moves its times back.
-func writeDemo(plane *kubetest.Plane, path string) error {
+func writeDemo(kubeconfig, path string) error {
 	var taken bytes.Buffer
-	if cmd.Run(context.Background(), []string{"limbo", "snapshot", "--kubeconfig", plane.Kubeconfig},
-		cmd.Streams{Out: &taken, Err: os.Stderr}) != 0 {
+	args := []string{"limbo", "snapshot", "--kubeconfig", kubeconfig, "--member", memberName + "=" + memberName}
+	if cmd.Run(context.Background(), args, cmd.Streams{Out: &taken, Err: os.Stderr}) != 0 {
 		return errors.New("no snapshot could be taken")
 	}
 	var compact bytes.Buffer
@@ -65,13 +61,22 @@ func writeDemo(plane *kubetest.Plane, path string) error {
 	if err := errors.Join(json.Compact(&compact, taken.Bytes()), json.Unmarshal(compact.Bytes(), &snapshot)); err != nil {
 		return err
 	}
-	snapshot.Items = slices.DeleteFunc(snapshot.Items, func(item json.RawMessage) bool { return builtIn.Match(item) })
-	for i, item := range snapshot.Items {
-		snapshot.Items[i] = aged(item)
+	tidy(&snapshot)
+	// Karmada's member has no proxy here, and the error would name a port.
+	snapshot.Members = slices.DeleteFunc(snapshot.Members, func(m model.MemberSnapshot) bool { return m.Snapshot == nil })
+	for _, member := range snapshot.Members {
+		tidy(member.Snapshot)
 	}
 	// An item on each line keeps the file's diffs readable.
 	text := strings.ReplaceAll(string(model.JSON(snapshot)), `},{"apiVersion":`, "},\n"+`{"apiVersion":`)
 	return os.WriteFile(path, []byte(text+"\n"), 0o644)
+}
+
+func tidy(snapshot *model.Snapshot) {
+	snapshot.Items = slices.DeleteFunc(snapshot.Items, func(item json.RawMessage) bool { return builtIn.Match(item) })
+	for i, item := range snapshot.Items {
+		snapshot.Items[i] = aged(item)
+	}
 }
 
 func aged(item json.RawMessage) json.RawMessage {

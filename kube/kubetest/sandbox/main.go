@@ -1,5 +1,5 @@
-// Command sandbox starts a control plane that is full of stuck deletions, and runs a command
-// against it. It leaves nothing behind.
+// Command sandbox starts a hub that is full of stuck deletions, and one member, and runs a command
+// against them. It leaves nothing behind.
 package main
 
 import (
@@ -13,6 +13,9 @@ import (
 
 	"github.com/limbo/limbo/kube/kubetest"
 )
+
+// memberName is that of the hub's member, and of its context.
+const memberName = "plant-2"
 
 func main() {
 	demo := flag.String("demo", "", "write the demo's snapshot to this file, in place of running a command")
@@ -35,25 +38,31 @@ func main() {
 		}
 	}()
 
-	fmt.Fprintln(os.Stderr, "Starting a control plane on 127.0.0.1, and making deletions stick. "+
+	fmt.Fprintln(os.Stderr, "Starting a hub and a member on 127.0.0.1, and making deletions stick. "+
 		"This takes about half a minute.")
 	plane := kubetest.Start(program, kubetest.Options{})
 	client := plane.Client(program)
+	memberPlane := kubetest.Start(program, kubetest.Options{})
+	member := memberPlane.Client(program)
+	client.StuckOnMember(memberName, member)
 	client.Sandbox()
+	kubeconfig := kubetest.Kubeconfig(program,
+		kubetest.Context{Name: "sandbox", Plane: plane}, kubetest.Context{Name: memberName, Plane: memberPlane})
 	if *demo != "" {
-		program.Check(writeDemo(plane, *demo))
+		program.Check(writeDemo(kubeconfig, *demo))
 		program.Exit(0)
 	}
 	client.StandInKubelet("data")
 	client.StandInOperator("db-system", "db-operator", "database", "shop")
+	member.StandInOperator("billing-system", "db-operator", "database", "billing")
 	client.StandInKarmada("store", "store-member")
 
 	// The journal is beside the kubeconfig, so that it goes with the rest.
 	command := exec.Command(flag.Arg(0), flag.Args()[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
-	command.Env = append(os.Environ(), "KUBECONFIG="+plane.Kubeconfig, "XDG_STATE_HOME="+filepath.Dir(plane.Kubeconfig))
+	command.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig, "XDG_STATE_HOME="+filepath.Dir(kubeconfig))
 	command.Env = append(command.Env, "PATH="+os.Getenv("PATH")+":"+kubetest.Bin(program))
-	fmt.Fprintln(os.Stderr, "For kubectl in another terminal: export KUBECONFIG="+plane.Kubeconfig)
+	fmt.Fprintln(os.Stderr, "For kubectl in another terminal: export KUBECONFIG="+kubeconfig)
 	program.Check(command.Start())
 	started <- command.Process
 	_ = command.Wait()

@@ -36,13 +36,15 @@ const (
 	providerLabel     = group + "/provider"
 	topologyLabel     = "topology." + group + "/owned"
 
-	pausedAnnotation   = group + "/paused"
-	clonedFromPrefix   = group + "/cloned-from-"
-	okToDelete         = "runtime." + group + "/ok-to-delete"
-	preDrainPrefix     = "pre-drain.delete.hook.machine." + group
-	preTerminatePrefix = "pre-terminate.delete.hook.machine." + group
-	skipDrain          = "machine." + group + "/exclude-node-draining"
-	skipVolumes        = "machine." + group + "/exclude-wait-for-node-volume-detach"
+	pausedAnnotation           = group + "/paused"
+	clusterNamespaceAnnotation = group + "/cluster-namespace"
+	machineAnnotation          = group + "/machine"
+	clonedFromPrefix           = group + "/cloned-from-"
+	okToDelete                 = "runtime." + group + "/ok-to-delete"
+	preDrainPrefix             = "pre-drain.delete.hook.machine." + group
+	preTerminatePrefix         = "pre-terminate.delete.hook.machine." + group
+	skipDrain                  = "machine." + group + "/exclude-node-draining"
+	skipVolumes                = "machine." + group + "/exclude-wait-for-node-volume-detach"
 )
 
 //go:embed finalizers.yaml
@@ -57,6 +59,7 @@ var (
 	providerLabels = []string{providerLabel}
 	annotations    = []string{
 		pausedAnnotation, clonedFromPrefix, okToDelete, preDrainPrefix, preTerminatePrefix, skipDrain, skipVolumes,
+		clusterLabel, clusterNamespaceAnnotation, machineAnnotation,
 	}
 )
 
@@ -68,6 +71,7 @@ func (s System) Profile() model.Profile {
 		Finalizers:     finalizers,
 		ProviderLabels: providerLabels,
 		Fleet:          s,
+		Hub:            hub{},
 	}
 }
 
@@ -124,7 +128,10 @@ type body struct {
 	} `json:"spec"`
 	Status struct {
 		Conditions model.Conditions `json:"conditions,omitempty"`
-		V1Beta2    struct {
+		Node       struct {
+			Name string `json:"name"`
+		} `json:"nodeRef,omitzero"`
+		V1Beta2 struct {
 			Conditions model.Conditions `json:"conditions,omitempty"`
 		} `json:"v1beta2,omitzero"`
 	} `json:"status,omitzero"`

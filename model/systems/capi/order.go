@@ -134,7 +134,9 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 		causes = append(causes, controllers.Failure(o, evidence.Condition{Condition: deleting}))
 	}
 	mine := own || len(cleanup.Waits) > 0
-	cleanup.Waits = append(cleanup.Waits, model.Because(causes...)...)
+	for _, cause := range causes {
+		cleanup.Waits = append(cleanup.Waits, intoWorkloadCluster(v, o, cause)...)
+	}
 	return cleanup, mine
 }
 

@@ -24,6 +24,7 @@ func createStandIn(v model.View, key model.Key, worker *model.Object) model.Fix 
 		return model.Advice(model.FixRestore, model.Describe, worker.Ref())
 	}
 	t := &model.Type{Group: group, Version: version, Kind: kindCluster.Kind, Resource: "clusters", Namespaced: true}
+	t.Context = worker.Context()
 	ref := reference{APIGroup: provider.Group, Kind: provider.Kind, Name: key.Name + "-none"}
 	if version == "v1beta1" {
 		ref.APIGroup, ref.APIVersion = "", provider.APIVersion()

@@ -26,6 +26,7 @@ func (System) Releases(objects []*model.Object) map[model.Ref]*model.Object {
 			continue
 		}
 		ref := model.ReleaseRef(o.Namespace, o.Labels.Get("name"))
+		ref.Context = o.Context()
 		if newest[ref] == nil || revision(o) > revision(newest[ref]) {
 			newest[ref] = o
 		}
@@ -37,6 +38,7 @@ func (System) Releases(objects []*model.Object) map[model.Ref]*model.Object {
 // Release implements model.Installer. It goes by the stored manifest, as an uninstall does. Without one it goes by
 // the marks on the objects: Helm drops its record while they are still being deleted.
 func (s System) Release(v model.View, ref model.Ref) model.Release {
+	ref.Context = v.Origin().Label
 	found := model.Release{Record: s.Releases(read.Labelled(v, model.KindSecret, ref.Namespace, "name", ref.Name))[ref]}
 	add := func(o *model.Object, kept bool) {
 		if kept {

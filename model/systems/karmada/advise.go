@@ -16,7 +16,7 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 		notes = append(notes, policyNotes(v, plan, step)...)
 		notes = append(notes, comebackNotes(step.Object)...)
 	}
-	for _, work := range unpreserved(plan) {
+	for _, work := range unpreserved(v, plan) {
 		notes = append(notes, model.Note{
 			Level: model.Harmful,
 			Text: fmt.Sprintf("%s was to be preserved, and is deleted from member %s as soon as that answers.",
@@ -55,7 +55,7 @@ func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect
 		return effect
 	}
 	var effects []model.RemoteEffect
-	for _, work := range append(model.Filter(plan.Forecast.Doomed(), read.Kinds(kindWork)), unpreserved(plan)...) {
+	for _, work := range append(model.Filter(plan.Forecast.Doomed(), read.Kinds(kindWork)), unpreserved(v, plan)...) {
 		effects = append(effects, effectOf(work, a.preserves(work)))
 	}
 	return remote.Settle(effects, func(member string) (bystanders []model.RemoteEffect) {
@@ -72,15 +72,15 @@ func preserveValue(step model.Step) (keep, set bool) {
 	return string(step.Field.Value) == string(kept.Value), step.Field.Is(kept.Path...)
 }
 
-// unpreserved returns the deleting Works that a Plan stops from preserving.
-func unpreserved(plan *model.Plan) []*model.Object {
+// unpreserved returns the deleting Works that a Plan stops from preserving, but for those with no copy to lose.
+func unpreserved(v model.View, plan *model.Plan) []*model.Object {
 	var works []*model.Object
 	for _, step := range plan.StepsOf(model.VerbPatch) {
 		if keep, set := preserveValue(step); set && !keep && step.Object.Is(kindWork) && step.Object.Deleting() {
 			works = append(works, step.Object)
 		}
 	}
-	return works
+	return slices.DeleteFunc(works, func(work *model.Object) bool { return copyIsMissing(v, work) })
 }
 
 func policyNotes(v model.View, plan *model.Plan, step model.Step) []model.Note {

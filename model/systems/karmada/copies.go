@@ -12,6 +12,11 @@ func workOf(o *model.Object) (model.Ref, bool) {
 
 func copyFacts(o *model.Object) []model.Fact {
 	work, managed := workOf(o)
+	if (hub{}).Released(o) {
+		return []model.Fact{{
+			Ref: o.Ref(), Name: "preserved by Karmada", Value: "no longer managed", Source: "to be rid of it, delete it here",
+		}}
+	}
 	if !managed {
 		return nil
 	}

@@ -33,6 +33,8 @@ const (
 
 	// managedLabel is on each copy that Karmada has put on a member, and has not let go.
 	managedLabel = "karmada.io/managed"
+	// conflictAnnotation is the one mark that stays on a copy which is preserved.
+	conflictAnnotation = "work.karmada.io/conflict-resolution"
 	// executionPrefix and a cluster's name make the namespace of its Works.
 	executionPrefix = "karmada-es-"
 )
@@ -53,12 +55,14 @@ type System struct{}
 // As a prefix, each of these also keeps the annotation for the namespace.
 var annotations = []string{
 	mark(kindPolicy, "name"), mark(kindClusterPolicy, "name"), mark(kindBinding, "name"), mark(kindClusterBinding, "name"),
-	mark(kindWork, "name"),
+	mark(kindWork, "name"), conflictAnnotation,
 }
 
 // Profile implements model.System.
 func (s System) Profile() model.Profile {
-	return model.Profile{Name: "karmada", Annotations: annotations, Finalizers: finalizers, Fleet: s, Preserver: s}
+	return model.Profile{
+		Name: "karmada", Annotations: annotations, Finalizers: finalizers, Fleet: s, Hub: hub{}, Preserver: s,
+	}
 }
 
 // Cleanup implements model.System.
@@ -89,6 +93,7 @@ type spec struct {
 	Clusters   []named        `json:"clusters,omitempty"`
 	RequiredBy []named        `json:"requiredBy,omitempty"`
 	Workload   model.Workload `json:"workload,omitzero"`
+	ID         string         `json:"id,omitempty"`
 	SyncMode   string         `json:"syncMode,omitempty"`
 	Suspended  bool           `json:"suspendDispatching,omitempty"`
 	Secret     named          `json:"secretRef,omitzero"`

@@ -61,17 +61,16 @@ func workCleanup(v model.View, work *model.Object) model.Cleanup {
 		}
 		return because(cause)
 	case b.Spec.Preserve && read.Overdue(v, work, promptly) && len(b.Spec.Workload.Manifests) > 0:
-		return because(model.Cause{
-			Reason:     model.PreservedObjectMissing,
-			Subject:    carried.Object,
-			Confidence: model.Likely,
-			Fixes:      []model.Fix{wake(v, work), stopPreserving(work)},
-		})
+		return preservingCleanup(v, work, carried)
 	}
+	cleanup := askController
 	if cause, known := executor(v, cluster); known {
-		return because(cause)
+		cleanup = because(cause)
 	}
-	return askController
+	if read.Overdue(v, work, promptly) {
+		cleanup.Sends = pendingDelete(v, work, carried)
+	}
+	return cleanup
 }
 
 // missingSecret reports the credentials of a member, if their absence is why it is not Ready.

@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/limbo/limbo/model"
-	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
 )
 
 type operation string
@@ -70,25 +70,29 @@ func (f filter) anyRule(rules []rule, a admission) bool {
 func (f filter) selects(v model.View, a admission) (selected, sure bool) {
 	o := a.object
 	switch {
-	case !selects(f.ObjectSelector, o.Labels):
+	case !read.Selects(f.ObjectSelector, o.Labels):
 		return false, true
 	case o.Is(model.KindNamespace):
-		return selects(f.NamespaceSelector, o.Labels), true
+		return read.Selects(f.NamespaceSelector, o.Labels), true
 	case o.Namespace == "" || f.NamespaceSelector == nil || f.NamespaceSelector.Size() == 0:
 		return true, true
 	}
 	namespace, presence := v.Get(model.Key{Kind: model.KindNamespace, Name: o.Namespace})
 	if namespace != nil {
-		return selects(f.NamespaceSelector, namespace.Labels), true
+		return read.Selects(f.NamespaceSelector, namespace.Labels), true
 	}
 	// In a namespace that is gone, a request fails before any selector is tried.
 	return presence != model.Absent || v.Partial(), false
 }
 
-func selects(selector *metav1.LabelSelector, labels pairs.List) bool {
-	if selector == nil {
-		return true
+// refusals finds the webhooks and the policies that stand in a request's way.
+func refusals(v model.View, request model.Request) []model.Cause {
+	a := admission{object: request.Object, operation: opUpdate}
+	if request.Verb == model.VerbDelete {
+		a.operation = opDelete
 	}
-	compiled, err := metav1.LabelSelectorAsSelector(selector)
-	return err == nil && compiled.Matches(labels)
+	return slices.Concat(
+		read.Causes(v, func() []model.Cause { return webhookCauses(v, a) }),
+		read.Causes(v, func() []model.Cause { return policyCauses(v, a) }),
+	)
 }

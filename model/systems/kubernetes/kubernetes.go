@@ -12,7 +12,6 @@ import (
 const admissionGroup = "admissionregistration.k8s.io"
 
 var (
-	kindBudget        = model.Kind{Group: "policy", Kind: "PodDisruptionBudget"}
 	kindClaim         = model.Kind{Kind: "PersistentVolumeClaim"}
 	kindVolume        = model.Kind{Kind: "PersistentVolume"}
 	kindEndpoints     = model.Kind{Kind: "Endpoints"}
@@ -46,6 +45,7 @@ func (System) Profile() model.Profile {
 		Preserver:   retainer{},
 		Refuser:     refuser,
 		Needs:       needs,
+		Refusals:    refusals,
 		Awaits:      drainWaits,
 		Suspects:    untestedWebhooks,
 		AtStake:     volumesAtStake,

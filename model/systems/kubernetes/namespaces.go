@@ -80,8 +80,8 @@ func missingNamespace(v model.View, name string) bool {
 	return presence == model.Absent
 }
 
-func createNamespace(name string) []model.Fix {
-	t := &model.Type{Version: "v1", Kind: model.KindNamespace.Kind, Resource: "namespaces"}
+func createNamespace(v model.View, name string) []model.Fix {
+	t := &model.Type{Version: "v1", Kind: model.KindNamespace.Kind, Resource: "namespaces", Context: v.Origin().Label}
 	manifest := fmt.Appendf(nil, `{"apiVersion":"v1","kind":"Namespace","metadata":{"name":%s}}`, model.JSON(name))
 	step := model.CreateStep(t, model.Key{Name: name}, manifest)
 	return []model.Fix{model.NewFix(model.FixCreateNamespace, step)}
@@ -97,7 +97,7 @@ func strandedCauses(v model.View, request admission) []model.Cause {
 		Reason:     model.NamespaceMissing,
 		Subject:    model.RefTo(model.Key{Kind: model.KindNamespace, Name: name}, "v1"),
 		Confidence: read.Absence(v),
-		Fixes:      createNamespace(name),
+		Fixes:      createNamespace(v, name),
 	}}
 }
 
@@ -108,7 +108,7 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 		if namespace != "" && name != namespace || !missingNamespace(v, name) {
 			continue
 		}
-		cause := model.Cause{Reason: model.NamespaceGone, Confidence: read.Absence(v), Fixes: createNamespace(name)}
+		cause := model.Cause{Reason: model.NamespaceGone, Confidence: read.Absence(v), Fixes: createNamespace(v, name)}
 		stranded, _ := v.List(model.Query{Namespace: name})
 		for _, o := range stranded {
 			cause.Subject = o.Ref()

@@ -56,11 +56,7 @@ func orphanWaits(v model.View, owner *model.Object) []model.Wait {
 }
 
 func detachRefusals(v model.View, dependent *model.Object) []model.Wait {
-	update := admission{object: dependent, operation: opUpdate}
-	waits := model.Because(slices.Concat(
-		read.Causes(v, func() []model.Cause { return webhookCauses(v, update) }),
-		read.Causes(v, func() []model.Cause { return policyCauses(v, update) }),
-	)...)
+	waits := model.Because(refusals(v, model.Request{Object: dependent, Verb: model.VerbPatch})...)
 	for i := range waits {
 		waits[i].Link = model.Link{Relation: model.CollectorUpdates, Through: dependent.Ref()}
 	}

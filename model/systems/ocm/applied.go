@@ -16,7 +16,8 @@ import (
 
 type appliedWorkBody struct {
 	Spec struct {
-		WorkName string `json:"manifestWorkName"`
+		WorkName string    `json:"manifestWorkName"`
+		AgentID  model.UID `json:"agentID,omitempty"`
 	} `json:"spec"`
 	Status struct {
 		Applied       []resourceRef `json:"appliedResources,omitempty"`
@@ -41,6 +42,25 @@ func appliedWork(v model.View, work *model.Object, body workBody) *model.Object 
 	return nil
 }
 
+// promptly is how long a healthy agent may take to send its deletes.
+const promptly = 10 * time.Second
+
+// appliedCleanup waits for what the work applied, and never for the dependents of that.
+func appliedCleanup(v model.View, applied *model.Object) model.Cleanup {
+	var cleanup model.Cleanup
+	for _, o := range appliedObjects(v, applied) {
+		_, owned := o.OwnedBy(applied.UID)
+		switch {
+		case o.Deleting():
+			cleanup.Waits = append(cleanup.Waits, model.Wait{On: o})
+		case owned && len(appliers(v, o)) == 1 && read.Overdue(v, applied, promptly):
+			cleanup.Sends = append(cleanup.Sends, model.Request{Object: o, Verb: model.VerbDelete})
+		}
+	}
+	cleanup.AskController = len(cleanup.Waits) == 0
+	return cleanup
+}
+
 func appliedObjects(v model.View, applied *model.Object) []*model.Object {
 	body := appliedWorkShape.Assumed(v, applied)
 	var objects []*model.Object
@@ -49,7 +69,7 @@ func appliedObjects(v model.View, applied *model.Object) []*model.Object {
 			if t.Group != ref.Group || t.Resource != ref.Resource {
 				continue
 			}
-			if o := read.Lookup(v, t.GroupKind(), ref.Namespace, ref.Name); o != nil && o.Deleting() {
+			if o := read.Lookup(v, t.GroupKind(), ref.Namespace, ref.Name); o != nil {
 				objects = append(objects, o)
 			}
 		}
@@ -59,6 +79,10 @@ func appliedObjects(v model.View, applied *model.Object) []*model.Object {
 
 type klusterletBody struct {
 	Spec struct {
+		ClusterName string `json:"clusterName,omitempty"`
+		Deploy      struct {
+			Mode string `json:"mode,omitempty"`
+		} `json:"deployOption,omitzero"`
 		Work struct {
 			EvictionGrace string `json:"appliedManifestWorkEvictionGracePeriod,omitempty"`
 		} `json:"workConfiguration,omitzero"`

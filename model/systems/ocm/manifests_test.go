@@ -75,7 +75,7 @@ func TestAHubBetweenTwoWavesIsNotStuck(t *testing.T) {
 			work("next", workFinalizer, "Foreground"),
 			`{apiVersion: coordination.k8s.io/v1, kind: Lease, spec: {renewTime: `+renewed+`, holderIdentity: hub},
   metadata: {name: open-cluster-management-hub/registration-controller-lock}}`)
-		if got := c.Report().ByUID["cluster"].State; got != want {
+		if got := c.Report().ByHandle[model.Handle{UID: "cluster"}].State; got != want {
 			t.Errorf("with a Lease from %s ago the cluster is %s", renewed, got)
 		}
 	}

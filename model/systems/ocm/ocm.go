@@ -58,6 +58,7 @@ func (s System) Profile() model.Profile {
 		Annotations: annotations,
 		Finalizers:  finalizers,
 		Fleet:       s,
+		Hub:         hub{},
 		Preserver:   s,
 		Prioritizer: s,
 	}
@@ -83,7 +84,7 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 	case o.Is(kindAddon) && strings.HasSuffix(finalizer, "/hosting-manifests-cleanup"):
 		cleanup.Waits = model.WaitsOn(hostingWorks(v, o))
 	case o.Is(kindAppliedWork) && finalizer == appliedWorkCleanup:
-		cleanup.Waits = model.WaitsOn(appliedObjects(v, o))
+		return appliedCleanup(v, o), true
 	case o.Is(kindReplicaSet) && finalizer == replicaSetCleanup:
 		cleanup.Deletes = replicas(v, o)
 		cleanup.Waits = model.WaitsOn(cleanup.Deletes)

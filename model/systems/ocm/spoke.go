@@ -87,10 +87,10 @@ func workWaits(v model.View, work *model.Object) []model.Wait {
 	acknowledged := body.Status.Conditions.Get("Deleting")
 	away, available, offline := outage(v, work.Namespace)
 	if offline && (!acknowledged.True() || available.LastTransitionTime.After(acknowledged.LastTransitionTime)) {
-		return model.Because(away)
+		return intoMember(v, work, away)
 	}
 	if !acknowledged.True() {
-		return model.Because(silentAgent(v, work, available))
+		return intoMember(v, work, silentAgent(v, work, available))
 	}
 	if applied := appliedWork(v, work, body); applied != nil {
 		return []model.Wait{{On: applied, Link: model.Link{Relation: model.SpokeIsThisCluster}}}
@@ -99,7 +99,7 @@ func workWaits(v model.View, work *model.Object) []model.Wait {
 	for _, ref := range body.remaining() {
 		remaining.Objects = append(remaining.Objects, ref.String())
 	}
-	return model.Because(model.Cause{
+	return intoMember(v, work, model.Cause{
 		Reason:     model.SpokeObjectsRemain,
 		Finalizer:  workCleanup,
 		Confidence: model.Likely,

@@ -1,0 +1,77 @@
+// Package drain finds what keeps the Pods of a Node from being evicted.
+package drain
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
+)
+
+var kindBudget = model.Kind{Group: "policy", Kind: "PodDisruptionBudget"}
+
+type budgetBody struct {
+	Spec struct {
+		Selector *metav1.LabelSelector `json:"selector,omitempty"`
+	} `json:"spec"`
+	Status struct {
+		Allowed int `json:"disruptionsAllowed"`
+		Healthy int `json:"currentHealthy"`
+		Desired int `json:"desiredHealthy"`
+	} `json:"status"`
+}
+
+var budgetShape = read.Declare[budgetBody](read.Kinds(kindBudget))
+
+// Waits returns the budgets that allow no eviction from a Node, and the Pods there that are going.
+// The drain leaves alone each Pod that evicts is false of.
+func Waits(v model.View, node string, evicts func(pod *model.Object) bool) []model.Wait {
+	drained := func(pod *model.Object) bool { return evicts(pod) && IsOn(v, pod, node) }
+	var waits []model.Wait
+	for _, budget := range read.All(v, kindBudget, "") {
+		body, known := budgetShape.Of(v, budget)
+		if !known || body.Status.Allowed > 0 || body.Spec.Selector == nil {
+			continue
+		}
+		guarded := model.Filter(read.All(v, model.KindPod, budget.Namespace), func(pod *model.Object) bool {
+			return read.Selects(body.Spec.Selector, pod.Labels) && countsForBudgets(v, pod) && drained(pod)
+		})
+		if len(guarded) == 0 {
+			continue
+		}
+		waits = append(waits, model.Because(model.Cause{
+			Reason:     model.BudgetRefuses,
+			Subject:    budget.Ref(),
+			Confidence: model.Likely,
+			Evidence: []model.Evidence{evidence.Budget{
+				Pods: model.Refs(guarded), Node: node, Healthy: body.Status.Healthy, Desired: body.Status.Desired,
+			}},
+			Fixes: []model.Fix{model.Advice(model.FixInspect, model.Describe, budget.Ref())},
+		})...)
+	}
+	for _, pod := range model.Filter(read.List(v, model.Query{Kind: model.KindPod, Deleting: true}), drained) {
+		waits = append(waits, model.Wait{On: pod, Link: model.Link{Relation: model.RunsOnNode}})
+	}
+	return waits
+}
+
+// IsOn reports whether a Pod is scheduled to a Node.
+func IsOn(v model.View, pod *model.Object, node string) bool {
+	return read.Pod.Assumed(v, pod).Spec.NodeName == node
+}
+
+// BelongsToNode is true of a DaemonSet's Pod and of a mirror Pod, which no drain evicts.
+func BelongsToNode(pod *model.Object) bool {
+	return slices.ContainsFunc(pod.Owners, func(owner model.Owner) bool {
+		return owner.Kind == "DaemonSet" || owner.Kind == model.KindNode.Kind
+	})
+}
+
+// countsForBudgets is false of the Pods that the server evicts without asking a budget.
+func countsForBudgets(v model.View, pod *model.Object) bool {
+	phase := read.Pod.Assumed(v, pod).Status.Phase
+	return !pod.Deleting() && !slices.Contains([]string{"Pending", "Succeeded", "Failed"}, phase)
+}
