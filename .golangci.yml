@@ -49,6 +49,7 @@ linters:
           allow:
             - $gostd
             - github.com/limbo/limbo/model$
+            - github.com/limbo/limbo/model/incident
             - github.com/limbo/limbo/model/narrate
             - github.com/limbo/limbo/model/pairs
             - github.com/limbo/limbo/model/phrase
@@ -63,6 +64,10 @@ linters:
           list-mode: strict
           files: ["**/themes/**", "!$test"]
           allow: [$gostd, github.com/charmbracelet/lipgloss]
+        metrics:
+          list-mode: strict
+          files: ["**/metrics/**", "!$test"]
+          allow: [$gostd, github.com/limbo/limbo/model, github.com/prometheus/client_golang]
         engine-and-journal:
           list-mode: strict
           files: ["**/kube/engine/**", "**/kube/fleet/**", "**/kube/journal/**", "!$test"]

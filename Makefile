@@ -55,7 +55,7 @@ screenshots: build $(FREEZE)
 	screenshots/take.sh $(BUILD)/limbo $(FREEZE)
 
 bench: build $(ETCD)
-	go test -run '^$$' -bench . -benchtime 5s ./tui
+	go test -run '^$$' -bench . -benchtime 5s ./tui ./kube/metrics
 	go test -run '^$$' -bench . -benchtime 5x ./model/teardown
 	$(WITH_PLANE) go test -run '^$$' -bench 'Bulk|Dump' -benchtime 5x -timeout 30m ./kube/engine
 	go test -run '^$$' -bench Scale -benchtime 51x ./kube/engine

@@ -89,7 +89,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		"First have OCM or Karmada keep what is on other clusters, and wait until that is in force")
 	flags.Int64Var(&grace, "grace-period", -1, "Seconds that a Pod gets to shut down; negative means its own")
 	flags.BoolVar(&options.wait, "wait", false, "Wait until the objects are gone")
-	flags.DurationVar(&intent.Timeout, "timeout", defaultWait, "How long --wait and --preserve may each wait")
+	durationFlag(flags, &intent.Timeout, "timeout", defaultWait, "How long --wait and --preserve may each wait")
 	options.addFlags(command)
 	offer(command, "cascade", "background", "foreground", "orphan")
 	return command
@@ -184,7 +184,7 @@ func (a *app) policyCommand() *cobra.Command {
   limbo policy manifestwork/database -n edge-7 preserve --dry-run`,
 		ValidArgsFunction: a.completeObjectThen("background", "foreground", "orphan", "preserve", "no-preserve"),
 	}
-	command.Flags().DurationVar(&intent.Timeout, "timeout", time.Minute, "How long to wait for preserve to be in force")
+	durationFlag(command.Flags(), &intent.Timeout, "timeout", time.Minute, "How long to wait for preserve to be in force")
 	return a.withValue(command, &intent, func(value string) (err error) {
 		if keep, isPreserve := map[string]bool{"preserve": true, "no-preserve": false}[strings.ToLower(value)]; isPreserve {
 			intent.Preserve = &keep

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,8 @@ type app struct {
 	// unattended says that no credential plugin may prompt by itself, since the dashboard has the terminal.
 	unattended bool
 	closers    []io.Closer
+	// endsByItself says that an interrupt has to be waited out: a write is under way, or there is something to restore.
+	endsByItself atomic.Bool
 	// progress is the text on the terminal's last line.
 	progress string
 }
@@ -101,8 +104,9 @@ func (a *app) addFlags(root *cobra.Command) {
 	}
 	flags.BoolVarP(&a.allNamespaces, "all-namespaces", "A", false,
 		"Look at all namespaces, as lists and the dashboard do anyway")
-	flags.StringVarP((*string)(&a.output), "output", "o", "", "Print json or yaml; lists also take wide and name")
-	flags.DurationVar(&a.stuckAfter, "stuck-after", model.DefaultStuckAfter,
+	flags.StringVarP((*string)(&a.output), "output", "o", "",
+		"Print json or yaml; lists also take wide and name, and journal markdown")
+	durationFlag(flags, &a.stuckAfter, "stuck-after", model.DefaultStuckAfter,
 		"How long a deletion may wait before it counts as stuck")
 	flags.BoolVar(&a.readOnly, "readonly", false, "Send no write, not even a dry run")
 	flags.BoolVar(&a.noLogs, "no-logs", false, "Read no controller's log unless asked to, with logs or the key l")
@@ -138,7 +142,8 @@ func (a *app) setUp(command *cobra.Command) error {
 
 func (a *app) checkFlags(command *cobra.Command) error {
 	// An unset shell variable must not quietly widen or redirect a command.
-	for _, name := range []string{"namespace", "context", "from", "selector", "finalizer", "cascade", "fix", "cause"} {
+	names := []string{"namespace", "context", "from", "selector", "finalizer", "cascade", "fix", "cause", "listen"}
+	for _, name := range names {
 		if flag := command.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}

@@ -41,6 +41,7 @@ func (a *app) dashboard(ctx context.Context) error {
 		// Standard input may have been the dump.
 		options = append(options, tea.WithInputTTY())
 	}
+	a.endsByItself.Store(true)
 	_, err = tea.NewProgram(dashboard, options...).Run()
 	return errors.Join(dashboard.Close(), err)
 }

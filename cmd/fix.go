@@ -42,7 +42,7 @@ func (a *app) fixCommand() *cobra.Command {
 	flags.StringVar((*string)(&choose.fix), "fix", "", "The id of the fix to run")
 	flags.StringVar(&choose.cause, "cause", "", "The id of the cause to fix, where there are several")
 	flags.BoolVar(&options.wait, "wait", false, "Wait until what the cause held is gone")
-	flags.DurationVar(&intent.Timeout, "timeout", defaultWait, "How long --wait may wait")
+	durationFlag(flags, &intent.Timeout, "timeout", defaultWait, "How long --wait may wait")
 	options.addFlags(command)
 	return command
 }

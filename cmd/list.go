@@ -14,7 +14,7 @@ import (
 	"github.com/limbo/limbo/model/phrase"
 )
 
-type listOptions struct{ stuckOnly, exitCode bool }
+type listOptions struct{ stuckOnly, exitCode, watch bool }
 
 func (a *app) listCommand() *cobra.Command {
 	var options listOptions
@@ -29,17 +29,23 @@ func (a *app) listCommand() *cobra.Command {
   limbo list
 
   # For a monitor: exit 2 if anything is stuck
-  limbo list --stuck --exit-code -o json`,
+  limbo list --stuck --exit-code -o json
+  # A line for each change, until it is interrupted
+  limbo list --watch`,
 		RunE: func(command *cobra.Command, _ []string) error { return a.list(command.Context(), options) },
 	}
 	command.Flags().BoolVar(&options.stuckOnly, "stuck", false, "List only what is stuck")
 	command.Flags().
 		BoolVar(&options.exitCode, "exit-code", false, "Exit 2 if anything is stuck, or else 1 if anything could not be read")
+	command.Flags().BoolVarP(&options.watch, "watch", "w", false, "Print a line for each change")
 	a.addFleetFlags(command)
 	return command
 }
 
 func (a *app) list(ctx context.Context, options listOptions) error {
+	if options.watch {
+		return a.watch(ctx, options)
+	}
 	monitor, err := a.open()
 	if err != nil {
 		return err

@@ -26,11 +26,12 @@ import (
 type format string
 
 const (
-	formatText format = ""
-	formatJSON format = "json"
-	formatYAML format = "yaml"
-	formatWide format = "wide"
-	formatName format = "name"
+	formatText     format = ""
+	formatJSON     format = "json"
+	formatYAML     format = "yaml"
+	formatWide     format = "wide"
+	formatName     format = "name"
+	formatMarkdown format = "markdown"
 )
 
 func (f format) structured() bool { return f == formatJSON || f == formatYAML }

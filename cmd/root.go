@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -49,6 +50,9 @@ func guarded(format string, args ...any) error {
 	return exitError{exitGuarded, fmt.Sprintf(format, args...)}
 }
 
+// interruptGrace is how long a command that only reads gets to stop by itself. A diagnosis cannot be cancelled.
+const interruptGrace = 600 * time.Millisecond
+
 // Main runs the process's command line. A first interrupt stops limbo in good order, and a second at once.
 func Main() int {
 	// Most of the heap is records that stay, so the default of twice its size is more room than is needed.
@@ -57,12 +61,30 @@ func Main() int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
-	return Run(ctx, os.Args, Streams{os.Stdin, os.Stdout, os.Stderr})
+
+	a := &app{Streams: Streams{os.Stdin, os.Stdout, os.Stderr}}
+	code := make(chan int, 1)
+	go func() { code <- a.run(ctx, os.Args) }()
+	overdue := make(chan struct{})
+	context.AfterFunc(ctx, func() { time.AfterFunc(interruptGrace, func() { close(overdue) }) })
+	select {
+	case exit := <-code:
+		return exit
+	case <-overdue:
+	}
+	if a.endsByItself.Load() {
+		return <-code
+	}
+	fmt.Fprintln(a.Err, "limbo: interrupted")
+	return exitFailed
 }
 
 // Run runs a command line, its program's name included, and returns the exit code.
 func Run(ctx context.Context, args []string, streams Streams) int {
-	a := &app{Streams: streams}
+	return (&app{Streams: streams}).run(ctx, args)
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
 	defer a.close()
 	root := a.rootCommand(filepath.Base(args[0]))
 	root.SetArgs(args[1:])
@@ -75,7 +97,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 		exit.message = "interrupted"
 	}
 	if exit.message != "" {
-		fmt.Fprintln(streams.Err, "limbo: "+phrase.Clean(phrase.Sentences(exit.message)))
+		fmt.Fprintln(a.Err, "limbo: "+phrase.Clean(phrase.Sentences(exit.message)))
 	}
 	return exit.code
 }
@@ -111,7 +133,7 @@ func (a *app) rootCommand(program string) *cobra.Command {
 	a.addFleetFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupLook, Title: "Look:"}, &cobra.Group{ID: groupWrite, Title: "Write:"})
 	root.AddCommand(a.listCommand(), a.whyCommand(), a.logsCommand(), a.waitCommand(), a.orphansCommand(),
-		a.snapshotCommand(), a.journalCommand(), a.versionCommand())
+		a.serveCommand(), a.snapshotCommand(), a.journalCommand(), a.versionCommand())
 	root.AddCommand(a.fixCommand(), a.undoCommand(), a.deleteCommand(), a.teardownCommand(), a.finalizeCommand(),
 		a.policyCommand(), a.priorityCommand())
 	if strings.HasPrefix(program, "kubectl-") {

@@ -41,7 +41,7 @@ func (a *app) teardownCommand() *cobra.Command {
 	selected.addFlags(command)
 	command.Flags().BoolVar(&intent.IncludeDependents, "include-dependents", false,
 		"First delete the objects elsewhere that need something of the target; this is harmful")
-	command.Flags().DurationVar(&intent.Timeout, "timeout", 0,
+	durationFlag(command.Flags(), &intent.Timeout, "timeout", 0,
 		"How long each stage may take, stuck or not; 0 waits until it is stuck")
 	options.addFlags(command)
 	return command

@@ -50,7 +50,7 @@ func (a *app) waitCommand() *cobra.Command {
 			return cmp.Or(a.printWhy(command.Context(), monitor, report, refs), err)
 		},
 	}
-	command.Flags().DurationVar(&timeout, "timeout", defaultWait, "How long to wait; 0 means for ever")
+	durationFlag(command.Flags(), &timeout, "timeout", defaultWait, "How long to wait; 0 means for ever")
 	return command
 }
 

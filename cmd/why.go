@@ -128,6 +128,8 @@ func (a *app) whyLines(
 		if d := report.ByHandle[ref.Handle()]; d != nil {
 			causes := rootcause.Of(report, d)
 			why := narrate.Why{Report: report, Now: report.Now, Width: whyWidth, Described: describe(ctx, monitor, causes)}
+			// A journal that cannot be read only leaves out which fix ran.
+			why.Journal, _ = a.journal.Entries()
 			why.Logged = a.logsToQuote(ctx, monitor, causes)
 			groups = append(groups, why.Lines(d, causes))
 			continue

@@ -140,6 +140,7 @@ func (a *app) apply(ctx context.Context, monitor model.Monitor, result *writeRes
 	signal.Notify(closedPipe, syscall.SIGPIPE)
 	defer signal.Stop(closedPipe)
 
+	a.endsByItself.Store(true)
 	run, err := monitor.Apply(ctx, result.Plan)
 	if err != nil {
 		return err
@@ -180,6 +181,7 @@ func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOption
 	case !isTerminal(a.In):
 		return guarded("refused: there is no terminal to ask at; add --yes, or --dry-run")
 	}
+	a.endsByItself.Store(true)
 	expected := cmp.Or(narrate.Passphrase(plan), "yes")
 	fmt.Fprintf(a.Err, "\nType %s to do this in %s: ", expected, phrase.Clean(narrate.Destination(plan)))
 	typed := make(chan string, 1)

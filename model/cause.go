@@ -122,6 +122,12 @@ func (c *Cause) Blocks() bool {
 	}
 }
 
+// IsRoutine reports whether a deletion that is going well has such a cause too.
+func (c *Cause) IsRoutine() bool {
+	return c.Class() == ControllerRunning || c.Reason == ShuttingDown || c.Reason == ControllerUnknown ||
+		c.Reason == NodeDraining || c.Reason == VolumesDetaching
+}
+
 // Intent asks for one of the cause's fixes, on all that it was gathered for.
 func (c *Cause) Intent(fix FixID) Intent {
 	intent := Intent{Action: ActionFix, Context: c.Scope.Context, Fixes: []FixChoice{{Cause: c.ID, Fix: fix}}}

@@ -46,6 +46,8 @@ type Termination struct {
 	// Deadline is in the future for a Pod inside its grace period.
 	Deadline time.Time
 	Grace    time.Duration
+	// Counted is when the namespace controller last changed its count of what is left in a Namespace.
+	Counted time.Time
 }
 
 // Requested is when the deletion was asked for.

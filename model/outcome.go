@@ -2,10 +2,7 @@ package model
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"slices"
-	"time"
 )
 
 // Result is what really happened to a target.
@@ -94,58 +91,4 @@ func (e *PlanGrewError) Error() string {
 		return "the cluster changed and the rest now does more than was confirmed; no later stage was touched"
 	}
 	return "the cluster changed and the plan now does more than was confirmed; nothing was sent"
-}
-
-// Journal is the record of writes.
-type Journal interface {
-	// Begin returns once the Plan and the objects are on disk.
-	Begin(plan *Plan, before []Body) (JournalWriter, error)
-	// Entries returns every entry, newest first.
-	Entries() ([]JournalEntry, error)
-	// Entry returns one entry, and its objects as they were before the write.
-	Entry(id string) (JournalEntry, []json.RawMessage, error)
-}
-
-// JournalWriter appends the outcomes of one Plan.
-type JournalWriter interface {
-	// ID is that of the entry.
-	ID() string
-	Record(Outcome) error
-	Close() error
-}
-
-// JournalEntry is a Plan that was carried out.
-type JournalEntry struct {
-	Version int       `json:"version"`
-	ID      string    `json:"id"`
-	Time    time.Time `json:"time"`
-	Context string    `json:"context"`
-	Server  string    `json:"server"`
-	// Member is set for a write that followed a chain from a hub.
-	Member *Member `json:"member,omitempty"`
-	Title  string  `json:"title"`
-	Intent Intent  `json:"intent"`
-	Tasks  []Task  `json:"tasks"`
-	// Outcomes has fewer entries than Tasks if limbo was killed on the way.
-	Outcomes []Outcome `json:"outcomes"`
-	// Damage says why the entry could not be read whole.
-	Damage string `json:"damage,omitempty"`
-}
-
-// Landed returns the writes that took effect, and those of which the entry does not say.
-func (e JournalEntry) Landed() []Step {
-	outcomes := map[Ref]Outcome{}
-	for _, outcome := range e.Outcomes {
-		outcomes[outcome.Ref] = outcome
-	}
-	var landed []Step
-	for _, task := range e.Tasks {
-		writes := slices.DeleteFunc(slices.Clone(task.Steps), func(step Step) bool { return step.Verb == VerbAwait })
-		// A step that failed with no answer may have landed all the same.
-		if outcome, known := outcomes[task.Ref]; known && !outcome.Result.OK() && outcome.Result != ResultFailed {
-			writes = writes[:min(len(outcome.Landed), len(writes))]
-		}
-		landed = append(landed, writes...)
-	}
-	return landed
 }

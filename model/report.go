@@ -60,6 +60,10 @@ type Focus struct {
 type Status struct {
 	// Settled means that no read is pending.
 	Settled bool
+	// Listed means that no list is pending, so that what is absent has gone.
+	Listed bool
+	// Primed means that a subscription has had a whole view at some time.
+	Primed bool
 	// Loaded of Total scopes have been read, or have failed.
 	Loaded, Total int
 	// StaleSince is when limbo last knew that it saw every change, and StaleReason why it no longer does.
@@ -100,6 +104,12 @@ type Deletion struct {
 	Holds  []ExplainedHold `json:"-"`
 	// Loading says that part of the explanation is still being read.
 	Loading bool `json:"-"`
+	// Provisional says that this or something that it waits for is Loading.
+	Provisional bool `json:"-"`
+	// Stale says that changes to the object itself are being missed.
+	Stale bool `json:"-"`
+	// Moved is the last sign of progress, in it or in what it waits for. That is Since, if there has been none.
+	Moved time.Time `json:"-"`
 	// DiagnosedFrom is the Label of the Origin that the chain began in.
 	DiagnosedFrom string `json:"-"`
 }
@@ -288,3 +298,16 @@ func (r *Report) MemberAt(context string) (Member, bool) {
 	}
 	return Member{}, false
 }
+
+// StatusOf returns the Status of the context that a diagnosis began in.
+func (r *Report) StatusOf(context string) Status {
+	for _, open := range r.Status.Contexts {
+		if open.Name == context {
+			return open.Status
+		}
+	}
+	return r.Status
+}
+
+// Current reports whether the view is whole and follows every change.
+func (s Status) Current() bool { return s.Primed && s.Err == nil && s.StaleSince.IsZero() }

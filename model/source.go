@@ -25,6 +25,8 @@ type Source interface {
 	Events(context.Context, *Object) ([]Notice, error)
 	// Log returns the end of a log, with a timestamp before each line.
 	Log(context.Context, LogWant) (string, error)
+	// User returns the name that the server knows the user by.
+	User(context.Context) (string, error)
 	// Write returns the object as the server answered, or nil for a bare success.
 	Write(context.Context, Step, WriteOptions) (*Body, error)
 }

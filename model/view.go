@@ -68,6 +68,11 @@ type View interface {
 	Now() time.Time
 	// Past also schedules the next diagnosis, when the time is still to come.
 	Past(time.Time) bool
+	// LastShrank is when limbo last saw a deleting object lose a finalizer, a dependent or some of its contents,
+	// or any object lose a Pod. With a finalizer, only what had that counts. It takes a watch to see this.
+	LastShrank(o *Object, finalizer string) time.Time
+	// IsNew reports whether an object was created so lately that the reads of other types may be from before that.
+	IsNew(*Object) bool
 	// Partial is true of a plain dump, where an absence is likely at best.
 	Partial() bool
 	Origin() Origin
@@ -101,6 +106,8 @@ type Doubts struct {
 	Assumed []Kind
 	// Stale says that it read objects whose changes are being missed.
 	Stale bool
+	// Recent says that it rests on a change of a moment ago. Types are read one by one, so the others may be behind.
+	Recent bool
 }
 
 // Gap is something that could not be read.

@@ -107,7 +107,6 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
 	case tickMsg:
-		a.drain.record(a.left, time.Now())
 		cmds = append(cmds, tick())
 	case listedMsg:
 		msg.page.take(msg)
@@ -171,7 +170,9 @@ func (a *App) sync() tea.Cmd {
 		p.pin()
 	}
 	extras := a.supplyExtras(p.selected(), !a.options.NoLogs)
-	return tea.Batch(refresh, a.supply(p, a.options.Journal), extras, a.followResult())
+	// Every detail pane says which fix ran, so the journal is needed on any page.
+	feeds := tea.Batch(a.supply(p.needs, a.options.Journal), a.supply(feedJournal, a.options.Journal))
+	return tea.Batch(refresh, feeds, extras, a.followResult())
 }
 
 func (a *App) page() *page {

@@ -57,7 +57,7 @@ func causeRow(s scene, cause *model.Cause) row {
 		top := topOf(s.report, cause)
 		tree := narrate.Chain{Report: s.report, Now: c.now, Cause: cause.ID, Width: 1}.Lines(top)
 		return narrate.Paragraphs(tree, c.why(s.report).Cause(cause), alsoHeldBy(s.report, top, cause),
-			c.drain.lines(top.Ref.UID))
+			narrate.Progress(s.report, c.now, top, c.journal))
 	}
 	return r
 }
@@ -148,7 +148,8 @@ func causeView(id, title string) view {
 	v.ordered = true
 	v.rows = func(s scene) []row {
 		rows := held(s)
-		if cause := s.report.Cause(id); cause != nil && cause.Subject.UID != "" && s.report.ByHandle[cause.Subject.Handle()] == nil {
+		cause := s.report.Cause(id)
+		if cause != nil && cause.Subject.UID != "" && s.report.ByHandle[cause.Subject.Handle()] == nil {
 			rows = append(rows, subjectRow(s, cause))
 		}
 		return rows

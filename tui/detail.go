@@ -13,8 +13,8 @@ import (
 
 // detailContext is what a detail pane knows beyond its row's scene.
 type detailContext struct {
-	now   time.Time
-	drain drainHistory
+	now     time.Time
+	journal []model.JournalEntry
 	extras
 }
 
@@ -27,7 +27,9 @@ type extras struct {
 }
 
 func (c detailContext) why(r *model.Report) narrate.Why {
-	return narrate.Why{Report: r, Now: c.now, Width: causesShown, Described: c.described, Logged: c.logged}
+	return narrate.Why{
+		Report: r, Now: c.now, Width: causesShown, Described: c.described, Logged: c.logged, Journal: c.journal,
+	}
 }
 
 const (
@@ -94,7 +96,7 @@ func (a *App) detailPane(width, height int) []string {
 	r := a.page().selected()
 	lines := []narrate.Line{narrate.Text(narrate.Good.Say("✓ Finished: "), narrate.Plain.Say(r.terms[0]))}
 	if !r.finished {
-		c := detailContext{now: a.now(), drain: a.drain}
+		c := detailContext{now: a.now(), journal: a.scene.journal}
 		if a.extras.row == r.id {
 			c.extras = a.extras.extras
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/incident"
 	"github.com/limbo/limbo/model/narrate"
 )
 
@@ -18,7 +19,7 @@ func journalView() view {
 		}}},
 		rows: func(s scene) []row {
 			var rows []row
-			for _, entry := range s.journal {
+			for _, entry := range incident.FromJournal(s.journal, time.Time{}) {
 				rows = append(rows, entryRow(entry))
 			}
 			return rows
@@ -30,7 +31,7 @@ func journalView() view {
 	}
 }
 
-func entryRow(entry model.JournalEntry) row {
+func entryRow(entry incident.Entry) row {
 	result := narrate.Good.Say(narrate.Results(entry.Outcomes))
 	failed := slices.ContainsFunc(entry.Outcomes, func(outcome model.Outcome) bool { return !outcome.Result.OK() })
 	if failed || entry.Damage != "" || len(entry.Outcomes) < len(entry.Tasks) {

@@ -113,7 +113,7 @@ func deletionRow(s scene, d *model.Deletion, through path) row {
 			}
 		},
 		detail: func(c detailContext) []narrate.Line {
-			return append(c.drain.lines(d.Ref.UID), c.why(s.report).Lines(d, causes())...)
+			return c.why(s.report).Lines(d, causes())
 		},
 	}
 	if len(d.WaitsFor) > 0 {

@@ -23,8 +23,6 @@ type session struct {
 	// received is when the Report came, and wasSettled that one has been settled.
 	received   time.Time
 	wasSettled bool
-	left       map[model.UID]int
-	drain      drainHistory
 
 	// stacks holds each tab's pages, the one drilled into last.
 	stacks  [][]*page
@@ -42,8 +40,8 @@ func newSession(monitor model.Monitor, namespace string, systems model.Systems) 
 	ctx, stop := context.WithCancel(context.Background())
 	s := &session{
 		monitor: monitor, origin: monitor.Origin(), namespace: namespace, ctx: ctx, stop: stop,
-		scene: scene{report: &model.Report{}, systems: systems}, drain: drainHistory{},
-		fed: map[feed]time.Time{}, outdated: map[feed]bool{feedObjects: true, feedJournal: true},
+		scene: scene{report: &model.Report{}, systems: systems},
+		fed:   map[feed]time.Time{}, outdated: map[feed]bool{feedObjects: true, feedJournal: true},
 	}
 	s.reports = monitor.Subscribe(ctx, model.Focus{Namespace: namespace})
 	for _, tab := range tabs {
@@ -75,7 +73,6 @@ func (s *session) nextReport() tea.Cmd {
 		if !open {
 			return func(*App) tea.Cmd { return nil }
 		}
-		left := whatIsLeft(report)
 		return func(a *App) tea.Cmd {
 			if report.Status.Err != nil {
 				s.scene.report = report
@@ -85,10 +82,7 @@ func (s *session) nextReport() tea.Cmd {
 				a.failure = ""
 			}
 			s.scene.report, s.received, s.outdated[feedObjects] = report, time.Now(), true
-			if report.Status.Settled {
-				s.wasSettled, s.left = true, left
-				s.drain.record(left, s.received)
-			}
+			s.wasSettled = s.wasSettled || report.Status.Settled
 			s.invalidate(feedReport)
 			return s.nextReport()
 		}
@@ -115,13 +109,12 @@ func (s *session) now() time.Time {
 // refeedAfter keeps a busy cluster from being copied for Browse at every change.
 const refeedAfter = 2 * time.Second
 
-// supply fetches what the page on screen is drawn from, if that is out of date.
-func (s *session) supply(p *page, journal model.Journal) tea.Cmd {
-	if !s.outdated[p.needs] ||
-		p.needs == feedObjects && len(s.scene.objects) > smallScene && time.Since(s.fed[p.needs]) < refeedAfter {
+// supply fetches what some pages are drawn from, if that is out of date.
+func (s *session) supply(needs feed, journal model.Journal) tea.Cmd {
+	if !s.outdated[needs] ||
+		needs == feedObjects && len(s.scene.objects) > smallScene && time.Since(s.fed[needs]) < refeedAfter {
 		return nil
 	}
-	needs := p.needs
 	s.outdated[needs], s.fed[needs] = false, time.Now()
 	asked := s.fed[needs]
 	return s.ask(func(ctx context.Context) func(*App) tea.Cmd {
@@ -135,9 +128,10 @@ func (s *session) supply(p *page, journal model.Journal) tea.Cmd {
 		}
 		return func(a *App) tea.Cmd {
 			switch {
+			case err != nil && a.page().needs != needs:
 			case err != nil:
 				a.fail(err.Error())
-			case !s.fed[needs].Equal(asked) && s.scene.objects != nil:
+			case !s.fed[needs].Equal(asked) && (s.scene.objects != nil || needs == feedJournal):
 			case needs == feedJournal:
 				s.scene.journal = fetched.journal
 			default:

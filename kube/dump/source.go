@@ -124,3 +124,6 @@ func (*Source) Log(context.Context, model.LogWant) (string, error) { return "", 
 func (*Source) Write(context.Context, model.Step, model.WriteOptions) (*model.Body, error) {
 	return nil, errors.New("a dump cannot be written to")
 }
+
+// User implements model.Source.
+func (*Source) User(context.Context) (string, error) { return "", errors.New("a dump has no user") }

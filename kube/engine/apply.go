@@ -19,6 +19,7 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (model.Run, e
 	// Close has to wait from here on, or it could miss a Plan that is about to start.
 	e.writes.add(1)
 	defer e.writes.add(-1)
+	why := e.circumstances(ctx, confirmed)
 	reading, stopReading := e.whileOpen(ctx)
 	defer stopReading()
 	p, err := e.plan(ctx, e.fresh(reading), withoutRefused(confirmed))
@@ -46,7 +47,7 @@ func (e *Engine) Apply(ctx context.Context, confirmed *model.Plan) (model.Run, e
 		close(outcomes)
 		return model.Run{Outcomes: outcomes, Err: func() error { return nil }}, nil
 	}
-	journal, err := e.journal.Begin(p.Plan, p.before)
+	journal, err := e.journal.Begin(p.Plan, why, p.before)
 	if err != nil {
 		return model.Run{}, fmt.Errorf("nothing was sent, since the journal could not be written: %w", err)
 	}

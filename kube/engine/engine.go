@@ -82,7 +82,7 @@ func (e *Engine) setDiscovery(found model.Discovery) {
 }
 
 // readGrace bounds Close's wait for reads. One that is inside a credential plugin cannot be cancelled.
-const readGrace = 2 * time.Second
+const readGrace = 500 * time.Millisecond
 
 // Close implements model.Monitor.
 func (e *Engine) Close() error {
@@ -148,7 +148,7 @@ func (e *Engine) diagnose(v *index.View, focus model.Focus) *model.Report {
 	}
 	report := e.planner.Report(v, focus)
 	report.Status = v.Index().Status()
-	report.Status.Settled = v.Settled()
+	report.Status.Settled, report.Status.Listed = v.Settled(), v.Listed()
 	if !wholeCluster {
 		// Only a preview or a chain tried to read across namespaces, and the focus is as it was asked for.
 		report.Status.Confined = ""

@@ -59,8 +59,10 @@ type fullJournal struct {
 	room atomic.Int64
 }
 
-func (j *fullJournal) Begin(p *model.Plan, before []model.Body) (writer model.JournalWriter, err error) {
-	j.JournalWriter, err = j.Journal.Begin(p, before)
+func (j *fullJournal) Begin(
+	p *model.Plan, why model.Circumstances, before []model.Body,
+) (writer model.JournalWriter, err error) {
+	j.JournalWriter, err = j.Journal.Begin(p, why, before)
 	return j, err
 }
 

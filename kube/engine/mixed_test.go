@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -220,7 +221,20 @@ func runSideBySide(t *testing.T, graphs []*mixed) {
 	}
 	for _, p := range plans {
 		e := start(t, plane.Config())
-		mustApply(t, e, mustPlan(t, e, p.Intent))
+		kubetest.Eventually(t, "the plan stands still for long enough to be sent", func() bool {
+			run, err := e.Apply(t.Context(), mustPlan(t, e, p.Intent))
+			if grew := new(model.PlanGrewError); errors.As(err, &grew) {
+				return false
+			} else if err != nil {
+				t.Fatal(err)
+			}
+			for outcome := range run.Outcomes {
+				if !outcome.Result.OK() {
+					t.Fatal(outcome)
+				}
+			}
+			return true
+		})
 	}
 
 	// The Pod collector has looked at every missing Node once it has collected the Pod of a later one.

@@ -179,6 +179,9 @@ func (r *reader) startScope(want model.Want) {
 	}
 	ctx, stop := context.WithCancel(r.ctx)
 	r.stops[scope.Kind] = append(r.stops[scope.Kind], stop)
+	if r.mode == listOnce {
+		r.ix.NoteList(r.source.Now())
+	}
 	r.began()
 	answered := sync.OnceFunc(r.answered)
 	emit := func(event model.Event) {

@@ -15,6 +15,8 @@ const (
 	refreshEvery = 10 * time.Second
 	// holdBack is how long a settled Report stands while a change is being read, so that rows do not flicker.
 	holdBack = 300 * time.Millisecond
+	// primedAnyway is how long after the lists a view counts as whole, where new deletions keep it from settling.
+	primedAnyway = 10 * time.Second
 )
 
 // subscription is one consumer of Reports.
@@ -76,10 +78,15 @@ func (s subscription) publish(ctx context.Context) {
 			v.List(model.Query{Kind: model.KindAPIService})
 		})
 	}
-	var heldUntil time.Time
-	wasSettled := false
+	var heldUntil, listed time.Time
+	var wasSettled, primed bool
 	for ctx.Err() == nil {
 		report, pass, wake := s.nextReport()
+		if listed.IsZero() && report.Status.Listed {
+			listed = s.clock.Now()
+		}
+		primed = primed || pass.settled || report.Status.Listed && s.clock.Since(listed) > primedAnyway
+		report.Status.Primed = primed
 		if wasSettled && !pass.settled {
 			heldUntil = s.clock.Now().Add(holdBack)
 		}

@@ -41,7 +41,7 @@ type line struct {
 func (l line) encode() []byte { return append(model.JSON(l), '\n') }
 
 // Begin implements model.Journal.
-func (j Journal) Begin(plan *model.Plan, before []model.Body) (model.JournalWriter, error) {
+func (j Journal) Begin(plan *model.Plan, why model.Circumstances, before []model.Body) (model.JournalWriter, error) {
 	now := time.Now().UTC()
 	entry := model.JournalEntry{
 		Version:  Version,
@@ -54,6 +54,8 @@ func (j Journal) Begin(plan *model.Plan, before []model.Body) (model.JournalWrit
 		Intent:   plan.Intent,
 		Tasks:    plan.Tasks,
 		Outcomes: plan.Skipped,
+
+		Circumstances: why,
 	}
 	start := bytes.NewBuffer(line{Entry: &entry}.encode())
 	for _, body := range before {

@@ -13,7 +13,8 @@ import (
 
 func record(t *testing.T, j Journal, outcomes int) {
 	t.Helper()
-	writer, err := j.Begin(&model.Plan{Title: "Delete"}, []model.Body{{JSON: json.RawMessage(`{"kind":"ConfigMap"}`)}})
+	writer, err := j.Begin(&model.Plan{Title: "Delete"}, model.Circumstances{},
+		[]model.Body{{JSON: json.RawMessage(`{"kind":"ConfigMap"}`)}})
 	if err != nil {
 		t.Error(err)
 		return

@@ -11,7 +11,7 @@ fi
 version=${KUBERNETES_VERSION:-1.34.3}
 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/limbo/control-plane-$version
 
-if [ ! -x "$prefix/bin/kube-apiserver" ] || [ ! -x "$prefix/bin/promtool" ]; then
+if [ ! -x "$prefix/bin/kube-apiserver" ] || [ ! -x "$prefix/bin/prometheus" ]; then
 	installer=$(command -v micromamba || command -v mamba || command -v conda || true)
 	if [ -z "$installer" ]; then
 		cat >&2 <<-EOF
@@ -25,5 +25,14 @@ if [ ! -x "$prefix/bin/kube-apiserver" ] || [ ! -x "$prefix/bin/promtool" ]; the
 	rm -rf "$prefix"
 	"$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
 		"kubernetes-server=$version" "kubernetes-client=$version" etcd kubernetes-helm prometheus >&2
+fi
+
+# conda-forge's Prometheus comes without promtool. Debian's has it, and unpacking that takes no root.
+unpack_promtool() (
+	cd "$prefix" && apt-get download prometheus && dpkg-deb -x prometheus_*.deb debian &&
+		mv debian/usr/bin/promtool bin/ && rm -r debian prometheus_*.deb
+)
+if [ ! -x "$prefix/bin/promtool" ] && ! command -v promtool >/dev/null && ! unpack_promtool >/dev/null 2>&1; then
+	echo "There is no promtool, so the unit tests of the alert rules are skipped." >&2
 fi
 echo "$prefix/bin"

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	// This registers the oidc auth provider, and the messages for those that were removed.
 	_ "k8s.io/client-go/plugin/pkg/client/auth"
 	"k8s.io/client-go/rest"
 )

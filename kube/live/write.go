@@ -126,3 +126,21 @@ func (s *Source) request(method string, o *model.Object, options model.WriteOpti
 	}
 	return request
 }
+
+// User implements model.Source. The review is a POST, stores nothing, and is served from Kubernetes 1.28 on.
+func (s *Source) User(ctx context.Context) (string, error) {
+	answer, err := s.writes.Post().
+		AbsPath("/apis/authentication.k8s.io/v1/selfsubjectreviews").
+		SetHeader("Content-Type", "application/json").
+		Body([]byte(`{"apiVersion":"authentication.k8s.io/v1","kind":"SelfSubjectReview"}`)).
+		MaxRetries(0).
+		DoRaw(ctx)
+	if err != nil {
+		return "", s.explain(err)
+	}
+	var review struct {
+		Status struct{ UserInfo struct{ Username string } }
+	}
+	err = json.Unmarshal(answer, &review)
+	return review.Status.UserInfo.Username, err
+}

@@ -26,6 +26,9 @@ var leaseShape = read.Declare[leaseBody](read.Kinds(model.KindLease))
 // leaseSlack covers a change of leader, and the holder's own clock.
 const leaseSlack = 30 * time.Second
 
+// handover is how long a standby gets to take a Lease that has been released.
+const handover = 15 * time.Second
+
 // LeaseCause says whether a Lease's holder runs, and reports whether the Lease shows that.
 func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
 	spec := leaseShape.Assumed(v, lease).Spec
@@ -35,7 +38,9 @@ func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
 	expired := v.Past(spec.RenewTime.Add(time.Duration(spec.LeaseDurationSeconds)*time.Second + leaseSlack))
 	// A holder that stops in good order gives the Lease up in this way.
 	released := spec.HolderIdentity == "" && spec.LeaseDurationSeconds == 1
-	if expired || released {
+	// In a dump no standby can be seen to take over.
+	changingLeader := released && !v.Partial() && !v.Past(spec.RenewTime.Add(handover))
+	if expired || released && !changingLeader {
 		witness := evidence.Lease{Lease: lease.Ref(), Renewed: spec.RenewTime, JustReleased: !expired}
 		return model.Cause{
 			Reason:     model.LeaseExpired,
@@ -48,7 +53,7 @@ func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
 	return model.Cause{
 		Reason:     model.LeaseRenewed,
 		Confidence: model.Certain,
-		Evidence:   []model.Evidence{evidence.Lease{Lease: lease.Ref()}},
+		Evidence:   []model.Evidence{evidence.Lease{Lease: lease.Ref(), JustReleased: released}},
 		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, lease.Ref())},
 	}, true
 }

@@ -11,6 +11,9 @@ import (
 // startingFor is how long a new Pod gets to become ready, win its election and reach an object.
 const startingFor = 2 * time.Minute
 
+// moment is how long a workload's controller takes to create a Pod.
+const moment = 10 * time.Second
+
 func mayBeStarting(reason model.Reason) bool {
 	return reason == model.NoReadyPod || reason == model.PodsReady || reason == model.LeaseExpired
 }
@@ -32,8 +35,9 @@ func isStarting(v model.View, workload, held *model.Object) bool {
 	readStart()
 	// A workload that was there before the deletion, and has never been ready, is broken and not starting.
 	edited := workload.Generation > 1
-	replaced := began.Sub(workload.Created) > startingFor
-	return !began.IsZero() && (edited || replaced || afterDeletion(workload.Created))
+	replaced := began.Sub(workload.Created) > moment
+	return !began.IsZero() &&
+		(edited || replaced || afterDeletion(workload.Created) || !beingReplaced(v, workload, body).IsZero())
 }
 
 // recentStart returns when a workload's newest Pod was created. It is zero if that is long ago,
@@ -62,7 +66,6 @@ func recentStart(v model.View, workload *model.Object, body workloadBody) time.T
 
 // aboutToCreatePods covers the moment between an edit of a workload and its first Pod.
 func aboutToCreatePods(v model.View, workload *model.Object, body workloadBody) time.Time {
-	const moment = 10 * time.Second
 	unavailableSince := body.Status.Conditions.Get("Available").LastTransitionTime
 	switch observed := body.Status.ObservedGeneration; {
 	case body.Status.Conditions.Get("ReplicaFailure").True():
@@ -71,6 +74,25 @@ func aboutToCreatePods(v model.View, workload *model.Object, body workloadBody) 
 		return v.Now()
 	case !v.Past(unavailableSince.Add(moment)):
 		return unavailableSince
+	case workload.Generation > 1 && !v.Past(unavailableSince.Add(startingFor)):
+		// Under the Recreate strategy, the new Pod comes only once the old one has gone.
+		return unavailableSince
+	}
+	return beingReplaced(v, workload, body)
+}
+
+// beingReplaced returns when one of a workload's Pods began to shut down, or left a moment ago. It is zero if none has.
+func beingReplaced(v model.View, workload *model.Object, body workloadBody) time.Time {
+	if left := v.LastShrank(workload, ""); !v.Past(left.Add(moment)) {
+		return left
+	}
+	pods := read.Once(v, "controllers.leaving/"+workload.Namespace, func() []*model.Object {
+		return model.Filter(read.All(v, model.KindPod, workload.Namespace), (*model.Object).Deleting)
+	})
+	for _, pod := range pods {
+		if read.Selects(body.Spec.Selector, pod.Labels) && !read.Overdue(v, pod, moment) {
+			return pod.Termination.Requested()
+		}
 	}
 	return time.Time{}
 }

@@ -12,6 +12,7 @@ import (
 
 // conclude decides what is stuck, and merges the causes into rows.
 func (g *graph) conclude(focus model.Focus) {
+	g.noteProgress()
 	stuck := g.overdueEnds()
 	groups := rootcause.Instances(g.r.Deletions)
 	for _, instances := range groups {
@@ -27,6 +28,10 @@ func (g *graph) conclude(focus model.Focus) {
 		}
 	}
 
+	loading := slices.DeleteFunc(slices.Clone(g.r.Deletions), func(d *model.Deletion) bool { return !d.Loading })
+	for _, d := range g.upstream(loading) {
+		d.Provisional = true
+	}
 	slices.SortFunc(groups, func(a, b []rootcause.Instance) int { return cmp.Compare(a[0].Cause.ID, b[0].Cause.ID) })
 	for _, instances := range groups {
 		cause := rootcause.Merge(instances, focus)
@@ -71,7 +76,7 @@ func (g *graph) overdueEnds() []*model.Deletion {
 		}
 		stalled := false
 		for i, hold := range d.Holds {
-			if reachesEnd[d] && !g.endsChain(hold) || hold.Moving && !g.hasCause(hold) {
+			if reachesEnd[d] && !g.endsChain(hold) || hold.Moving && !g.hasCause(hold) || g.isMoving(d, hold) {
 				continue
 			}
 			if !g.hasCause(hold) {

@@ -56,7 +56,7 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 	if len(focus.Objects) == 0 {
 		g.addNamespace(focus.Namespace)
 		r.Orphans = d.Orphans(v, focus.Namespace)
-		r.Loosened = d.loosened(v)
+		r.Loosened = d.Loosened(v)
 	} else if focus.Leftovers {
 		g.addLeftovers(focus.Objects)
 	}

@@ -75,19 +75,21 @@ func graph(t *rapid.T) []*model.Object {
 	return objects
 }
 
+// indexOf has seen the events so long ago that none of them counts as progress.
 func indexOf(events ...model.Event) *index.Index {
 	ix := index.New(model.Origin{})
 	ix.SetDiscovery(model.Discovery{Types: []*model.Type{things}})
 	ix.Begin(scope)
 	for _, event := range append(events, model.Event{Op: model.Synced}) {
-		ix.Apply(scope, event, now)
+		ix.Apply(scope, event, now.Add(-time.Hour))
 	}
 	return ix
 }
 
-// view has read every body, and each is empty.
-func view(events ...model.Event) *index.View {
-	ix := indexOf(events...)
+func view(events ...model.Event) *index.View { return viewOf(indexOf(events...)) }
+
+// viewOf has read every body, and each is empty.
+func viewOf(ix *index.Index) *index.View {
 	for _, o := range ix.Objects("") {
 		ix.BeginFetch(o)
 		ix.EndFetch([]*model.Object{o}, []model.Body{{Object: o, JSON: []byte("{}")}}, nil, now)

@@ -50,6 +50,7 @@ func (g *graph) walk() {
 			}
 		}
 		d.Loading = g.v.Misses() > before
+		d.Stale = g.v.Track(func() { g.at(d.Object).Get(d.Object.Key()) }).Stale
 		if d.State == model.Queued {
 			holds = []model.Hold{{}}
 		} else {

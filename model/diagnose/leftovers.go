@@ -15,6 +15,7 @@ func (d *Diagnoser) Orphans(v model.View, namespace string) []model.Orphan {
 		before := v.Misses()
 		var found []model.Orphan
 		doubts := v.Track(func() { found = system.Orphans(v, namespace) })
+		recent := recentAmong(v, found)
 		if v.Misses() > before {
 			continue
 		}
@@ -23,8 +24,10 @@ func (d *Diagnoser) Orphans(v model.View, namespace string) []model.Orphan {
 				continue
 			}
 			seen[orphan.Subject.UID] = true
-			read.Doubt(&orphan.Cause, doubts)
-			orphan.Sweepable = orphan.Sweepable && len(doubts.Assumed) == 0
+			own := doubts
+			own.Recent = doubts.Recent || recent[orphan.Subject.UID]
+			read.Doubt(&orphan.Cause, own)
+			orphan.Sweepable = orphan.Sweepable && len(own.Assumed) == 0 && !own.Recent
 			complete(v, &orphan.Cause)
 			orphans = append(orphans, orphan)
 		}
@@ -33,8 +36,20 @@ func (d *Diagnoser) Orphans(v model.View, namespace string) []model.Orphan {
 	return orphans
 }
 
-// loosened returns the guards that fixes have loosened, as far as the user may read them.
-func (d *Diagnoser) loosened(v model.View) []*model.Cause {
+// recentAmong finds the orphans that may only seem so because types are read at different moments. What one lacks
+// may have been created after that was read, or the two may both have gone since the orphan was read.
+func recentAmong(v model.View, orphans []model.Orphan) map[model.UID]bool {
+	recent := map[model.UID]bool{}
+	for _, orphan := range orphans {
+		if o, _ := v.Get(orphan.Subject.Key()); o != nil && orphan.Confidence == model.Certain {
+			recent[o.UID] = v.IsNew(o) || v.Body(o, &struct{}{}) != model.Found
+		}
+	}
+	return recent
+}
+
+// Loosened returns the guards that fixes have loosened, as far as the user may read them.
+func (d *Diagnoser) Loosened(v model.View) []*model.Cause {
 	guards := []*model.Cause{}
 	for _, system := range d.Systems {
 		find := system.Profile().Loosened
@@ -77,7 +92,7 @@ func (g *graph) addLeftovers(objects []model.Ref) {
 			}
 		}
 	}
-	for _, guard := range g.loosened(g.v) {
+	for _, guard := range g.Loosened(g.v) {
 		if slices.Contains(objects, guard.Subject) {
 			g.r.Loosened = append(g.r.Loosened, guard)
 		}

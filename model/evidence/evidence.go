@@ -66,3 +66,6 @@ type Unread struct {
 
 // Stale says that the rule read objects whose changes are being missed.
 type Stale struct{ piece }
+
+// Recent says that the rule rests on a change of a moment ago, which the reads of other types may not show yet.
+type Recent struct{ piece }

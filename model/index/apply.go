@@ -84,6 +84,9 @@ func (ix *Index) replace(old, o *model.Object, now time.Time) {
 		ix.Remove(old, now)
 	} else if old != nil {
 		ix.objects.remove(old)
+		if old.Deleting() && len(o.Finalizers) < len(old.Finalizers) {
+			ix.history.noteShrinking(o, now)
+		}
 	}
 	ix.objects.add(o)
 }
@@ -113,9 +116,7 @@ func (ix *Index) Remove(o *model.Object, now time.Time) {
 	}
 	ix.drop(stored)
 	ix.notices.forgetRefusal(o.UID)
-	if stored.Deleting() {
-		ix.finished = append(ix.finished, finish{stored, now})
-	}
+	ix.noteDeparture(stored, now)
 }
 
 func (ix *Index) drop(o *model.Object) {
@@ -128,6 +129,7 @@ func (ix *Index) forget(scope model.Key) {
 	for _, o := range ix.objects.within(scope) {
 		if narrower := ix.scopes[model.Key{Kind: scope.Kind, Namespace: o.Namespace}]; narrower == nil || !narrower.synced {
 			ix.drop(o)
+			delete(ix.history.shrank, o.UID)
 		}
 	}
 }

@@ -68,5 +68,6 @@ func (v *View) Memo(name string, compute func() any) any {
 		v.Assume(kind)
 	}
 	v.doubts.Stale = v.doubts.Stale || m.doubts.Stale
+	v.doubts.Recent = v.doubts.Recent || m.doubts.Recent
 	return m.value
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -21,7 +20,7 @@ type Index struct {
 	objects   objects
 	bodies    map[model.Key]*body
 	notices   notices
-	finished  []finish
+	history   history
 	interest  interest
 
 	// members holds the Index of each member that is being read, by its context.
@@ -45,14 +44,6 @@ type coverage struct {
 
 func (c *coverage) loading() bool { return !c.synced && c.err == nil }
 
-type finish struct {
-	object *model.Object
-	at     time.Time
-}
-
-// Afterglow is how long a finished deletion is remembered, so that it is seen to finish.
-const Afterglow = 3 * time.Second
-
 // New returns an empty Index.
 func New(origin model.Origin) *Index {
 	return &Index{
@@ -63,6 +54,7 @@ func New(origin model.Origin) *Index {
 		bodies:   map[model.Key]*body{},
 		notices:  newNotices(),
 		interest: interest{},
+		history:  newHistory(),
 		members:  map[string]*Index{},
 	}
 }
@@ -99,18 +91,6 @@ func (ix *Index) Begin(scope model.Key) bool {
 	}
 	ix.scopes[scope] = &coverage{}
 	return true
-}
-
-// Finished returns the deletions that ended within the Afterglow, and when the first will fade.
-func (ix *Index) Finished(now time.Time) (objects []*model.Object, fades time.Time) {
-	ix.finished = slices.DeleteFunc(ix.finished, func(f finish) bool { return !now.Before(f.at.Add(Afterglow)) })
-	for _, f := range ix.finished {
-		objects = append(objects, f.object)
-	}
-	if len(objects) > 0 {
-		fades = ix.finished[0].at.Add(Afterglow)
-	}
-	return objects, fades
 }
 
 // Status says how much has been read, and whether it is current.

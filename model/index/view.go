@@ -122,6 +122,7 @@ func (v *View) Get(key model.Key) (*model.Object, model.Presence) {
 	if o := v.ix.objects.get(key); o != nil {
 		return o, model.Found
 	}
+	v.doubtAbsence(key)
 	return nil, max(presence, model.Absent)
 }
 
@@ -181,6 +182,12 @@ func (v *View) Misses() int { return v.misses }
 
 // Settled reports whether all that the rule asked for has been answered.
 func (v *View) Settled() bool { return v.misses == 0 && !v.behind }
+
+// Listed reports whether all that the rule has missed, if anything, is whole objects.
+func (v *View) Listed() bool {
+	status := v.ix.Status()
+	return len(v.scopes) == 0 && status.Loaded == status.Total
+}
 
 // Index is what the View looks at, for the engine to read while it is held still.
 func (v *View) Index() *Index { return v.ix }

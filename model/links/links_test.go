@@ -92,7 +92,8 @@ func TestASecretThatIsKeptForItsOwnerWaitsForIt(t *testing.T) {
 	secret := `{apiVersion: v1, kind: Secret, metadata: {name: a/key, ` + deleting + `,
   ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`
 	report := modeltest.New(t, systems, pot("spec: {secretName: key}"), operator, secret).Report()
-	if waits := fmt.Sprint(report.ByHandle[model.Handle{UID: "key"}].WaitsFor, report.ByHandle[model.Handle{UID: "pot"}].WaitsFor); waits != "[Pot a/pot] []" {
+	key, pot := report.ByHandle[model.Handle{UID: "key"}], report.ByHandle[model.Handle{UID: "pot"}]
+	if waits := fmt.Sprint(key.WaitsFor, pot.WaitsFor); waits != "[Pot a/pot] []" {
 		t.Errorf("they wait for %s", waits)
 	}
 }

@@ -51,6 +51,8 @@ func observation(r *model.Report, piece model.Evidence) string {
 	switch e := piece.(type) {
 	case evidence.Stale:
 		return "this may be out of date: changes are being missed"
+	case evidence.Recent:
+		return "this has only just changed, and may be about to settle by itself"
 	case evidence.Unread:
 		if e.Kind.Empty() {
 			return "it may wait for something that could not be read"
@@ -113,6 +115,9 @@ func controllerObservation(piece model.Evidence) string {
 		}
 		return e.Workload.String() + ": " + fmt.Sprintf(clues[e.Clue], e.Value)
 	case evidence.Lease:
+		if e.Renewed.IsZero() && e.JustReleased {
+			return e.Lease.String() + " was released a moment ago"
+		}
 		if e.Renewed.IsZero() {
 			return e.Lease.String() + " is being renewed"
 		}

@@ -85,7 +85,8 @@ func TestAChainIsDrawnFromTheTopToItsCause(t *testing.T) {
   spec: {finalizers: [kubernetes]}}`
 	report := modeltest.New(t, model.Systems{kubernetes.System{}}, append(heldBy("x.io/y", 2), namespace)...).Report()
 	var got []string
-	for _, line := range (narrate.Chain{Report: report, Now: report.Now, Width: 1}).Lines(report.ByHandle[model.Handle{UID: "a"}]) {
+	chain := narrate.Chain{Report: report, Now: report.Now, Width: 1}
+	for _, line := range chain.Lines(report.ByHandle[model.Handle{UID: "a"}]) {
 		got = append(got, line.String())
 	}
 	const want = `Namespace a  stuck 120m, 2 objects left

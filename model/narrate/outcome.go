@@ -3,7 +3,6 @@ package narrate
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/limbo/limbo/model"
 )
@@ -28,34 +27,6 @@ func Results(outcomes []model.Outcome) string {
 	}, func(n int, result string) string {
 		return fmt.Sprint(n, " ", result)
 	}), ", ")
-}
-
-// Entry tells of one past write.
-func Entry(entry model.JournalEntry) []Line {
-	lines := []Line{
-		Text(Strong.Say(entry.Title)),
-		Labelled(Dim.Say("When"), Plain.Say(entry.Time.UTC().Format(time.RFC3339)), Dim.Say("  ID "+entry.ID)),
-		Labelled(Dim.Say("Context"), Plain.Say(entry.Context), Dim.Say("  "+entry.Server)),
-	}
-	lines = append(lines, memberLine(entry.Member)...)
-	if entry.Damage != "" {
-		lines = append(lines, Labelled(Danger.Say("Damaged"), Plain.Say(entry.Damage)))
-	}
-	reported := map[model.Ref]bool{}
-	var results []Line
-	for _, outcome := range entry.Outcomes {
-		reported[outcome.Ref] = true
-		results = append(results, Outcome(outcome)...)
-	}
-	for _, task := range entry.Tasks {
-		if !reported[task.Ref] {
-			results = append(results, Line{
-				Lead:  Warning.Say("? "),
-				Spans: []Span{Plain.Say(task.Ref.String() + ": no result was recorded")},
-			})
-		}
-	}
-	return Paragraphs(lines, steps(entry.Tasks), results)
 }
 
 // Deliveries tells apart what landed, what was never sent and what is not known, after a Plan was halted.

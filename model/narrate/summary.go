@@ -123,6 +123,9 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		}
 		return workload + " is running, but has not removed it"
 	case model.LeaseRenewed:
+		if lease.JustReleased {
+			return lease.Lease.Name + " is changing its leader"
+		}
 		return lease.Lease.Name + " is running, but has not removed it"
 	case model.ControllerStarting:
 		return workload + " is starting"

@@ -27,6 +27,8 @@ type Why struct {
 	Width     int
 	Described Described
 	Logged    Logged
+	// Journal is newest first.
+	Journal []model.JournalEntry
 }
 
 // Lines tells of a deletion, with the causes that are given.
@@ -38,7 +40,7 @@ func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 			groups = append(groups, []Line{Labelled(Dim.Say("Deleting"), Plain.Say(c.Reason), Dim.Say("  "+c.Message))})
 		}
 	}
-	groups = append(groups, Facts(r.FactsOf(d.Ref)), Queue(r, r.Queue(d.Ref)))
+	groups = append(groups, Progress(r, w.Now, d, w.Journal), Facts(r.FactsOf(d.Ref)), Queue(r, r.Queue(d.Ref)))
 	for _, cause := range causes[:min(len(causes), w.Width)] {
 		var heading []Line
 		if len(causes) > 1 {

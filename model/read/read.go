@@ -97,11 +97,11 @@ func Causes(v model.View, rule func() []model.Cause) []model.Cause {
 
 // Doubt lowers a cause's confidence, and says why among its evidence.
 func Doubt(cause *model.Cause, doubts model.Doubts) {
-	if len(doubts.Assumed) == 0 && !doubts.Stale {
+	if len(doubts.Assumed) == 0 && !doubts.Stale && !doubts.Recent {
 		return
 	}
 	certain := cause.Confidence == model.Certain || cause.CertainUntilStale
-	cause.CertainUntilStale = certain && len(doubts.Assumed) == 0
+	cause.CertainUntilStale = certain && len(doubts.Assumed) == 0 && !doubts.Recent
 	if certain {
 		cause.Confidence = model.Likely
 	}
@@ -111,6 +111,9 @@ func Doubt(cause *model.Cause, doubts model.Doubts) {
 	}
 	if doubts.Stale {
 		cause.Evidence = append(cause.Evidence, evidence.Stale{})
+	}
+	if doubts.Recent {
+		cause.Evidence = append(cause.Evidence, evidence.Recent{})
 	}
 }
 

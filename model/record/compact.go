@@ -53,6 +53,9 @@ func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 		if grace := meta.DeletionGracePeriodSeconds; grace != nil {
 			o.Termination.Grace = time.Duration(*grace) * time.Second
 		}
+		if o.Is(model.KindNamespace) {
+			o.Termination.Counted = lastStatusWrite(meta)
+		}
 	}
 	return o
 }
@@ -124,6 +127,18 @@ func managers(meta *metav1.ObjectMeta) pairs.List {
 	return sorted(found)
 }
 
+const statusSubresource = "status"
+
+func lastStatusWrite(meta *metav1.ObjectMeta) time.Time {
+	var last time.Time
+	for _, entry := range meta.ManagedFields {
+		if entry.Subresource == statusSubresource && entry.Time != nil && entry.Time.After(last) {
+			last = entry.Time.UTC()
+		}
+	}
+	return last
+}
+
 func writesStatus(entry metav1.ManagedFieldsEntry) bool {
 	// An entry that was trimmed from a dump proves nothing.
 	return entry.FieldsV1 == nil || mentions(entry, `"f:status"`)
@@ -154,6 +169,10 @@ func Metadata(o *model.Object) metav1.ObjectMeta {
 	if o.Deleting() {
 		meta.DeletionTimestamp = new(metav1.NewTime(o.Termination.Deadline))
 		meta.DeletionGracePeriodSeconds = new(int64(o.Termination.Grace / time.Second))
+	}
+	if o.Deleting() && !o.Termination.Counted.IsZero() {
+		counted := metav1.NewTime(o.Termination.Counted)
+		meta.ManagedFields = []metav1.ManagedFieldsEntry{{Subresource: statusSubresource, Time: &counted}}
 	}
 	for _, pair := range o.Managers {
 		var fields fieldSet

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/utils/clock"
@@ -11,12 +12,14 @@ import (
 	"github.com/limbo/limbo/cmd"
 	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/kube/live"
+	"github.com/limbo/limbo/kube/metrics"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/changes"
 	"github.com/limbo/limbo/model/diagnose"
 	"github.com/limbo/limbo/model/plan"
 )
 
-// churn runs the engine in this process, so that its heap and its goroutines can be counted.
+// churn runs what limbo serve does in this process, so that its heap and its goroutines can be counted.
 func (b *bench) churn(duration time.Duration) {
 	source, err := live.New(live.Options{Config: b.plane.Config(), Origin: model.Origin{Namespace: "default"}})
 	b.Check(err)
@@ -26,7 +29,15 @@ func (b *bench) churn(duration time.Duration) {
 		Clock:   clock.RealClock{},
 	})
 	defer e.Close()
-	reports := e.Subscribe(ctx, model.Focus{})
+	var latest atomic.Pointer[model.Report]
+	latest.Store(&model.Report{})
+	go func() {
+		exporter := metrics.New(e.Origin(), "bench")
+		for report := range e.Subscribe(ctx, model.Focus{}) {
+			steady := changes.Steady(latest.Load(), report, model.Focus{})
+			exporter.Update(steady, changes.Between(latest.Swap(steady), steady))
+		}
+	}()
 
 	next := objects
 	after := func(d time.Duration) (heap float64, goroutines int) {
@@ -37,8 +48,8 @@ func (b *bench) churn(duration time.Duration) {
 			return cmp.Or(b.stick(s), b.release(s))
 		})
 		<-time.After(5 * time.Second)
-		if latest := <-reports; len(latest.Deletions) != stuck {
-			b.Fatalf("after the churn there are %d deletions", len(latest.Deletions))
+		if left := len(latest.Load().Deletions); left != stuck {
+			b.Fatalf("after the churn there are %d deletions", left)
 		}
 		var stats runtime.MemStats
 		runtime.GC()

@@ -38,7 +38,8 @@ func (b *bench) fleet() {
 		}
 	})
 	defer d.close()
-	report("Fleet: the first row, and every context live", "%d ms, and %.1f s", firstRow.Milliseconds(), d.loaded.Seconds())
+	report("Fleet: the first row, and every context live", "%d ms, and %.1f s",
+		firstRow.Milliseconds(), d.loaded.Seconds())
 	before := b.processorTime(d)
 	<-time.After(time.Minute)
 	report("Fleet: processor use at rest", "%.1f%% of a core", 100*(b.processorTime(d)-before).Minutes())

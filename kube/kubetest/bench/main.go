@@ -27,7 +27,7 @@ func main() {
 	limbo := flag.String("limbo", "", "the binary to measure")
 	etcd := flag.String("etcd", "", "etcd 3.6")
 	runs := flag.Int("runs", 31, "how many interleaved runs each median is of")
-	churn := flag.Duration("churn", 10*time.Minute, "how long to churn")
+	churn := flag.Duration("churn", time.Hour, "how long to churn")
 	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, "+
 		"secrets, churn, fleet")
 	flag.Parse()

@@ -42,7 +42,7 @@ var ages = []struct {
 const lifetime = 41 * 24 * time.Hour
 
 var (
-	timestamp = regexp.MustCompile(`"(creationTimestamp|deletionTimestamp|lastTransitionTime)":"([^"]+)"`)
+	timestamp = regexp.MustCompile(`"(creationTimestamp|deletionTimestamp|lastTransitionTime|time)":"([^"]+)"`)
 	// builtIn picks what every API server makes for itself, some of it named for the machine.
 	builtIn = regexp.MustCompile(
 		`bootstrapping|automanaged|"kube-system"|"(FlowSchema|PriorityLevelConfiguration|IPAddress|ServiceCIDR)"`,

@@ -52,7 +52,8 @@ func anySelects(list []selectors, o, parent *model.Object) bool {
 	})
 }
 
-// drainWaits returns what a Machine's drain waits for on its Node. The rules are on the hub, and the first by name counts.
+// drainWaits returns what a Machine's drain waits for on its Node.
+// The rules are on the hub, and the first by name counts.
 func drainWaits(v, member model.View, machine *model.Object, node string) []model.Wait {
 	var rules []drainRuleBody
 	for _, rule := range read.All(v, kindDrainRule, machine.Namespace) {
