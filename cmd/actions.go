@@ -3,16 +3,13 @@ package cmd
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/limbo/limbo/model"
-	"github.com/limbo/limbo/model/read"
 )
 
 // chooser finds the targets of a write.
@@ -93,65 +90,6 @@ func (a *app) deleteCommand() *cobra.Command {
 	options.addFlags(command)
 	offer(command, "cascade", "background", "foreground", "orphan")
 	return command
-}
-
-func (a *app) finalizeCommand() *cobra.Command {
-	var options writeOptions
-	var all bool
-	intent := model.Intent{Action: model.ActionFinalize}
-	command := &cobra.Command{
-		Use:               "finalize (TYPE/NAME... | --all) (--finalizer NAME | --all-finalizers)",
-		GroupID:           groupWrite,
-		ValidArgsFunction: a.completeObject,
-		Short:             "Remove a finalizer from objects that are being deleted",
-		Example: `  limbo finalize topic/clicks -n team-a --finalizer queue.example.com/purge
-
-  # One finalizer, from every deleting object in a namespace
-  limbo finalize --all -n dns --finalizer dns.example.com/legacy --dry-run`,
-		RunE: func(command *cobra.Command, args []string) error {
-			switch {
-			case (intent.Finalizer != "") == intent.AllFinalizers:
-				return errors.New("give either --finalizer NAME or --all-finalizers")
-			case all && intent.AllFinalizers:
-				return errors.New("--all does not combine with --all-finalizers: name the finalizer")
-			case all && len(args) > 0:
-				return errors.New("give either objects or --all")
-			case all && *a.kube.Namespace == "" && !a.allNamespaces:
-				return errors.New("--all needs -n NAMESPACE or -A")
-			case all:
-				return a.act(command.Context(), intent, a.heldBy(intent.Finalizer), options)
-			}
-			targets, err := parseTargets(args)
-			if err != nil {
-				return err
-			}
-			return a.act(command.Context(), intent, a.named(targets), options)
-		},
-	}
-	command.Flags().BoolVar(&all, "all", false, "Every deleting object that has the finalizer; needs -n or -A")
-	command.Flags().StringVar(&intent.Finalizer, "finalizer", "", "The finalizer to remove, with any others of its family")
-	command.Flags().BoolVar(&intent.AllFinalizers, "all-finalizers", false, "Remove every finalizer of the named objects")
-	options.addFlags(command)
-	return command
-}
-
-// heldBy chooses the deleting objects that have a finalizer. With -n, the Namespace itself is not one.
-func (a *app) heldBy(finalizer string) chooser {
-	return func(ctx context.Context, monitor model.Monitor) ([]model.Ref, error) {
-		var held []*model.Object
-		var gaps []model.Gap
-		err := monitor.Read(ctx, func(v model.View) {
-			deleting, _ := v.List(model.Query{Deleting: true, Namespace: *a.kube.Namespace})
-			held = model.Filter(deleting, func(o *model.Object) bool {
-				return slices.ContainsFunc(read.Holds(v, o), func(hold model.Hold) bool {
-					return a.planner.Catalogue.Name(hold.Finalizer, o.Type.Kind) == a.planner.Catalogue.Name(finalizer, o.Type.Kind)
-				})
-			})
-			gaps = v.Gaps()
-		})
-		a.warnOfGaps(&model.Report{Gaps: gaps})
-		return model.Refs(held), err
-	}
 }
 
 // withValue is a command that takes one object and then a value, which set puts into the Intent.

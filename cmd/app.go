@@ -105,7 +105,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.BoolVarP(&a.allNamespaces, "all-namespaces", "A", false,
 		"Look at all namespaces, as lists and the dashboard do anyway")
 	flags.StringVarP((*string)(&a.output), "output", "o", "",
-		"Print json or yaml; lists also take wide and name, and journal markdown")
+		"Print json or yaml; some commands also take wide, name or markdown")
 	durationFlag(flags, &a.stuckAfter, "stuck-after", model.DefaultStuckAfter,
 		"How long a deletion may wait before it counts as stuck")
 	flags.BoolVar(&a.readOnly, "readonly", false, "Send no write, not even a dry run")
@@ -113,7 +113,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.configPath, "config", "", "The config file, in place of $XDG_CONFIG_HOME/limbo/config.yaml")
 	flags.StringVar(&a.themeName, "theme", "", "auto, dark, light, high-contrast or none")
 	flags.StringVar(&a.logPath, "log-file", "", "Append a log of requests to this file")
-	flags.StringVar(&a.from, "from", "", "Work on a dump: a file, a folder, or - for standard input")
+	flags.StringVar(&a.from, "from", "", "Work on a dump: a file, a folder, an archive, or - for standard input")
 	flags.StringVar(&a.now, "now", "", "The time at which to read the dump, as in 2026-12-25T12:00:00Z")
 	flags.BoolVar(&a.demo, "demo", false, "Work on a built-in dump")
 	flags.StringArrayVar(&a.memberFlags, "member", nil,

@@ -98,7 +98,7 @@ func TestCapturesGiveTheirRootCauses(t *testing.T) {
 					t.Errorf("with %q: got %q, want %q", flags, got, c.causes)
 				}
 			}
-			u.run("list "+c.flags).exits(0, c.says)
+			u.run("list -o wide "+c.flags).exits(0, c.says)
 		})
 	}
 }

@@ -25,6 +25,7 @@ type churn struct {
 	*testing.T
 	*kubetest.Client
 	plane *kubetest.Plane
+	watch *running
 }
 
 func (c churn) operatorPods() []string {
@@ -71,8 +72,11 @@ func (c churn) changeOfLeader(meanwhile func()) {
 }
 
 func (c churn) serverRestart(meanwhile func()) {
+	recoveries := func() int { return strings.Count(c.watch.stderr.String(), "the view is current again") }
+	before := recoveries()
 	c.plane.StopAPIServer()
 	c.plane.StartAPIServer(c.T)
+	kubetest.Eventually(c.T, "limbo has caught up", func() bool { return recoveries() > before })
 	meanwhile()
 }
 
@@ -118,7 +122,7 @@ func (c churn) sampleOrphans(u user) (stop func() int) {
 func TestHealthyChurnGivesNoFalseEvent(t *testing.T) {
 	t.Parallel()
 	plane := kubetest.Start(t, kubetest.Options{})
-	c := churn{t, plane.Client(t), plane}
+	c := churn{T: t, Client: plane.Client(t), plane: plane}
 	u := at(t, plane.Kubeconfig).with("--stuck-after", "3m")
 	c.Namespaces("ops", "slow")
 	operator := &kubetest.Operator{Namespace: "ops", Name: "kiln-operator", Group: "test.example.com", Kind: "Widget"}
@@ -136,6 +140,7 @@ func TestHealthyChurnGivesNoFalseEvent(t *testing.T) {
 	c.Delete("configmap default/stuck", "namespace slow")
 	c.AwaitCondition("namespace slow", "NamespaceFinalizersRemaining", "True")
 	watch := u.start("list --watch -o json")
+	c.watch = watch
 	watch.tells("ConfigMap default/stuck", "started stuck")
 	stopSampling := c.sampleOrphans(u)
 

@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -67,6 +68,8 @@ func (a *app) glance(ctx context.Context, rule func(model.View, model.Origin) []
 	if a.from == "-" {
 		return nil
 	}
+	// A remark would land in the middle of what the user is typing.
+	a.Err = io.Discard
 	monitor, err := a.open()
 	if err != nil || monitor.Read(ctx, func(v model.View) { words = rule(v, monitor.Origin()) }) != nil {
 		return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/limbo/limbo/kube/engine"
 	"github.com/limbo/limbo/kube/live"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/record"
 )
 
@@ -27,6 +28,9 @@ func (a *app) open() (model.Monitor, error) {
 		return nil, err
 	}
 	a.closers = append(a.closers, monitor)
+	if about := a.aboutDump(); about != "" {
+		a.remark(about)
+	}
 	return monitor, nil
 }
 
@@ -101,6 +105,18 @@ func (a *app) openDump() (model.Monitor, error) {
 	return a.engine(a.dump, model.Routes{Known: a.dumpedMembers()}, func(context string) (model.Source, error) {
 		return asSource(a.dumpedMember(context, options))
 	}), nil
+}
+
+// aboutDump says which time the user's dump is read at, and what of it was skipped.
+func (a *app) aboutDump() string {
+	if a.dump == nil || a.demo {
+		return ""
+	}
+	var when string
+	if a.now == "" && !a.output.structured() {
+		when = "The dump is read as of " + a.dump.Now().UTC().Format(time.RFC3339) + "; --now changes that."
+	}
+	return phrase.Sentences(when, a.dump.Skipped())
 }
 
 // focus is the namespace of a list or the dashboard, or nothing for all.

@@ -17,6 +17,12 @@ import (
 // framesPerSecond is half of Bubble Tea's default. It wakes for each frame, also when nothing changes.
 const framesPerSecond = 30
 
+// In xterm's alternate scroll mode, the mouse wheel sends the arrow keys, and the mouse still selects text.
+const (
+	wheelAsArrows = "\x1b[?1007s\x1b[?1007h"
+	wheelAsBefore = "\x1b[?1007r"
+)
+
 func (a *app) dashboard(ctx context.Context) error {
 	if err := a.logInAtFirst(); err != nil {
 		return err
@@ -28,7 +34,8 @@ func (a *app) dashboard(ctx context.Context) error {
 	focus := a.focus(monitor)
 	dashboard := tui.New(tui.Options{
 		Monitor: monitor, Namespace: focus.Namespace, Clusters: switcher{a}, Journal: a.journal,
-		Systems: Systems, Theme: themes.New(a.theme, lipgloss.DefaultRenderer()), Copy: a.copy, NoLogs: a.noLogs,
+		Systems: Systems, Theme: themes.New(a.theme, lipgloss.DefaultRenderer()), Copy: a.copy, Greeting: a.aboutDump(),
+		NoLogs: a.noLogs,
 	})
 	options := []tea.ProgramOption{
 		tea.WithAltScreen(),
@@ -42,6 +49,8 @@ func (a *app) dashboard(ctx context.Context) error {
 		options = append(options, tea.WithInputTTY())
 	}
 	a.endsByItself.Store(true)
+	fmt.Fprint(a.Out, wheelAsArrows)
+	defer fmt.Fprint(a.Out, wheelAsBefore)
 	_, err = tea.NewProgram(dashboard, options...).Run()
 	return errors.Join(dashboard.Close(), err)
 }

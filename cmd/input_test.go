@@ -89,7 +89,6 @@ func (r result) fails(phrases ...string) {
 func TestAMalformedDumpGetsItsNamePlaceAndCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                      "no Kubernetes objects",
-		"NAME  AGE\nowner 3d\n":                 "line 1: this is not a Kubernetes object",
 		ownerYAML + "\tlabels: {}\n":            "line 9",
 		"```yaml\n" + ownerYAML:                 "line 1: found character that cannot start any token, such as the fence",
 		ownerYAML + childYAML:                   "put --- between documents",
@@ -107,6 +106,17 @@ func TestAMalformedDumpGetsItsNamePlaceAndCause(t *testing.T) {
 		from(t, file(t, "ticket.yaml", ownerYAML+"data:\n  password: "+value)).run("list").
 			lacks("hunter2").
 			fails("ticket.yaml")
+	}
+	for content, want := range map[string]string{
+		"NAME    AGE\nowner   3d\n":                        "line 1: this is a table from kubectl get",
+		"Name:   owner\nNamespace:   a\n\nData\n====\n":    "line 1: this is the output of kubectl describe",
+		"$ kubectl get cm -o yaml\n" + ownerYAML:           "line 1: a shell prompt",
+		ownerYAML + "ops@bastion:~$ ":                      "line 9: a shell prompt",
+		"Warning: v1 Endpoints is deprecated\n{\"kind\"":   "line 1: a warning",
+		"Error from server (Forbidden): pods is forbidden": "line 1: this is an error message",
+		"level: 3": "line 1: this is not a Kubernetes object",
+	} {
+		from(t, file(t, "ticket.yaml", content)).run("list").fails("ticket.yaml", want, "kubectl get TYPES -A -o yaml")
 	}
 	huge := file(t, "huge.json", "")
 	if err := os.Truncate(huge, dump.MaxBytes+1); err != nil {

@@ -91,7 +91,7 @@ func journalTable(entries []incident.Entry) []narrate.Line {
 			narrate.EntryResult(entry.JournalEntry), cmp.Or(narrate.Aftermath(entry), "-"), cmp.Or(entry.User, "-"),
 		})
 	}
-	return table("", rows)
+	return table(rows)
 }
 
 // checkTimeout keeps the journal readable while its cluster does not answer.

@@ -39,7 +39,7 @@ func (a *app) logsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(a.Out, narrate.Logs(request, logs)...)
+			return a.printWithin(0, a.Out, narrate.Logs(request, logs))
 		},
 	}
 	command.Flags().BoolVar(&request.AllLines, "all-lines", false, "Show the lines about other objects too")

@@ -186,7 +186,8 @@ kind: ClusterRoleBinding
 metadata: {name: monitor}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: limbo-viewer}
 subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: user}]`)
-	_, address := at(t, plane.KubeconfigFor(t, kubetest.User, plane.Address, "default")).with("--stuck-after", "0s").serve()
+	viewer := at(t, plane.KubeconfigFor(t, kubetest.User, plane.Address, "default"))
+	_, address := viewer.with("--stuck-after", "0s").serve()
 	impatient := regexp.MustCompile(`for: \w+`).ReplaceAllString(document(t, "monitoring/alerts.yaml"), "for: 1s")
 	prometheus := plane.Prometheus(t, address, impatient)
 	fire := func(want map[string]string) {

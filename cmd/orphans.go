@@ -38,6 +38,7 @@ func (a *app) orphansCommand() *cobra.Command {
 				return err
 			}
 			a.warnOfGaps(report)
+			a.checkNamespace(command.Context(), monitor)
 			if !sweep {
 				return a.printOrphans(report)
 			}
@@ -73,12 +74,12 @@ func (a *app) printOrphans(report *model.Report) error {
 		group = append(group, narrate.Orphan(report, &orphan))
 		// Neighbours with one remedy share it.
 		if i+1 == len(report.Orphans) || remedy(i+1) != remedy(i) {
-			groups = append(groups, append(group, narrate.Fixes(report, &orphan.Cause)...))
+			groups = append(groups, append(group, narrate.Fixes(report, &orphan.Cause, a.output == formatWide)...))
 			group = nil
 		}
 	}
 	if a.output == formatName {
 		return a.printNames(refs)
 	}
-	return a.print(a.Out, narrate.Paragraphs(groups...)...)
+	return a.printWithin(listWidth(a.Out), a.Out, narrate.Paragraphs(groups...))
 }

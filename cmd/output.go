@@ -84,15 +84,37 @@ func (a *app) encode(value any) error {
 	return err
 }
 
-// print writes lines, in colour where they go to a terminal. Commands are never wrapped.
+// terminalWidth is 0 for anything but a terminal.
+func terminalWidth(to io.Writer) int {
+	file, isFile := to.(*os.File)
+	if !isFile {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(file.Fd()))
+	return width
+}
+
+// print writes lines. On a terminal they are in colour, and wrapped.
 func (a *app) print(to io.Writer, lines ...narrate.Line) error {
+	return a.printWithin(terminalWidth(to), to, lines)
+}
+
+// printWithin wraps to a width, unless that is 0. It never breaks a command or a row of a table.
+func (a *app) printWithin(width int, to io.Writer, lines []narrate.Line) error {
+	const narrowest = 40
 	var theme themes.Theme
 	if isTerminal(to) {
 		theme = themes.New(a.theme, lipgloss.DefaultRenderer())
 	}
 	painter, buffered := tui.NewPainter(theme), bufio.NewWriter(to)
 	for _, line := range lines {
-		fmt.Fprintln(buffered, strings.TrimRight(painter.Line(line), " "))
+		rows := []string{painter.Line(line)}
+		if width > 0 && !line.IsCommand() && !line.Whole {
+			rows = painter.Wrap([]narrate.Line{line}, max(width, narrowest))
+		}
+		for _, row := range rows {
+			fmt.Fprintln(buffered, strings.TrimRight(row, " "))
+		}
 	}
 	return buffered.Flush()
 }
@@ -101,7 +123,7 @@ func (a *app) print(to io.Writer, lines ...narrate.Line) error {
 func (a *app) remark(text string) { fmt.Fprintln(a.Err, phrase.Clean(text)) }
 
 // table lines up cells. The first row is drawn as the heading.
-func table(indent string, rows [][]string) []narrate.Line {
+func table(rows [][]string) []narrate.Line {
 	var text strings.Builder
 	writer := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
@@ -115,7 +137,8 @@ func table(indent string, rows [][]string) []narrate.Line {
 	var lines []narrate.Line
 	role := narrate.Dim
 	for line := range strings.Lines(text.String()) {
-		lines, role = append(lines, narrate.Text(role.Say(indent+strings.TrimRight(line, " \n")))), narrate.Plain
+		lines = append(lines, narrate.Line{Spans: []narrate.Span{role.Say(strings.TrimRight(line, " \n"))}, Whole: true})
+		role = narrate.Plain
 	}
 	return lines
 }
@@ -146,7 +169,7 @@ func (a *app) printNames(refs []model.Ref) error {
 	for i, ref := range refs {
 		lines[i] = narrate.Text(narrate.Plain.Say(strings.TrimSpace(ref.Context + " " + ref.TypeSlashName())))
 	}
-	return a.print(a.Out, lines...)
+	return a.printWithin(0, a.Out, lines)
 }
 
 // show prints what a running Plan does, unless the output is JSON. A closed pipe must not cut a Plan short.

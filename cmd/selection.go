@@ -160,6 +160,9 @@ func (a *app) findLabelled(
 		}
 	})
 	selected := model.Filter(objects, func(o *model.Object) bool { return matcher.Matches(o.Labels) })
+	if len(selected) == 0 && err == nil {
+		a.checkNamespace(ctx, monitor)
+	}
 	return model.Refs(selected), cmp.Or(err, failure)
 }
 

@@ -50,7 +50,7 @@ func TestWhatUpstreamDoesThatIsEasyToMiss(t *testing.T) {
 			[]string{"is destroyed"}},
 		{"shared-uids", "delete imagestreamtag/web:v1 imagestreamtag/web:v2", []string{"Deleted  2 ImageStreamTags"}, nil},
 		{"shared-uids", "why project/old", []string{"ConfigMap old/held"}, nil},
-		{"catalogue", "list", []string{"crossplane.io/paused-", "source-controller is scaled to 0"}, nil},
+		{"catalogue", "list -o wide", []string{"crossplane.io/paused-", "source-controller is scaled to 0"}, nil},
 	} {
 		t.Run(c.dump+"/"+c.line, func(t *testing.T) {
 			if strings.HasPrefix(c.line, "delete") || strings.HasPrefix(c.line, "finalize") {

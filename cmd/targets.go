@@ -63,25 +63,35 @@ func (a *app) find(ctx context.Context, monitor model.Monitor, targets []target)
 
 func isNotFound(err error) bool { return errors.As(err, &notFoundError{}) }
 
-// findExcept leaves out the targets whose error is to be ignored.
+// findExcept leaves out the targets whose error is to be ignored, and says which of them do not exist.
 func (a *app) findExcept(
 	ctx context.Context, monitor model.Monitor, targets []target, ignore func(error) bool,
 ) ([]model.Ref, error) {
 	var refs []model.Ref
 	var failure error
+	var ignored []error
 	err := monitor.Read(ctx, func(v model.View) {
-		refs, failure = nil, nil
+		refs, failure, ignored = nil, nil, nil
 		seen := map[model.Ref]bool{}
 		for _, t := range targets {
 			switch o, err := a.findOne(v, monitor.Origin(), t); {
 			case err != nil && !ignore(err):
 				failure = cmp.Or(failure, err)
-			case err == nil && !seen[o.Ref()]:
+			case err != nil:
+				ignored = append(ignored, err)
+			case !seen[o.Ref()]:
 				seen[o.Ref()] = true
 				refs = append(refs, o.Ref())
 			}
 		}
 	})
+	const few = 5
+	for _, missing := range ignored[:min(len(ignored), few)] {
+		a.remark(missing.Error())
+	}
+	if len(ignored) > few {
+		a.remark(fmt.Sprintf("and %d more do not exist", len(ignored)-few))
+	}
 	return refs, cmp.Or(err, failure)
 }
 
@@ -151,7 +161,7 @@ func (a *app) findOne(v model.View, origin model.Origin, named target) (*model.O
 	case o != nil:
 		return o, nil
 	case presence == model.Absent:
-		return nil, notFoundError{fmt.Errorf("%s %s", model.RefTo(key, ""), narrate.Absence(origin))}
+		return nil, notFoundError{withHints(model.RefTo(key, "").String()+" "+narrate.Absence(origin), hintsFor(v, key))}
 	}
 	return nil, unreadable(v, t)
 }
@@ -160,11 +170,13 @@ func resolveType(v model.View, origin model.Origin, name string) (*model.Type, e
 	t, err := model.ResolveType(v.Types(), name)
 	switch {
 	case err != nil && origin.Partial:
-		return nil, fmt.Errorf("this dump has no objects of type %q", name)
-	case err == nil && t.GroupKind() == model.KindEvent:
+		return nil, withHints(fmt.Sprintf("this dump has no objects of type %q", name), nearestTypes(v, name))
+	case err != nil:
+		return nil, withHints(err.Error(), nearestTypes(v, name))
+	case t.GroupKind() == model.KindEvent:
 		return nil, errors.New("limbo does not follow the deletion of Events")
 	}
-	return t, err
+	return t, nil
 }
 
 func unreadable(v model.View, t *model.Type) error {

@@ -27,7 +27,7 @@ func TestWhatCouldNotBeReadNeverBecomesAFact(t *testing.T) {
 			cluster := modeltest.Copy(t, cmd.Systems, source)
 			for _, cause := range cluster.Report().Fixable() {
 				for _, fix := range cause.Fixes {
-					if fix.Runnable() && len(cause.Held) < 20 {
+					if fix.Runnable() && cause.Held.Count < 20 {
 						cluster.Fix(cause, fix.ID)
 					}
 				}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
-	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -20,12 +19,17 @@ const defaultWait = 5 * time.Minute
 
 func (a *app) waitCommand() *cobra.Command {
 	var timeout time.Duration
+	var selector string
 	command := &cobra.Command{
-		Use: "wait (TYPE/NAME | helm/NAME)", GroupID: groupLook, ValidArgsFunction: a.completeObject,
-		Short:   "Show progress until an object is gone; on a timeout, say why and exit 2",
-		Example: "  limbo wait namespace/shop --timeout 10s",
+		Use:               "wait (TYPE/NAME... | helm/NAME | TYPES -l SELECTOR)",
+		GroupID:           groupLook,
+		ValidArgsFunction: a.completeObject,
+		Short:             "Show progress until objects are gone; on a timeout, say why and exit 2",
+		Example: `  limbo wait namespace/shop --timeout 10s
+  # Several, by label
+  limbo wait records -n dns -l zone=old --timeout 10s`,
 		RunE: func(command *cobra.Command, args []string) error {
-			targets, err := parseOneTarget(args)
+			choose, err := a.awaited(selector, args)
 			if err != nil {
 				return err
 			}
@@ -36,11 +40,8 @@ func (a *app) waitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, refs, err := a.findParts(command.Context(), monitor, targets[0])
-			if isNotFound(err) {
-				a.remark(err.Error())
-				return nil
-			} else if err != nil {
+			refs, err := choose(command.Context(), monitor)
+			if err != nil || len(refs) == 0 {
 				return err
 			}
 			report, err := a.wait(command.Context(), monitor, refs, timeout)
@@ -51,7 +52,36 @@ func (a *app) waitCommand() *cobra.Command {
 		},
 	}
 	durationFlag(command.Flags(), &timeout, "timeout", defaultWait, "How long to wait; 0 means for ever")
+	command.Flags().StringVarP(&selector, "selector", "l", "", "The objects of TYPES that match this label selector")
 	return command
+}
+
+// awaited chooses what to wait for. What does not exist has gone already, and is said to.
+func (a *app) awaited(selector string, args []string) (chooser, error) {
+	if selector != "" {
+		choose, err := a.chooserFor(selection{selector: selector}, args)
+		return func(ctx context.Context, monitor model.Monitor) ([]model.Ref, error) {
+			refs, err := choose(ctx, monitor)
+			if len(refs) == 0 && err == nil {
+				a.remark("Nothing matches, so there is nothing to wait for.")
+			}
+			return refs, err
+		}, err
+	}
+	targets, err := parseTargets(args)
+	return func(ctx context.Context, monitor model.Monitor) ([]model.Ref, error) {
+		var refs []model.Ref
+		for _, named := range targets {
+			_, parts, err := a.findParts(ctx, monitor, named)
+			if isNotFound(err) {
+				a.remark(err.Error())
+			} else if err != nil {
+				return nil, err
+			}
+			refs = append(refs, slices.DeleteFunc(parts, func(ref model.Ref) bool { return slices.Contains(refs, ref) })...)
+		}
+		return refs, nil
+	}, err
 }
 
 // wait follows objects until they are gone. It returns the last settled Report, also on a timeout.
@@ -101,50 +131,6 @@ func (a *app) wait(
 			return nil, ctx.Err()
 		}
 	}
-}
-
-// meter words what is left of some deletions, and which way that is going.
-type meter struct {
-	text, trend string
-	left        int
-	changed     time.Time
-}
-
-func (m *meter) String() string { return m.text + m.trend }
-
-// update reports whether there is anything new to say.
-func (m *meter) update(r *model.Report, refs []model.Ref) bool {
-	var left []model.Ref
-	for _, d := range r.Deletions {
-		if len(refs) > 1 || d.Ref != refs[0] {
-			left = append(left, d.Ref)
-		}
-	}
-	text := phrase.Tally(refs) + ": " + phrase.Plural(len(left), "object") + " left"
-	switch d := r.ByHandle[refs[0].Handle()]; {
-	case len(left) > 0:
-		text += " (" + narrate.Kinds(left) + ")"
-	case d == nil && len(r.Gaps) > 0:
-		text = narrate.Gaps(r)
-	case d == nil:
-		text = phrase.Tally(refs) + ": not being deleted yet"
-	default:
-		text = refs[0].String() + ": held by " + cmp.Or(phrase.Few(d.Finalizers), "its grace period")
-	}
-	if !r.Status.StaleSince.IsZero() {
-		text += "; stale: " + r.Status.StaleReason
-	}
-	if text == m.text {
-		return false
-	}
-	trend := ""
-	if len(left) < m.left {
-		trend = fmt.Sprintf("; shrinking, from %d", m.left)
-	} else if len(left) > m.left && m.text != "" {
-		trend = fmt.Sprintf("; growing, from %d", m.left)
-	}
-	*m = meter{text, trend, len(left), time.Now()}
-	return true
 }
 
 // waitUntilGone follows what a delete left held or a fix was for, and brings the outcomes up to date.

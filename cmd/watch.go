@@ -29,13 +29,14 @@ func (a *app) follow(ctx context.Context, monitor model.Monitor) iter.Seq2[*mode
 
 // watch prints changes until it is interrupted. Nothing changes in a dump, so there it ends by itself.
 func (a *app) watch(ctx context.Context, options listOptions) error {
-	if options.exitCode || a.output == formatName {
-		return errors.New("--watch does not combine with --exit-code or -o name")
+	if options.exitCode || options.olderThan > 0 || a.output == formatName {
+		return errors.New("--watch does not combine with --exit-code, --older-than or -o name")
 	}
 	monitor, err := a.open()
 	if err != nil {
 		return err
 	}
+	a.checkNamespace(ctx, monitor)
 	var sight sightLog
 	for report, changed := range a.follow(ctx, monitor) {
 		if report.Status.Err != nil {
@@ -43,7 +44,7 @@ func (a *app) watch(ctx context.Context, options listOptions) error {
 		}
 		sight.note(a, report)
 		for _, change := range changed {
-			if options.stuckOnly && !change.OfStuck {
+			if options.stuckOnly && !change.OfStuck || !options.matcher.Matches(change.Labels) {
 				continue
 			}
 			if err := a.printChange(report, change); err != nil {
@@ -66,7 +67,7 @@ func (a *app) printChange(report *model.Report, change changes.Change) error {
 		fmt.Fprintln(a.Out, "---")
 		return a.encode(change)
 	}
-	return a.print(a.Out, narrate.Change(report, change))
+	return a.printWithin(0, a.Out, []narrate.Line{narrate.Change(report, change)})
 }
 
 // sightLog says on standard error when limbo loses sight of a context, or of some types, and when it has it back.

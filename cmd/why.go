@@ -17,7 +17,8 @@ import (
 func (a *app) whyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "why (TYPE/NAME | helm/NAME)", GroupID: groupLook, ValidArgsFunction: a.completeObject,
-		Short: "Follow one deletion down to its causes, and give the fix",
+		Annotations: formats(formatWide),
+		Short:       "Follow one deletion down to its causes, and give the fix",
 		Example: `  limbo why namespace/shop
 
   # For a live object, whether its deletion would stick
@@ -58,20 +59,35 @@ func (a *app) why(ctx context.Context, monitor model.Monitor, named target) erro
 	if len(deleting) > 0 {
 		return a.printWhy(ctx, monitor, report, deleting)
 	}
+	return a.whyLive(ctx, monitor, report, subject)
+}
+
+// whyLive tells of an object that is not being deleted: what would hold it, and whether its deletion would stick.
+func (a *app) whyLive(ctx context.Context, monitor model.Monitor, report *model.Report, subject model.Ref) error {
 	// A Plan that is drawn here, and not by the Monitor, sends no dry run.
 	var plan *model.Plan
 	intent := model.Intent{Action: model.ActionDelete, Targets: []model.Ref{subject}}
-	if err := monitor.Read(ctx, func(v model.View) { plan, _ = a.planner.Plan(v, intent) }); err != nil {
+	var live *narrate.LiveDocument
+	err := monitor.Read(ctx, func(v model.View) {
+		plan, _ = a.planner.Plan(v, intent)
+		if o, _ := v.Get(subject.Key()); o != nil {
+			live = narrate.NewLiveDocument(report, o, a.planner.Releasers(v, o))
+		}
+	})
+	if err != nil {
 		return err
 	}
 	a.warnOfGaps(report)
 	if a.output.structured() {
 		document := narrate.NewDocument(report)
-		document.Blockers = plan.Forecast.Blockers
+		document.Blockers, document.Live = plan.Forecast.Blockers, live
 		return a.encode(document)
 	}
 	heading := narrate.Text(narrate.Strong.Say(subject.String()), narrate.Plain.Say("  is not being deleted"))
 	facts := narrate.Facts(report.FactsOf(subject))
+	if live != nil {
+		facts = append(live.Lines(), facts...)
+	}
 	return a.print(a.Out, slices.Concat([]narrate.Line{heading}, narrate.Outlook(plan), facts)...)
 }
 
@@ -123,15 +139,20 @@ func (a *app) whyLines(
 	report *model.Report,
 	refs []model.Ref,
 ) []narrate.Line {
+	// What has gone comes last, so that it does not crowd out what is left.
+	hasGone := func(ref model.Ref) bool { return report.ByHandle[ref.Handle()] == nil }
+	refs = slices.Concat(slices.DeleteFunc(slices.Clone(refs), hasGone),
+		slices.DeleteFunc(slices.Clone(refs), func(ref model.Ref) bool { return !hasGone(ref) }))
 	var groups [][]narrate.Line
 	for _, ref := range refs[:min(len(refs), whyWidth)] {
 		if d := report.ByHandle[ref.Handle()]; d != nil {
 			causes := rootcause.Of(report, d)
 			why := narrate.Why{Report: report, Now: report.Now, Width: whyWidth, Described: describe(ctx, monitor, causes)}
+			why.Wide = a.output == formatWide
 			// A journal that cannot be read only leaves out which fix ran.
 			why.Journal, _ = a.journal.Entries()
 			why.Logged = a.logsToQuote(ctx, monitor, causes)
-			groups = append(groups, why.Lines(d, causes))
+			groups = append(groups, []narrate.Line{narrate.Standing(report, d)}, why.Lines(d, causes))
 			continue
 		}
 		state := "  is not being deleted"

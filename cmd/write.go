@@ -200,14 +200,17 @@ func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOption
 	return guarded("not confirmed; nothing was sent")
 }
 
-// collect prints each outcome as it comes, with a count beside it on a terminal.
+// collect prints the outcome of one object. Of several, it prints a bar on a terminal, those that did not go well,
+// and a summary.
 func (a *app) collect(plan *model.Plan, outcomes <-chan model.Outcome) []model.Outcome {
 	all, total := []model.Outcome{}, len(plan.Tasks)+len(plan.Skipped)
 	a.show(narrate.Line{})
 	for outcome := range outcomes {
 		all = append(all, outcome)
-		a.showProgress("")
-		a.show(narrate.Outcome(outcome)...)
+		if total == 1 || !outcome.Result.OK() {
+			a.showProgress("")
+			a.show(narrate.Outcome(outcome)...)
+		}
 		if total > 1 {
 			bar := narrate.Text(narrate.Bar(min(len(all), total), total, 30)...)
 			a.showProgress(fmt.Sprintf("%s %d of %d", bar, len(all), total))
@@ -215,6 +218,7 @@ func (a *app) collect(plan *model.Plan, outcomes <-chan model.Outcome) []model.O
 	}
 	if a.showProgress(""); total > 1 {
 		a.show(narrate.Text(narrate.Strong.Say(narrate.Results(all))))
+		a.show(narrate.StillHeld(all)...)
 	}
 	return all
 }

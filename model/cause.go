@@ -70,8 +70,9 @@ type Cause struct {
 	Entry FinalizerEntry
 	// Scope is the part of the cluster that the Fixes were gathered from.
 	Scope Focus
-	// Held lists the deleting objects that this is a root cause of.
-	Held []*Deletion
+	Held  Held
+	// Hold is the name of the finalizer that it keeps on its Direct objects, if that is the same on all.
+	Hold string
 	// Direct lists the objects whose own Hold the cause explains.
 	Direct []*Deletion
 }
@@ -131,7 +132,7 @@ func (c *Cause) IsRoutine() bool {
 // Intent asks for one of the cause's fixes, on all that it was gathered for.
 func (c *Cause) Intent(fix FixID) Intent {
 	intent := Intent{Action: ActionFix, Context: c.Scope.Context, Fixes: []FixChoice{{Cause: c.ID, Fix: fix}}}
-	for _, d := range c.Held {
+	for _, d := range c.Held.Deleting() {
 		// A member that is open by itself knows nothing of what it holds on its hub.
 		if d.Ref.Context == c.Context || c.Context != c.Scope.Context {
 			intent.Targets = append(intent.Targets, d.Ref)
@@ -151,4 +152,31 @@ func (c *Cause) Fix(id FixID) (Fix, bool) {
 		}
 	}
 	return Fix{}, false
+}
+
+// IsStuck reports whether the cause itself has made a deletion stuck. One that it holds may be stuck on another.
+func (c *Cause) IsStuck() bool {
+	// Where the cause holds only queued objects, it is their owners that are stuck.
+	return slices.ContainsFunc(c.Direct, func(d *Deletion) bool { return d.State == Stuck }) ||
+		c.Direct[0].State == Queued && c.Held.Stuck > 0
+}
+
+// MostUrgentFirst orders causes for reading: those that are stuck, and then the oldest.
+func MostUrgentFirst(causes []*Cause) []*Cause {
+	var stuck, waiting []*Cause
+	for _, cause := range causes {
+		if cause.IsStuck() {
+			stuck = append(stuck, cause)
+		} else {
+			waiting = append(waiting, cause)
+		}
+	}
+	// Among equals a refusal comes first, since it stands in the way of every other fix.
+	turn := map[Class]int{Webhook: -1}
+	oldestFirst := func(a, b *Cause) int {
+		return cmp.Or(a.Held.Since.Compare(b.Held.Since), turn[a.Class()]-turn[b.Class()])
+	}
+	slices.SortStableFunc(stuck, oldestFirst)
+	slices.SortStableFunc(waiting, oldestFirst)
+	return append(stuck, waiting...)
 }

@@ -71,3 +71,11 @@ func (e FinalizerEntry) Cost() string {
 		return "If forced, " + e.Leak + "."
 	}
 }
+
+// Releaser says who will remove one of a live object's finalizers, once it is deleted.
+type Releaser struct {
+	Finalizer string
+	Entry     FinalizerEntry
+	// Controller is how that is doing. It is nil for a finalizer of the control plane's.
+	Controller *Cause
+}

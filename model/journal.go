@@ -80,7 +80,7 @@ type RecordedCause struct {
 // WasFor reports whether the entry wrote to a deletion, or was meant to get it past one of its causes.
 func (e JournalEntry) WasFor(d *Deletion, origin Origin) bool {
 	isTheObject := func(ref Ref) bool { return ref.UID == d.Ref.UID }
-	holdsIt := func(cause RecordedCause) bool { return slices.Contains(d.Causes, cause.ID) }
+	holdsIt := func(cause RecordedCause) bool { return d.Causes.Has(cause.ID) }
 	return slices.ContainsFunc(e.Intent.Targets, isTheObject) ||
 		e.Server == origin.Server && e.Intent.Action == ActionFix && slices.ContainsFunc(e.Causes, holdsIt)
 }

@@ -163,16 +163,17 @@ func (p *Plan) StepsOf(verb Verb) []Step {
 	return steps
 }
 
-// Sets returns the value that a step gives to a field of an object, or awaits there.
-func (p *Plan) Sets(o *Object, path ...string) (Field, bool) {
-	for _, task := range p.Tasks {
-		for _, step := range task.Steps {
-			if step.Ref.UID == o.UID && step.Field.Is(path...) {
-				return step.Field, true
+// Setting returns the first value that the steps give to a field, or await there, by object.
+func (p *Plan) Setting(path ...string) map[UID]Field {
+	values := map[UID]Field{}
+	for _, task := range slices.Backward(p.Tasks) {
+		for _, step := range slices.Backward(task.Steps) {
+			if step.Field.Is(path...) {
+				values[step.Ref.UID] = step.Field
 			}
 		}
 	}
-	return Field{}, false
+	return values
 }
 
 // Instead offers the Plan's Intent with one thing changed.

@@ -36,11 +36,13 @@ type Report struct {
 	// Origins holds those of the other contexts that its Refs have.
 	Origins map[string]Origin
 
+	// Types are those that are served, in order of priority.
+	Types []*Type
 	// ByHandle finds a deletion.
 	ByHandle map[Handle]*Deletion
 	// Finished lists the deletions that ended in the last moments.
 	Finished []*Object
-	// Gone lists the objects of the Focus that are known not to exist any more.
+	// Gone lists the objects of the Focus, or its Namespace, that are known not to exist.
 	Gone   []Ref
 	Status Status
 }
@@ -97,7 +99,7 @@ type Deletion struct {
 	Propagation Policy    `json:"propagation,omitempty"`
 	WaitsFor    []Ref     `json:"waitsFor"`
 	// Causes holds the IDs of the root causes, however deep.
-	Causes []string `json:"causes"`
+	Causes CauseIDs `json:"causes"`
 	Package
 
 	Object *Object         `json:"-"`
@@ -136,6 +138,7 @@ func (d *Deletion) Through(keep func(ExplainedHold) bool) *Deletion {
 type Cluster struct {
 	Ref       Ref       `json:"object"`
 	System    string    `json:"system"`
+	Title     string    `json:"-"`
 	Condition Condition `json:"condition,omitzero"`
 }
 
@@ -249,36 +252,6 @@ func (r *Report) FactsOf(object Ref) []Fact {
 		}
 	}
 	return facts
-}
-
-// Chain returns the deletion and all that it waits for, nearest first and each once.
-func (r *Report) Chain(from *Deletion) []*Deletion {
-	chain := []*Deletion{from}
-	seen := map[Handle]bool{from.Ref.Handle(): true}
-	for i := 0; i < len(chain); i++ {
-		for _, ref := range chain[i].WaitsFor {
-			if next := r.ByHandle[ref.Handle()]; next != nil && !seen[ref.Handle()] {
-				seen[ref.Handle()] = true
-				chain = append(chain, next)
-			}
-		}
-	}
-	return chain
-}
-
-// Left counts the objects that have to go before the deletion can finish, later stages included.
-func (r *Report) Left(d *Deletion) int {
-	left := map[Handle]bool{}
-	for _, link := range r.Chain(d)[1:] {
-		left[link.Ref.Handle()] = true
-	}
-	for _, stage := range r.Queue(d.Ref).Stages {
-		for _, ref := range stage.Refs {
-			left[ref.Handle()] = true
-		}
-	}
-	delete(left, d.Ref.Handle())
-	return len(left)
 }
 
 // OriginOf returns the Origin that a Ref's context stands for.

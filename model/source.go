@@ -76,6 +76,8 @@ type Discovery struct {
 	Types []*Type
 	// Failed holds the error of each group/version that did not answer.
 	Failed map[string]string
+	// Damaged lists the files of a dump that could not be read whole. They may hold objects of any type.
+	Damaged []Gap
 	// MinorVersion is 0 where it is not known.
 	MinorVersion int
 }

@@ -20,7 +20,8 @@ type System interface {
 
 // Profile is what a system declares before any object is read.
 type Profile struct {
-	Name string
+	// Name is what JSON calls the system, and Title what people do. Only a Fleet needs a Title.
+	Name, Title string
 	// Annotations lists the prefixes of those that the system reads. All others are dropped.
 	Annotations []string
 	// Finalizers are the system's entries in the catalogue.

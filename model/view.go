@@ -117,13 +117,16 @@ type Gap struct {
 	Error     string `json:"error"`
 	Forbidden bool   `json:"forbidden,omitempty"`
 	Context   string `json:"context,omitempty"`
+	// File says that the Resource is a damaged file of a dump.
+	File bool `json:"file,omitempty"`
 }
 
 // WholeCluster is the Resource of a Gap that stands for a context, or for a member.
 const WholeCluster = "*"
 
-// OfType reports whether the gap is a known type of object, and not Events or a group/version that failed discovery.
-func (g Gap) OfType() bool { return !g.OfEvents() && !strings.Contains(g.Resource, "/") }
+// OfType reports whether the gap hides objects of a known type, and is not Events or a group/version that failed
+// discovery.
+func (g Gap) OfType() bool { return g.File || !g.OfEvents() && !strings.Contains(g.Resource, "/") }
 
 // OfEvents reports whether the gap hides only evidence.
 func (g Gap) OfEvents() bool { return g.Resource == "events" }

@@ -8,7 +8,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/limbo/limbo/model"
-	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/pairs"
 )
 
@@ -52,7 +51,7 @@ func actions() []action {
 			help:  "Switch view",
 			run:   switchTab,
 		},
-		{keys: movementKeys, shown: "j k g G ↑ ↓ pgup pgdown", help: "Move", run: moveCursor},
+		{keys: movementKeys, shown: "j k g G ↑ ↓ pgup pgdown", help: "Move; so does the mouse wheel", run: moveCursor},
 		{keys: []string{"J", "K"}, shown: "J K", help: "Scroll the detail pane", run: scrollDetail},
 		{
 			keys:    []string{"enter"},
@@ -68,7 +67,7 @@ func actions() []action {
 		},
 		{
 			keys:   []string{"/"},
-			help:   "Filter by words, ctx:, ns:, kind:, class:, age>1h or label=value",
+			help:   "Filter by words, ctx:, ns:, kind:, class:, age>1h or label=value; in YAML or a log, search",
 			footer: "filter",
 			run:    does(startFilter),
 		},
@@ -123,10 +122,28 @@ func actions() []action {
 			blocked: cannotWrite(model.ActionPolicy),
 			run:     write(model.ActionPolicy),
 		},
-		{keys: []string{"r"}, help: "Set the cleanup priority", blocked: cannotPrioritize, run: does(askPriority)},
-		{keys: []string{"y"}, help: "Show the YAML, with secrets masked", blocked: cannotShowYAML, run: showYAML},
-		{keys: []string{"d"}, help: "Show conditions and events", blocked: cannotInspect, run: describe},
-		{keys: []string{"l"}, help: "Show the controller's log lines about it", blocked: cannotShowLog, run: showLog},
+		{
+			keys:    []string{"r"},
+			help:    "Set the cleanup priority",
+			footer:  "priority",
+			blocked: cannotPrioritize,
+			run:     does(askPriority),
+		},
+		{
+			keys:    []string{"y"},
+			help:    "Show the YAML, with secrets masked",
+			footer:  "yaml",
+			blocked: cannotShowYAML,
+			run:     showYAML,
+		},
+		{keys: []string{"d"}, help: "Show conditions and events", footer: "describe", blocked: cannotInspect, run: describe},
+		{
+			keys:    []string{"l"},
+			help:    "Show the controller's log lines about it",
+			footer:  "log",
+			blocked: cannotShowLog,
+			run:     showLog,
+		},
 		{
 			keys:    []string{"c"},
 			help:    "Copy the command that fixes it",
@@ -136,8 +153,8 @@ func actions() []action {
 		},
 		{
 			keys:  []string{":"},
-			shown: ":ctx :ns",
-			help:  "Switch context or namespace; space marks several contexts",
+			shown: ":ctx :ns :pods",
+			help:  "Switch context (space marks several) or namespace, or browse any type",
 			run:   does(startCommand),
 		},
 		{keys: []string{"?"}, help: "List the keys", footer: "help", run: does(showHelp)},
@@ -161,8 +178,7 @@ func (a *App) dispatch(key tea.KeyMsg) tea.Cmd {
 		}
 		a.page().pin()
 		if reason := act.reason(a); reason != "" {
-			a.say(narrate.Warning.Say(act.label() + ": " + reason))
-			a.refusal = true
+			a.refuse(act.label() + ": " + reason)
 			a.page().jumped = false
 			return nil
 		}

@@ -24,6 +24,8 @@ type Options struct {
 	Theme     themes.Theme
 	// NoLogs keeps the detail pane from reading logs.
 	NoLogs bool
+	// Greeting is on the status line until the first key.
+	Greeting string
 	// Copy puts text on the clipboard.
 	Copy func(string)
 }
@@ -67,8 +69,8 @@ type App struct {
 	// status is the last thing that happened, and failure an error that stays until it is dismissed.
 	status  narrate.Line
 	failure string
-	// refusal says that the status is why a key did nothing, which holds only until the next key.
-	refusal bool
+	// passing says that the status answers a key, and so holds only until the next one.
+	passing bool
 	// switched says that the first cluster has been left, so that failing to reach one is not the end.
 	switched bool
 	// closing counts the sessions that were left, and are still being closed.
@@ -81,6 +83,8 @@ func New(options Options) *App {
 	return &App{
 		options: options,
 		painter: NewPainter(options.Theme),
+		status:  narrate.Text(narrate.Dim.Say(options.Greeting)),
+		passing: true,
 		session: newSession(options.Monitor, options.Namespace, options.Systems),
 	}
 }
@@ -116,6 +120,10 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	case loggedInMsg:
 		cmds = append(cmds, a.loggedIn(msg))
+	case tea.MouseMsg:
+		if key, scrolls := wheelKeys[msg.Button]; scrolls {
+			cmds = append(cmds, a.press(tea.KeyMsg{Type: key}))
+		}
 	case tea.KeyMsg:
 		for _, key := range separate(msg) {
 			cmds = append(cmds, a.press(key), a.sync())
@@ -123,6 +131,12 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return a, tea.Batch(cmds...)
 	}
 	return a, tea.Batch(append(cmds, a.sync())...)
+}
+
+// wheelKeys is for a terminal that reports the mouse. limbo asks none to, since text could then not be selected.
+var wheelKeys = map[tea.MouseButton]tea.KeyType{
+	tea.MouseButtonWheelUp:   tea.KeyUp,
+	tea.MouseButtonWheelDown: tea.KeyDown,
 }
 
 // separate splits letters that were typed too fast to arrive one by one. A paste stays whole.
@@ -138,8 +152,8 @@ func separate(key tea.KeyMsg) []tea.KeyMsg {
 }
 
 func (a *App) press(key tea.KeyMsg) tea.Cmd {
-	if a.refusal {
-		a.status, a.refusal = narrate.Line{}, false
+	if a.passing {
+		a.status, a.passing = narrate.Line{}, false
 	}
 	_, writing := a.overlay.(*progress)
 	switch {
@@ -185,9 +199,18 @@ func (a *App) say(spans ...narrate.Span) {
 		// It is no longer on screen.
 		a.result = nil
 	}
-	a.refusal = false
+	a.passing = false
 	a.status = narrate.Line{Lead: narrate.Dim.Say(time.Now().Format(time.TimeOnly) + "  "), Spans: spans}
 }
+
+// answer says something that holds only until the next key.
+func (a *App) answer(spans ...narrate.Span) {
+	a.say(spans...)
+	a.passing = true
+}
+
+// refuse says why a key, or what was typed, did nothing.
+func (a *App) refuse(reason string) { a.answer(narrate.Warning.Say(reason)) }
 
 func (a *App) fail(text string) { a.failure = text }
 
@@ -202,5 +225,5 @@ func (a *App) connectionFailed(err error) tea.Cmd {
 
 func (a *App) copy(command string) {
 	a.options.Copy(command)
-	a.say(narrate.Good.Say("copied  "), narrate.Code.Say(command))
+	a.answer(narrate.Good.Say("copied "), narrate.Code.Say(command))
 }

@@ -16,8 +16,8 @@ func TestFromACauseToItsFixAndAlongItsChain(t *testing.T) {
 	t.Parallel()
 	s := demo(t).sees("Clusters deleting", "ResourceRemaining")
 	s.press("/deprovision", "enter").isOn("db.example.com/deprovision")
-	s.sees("Namespace shop", "╰─ Database shop/orders", "Start the controller", "Or       force")
-	if s.press("c"); !strings.HasSuffix(s.copied, "scale deployment.apps/db-operator -n db-system --replicas=1") {
+	s.sees("Namespace shop", "╰─ Database shop/orders", "Start the controller", "other fixes: force")
+	if s.press("c"); !strings.HasSuffix(s.copied, "fix database.db.example.com/orders -n shop --fix start") {
 		t.Errorf("copied %q", s.copied)
 	}
 	s.press("enter").sees("Held by db.example.com/deprovision").isOn("shop/orders")
@@ -108,9 +108,9 @@ func TestPriorityAndPreserve(t *testing.T) {
 	t.Parallel()
 	s := demo(t)
 	s.press("4/proxy", "enter").isOn("proxy")
-	s.press("r", "101", "enter").sees("Error (esc) a cleanup priority is a whole number")
-	s.press("jk").sees("Error (esc)")
-	s.press("esc", "r", "0", "enter").sees("the hub deletes it at once")
+	s.press("r", "101", "enter").sees("a cleanup priority is a whole number")
+	s.press("j").seesNo("a cleanup priority is a whole number")
+	s.press("r", "0", "enter").sees("the hub deletes it at once")
 	s.press("esc")
 	s.press("/database", "enter", "p").sees("[Preserve]", "wait until ManifestWork edge-7/database is Applied")
 	s.press("esc")
@@ -181,7 +181,7 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 	for _, s := range []*story{demo(t), dumped(t, manifests).sees("2 stuck").press("2").sees("tell-me-apart", "終")} {
 		fits := func() {
 			t.Helper()
-			for _, size := range [][2]int{{80, 24}, {81, 25}, {120, 30}, {189, 40}, {190, 24}, {250, 70}} {
+			for _, size := range [][2]int{{80, 24}, {81, 25}, {120, 30}, {200, 40}, {280, 24}, {320, 70}} {
 				lines := strings.Split(s.resize(size[0], size[1]).app.View(), "\n")
 				for _, line := range lines {
 					if ansi.StringWidth(line) != size[0] || len(lines) != size[1] {

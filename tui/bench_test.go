@@ -63,3 +63,23 @@ func BenchmarkBrowseFilter(b *testing.B) {
 	reportP99(b, "echo-p99-ms", echoed)
 	reportP99(b, "results-p99-ms", listed)
 }
+
+// BenchmarkComb opens the dashboard on a chain in which every link has a cause too, and visits its views.
+func BenchmarkComb(b *testing.B) {
+	for _, size := range []int{1000, 10_000, 100_000} {
+		var items strings.Builder
+		for i := range size {
+			fmt.Fprintf(&items, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"o%[1]d","uid":"%[1]d",`+
+				`"namespace":"a","deletionTimestamp":"2020-01-01T00:00:00Z","finalizers":["foregroundDeletion","a.io/h%[1]d"],`+
+				`"ownerReferences":[{"apiVersion":"v1","kind":"ConfigMap","name":"o%[2]d","uid":"%[2]d",`+
+				`"blockOwnerDeletion":true}]}}`, i, i-1)
+		}
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				s := dumped(b, items.String()).sees("rehearsal", "│ Fix ")
+				s.press("2").isOn("ConfigMap").press("3").sees("IF FORCED")
+				_ = s.app.Close()
+			}
+		})
+	}
+}

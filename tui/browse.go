@@ -14,8 +14,8 @@ import (
 func browseView() view {
 	return view{
 		sections: []section{{"Browse", []column{
-			{title: "KIND", name: true, least: 16}, {title: "NAME", name: true, least: 30}, {title: "AGE", right: true},
-			{title: "FINALIZERS", name: true, least: 16, yields: 2}, {title: "RELEASE", name: true, least: 8, yields: 1},
+			kindColumn, {title: "NAME", holds: anyName, least: 30}, {title: "AGE", right: true},
+			{title: "FINALIZERS", holds: nameList, least: 16, yields: 2}, {title: "RELEASE", holds: anyName, least: 8, yields: 1},
 		}}},
 		rows: func(s scene) []row {
 			rows := slices.Grow(releaseRows(s), len(s.objects))
@@ -92,4 +92,22 @@ func releaseRows(s scene) []row {
 	}
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.id, b.id) })
 	return rows
+}
+
+const browseTab = 5
+
+// browseType opens Browse on one type, in one namespace if that is given.
+func browseType(a *App, name, namespace string) {
+	t, err := model.ResolveType(a.scene.report.Types, name)
+	if err != nil {
+		a.refuse(":" + name + " is no command and no type here. Try :ctx, :ns, or a type such as :pods.")
+		return
+	}
+	browse := newPage(browseView())
+	browse.criteria.filter = "kind:" + t.Name()
+	if namespace != "" {
+		browse.criteria.filter += " ns:" + namespace
+	}
+	a.tab, a.detailScroll = browseTab, 0
+	a.stacks[browseTab] = []*page{browse}
 }

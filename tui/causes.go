@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"sync"
@@ -13,9 +12,7 @@ import (
 )
 
 func causeRow(s scene, cause *model.Cause) row {
-	title, stuck := narrate.Title(cause), stuckAmong(cause.Direct)
-	// Where the cause holds only queued objects, it is their owners that are stuck.
-	isStuck := len(stuck) > 0 || cause.Direct[0].State == model.Queued && len(stuckAmong(cause.Held)) > 0
+	title, isStuck, among := narrate.Title(cause), cause.IsStuck(), foundBy(s.report, cause)
 	state := narrate.Warning.Say("waiting")
 	if isStuck {
 		state = narrate.Danger.Say("stuck")
@@ -26,15 +23,15 @@ func causeRow(s scene, cause *model.Cause) row {
 		id:        cause.ID,
 		section:   causesSection,
 		context:   cause.Context,
-		among:     cause.Held,
-		terms:     groupTerms(title, cause.Held),
+		among:     among,
+		terms:     groupTerms(title, among),
 		notStuck:  !isStuck,
-		since:     oldest(cause.Held),
-		size:      len(cause.Held),
+		since:     cause.Held.Since,
+		size:      cause.Held.Count,
 		subject:   cause.Subject,
 		members:   cause.Direct,
-		held:      sync.OnceValue(func() []model.Ref { return refsOf(stuck) }),
-		finalizer: finalizerOf(cause.Direct, cause.ID),
+		held:      sync.OnceValue(func() []model.Ref { return refsOf(stuckAmong(cause.Direct)) }),
+		finalizer: cause.Hold,
 		report:    s.report,
 		causes:    just(cause),
 		open:      func() view { return causeView(cause.ID, title) },
@@ -53,11 +50,14 @@ func causeRow(s scene, cause *model.Cause) row {
 			age(now, r.since),
 		}
 	}
+	top := sync.OnceValue(func() *model.Deletion { return topOf(s.report, cause) })
 	r.detail = func(c detailContext) []narrate.Line {
-		top := topOf(s.report, cause)
-		tree := narrate.Chain{Report: s.report, Now: c.now, Cause: cause.ID, Width: 1}.Lines(top)
-		return narrate.Paragraphs(tree, c.why(s.report).Cause(cause), alsoHeldBy(s.report, top, cause),
-			narrate.Progress(s.report, c.now, top, c.journal))
+		why := c.why(s.report)
+		return narrate.Paragraphs(
+			why.Remedy(cause),
+			narrate.Chain{Report: s.report, Now: c.now, Cause: cause, Width: 1}.Lines(top()),
+			append(narrate.Progress(s.report, c.now, top(), c.journal), alsoHeldBy(s.report, top(), cause)...),
+			why.Grounds(cause))
 	}
 	return r
 }
@@ -79,28 +79,21 @@ func (r *row) aimAt(cause *model.Cause, title string) {
 	}
 }
 
-// finalizerOf returns the finalizer that a cause keeps on some objects, if that is the same one on all.
-func finalizerOf(deletions []*model.Deletion, cause string) string {
-	name := ""
-	for _, d := range deletions {
-		for _, hold := range d.Holds {
-			if !hold.HasCause(cause) {
-				continue
-			}
-			if name != "" && name != hold.Name {
-				return ""
-			}
-			name = hold.Name
-		}
+// foundBy returns the deletions by which the filter finds a cause's row. Where very many causes hold
+// very many objects each, as along a deep chain, those are only the ones that it holds directly.
+func foundBy(r *model.Report, cause *model.Cause) []*model.Deletion {
+	const manyCauses, manyHeld = 200, 20
+	if len(r.Causes) > manyCauses && cause.Held.Count > manyHeld {
+		return cause.Direct
 	}
-	return name
+	return slices.Collect(cause.Held.All())
 }
 
 // alsoHeldBy names a deletion's other causes, which go on holding it once this one is fixed.
 func alsoHeldBy(r *model.Report, d *model.Deletion, cause *model.Cause) []narrate.Line {
 	var others []string
-	for _, other := range r.Causes {
-		if other != cause && slices.Contains(d.Causes, other.ID) {
+	for _, id := range d.Causes.Sorted() {
+		if other := r.Cause(id); other != nil && id != cause.ID {
 			others = append(others, narrate.Title(other))
 		}
 	}
@@ -113,22 +106,13 @@ func alsoHeldBy(r *model.Report, d *model.Deletion, cause *model.Cause) []narrat
 
 // topOf returns the deletion to tell a cause's story from: a cluster, or else the oldest that nothing waits for.
 func topOf(r *model.Report, cause *model.Cause) *model.Deletion {
-	awaited := map[model.Handle]bool{}
-	for _, d := range cause.Held {
-		if slices.ContainsFunc(r.Clusters, func(c model.Cluster) bool { return c.Ref == d.Ref }) {
-			return d
-		}
-		for _, ref := range d.WaitsFor {
-			awaited[ref.Handle()] = true
+	held := cause.Held.Handles()
+	for _, cluster := range r.Clusters {
+		if held[cluster.Ref.Handle()] {
+			return r.ByHandle[cluster.Ref.Handle()]
 		}
 	}
-	var top *model.Deletion
-	for _, d := range cause.Held {
-		if !awaited[d.Ref.Handle()] && (top == nil || d.Since.Before(top.Since)) {
-			top = d
-		}
-	}
-	return cmp.Or(top, cause.Held[0])
+	return slices.MinFunc(cause.Held.Tops(), func(a, b *model.Deletion) int { return a.Since.Compare(b.Since) })
 }
 
 // causeView lists what a cause holds, and then its subject, which is often the thing to delete.
@@ -142,7 +126,13 @@ func causeView(id, title string) view {
 		queued := slices.DeleteFunc(slices.Clone(cause.Direct), func(d *model.Deletion) bool {
 			return d.State != model.Queued
 		})
-		return slices.Concat(cause.Held, queued)
+		// What it holds directly comes first, since that is what the keys can free.
+		isDirect := func(d *model.Deletion) bool {
+			return slices.ContainsFunc(d.Holds, func(hold model.ExplainedHold) bool { return hold.HasCause(id) })
+		}
+		held := cause.Held.Deleting()
+		direct := slices.DeleteFunc(slices.Clone(held), func(d *model.Deletion) bool { return !isDirect(d) })
+		return slices.Concat(direct, slices.DeleteFunc(held, isDirect), queued)
 	})
 	held := v.rows
 	v.ordered = true

@@ -10,7 +10,7 @@ import (
 )
 
 // contextColumn comes first in every table. It takes no room unless some row has a context.
-var contextColumn = column{title: "CONTEXT", name: true, least: 10}
+var contextColumn = column{title: "CONTEXT", holds: anyName, least: 10}
 
 func withContextColumn(v view) view {
 	v.sections = slices.Clone(v.sections)

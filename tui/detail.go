@@ -2,9 +2,12 @@ package tui
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
@@ -102,13 +105,30 @@ func (a *App) detailPane(width, height int) []string {
 		}
 		lines = briefCommand(r.detail(c), r.command(), "c", width)
 	}
-	title := "Why"
-	if a.page().needs != feedReport {
-		title = "Detail"
-	}
+	title := r.terms[0]
+	lines = keepFixInSight(lines, width-4, height-2)
 	rows, note := window(a.painter, lines, &a.detailScroll, width-4, height-2)
 	if note != "" {
 		note = "J K " + note
 	}
 	return a.painter.box(narrate.Strong.Say(title), note, inset(rows), width, height)
+}
+
+// keepFixInSight cuts a cause that is so long that it would fill a small pane. The evidence has its words in full.
+func keepFixInSight(lines []narrate.Line, width, height int) []narrate.Line {
+	if len(lines) < 2 || strings.TrimSpace(lines[1].Lead.Text) != "Fix" {
+		return lines
+	}
+	cause := lines[0]
+	// A wrapped row is seldom full.
+	room := (width - len(cause.Lead.Text)) * (height / 2) * 9 / 10
+	cause.Spans = slices.Clone(cause.Spans)
+	for i, span := range cause.Spans {
+		if ansi.StringWidth(span.Text) > room {
+			cause.Spans[i].Text = ansi.Truncate(span.Text, room, "…")
+			return append([]narrate.Line{{Lead: cause.Lead, Spans: cause.Spans[:i+1]}}, lines[1:]...)
+		}
+		room -= ansi.StringWidth(span.Text)
+	}
+	return lines
 }

@@ -38,7 +38,8 @@ func openDialog(a *App, intent model.Intent, chosen selection) tea.Cmd {
 	if before, replacing := a.overlay.(*dialog); replacing {
 		d.earlier = before.plan
 	}
-	a.overlay = d
+	// An earlier write's failure must not be read as this one's.
+	a.overlay, a.failure = d, ""
 	monitor := a.monitor
 	return a.ask(func(context.Context) func(*App) tea.Cmd {
 		defer cancel()
@@ -105,7 +106,7 @@ func (d *dialog) press(a *App, key tea.KeyMsg) tea.Cmd {
 	case passphrase == "" && name == "Y", passphrase != "" && name == "enter" && d.typed.Value() == passphrase:
 		return apply(a, d.plan)
 	case name == "enter" && passphrase != "":
-		a.say(narrate.Warning.Say("That is not " + passphrase + ". Nothing was sent."))
+		a.refuse("That is not " + passphrase + ". Nothing was sent.")
 	default:
 		d.typed.press(key)
 	}
@@ -140,14 +141,14 @@ func (d *dialog) draw(p Painter, width, height int) []string {
 		} else if d.earlier != nil {
 			title, lines = d.earlier.Title, narrate.Paragraphs(choiceLines(d.earlier), lines)
 		}
-		return p.box(narrate.Strong.Say(title), "", inset(p.wrap(lines, width-4)), width, height)
+		return p.box(narrate.Strong.Say(title), "", inset(p.Wrap(lines, width-4)), width, height)
 	}
 	d.shown = true
-	top := append(p.wrap(append(choiceLines(d.plan), narrate.Where(d.plan)...), width-4), "")
+	top := append(p.Wrap(append(choiceLines(d.plan), narrate.Where(d.plan)...), width-4), "")
 	top = top[:min(len(top), height/3)]
 	bottom := append(
 		[]string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))},
-		p.wrap(d.confirmation(width-4), width-4)...)
+		p.Wrap(d.confirmation(width-4), width-4)...)
 	room := height - 2 - len(top) - len(bottom)
 	lines := d.lines
 	if d.plan.Better != nil {

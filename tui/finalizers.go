@@ -70,7 +70,7 @@ func (p *pending) causes(r *model.Report) []*model.Cause {
 func finalizersView() view {
 	return view{
 		sections: []section{{"Finalizers", []column{
-			{title: "FINALIZER", name: true, least: 28}, {title: "ADDED BY", least: 16}, {title: "IF FORCED", yields: 2},
+			{title: "FINALIZER", holds: anyName, least: 28}, {title: "ADDED BY", holds: nameList, least: 16}, {title: "IF FORCED", yields: 2},
 			{title: "HOLDS", right: true}, {title: "STUCK", right: true, yields: 1}, {title: "OLDEST", right: true},
 		}}},
 		rows: func(s scene) []row {
@@ -88,8 +88,8 @@ func finalizersView() view {
 var riskLooks = map[model.Risk]narrate.Span{
 	"":                 narrate.Dim.Say("unknown"),
 	model.RiskLow:      narrate.Good.Say("little harm"),
-	model.RiskCluster:  narrate.Warning.Say("leaks inside"),
-	model.RiskExternal: narrate.Warning.Say("leaks outside"),
+	model.RiskCluster:  narrate.Warning.Say("leaves objects"),
+	model.RiskExternal: narrate.Warning.Say("leaks resources"),
 	model.RiskData:     narrate.Danger.Say("risks data"),
 }
 
@@ -115,20 +115,17 @@ func finalizerRow(s scene, p *pending) row {
 				narrate.Plain.Say(strconv.Itoa(len(p.holders))), narrate.Plain.Say(strconv.Itoa(len(stuck))), age(now, since),
 			}
 		},
-		detail: func(detailContext) []narrate.Line {
-			groups := [][]narrate.Line{
-				{
-					narrate.Text(narrate.Strong.Say(p.name), narrate.Dim.Say("  holds "+phrase.Tally(refsOf(p.holders)))),
-					narrate.Labelled(narrate.Dim.Say("Owner"),
-						narrate.Plain.Say(cmp.Or(p.entry.Owner, "not in the catalogue; added by "+addedBy))),
-					narrate.Labelled(narrate.Dim.Say("Forcing"), narrate.Plain.Say(phrase.Sentences(p.entry.Does(), p.entry.Cost()))),
-				},
-			}
+		detail: func(c detailContext) []narrate.Line {
+			var groups [][]narrate.Line
 			for _, cause := range causes() {
-				because := narrate.Labelled(narrate.Dim.Say("Because"), narrate.Heading(s.report, cause).Spans...)
-				groups = append(groups, append([]narrate.Line{because}, narrate.Fixes(s.report, cause)...))
+				groups = append(groups, c.why(s.report).Remedy(cause))
 			}
-			return narrate.Paragraphs(groups...)
+			owner := cmp.Or(p.entry.Owner, "not in the catalogue; added by "+addedBy)
+			return narrate.Paragraphs(append(groups, []narrate.Line{
+				narrate.Labelled(narrate.Dim.Say("Holds"), narrate.Plain.Say(phrase.Tally(refsOf(p.holders)))),
+				narrate.Labelled(narrate.Dim.Say("Owner"), narrate.Plain.Say(owner)),
+				narrate.Labelled(narrate.Dim.Say("Forcing"), narrate.Plain.Say(phrase.Sentences(p.entry.Does(), p.entry.Cost()))),
+			})...)
 		},
 	}
 }

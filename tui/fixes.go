@@ -27,8 +27,11 @@ type fixItem struct {
 func openFixes(a *App) {
 	r := a.page().selected()
 	menu := &fixMenu{report: r.report}
-	for _, cause := range r.causes() {
-		for _, remedy := range narrate.Remedies(r.report, cause) {
+	const mostCauses = 50
+	causes := r.causes()
+	for _, cause := range causes[:min(len(causes), mostCauses)] {
+		for i, remedy := range narrate.Remedies(r.report, cause) {
+			remedy.Command = narrate.ShortCommand(r.report, cause, cause.Fixes[i])
 			menu.items = append(menu.items, fixItem{remedy, cause})
 		}
 	}
@@ -75,7 +78,7 @@ func (item fixItem) take(a *App) tea.Cmd {
 	fix, _ := item.cause.Fix(item.ID)
 	switch look := fix.Look; {
 	case fix.Runnable() && a.origin.ReadOnly:
-		a.say(narrate.Warning.Say("enter: " + model.ErrReadOnly.Error()))
+		a.refuse("enter: " + model.ErrReadOnly.Error())
 	case fix.Runnable():
 		return openDialog(a, item.cause.Intent(item.ID), selection{})
 	case look.Verb == model.Describe && look.Object.UID != "":
@@ -101,7 +104,7 @@ func (m *fixMenu) draw(p Painter, width, height int) []string {
 		if i == m.cursor {
 			top = len(rows)
 		}
-		rows = append(rows, p.wrap(lines, width-4)...)
+		rows = append(rows, p.Wrap(lines, width-4)...)
 		if i == m.cursor {
 			bottom = len(rows)
 		}

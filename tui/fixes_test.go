@@ -16,7 +16,7 @@ func TestXListsTheFixesAndPreviewsTheChosenOne(t *testing.T) {
 	t.Parallel()
 	s := demo(t).press("/deprovision", "enter", "x")
 	s.sees("▸ start", "force  last resort")
-	s.press("j").sees("▸ force").copies("patch database.db.example.com/orders")
+	s.press("j").sees("▸ force").copies("db.example.com/deprovision' --fix force")
 	s.press("k", "enter").sees("Start Deployment db-system/db-operator", "Other causes remain after this: APIService")
 	s.confirm("Y").sees("1 changed  Start")
 }
@@ -48,7 +48,7 @@ func TestAdviceShowsWhatItSaysToLookAt(t *testing.T) {
 func TestKeysUnderACauseActOnThatCausesFinalizer(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct{ finalizer, command string }{
-		{"dns.example.com/legacy", `"value":"dns.example.com/legacy"`},
+		{"dns.example.com/legacy", "||dns.example.com/legacy' --fix force"},
 		{"backup.example.com/snapshot", "logs record.dns.example.com/host-"},
 	} {
 		for _, tab := range []string{"1", "3"} {

@@ -15,8 +15,8 @@ import (
 
 const (
 	minWidth, minHeight = 80, 24
-	// From sideBySide columns on, the detail pane is beside the list and not below it.
-	sideBySide = 190
+	// From sideBySide columns on, there is room for the detail pane beside the list without cutting its columns.
+	sideBySide, detailWidth = 280, 100
 )
 
 func (a *App) tooSmall() bool { return a.width < minWidth || a.height < minHeight }
@@ -124,94 +124,20 @@ func (a *App) tabBar() string {
 	return fit(a.painter.paint(spans...), a.width)
 }
 
-// criteriaState says what the table is leaving out, and what is marked.
-func (a *App) criteriaState() string {
-	p := a.page()
-	var parts []string
-	if p.criteria.filter != "" {
-		parts = append(parts, "/"+p.criteria.filter)
-	}
-	if p.criteria.stuckOnly {
-		parts = append(parts, "stuck only")
-	}
-	if p.criteria.order != natural {
-		parts = append(parts, p.criteria.order.String())
-	}
-	if len(p.marks) > 0 {
-		parts = append(parts, fmt.Sprint(len(p.marks), " marked"))
-	}
-	return strings.Join(parts, " · ")
-}
-
-func (a *App) statusLines() []string {
-	const mostLines = 3
-	switch {
-	case a.prompt != nil && a.page().listing.criteria != a.page().criteria:
-		return []string{
-			ends(" "+a.prompt.draw(a.painter, a.width-14), a.painter.paint(narrate.Dim.Say("filtering… ")), a.width),
-		}
-	case a.prompt != nil:
-		return []string{fit(" "+a.prompt.draw(a.painter, a.width-2), a.width)}
-	case a.failure != "":
-		line := narrate.Line{Lead: narrate.Danger.Say(" Error (esc) "), Spans: []narrate.Span{narrate.Plain.Say(a.failure)}}
-		lines := a.painter.wrap([]narrate.Line{line}, a.width)
-		for i, line := range lines {
-			lines[i] = fit(line, a.width)
-		}
-		return lines[:min(len(lines), mostLines)]
-	case a.overlay != nil:
-		return []string{fit(" "+a.painter.Line(a.status), a.width)}
-	}
-	return []string{
-		ends(" "+a.painter.Line(a.status), a.painter.paint(narrate.Accent.Say(shorten(a.criteriaState(), a.width/2)))+" ",
-			a.width),
-	}
-}
-
-// hint is a key with its name, in the footer.
-type hint struct{ key, name string }
-
-func (a *App) footer() string {
-	var hints []hint
-	switch {
-	case a.overlay != nil:
-		hints = a.overlay.hints()
-	case a.prompt != nil:
-		hints = []hint{{"enter", "accept"}, {"esc", "cancel"}}
-	default:
-		for _, act := range actions() {
-			if act.footer != "" && act.reason(a) == "" {
-				hints = append(hints, hint{act.label(), act.footer})
-			}
-		}
-	}
-	for {
-		var spans []narrate.Span
-		for _, h := range hints {
-			spans = append(spans, narrate.Accent.Say(" "+h.key), narrate.Dim.Say(" "+h.name+"  "))
-		}
-		// The last hint is the way out, or the way to the others.
-		if line := a.painter.paint(spans...); ansi.StringWidth(line) <= a.width+2 || len(hints) < 2 {
-			return fit(ansi.Truncate(line, a.width, ""), a.width)
-		}
-		hints = slices.Delete(hints, len(hints)-2, len(hints)-1)
-	}
-}
-
 func (a *App) body(height int) []string {
 	p := a.page()
 	if p.selected() == nil {
 		return p.draw(a.painter, a.now(), a.emptiness(), a.width, height)
 	}
 	if a.width >= sideBySide {
-		listWidth := a.width * 11 / 20
+		listWidth := a.width - detailWidth
 		lines := p.draw(a.painter, a.now(), a.emptiness(), listWidth, height)
 		for i, line := range a.detailPane(a.width-listWidth, height) {
 			lines[i] += line
 		}
 		return lines
 	}
-	listHeight := min(p.wantedHeight(), height-height*2/5)
+	listHeight := min(p.wantedHeight(), height-height/2)
 	return append(
 		p.draw(a.painter, a.now(), a.emptiness(), a.width, listHeight),
 		a.detailPane(a.width, height-listHeight)...)
@@ -231,6 +157,8 @@ func (a *App) emptiness() string {
 		return "Nothing matches /" + p.criteria.filter + ". Press esc to clear the filter."
 	case len(p.listing.all) > len(p.listing.shown):
 		return "Nothing here is stuck. Press s to see the rest."
+	case p.needs != feedJournal && len(a.scene.report.Gone) > 0:
+		return "Namespace " + a.namespace + " " + narrate.Absence(a.origin) + ". Type :ns to pick another."
 	case p.needs == feedReport && len(a.scene.report.Gaps) > 0:
 		return p.empty(a.scene) + " That is only as far as limbo can see: some types could not be read."
 	default:

@@ -14,7 +14,7 @@ func journalView() view {
 	return view{
 		sections: []section{{"Journal", []column{
 			{title: "WHEN"},
-			{title: "WRITE", name: true, least: 28},
+			{title: "WRITE", holds: anyName, least: 28},
 			{title: "RESULT", least: 12},
 		}}},
 		rows: func(s scene) []row {

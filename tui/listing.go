@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/limbo/limbo/model"
 )
@@ -40,6 +39,8 @@ type listing struct {
 	// place finds a row among those shown, and widths holds what each section's columns would like.
 	place  map[string]int
 	widths [][]int
+	// types give kinds their short names.
+	types []*model.Type
 }
 
 // withFinished keeps the rows that have just ended where they were, so that they are seen to end.
@@ -71,9 +72,9 @@ func withFinished(rows, before []row, finished []*model.Object) []row {
 	return append(merged, rows...)
 }
 
-func list(v view, all []row, s criteria, now time.Time) *listing {
-	q := parseQuery(s.filter, now)
-	l := &listing{criteria: s, words: strings.Join(q.words, " "), all: all}
+func list(v view, all []row, s criteria, report *model.Report) *listing {
+	q := parseQuery(s.filter, report.Now)
+	l := &listing{criteria: s, words: strings.Join(q.words, " "), all: all, types: report.Types}
 	scores := score(all, l.words)
 	indexes := make([]int, 0, len(all))
 	for i := range all {

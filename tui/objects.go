@@ -16,6 +16,8 @@ import (
 type path struct {
 	// cause is an ID, and finalizer a name or a family. At most one is set.
 	cause, finalizer string
+	// held is all that leads to the cause, in the Report at hand.
+	held map[model.Handle]bool
 }
 
 // causesOf returns the root causes of a deletion that lie on the path.
@@ -37,12 +39,12 @@ func (p path) causesOf(r *model.Report, d *model.Deletion) []*model.Cause {
 }
 
 // finalizerOn returns the finalizer of a deletion that lies on the path, if the path says.
-func (p path) finalizerOn(r *model.Report, d *model.Deletion) string {
+func (p path) finalizerOn(d *model.Deletion) string {
 	if p.cause == "" {
 		return p.finalizer
 	}
 	leadsToCause := func(wait model.Wait) bool {
-		return wait.On != nil && slices.Contains(r.ByHandle[wait.On.Handle()].Causes, p.cause)
+		return wait.On != nil && p.held[wait.On.Handle()]
 	}
 	for _, hold := range d.Holds {
 		if hold.HasCause(p.cause) || slices.ContainsFunc(hold.Waits, leadsToCause) {
@@ -62,16 +64,19 @@ func objectsView() view {
 func deletionsView(title, empty string, through path, pick func(*model.Report) []*model.Deletion) view {
 	return view{
 		sections: []section{{title, []column{
-			{title: "KIND", name: true, least: 12},
-			{title: "NAME", name: true, least: 24},
+			kindColumn,
+			{title: "NAME", holds: anyName, least: 24},
 			{title: "STATE"},
 			{title: "AGE", right: true},
 			{title: "POLICY", yields: 2},
-			{title: "FINALIZERS", name: true, least: 18, yields: 1},
-			{title: "RELEASE", name: true, least: 8, yields: 3},
+			{title: "FINALIZERS", holds: nameList, least: 18, yields: 1},
+			{title: "RELEASE", holds: anyName, least: 8, yields: 3},
 		}}},
 		rows: func(s scene) []row {
-			deletions := pick(s.report)
+			deletions, through := pick(s.report), through
+			if cause := s.report.Cause(through.cause); cause != nil {
+				through.held = cause.Held.Handles()
+			}
 			rows := make([]row, len(deletions))
 			for i, d := range deletions {
 				rows[i] = deletionRow(s, d, through)
@@ -83,7 +88,7 @@ func deletionsView(title, empty string, through path, pick func(*model.Report) [
 }
 
 func deletionRow(s scene, d *model.Deletion, through path) row {
-	if through.cause != "" && !slices.Contains(d.Causes, through.cause) {
+	if through.cause != "" && !through.held[d.Ref.Handle()] {
 		// The chain has branched away from the cause.
 		through = path{}
 	}
@@ -98,7 +103,7 @@ func deletionRow(s scene, d *model.Deletion, through path) row {
 		size:      len(d.WaitsFor),
 		subject:   d.Ref,
 		targets:   one(d.Ref),
-		finalizer: through.finalizerOn(s.report, d),
+		finalizer: through.finalizerOn(d),
 		report:    s.report,
 		causes:    causes,
 		cells: func(now time.Time) []narrate.Span {

@@ -9,21 +9,12 @@ import (
 
 func orphansView() view {
 	return view{
-		sections: []section{
-			{
-				"Orphans",
-				[]column{
-					{
-						title: "KIND",
-						name:  true,
-						least: 12,
-					},
-					{title: "NAME", name: true, least: 24},
-					{title: "SWEEP"},
-					{title: "LEFT BEHIND BECAUSE", least: 24},
-				},
-			},
-		},
+		sections: []section{{"Orphans", []column{
+			kindColumn,
+			{title: "NAME", holds: anyName, least: 24},
+			{title: "SWEEP"},
+			{title: "LEFT BEHIND BECAUSE", least: 24},
+		}}},
 		rows: func(s scene) []row {
 			var rows []row
 			for i := range s.report.Orphans {
@@ -58,12 +49,13 @@ func orphanRow(report *model.Report, orphan *model.Orphan) row {
 			}
 		},
 		detail: func(c detailContext) []narrate.Line {
-			fix := c.why(report).Cause(&orphan.Cause)
+			why := c.why(report)
+			fix := why.Remedy(&orphan.Cause)
 			if orphan.Sweepable {
 				fix = append(fix, narrate.Labelled(narrate.Warning.Say("ctrl-d"), narrate.Plain.Say("Sweep it, after checking "+
 					"once more that nothing has come to use it.")))
 			}
-			return narrate.Paragraphs([]narrate.Line{narrate.Orphan(report, orphan)}, fix)
+			return narrate.Paragraphs(fix, why.Grounds(&orphan.Cause))
 		},
 	}
 }

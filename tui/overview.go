@@ -12,10 +12,10 @@ func overview() view {
 	return view{
 		sections: []section{
 			{"Clusters deleting", []column{
-				{name: true, least: 12}, {yields: 2}, {right: true}, {least: 18, yields: 1}, {least: 20}, {least: 24, yields: 3},
+				{holds: anyName, least: 12}, {yields: 2}, {right: true}, {least: 18, yields: 1}, {least: 20}, {least: 24, yields: 3},
 			}},
 			{"Causes", []column{
-				{title: "WAITING ON", name: true, least: 28},
+				{title: "WAITING ON", holds: objectName, least: 28},
 				{title: "BECAUSE", least: 26},
 				{title: "STATE", yields: 1},
 				{title: "HOLDS", right: true},
@@ -27,7 +27,7 @@ func overview() view {
 			for _, cluster := range s.report.Clusters {
 				rows = append(rows, clusterRow(s, cluster))
 			}
-			for _, cause := range s.report.Causes {
+			for _, cause := range model.MostUrgentFirst(s.report.Causes) {
 				rows = append(rows, causeRow(s, cause))
 			}
 			for _, guard := range s.report.Reminders() {
@@ -55,7 +55,7 @@ func clusterRow(s scene, cluster model.Cluster) row {
 	r.cells = func(now time.Time) []narrate.Span {
 		return []narrate.Span{
 			narrate.Strong.Say(cluster.Ref.Path()),
-			narrate.Dim.Say(cluster.System),
+			narrate.Dim.Say(cluster.Title),
 			age(now, d.Since),
 			narrate.Plain.Say(cluster.Condition.Reason),
 			narrate.Plain.Say(narrate.QueueSummary(s.report.Queue(d.Ref))),
@@ -95,7 +95,7 @@ func subjectRow(s scene, cause *model.Cause) row {
 			return []narrate.Span{narrate.Plain.Say(ref.Kind), narrate.Strong.Say(ref.Path()), narrate.Accent.Say("cause")}
 		},
 		detail: func(c detailContext) []narrate.Line {
-			return narrate.Paragraphs([]narrate.Line{narrate.Heading(s.report, cause)}, c.why(s.report).Cause(cause))
+			return narrate.Paragraphs(c.why(s.report).Remedy(cause), c.why(s.report).Grounds(cause))
 		},
 	}
 }

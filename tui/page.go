@@ -2,9 +2,10 @@ package tui
 
 import (
 	"maps"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/limbo/limbo/model"
 )
 
 // page is a view with the user's place in it. The cursor and the marks hold IDs, never row numbers.
@@ -30,7 +31,7 @@ func newPage(v view) *page {
 	return &page{
 		view:    v,
 		stale:   true,
-		listing: list(v, nil, criteria{}, time.Time{}),
+		listing: list(v, nil, criteria{}, &model.Report{}),
 		marks:   map[string]*row{},
 		offsets: make([]int, len(v.sections)),
 	}
@@ -64,7 +65,7 @@ func (p *page) refresh(s scene) tea.Cmd {
 				marks[all[i].id] = &all[i]
 			}
 		}
-		return listedMsg{p, list(v, all, criteria, s.report.Now), asked, marks}
+		return listedMsg{p, list(v, all, criteria, s.report), asked, marks}
 	}
 	p.stale = false
 	size := max(len(before), len(s.report.Deletions)+len(s.report.Orphans))

@@ -2,15 +2,14 @@ package tui
 
 import (
 	"context"
-	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"sigs.k8s.io/yaml"
 
-	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // pager shows text to scroll.
@@ -18,22 +17,119 @@ type pager struct {
 	title  string
 	lines  []narrate.Line
 	offset int
+	// typing is the search while it is being typed.
+	typing *field
+	// sought is what is searched for, and match the line on which it was last found.
+	sought string
+	match  int
+	// jump says that the match has yet to be scrolled to.
+	jump bool
+}
+
+// PagerKeys lists what a pane of YAML, a log or events takes, for the manual.
+var PagerKeys = pairs.List{
+	{Key: "j k g G ↑ ↓ pgup pgdown", Value: "Scroll"},
+	{Key: "/", Value: "Search, in any letter case"},
+	{Key: "n N", Value: "Go to the next match, or the previous one"},
+	{Key: "esc", Value: "Clear the search; else close"},
 }
 
 func (p *pager) press(a *App, key tea.KeyMsg) tea.Cmd {
-	if slices.Contains([]string{"esc", "q", "?", "enter"}, key.String()) {
+	switch name := key.String(); {
+	case p.typing != nil:
+		p.typeSearch(key)
+	case name == "/":
+		p.typing = new(newField(""))
+	case name == "n":
+		p.seek(p.match+1, 1)
+	case name == "N":
+		p.seek(p.match-1, -1)
+	case name == "esc" && p.sought != "":
+		p.sought = ""
+	case slices.Contains([]string{"esc", "q", "?", "enter"}, name):
 		a.overlay = nil
+	default:
+		p.offset += distance(name, a.height-8)
 	}
-	p.offset += distance(key.String(), a.height-8)
 	return nil
 }
 
+func (p *pager) typeSearch(key tea.KeyMsg) {
+	switch key.Type {
+	case tea.KeyEsc:
+		p.typing, p.sought = nil, ""
+	case tea.KeyEnter:
+		p.typing = nil
+	default:
+		p.typing.press(key)
+		p.sought = p.typing.Value()
+		p.seek(0, 1)
+	}
+}
+
+func (p *pager) matches(line narrate.Line) bool {
+	return p.sought != "" && strings.Contains(strings.ToLower(line.String()), strings.ToLower(p.sought))
+}
+
+// seek goes round the text in one direction until a line matches.
+func (p *pager) seek(from, direction int) {
+	for i := range p.lines {
+		if at := (from + i*direction + 2*len(p.lines)) % len(p.lines); p.matches(p.lines[at]) {
+			p.match, p.jump = at, true
+			return
+		}
+	}
+}
+
+// marked returns the lines with the matches picked out, and a note that counts those.
+func (p *pager) marked() (lines []narrate.Line, note string) {
+	lines = slices.Clone(p.lines)
+	total, current := 0, 0
+	for i, line := range lines {
+		if !p.matches(line) {
+			continue
+		}
+		total++
+		if i == p.match {
+			current = total
+		}
+		lines[i].Spans = highlight(narrate.Plain.Say(narrate.Text(line.Spans...).String()), p.sought)
+	}
+	if total == 0 {
+		return lines, "no match"
+	}
+	return lines, fmt.Sprintf("match %d of %d", current, total)
+}
+
 func (p *pager) draw(painter Painter, width, height int) []string {
-	rows, note := window(painter, p.lines, &p.offset, width-4, height-2)
+	if p.jump {
+		const above = 2
+		p.offset, p.jump = len(painter.Wrap(p.lines[:min(p.match, len(p.lines))], width-4))-above, false
+	}
+	if p.typing == nil && p.sought == "" {
+		rows, note := window(painter, p.lines, &p.offset, width-4, height-2)
+		return painter.box(narrate.Strong.Say(p.title), note, inset(rows), width, height)
+	}
+	lines, note := p.marked()
+	rows, _ := window(painter, lines, &p.offset, width-4, height-3)
+	search := []narrate.Span{narrate.Strong.Say(p.sought)}
+	if p.typing != nil {
+		search = p.typing.spans(width - 6)
+	}
+	rows = append(rows, make([]string, height-3-len(rows))...)
+	rows = append(rows, painter.paint(narrate.Accent.Say("/"))+painter.paint(search...))
 	return painter.box(narrate.Strong.Say(p.title), note, inset(rows), width, height)
 }
 
-func (*pager) hints() []hint { return []hint{{"j k", "scroll"}, {"esc", "close"}} }
+func (p *pager) hints() []hint {
+	switch {
+	case p.typing != nil:
+		return []hint{{"enter", "accept"}, {"esc", "cancel"}}
+	case p.sought != "":
+		return []hint{{"j k", "scroll"}, {"n N", "next, previous"}, {"esc", "clear"}}
+	}
+	return []hint{{"j k", "scroll"}, {"/", "search"}, {"esc", "close"}}
+}
 
 // load opens a pager at once, and fills it when its text has come.
 func load(a *App, title string, read func(context.Context) ([]narrate.Line, error)) tea.Cmd {
@@ -46,128 +142,4 @@ func load(a *App, title string, read func(context.Context) ([]narrate.Line, erro
 		}
 		return func(*App) tea.Cmd { p.lines = lines; return nil }
 	})
-}
-
-func showYAML(a *App, _ string) tea.Cmd {
-	r := a.page().selected()
-	if r.entry != "" {
-		return load(a, "As they were before "+r.entry, func(context.Context) ([]narrate.Line, error) {
-			_, objects, err := a.options.Journal.Entry(r.entry)
-			if err != nil {
-				return nil, err
-			}
-			return yamlLines(objects...)
-		})
-	}
-	return showManifest(a, r.subject)
-}
-
-func showManifest(a *App, ref model.Ref) tea.Cmd {
-	monitor := a.monitor
-	return load(a, ref.String(), func(ctx context.Context) ([]narrate.Line, error) {
-		detail, err := monitor.Inspect(ctx, ref)
-		if err != nil {
-			return nil, err
-		}
-		return yamlLines(detail.Body.JSON)
-	})
-}
-
-func yamlLines(objects ...json.RawMessage) ([]narrate.Line, error) {
-	var documents [][]narrate.Line
-	for _, object := range objects {
-		text, err := yaml.JSONToYAML(object)
-		if err != nil {
-			return nil, err
-		}
-		var lines []narrate.Line
-		for line := range strings.SplitSeq(strings.TrimSuffix(string(text), "\n"), "\n") {
-			content := strings.TrimLeft(line, " -")
-			key, value, isField := strings.Cut(content+" ", ": ")
-			spans := []narrate.Span{narrate.Plain.Say(content)}
-			if isField && !strings.Contains(key, " ") {
-				spans = []narrate.Span{narrate.Code.Say(key + ": "), narrate.Plain.Say(value)}
-			}
-			lines = append(lines, narrate.Line{Lead: narrate.Dim.Say(line[:len(line)-len(content)]), Spans: spans})
-		}
-		documents = append(documents, lines)
-	}
-	return narrate.Paragraphs(documents...), nil
-}
-
-func describe(a *App, _ string) tea.Cmd { return showStatus(a, a.page().selected().subject) }
-
-func showStatus(a *App, ref model.Ref) tea.Cmd {
-	monitor, now := a.monitor, a.now()
-	return load(a, ref.String(), func(ctx context.Context) ([]narrate.Line, error) {
-		detail, err := monitor.Inspect(ctx, ref)
-		conditions := []narrate.Line{narrate.Text(narrate.Strong.Say("Conditions"))}
-		for _, c := range detail.Conditions {
-			conditions = append(conditions, narrate.Labelled(age(now, c.LastTransitionTime), narrate.Plain.Say(c.String())))
-		}
-		events := []narrate.Line{narrate.Text(narrate.Strong.Say("Events"))}
-		for _, event := range narrate.NewestFirst(detail.Events) {
-			text := narrate.Plain.Say(narrate.EventText(event))
-			if event.Warning {
-				text.Role = narrate.Warning
-			}
-			events = append(events, narrate.Labelled(age(now, event.Last), text, narrate.Dim.Say("  "+event.Reporter)))
-		}
-		if detail.EventsErr != nil {
-			events = append(events, narrate.Text(narrate.Warning.Say("They could not be read: "+detail.EventsErr.Error())))
-		}
-		return narrate.Paragraphs(orNone(conditions), orNone(events)), err
-	})
-}
-
-func showLog(a *App, _ string) tea.Cmd { return showLogAbout(a, a.page().selected().logged()) }
-
-func showLogAbout(a *App, ref model.Ref) tea.Cmd {
-	monitor, request := a.monitor, model.LogRequest{Object: ref}
-	return load(a, "Log about "+ref.String(), func(ctx context.Context) ([]narrate.Line, error) {
-		logs, err := monitor.Logs(ctx, request)
-		return narrate.Logs(request, logs), err
-	})
-}
-
-func orNone(headed []narrate.Line) []narrate.Line {
-	if len(headed) == 1 {
-		return append(headed, narrate.Text(narrate.Dim.Say("none")))
-	}
-	return headed
-}
-
-func showHelp(a *App) {
-	var working, disabled, gaps []narrate.Line
-	for _, act := range actions() {
-		label := fit(act.label(), 25)
-		if reason := act.reason(a); reason != "" {
-			disabled = append(disabled, narrate.Line{
-				Lead:  narrate.Dim.Say(label),
-				Spans: []narrate.Span{narrate.Dim.Say(act.help + ": " + reason)},
-			})
-		} else {
-			working = append(working, narrate.Line{
-				Lead:  narrate.Accent.Say(label),
-				Spans: []narrate.Span{narrate.Plain.Say(act.help)},
-			})
-		}
-	}
-	for _, gap := range a.scene.report.Gaps {
-		gaps = append(gaps, narrate.Line{
-			Lead:  narrate.Warning.Say("! "),
-			Spans: []narrate.Span{narrate.Plain.Say(narrate.GapName(gap) + "  "), narrate.Dim.Say(gap.Error)},
-		})
-	}
-	a.overlay = &pager{
-		title: "Keys",
-		lines: narrate.Paragraphs(working, headed("Not here", disabled), headed("Could not be read", gaps)),
-	}
-}
-
-func headed(heading string, lines []narrate.Line) []narrate.Line {
-	if len(lines) == 0 {
-		return nil
-	}
-	return append([]narrate.Line{narrate.Text(narrate.Strong.Say(heading))}, lines...)
 }

@@ -85,8 +85,9 @@ func shorten(name string, width int) string {
 	}
 }
 
-// wrap paints lines into rows of at most a width, breaking at spaces where it can.
-func (p Painter) wrap(lines []narrate.Line, width int) []string {
+// Wrap paints lines into rows of at most a width, breaking at spaces where it can.
+// ansi.Wrap would also break at each hyphen, and so in the middle of most names.
+func (p Painter) Wrap(lines []narrate.Line, width int) []string {
 	var rows []string
 	for _, line := range lines {
 		lead := p.paint(line.Lead)

@@ -76,7 +76,7 @@ func (p *progress) notSent(a *App, err error) tea.Cmd {
 	case errors.As(err, &grew):
 		return p.leave(a, askAgain(grew))
 	case p.stopping:
-		a.say(narrate.Plain.Say("Stopped. Nothing was sent."))
+		a.answer(narrate.Plain.Say("Stopped. Nothing was sent."))
 	default:
 		a.fail(err.Error())
 	}
@@ -121,7 +121,7 @@ func (p *progress) draw(painter Painter, width, height int) []string {
 	for _, outcome := range p.outcomes[max(done-(height-4), 0):] {
 		lines = append(lines, narrate.Outcome(outcome)...)
 	}
-	return painter.box(narrate.Strong.Say(p.plan.Title), "", inset(painter.wrap(lines, width-4)), width, height)
+	return painter.box(narrate.Strong.Say(p.plan.Title), "", inset(painter.Wrap(lines, width-4)), width, height)
 }
 
 func (*progress) hints() []hint { return []hint{{"esc", "stop"}} }

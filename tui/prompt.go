@@ -83,7 +83,7 @@ func askPriority(a *App) {
 	a.prompt = &prompt{label: label, field: newField(""), accept: func(a *App, text string) tea.Cmd {
 		priority, err := model.ParsePriority(text)
 		if err != nil {
-			a.fail(err.Error())
+			a.refuse(err.Error())
 			return nil
 		}
 		return openDialog(a, model.Intent{Action: model.ActionPriority, Targets: chosen.targets, Priority: &priority},

@@ -11,10 +11,10 @@ import (
 func queuesView() view {
 	return view{
 		sections: []section{{"Queues", []column{
-			{title: "QUEUE OF", name: true, least: 8},
+			{title: "QUEUE OF", holds: anyName, least: 8},
 			{title: "STAGE", least: 12},
-			{title: "KIND", name: true, least: 12, yields: 2},
-			{title: "NAME", name: true, least: 20},
+			{title: "KIND", holds: kindName, least: 12, yields: 2},
+			{title: "NAME", holds: anyName, least: 20},
 			{title: "STATE"},
 			{title: "NOTE", least: 20, yields: 1},
 		}}},

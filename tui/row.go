@@ -117,7 +117,7 @@ func (r *row) fixable() []*model.Cause {
 // command is that of the row's first fix, if it has one.
 func (r *row) command() string {
 	if causes := r.fixable(); len(causes) > 0 {
-		return narrate.FirstRemedy(r.report, causes[0]).Command
+		return narrate.ShortCommand(r.report, causes[0], causes[0].Fixes[0])
 	}
 	return ""
 }

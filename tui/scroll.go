@@ -35,7 +35,7 @@ func distance(key string, page int) int {
 func window(p Painter, lines []narrate.Line, offset *int, width, height int) (rows []string, note string) {
 	*offset = max(*offset, 0)
 	for i := 0; i < len(lines) && len(rows) <= *offset+height; i++ {
-		rows = append(rows, p.wrap(lines[i:i+1], width)...)
+		rows = append(rows, p.Wrap(lines[i:i+1], width)...)
 	}
 	*offset = max(min(*offset, len(rows)-height), 0)
 	switch above, below := *offset > 0, len(rows) > *offset+height; {

@@ -26,7 +26,7 @@ func startCommand(a *App) {
 			return tea.Quit
 		case "":
 		default:
-			a.fail("There is no command :" + command + ". There are :ctx and :ns.")
+			browseType(a, command, strings.TrimSpace(argument))
 		}
 		return nil
 	}}
@@ -34,7 +34,7 @@ func startCommand(a *App) {
 
 func pickContext(a *App, typed string) tea.Cmd {
 	if a.origin.Offline {
-		a.fail("A dump has no other context. Start limbo without --from or --demo to reach a cluster.")
+		a.refuse("A dump has no other context. Start limbo without --from or --demo to reach a cluster.")
 		return nil
 	}
 	p := &picker{title: "Context", field: newField(typed), marks: map[string]bool{}}

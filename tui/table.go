@@ -8,87 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/limbo/limbo/model/narrate"
-	"github.com/limbo/limbo/model/phrase"
 )
-
-// column is a table's column. A section whose columns have no titles has no heading.
-type column struct {
-	title string
-	// name columns are shortened in the middle, and show what the filter matched.
-	name  bool
-	right bool
-	// least is how narrow it may get. Zero means that it is never cut.
-	least int
-	// yields orders the columns that are dropped for lack of room, the highest first. Zero is never dropped.
-	yields int
-}
-
-const (
-	gutter = 3
-	gap    = 2
-)
-
-// naturalWidths measures a sample of the rows, so that columns keep still as the table scrolls.
-func naturalWidths(sections []section, rows []*row) [][]int {
-	const sample, widestAge = 300, 6
-	widths := make([][]int, len(sections))
-	for i, s := range sections {
-		widths[i] = make([]int, len(s.columns))
-	}
-	for i, r := range rows {
-		if i > sample && i%(len(rows)/sample) != 0 {
-			continue
-		}
-		for c, cell := range r.allCells(r.since) {
-			col := sections[r.section].columns[c]
-			if width := ansi.StringWidth(phrase.Clean(cell.Text)); width > 0 {
-				widths[r.section][c] = max(widths[r.section][c], width, len(col.title))
-			}
-			if col.right {
-				widths[r.section][c] = max(widths[r.section][c], widestAge)
-			}
-		}
-	}
-	return widths
-}
-
-// layOut drops and narrows columns until they fit. A dropped or empty one has no width.
-func layOut(columns []column, natural []int, room int) []int {
-	widths := make([]int, len(columns))
-	for i, col := range columns {
-		if widths[i] = natural[i]; col.least > 0 {
-			widths[i] = min(natural[i], col.least)
-		}
-	}
-	spare := func() int {
-		left := room + gap
-		for _, width := range widths {
-			if width > 0 {
-				left -= width + gap
-			}
-		}
-		return left
-	}
-	for yields := 3; yields > 0 && spare() < 0; yields-- {
-		for i, col := range columns {
-			if col.yields == yields {
-				widths[i] = 0
-			}
-		}
-	}
-	// What is spare goes round, to the columns that never yield before the others.
-	for _, essential := range []bool{true, false} {
-		for left, grew := spare(), true; left > 0 && grew; {
-			grew = false
-			for i, col := range columns {
-				if left > 0 && widths[i] > 0 && widths[i] < natural[i] && (col.yields == 0) == essential {
-					widths[i], left, grew = widths[i]+1, left-1, true
-				}
-			}
-		}
-	}
-	return widths
-}
 
 // sectionRows returns the range of the shown rows that is in a section.
 func (l *listing) sectionRows(section int) (from, to int) {
@@ -141,7 +61,7 @@ func (p *page) draw(painter Painter, now time.Time, message string, width, heigh
 			continue
 		}
 		if from == to {
-			text := painter.wrap([]narrate.Line{narrate.Text(narrate.Dim.Say(message))}, width-4)
+			text := painter.Wrap([]narrate.Line{narrate.Text(narrate.Dim.Say(message))}, width-4)
 			lines = append(lines, painter.box(narrate.Strong.Say(s.title), "", inset(text), width, height)...)
 			continue
 		}
@@ -157,7 +77,7 @@ func (p *page) draw(painter Painter, now time.Time, message string, width, heigh
 			for c, col := range s.columns {
 				titles[c] = narrate.Dim.Say(col.title)
 			}
-			rows = append(rows, blank(gutter)+painter.paint(arrange(s.columns, widths, titles, "")...))
+			rows = append(rows, blank(gutter)+painter.paint(p.listing.arrange(s.columns, widths, titles, "")...))
 		}
 		for _, r := range p.listing.shown[from+p.offsets[i] : min(from+p.offsets[i]+visible, to)] {
 			rows = append(rows, p.drawRow(painter, r, now, widths, width-2))
@@ -188,34 +108,7 @@ func (p *page) drawRow(painter Painter, r *row, now time.Time, widths []int, wid
 			}
 		}
 	}
-	painted := paintWith(inks, append([]narrate.Span{pointer, mark}, arrange(columns, widths, cells, p.listing.words)...))
+	arranged := p.listing.arrange(columns, widths, cells, p.listing.words)
+	painted := paintWith(inks, append([]narrate.Span{pointer, mark}, arranged...))
 	return painted + paintWith(inks, []narrate.Span{narrate.Plain.Say(blank(width - ansi.StringWidth(painted)))})
-}
-
-// arrange fits cells to their columns.
-func arrange(columns []column, widths []int, cells []narrate.Span, filter string) []narrate.Span {
-	var spans []narrate.Span
-	for i, cell := range cells {
-		if widths[i] == 0 {
-			continue
-		}
-		if cell.Text = phrase.Clean(cell.Text); columns[i].name {
-			cell.Text = shorten(cell.Text, widths[i])
-		} else {
-			cell.Text = ansi.Truncate(cell.Text, widths[i], "…")
-		}
-		padding := narrate.Plain.Say(blank(widths[i] - ansi.StringWidth(cell.Text)))
-		if len(spans) > 0 {
-			spans = append(spans, narrate.Plain.Say(blank(gap)))
-		}
-		switch {
-		case columns[i].right:
-			spans = append(spans, padding, cell)
-		case columns[i].name:
-			spans = append(append(spans, highlight(cell, filter)...), padding)
-		default:
-			spans = append(spans, cell, padding)
-		}
-	}
-	return spans
 }

@@ -82,6 +82,8 @@ func (t teardown) advance(a *App, progress model.StageProgress) teardown {
 	if next.stuck() && (!t.stuck() || t.Stage != next.Stage) {
 		a.say(narrate.Danger.Say(fmt.Sprintf("Stage %d is stuck. ", next.Stage+1)),
 			narrate.Plain.Say("Press x on it in Queues; the teardown then goes on."))
+	} else if t.stuck() && !next.stuck() {
+		a.say(narrate.Good.Say("The teardown is moving again."))
 	}
 	return next
 }

@@ -24,7 +24,8 @@ type builder struct {
 	types map[schema.GroupVersionKind]*model.Type
 	// crdNames holds the true names of the kinds whose CRDs are in the dump.
 	crdNames map[model.Kind]crdNames
-	size     int64
+	// parseRoom and unpackRoom are what is left of MaxBytes and MaxUnpacked.
+	parseRoom, unpackRoom int64
 	// lenient skips documents that are not Kubernetes objects, and recognised says that some were.
 	lenient, recognised bool
 	// newest is the latest time in the dump that is not after ceiling.
@@ -43,14 +44,14 @@ func (b *builder) add(tree record.Tree, list envelope) error {
 	apiVersion := cmp.Or(object.GetAPIVersion(), list.APIVersion)
 	kind := cmp.Or(object.GetKind(), strings.TrimSuffix(list.Kind, "List"))
 	if _, hasMetadata := tree["metadata"]; apiVersion == "" || kind == "" || !hasMetadata {
-		if b.lenient {
-			return nil
-		}
-		return errors.New("this is not a Kubernetes object, which has apiVersion, kind and metadata; " +
-			"use kubectl get -o yaml or -o json")
+		return b.judgeNonObject(tree)
 	}
 	if b.snapshot != nil {
 		return errMixed
+	}
+	if object.GetName() == "" && b.lenient && !hasOnlyObjectFields(tree) {
+		// A Status or a tool's settings have metadata too.
+		return nil
 	}
 	b.recognised = true
 	b.noteTimes(tree)
@@ -81,6 +82,29 @@ func (b *builder) add(tree record.Tree, list envelope) error {
 	return nil
 }
 
+// objectFields are those that most objects, and all Lists, are made of.
+var objectFields = strings.Fields("apiVersion kind metadata items spec status data binaryData stringData type")
+
+func hasOnlyObjectFields(tree record.Tree) bool {
+	for field := range tree {
+		if !slices.Contains(objectFields, field) {
+			return false
+		}
+	}
+	return true
+}
+
+// judgeNonObject tells the beginning of an object from another sort of document, such as a kubeconfig.
+func (b *builder) judgeNonObject(tree record.Tree) error {
+	switch _, hasAPIVersion := tree["apiVersion"]; {
+	case !b.lenient:
+		return errors.New("this is not a Kubernetes object, which has apiVersion, kind and metadata; " + howToDump)
+	case hasAPIVersion && hasOnlyObjectFields(tree):
+		return errors.New("this object lacks its kind or its metadata: the file may be cut short")
+	}
+	return nil
+}
+
 func isLater(a, b *model.Object) bool {
 	return cmp.Or(a.Created.Compare(b.Created), len(a.ResourceVersion)-len(b.ResourceVersion),
 		cmp.Compare(a.ResourceVersion, b.ResourceVersion)) > 0
@@ -88,9 +112,7 @@ func isLater(a, b *model.Object) bool {
 
 // shortNames holds kubectl's for the kinds that are most often stuck.
 var shortNames = map[string][]string{
-	"namespaces": {
-		"ns",
-	},
+	"namespaces":                    {"ns"},
 	"pods":                          {"po"},
 	"nodes":                         {"no"},
 	"services":                      {"svc"},
@@ -107,6 +129,7 @@ var shortNames = map[string][]string{
 	"cronjobs.batch":                {"cj"},
 	"ingresses.networking.k8s.io":   {"ing"},
 	"storageclasses.storage.k8s.io": {"sc"},
+
 	"customresourcedefinitions.apiextensions.k8s.io": {"crd", "crds"},
 }
 
@@ -185,49 +208,4 @@ func (b *builder) discovery() model.Discovery {
 	return model.Discovery{Types: slices.CompactFunc(types, func(x, y *model.Type) bool {
 		return x.GroupKind() == y.GroupKind()
 	})}
-}
-
-var errMixed = errors.New("a snapshot has to be read by itself, not with other objects")
-
-func (b *builder) addSnapshot(document []byte) error {
-	var version struct {
-		Version int `json:"version"`
-	}
-	if err := json.Unmarshal(document, &version); err != nil || version.Version != model.SnapshotVersion {
-		return fmt.Errorf("this snapshot is not of version %d, which is the one that this limbo reads", model.SnapshotVersion)
-	}
-	if b.snapshot != nil || len(b.types) > 0 {
-		return errMixed
-	}
-	var snapshot model.Snapshot
-	if err := json.Unmarshal(document, &snapshot); err != nil {
-		return err
-	}
-	return b.useSnapshot(snapshot)
-}
-
-func (b *builder) useSnapshot(snapshot model.Snapshot) error {
-	b.snapshot, b.recognised = &snapshot, true
-	if slices.Contains(b.snapshot.Types, nil) {
-		return errors.New("the snapshot's list of types has an empty entry")
-	}
-	for _, t := range b.snapshot.Types {
-		t.Context = b.origin.Label
-		for _, version := range append(slices.Clone(t.Versions), t.Version) {
-			b.types[t.GroupKind().WithVersion(version)] = t.At(version)
-		}
-	}
-	for i, item := range b.snapshot.Items {
-		var object unstructured.Unstructured
-		if json.Unmarshal(item, &object.Object) != nil || b.types[object.GroupVersionKind()] == nil {
-			return fmt.Errorf("item %d is not of a type that the snapshot lists", i+1)
-		}
-		body, err := b.recorder.Body(b.types[object.GroupVersionKind()], object.Object)
-		if err != nil {
-			return fmt.Errorf("item %d: %w", i+1, err)
-		}
-		b.objects.put(body)
-	}
-	b.notices, b.snapshot.Items = b.snapshot.Warnings, nil
-	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -32,14 +31,14 @@ type Options struct {
 // placeholder stands for a context in commands, so that one from a dump fails when pasted.
 const placeholder = "CONTEXT-OF-THIS-DUMP"
 
-// Open reads a file, or a folder tree.
+// Open reads a file, an archive or a folder tree.
 func Open(path string, options Options) (*Source, error) {
 	return build(filepath.Base(path), options, func(b *builder) error { return b.readPath(path) })
 }
 
 // Read reads a stream.
 func Read(name string, from io.Reader, options Options) (*Source, error) {
-	return build(name, options, func(b *builder) error { return b.read(name, from) })
+	return build(name, options, func(b *builder) error { return b.readFile(file{name: name, Reader: from}) })
 }
 
 // Members lists those that a snapshot took along.
@@ -82,16 +81,21 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 		},
 	}
 	b := &builder{
-		Source:   s,
-		types:    map[schema.GroupVersionKind]*model.Type{},
-		crdNames: map[model.Kind]crdNames{},
-		ceiling:  time.Now(),
+		Source:     s,
+		types:      map[schema.GroupVersionKind]*model.Type{},
+		crdNames:   map[model.Kind]crdNames{},
+		ceiling:    time.Now(),
+		parseRoom:  MaxBytes,
+		unpackRoom: MaxUnpacked,
 	}
 	if err := read(b); err != nil {
 		return nil, err
 	}
+	if len(s.damaged) > 0 && (!b.recognised || len(b.types) == 0) {
+		return nil, fmt.Errorf("%s: %s", s.damaged[0].Resource, s.damaged[0].Error)
+	}
 	if !b.recognised {
-		return nil, fmt.Errorf("%s: %w", name, errEmpty)
+		return nil, fmt.Errorf("%s: there are no Kubernetes objects in it; %s", name, howToDump)
 	}
 	if snapshot := s.snapshot; snapshot != nil {
 		s.served = model.Discovery{Types: snapshot.Types, Failed: snapshot.Undiscovered, MinorVersion: snapshot.MinorVersion}
@@ -103,7 +107,6 @@ func build(name string, options Options, read func(*builder) error) (*Source, er
 	} else {
 		s.served, s.now, s.origin.Partial = b.discovery(), cmp.Or(options.Now, b.newest, b.ceiling), true
 	}
+	s.served.Damaged = s.damaged
 	return s, nil
 }
-
-var errEmpty = errors.New("there are no Kubernetes objects in it")

@@ -6,84 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/record"
 )
 
-// extensions are those of the files that are read from a folder.
-var extensions = []string{".yaml", ".yml", ".json"}
-
-// MaxBytes is the most that limbo reads of a dump, over all of its files.
-const MaxBytes = 512 << 20
-
-var errTooLarge = fmt.Errorf("the dump is larger than limbo's limit of %d MiB", MaxBytes>>20)
-
-// readPath reads a file, or the YAML and JSON files under a folder.
-func (b *builder) readPath(root string) error {
-	info, err := os.Stat(root)
-	if err != nil {
-		return err
-	}
-	if !info.IsDir() {
-		return b.readFile(root)
-	}
-	// Folders that tools collect hold their own settings and summaries too.
-	b.lenient = true
-	return fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch hidden := path != "." && strings.HasPrefix(filepath.Base(path), "."); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", root, err)
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case hidden || entry.IsDir() || !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))):
-			return nil
-		}
-		return b.readFile(filepath.Join(root, path))
-	})
-}
-
-func (b *builder) readFile(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > MaxBytes-b.size {
-		return fmt.Errorf("%s: %w", path, errTooLarge)
-	}
-	return b.read(path, file)
-}
-
 // startsJSON tells JSON from YAML in flow style, whose keys are not quoted.
 var startsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 
-func (b *builder) read(name string, from io.Reader) error {
-	text := transform.NewReader(from, unicode.BOMOverride(transform.Nop))
-	data, err := io.ReadAll(io.LimitReader(text, MaxBytes-b.size+1))
-	switch b.size += int64(len(data)); {
-	case err != nil:
-	case b.size > MaxBytes:
-		err = errTooLarge
-	case startsJSON.Match(data):
-		err = b.readJSON(data)
-	default:
-		err = b.readYAML(data)
+// parse takes in the documents of one file. After an error, those before the one at fault have been added.
+func (b *builder) parse(data []byte) error {
+	if startsJSON.Match(data) {
+		return b.readJSON(data)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
+	return b.readYAML(data)
 }
 
 // envelope is what tells a List or a snapshot from an object.
@@ -111,24 +51,35 @@ func (b *builder) readJSON(data []byte) error {
 	}
 }
 
+// jsonItems tells the null of an empty typed List from no items at all.
+type jsonItems struct {
+	present bool
+	list    []json.RawMessage
+}
+
+func (i *jsonItems) UnmarshalJSON(data []byte) error {
+	i.present = json.Unmarshal(data, &i.list) == nil
+	return nil
+}
+
 func (b *builder) addJSON(document json.RawMessage, list envelope) error {
 	var head struct {
 		envelope
-		Items []json.RawMessage `json:"items"`
+		Items jsonItems `json:"items"`
 	}
 	// What does not fit is not a List, and is judged as an object below.
 	isArray := document[0] == '[' || string(document) == "null"
 	if isArray {
-		_ = json.Unmarshal(document, &head.Items)
+		_ = json.Unmarshal(document, &head.Items.list)
 	} else {
 		_ = json.Unmarshal(document, &head)
 	}
 	switch {
 	case head.Kind == model.SnapshotKind:
 		return b.addSnapshot(document)
-	case isArray || head.isList(head.Items != nil):
+	case isArray || head.isList(head.Items.present):
 		b.recognised = true
-		for i, item := range head.Items {
+		for i, item := range head.Items.list {
 			if err := b.addJSONItem(item, head.envelope); err != nil {
 				return fmt.Errorf("item %d: %w", i+1, err)
 			}
@@ -179,7 +130,7 @@ func (b *builder) addYAML(node *yaml.Node, list envelope) error {
 	case node.Kind == yaml.SequenceNode:
 		head.Kind, head.Items = "List", *node
 	case node.Kind == yaml.MappingNode:
-		if err := node.Decode(&head); err != nil && !b.lenient {
+		if err := node.Decode(&head); err != nil {
 			return YAMLError(err)
 		}
 	}
@@ -192,7 +143,7 @@ func (b *builder) addYAML(node *yaml.Node, list envelope) error {
 		}
 		return nil
 	}
-	if head.Kind == "" && !head.Items.IsZero() && !b.lenient {
+	if head.Kind == "" && !head.Items.IsZero() {
 		return fmt.Errorf("line %d: this list has no kind, which kubectl writes last: the file may be cut short", node.Line)
 	}
 	if node.Kind == yaml.MappingNode {

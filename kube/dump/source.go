@@ -20,6 +20,10 @@ type Source struct {
 	notices  []model.Notice
 	// snapshot says what was read. A plain dump has none, and counts each kind in it as read.
 	snapshot *model.Snapshot
+	// strays names the files that hold no objects, and damaged those that begin to and are not whole.
+	strays  []string
+	damaged []model.Gap
+	warned  bool
 
 	mu       sync.RWMutex
 	objects  store

@@ -109,7 +109,7 @@ func (e *Exporter) deletionGauges(r *model.Report) []prometheus.Metric {
 func (e *Exporter) causeGauges(r *model.Report) []prometheus.Metric {
 	all := func(yield func(series, *model.Deletion) bool) {
 		for _, d := range r.Deletions {
-			for _, id := range d.Causes {
+			for id := range d.Causes.All() {
 				cause := r.Cause(id)
 				s := series{e.label(cause.Context), string(cause.Class()), cause.Finalizer}
 				if d.State != model.Queued && !yield(s, d) {

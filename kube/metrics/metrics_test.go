@@ -24,7 +24,8 @@ func report(size int) *model.Report {
 		o := &model.Object{Type: &model.Type{Group: "a.io", Version: "v1", Kind: name}, Namespace: name, Name: "own-name"}
 		r.Causes = append(r.Causes, &model.Cause{ID: name, Reason: model.ScaledToZero, Finalizer: name})
 		r.Deletions = append(r.Deletions, &model.Deletion{
-			Ref: o.Ref(), Object: o, State: model.Stuck, Causes: []string{name}, Since: now.Add(-time.Duration(i+1) * time.Second),
+			Ref: o.Ref(), Object: o, State: model.Stuck, Causes: model.CauseIDs{}.With(name),
+			Since: now.Add(-time.Duration(i+1) * time.Second),
 		})
 	}
 	return r

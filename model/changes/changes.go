@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
 )
 
 // Event is what has happened to a deletion.
@@ -27,7 +28,8 @@ type Change struct {
 	Object model.Ref `json:"object"`
 	Causes []string  `json:"causes"`
 	// Since is when the deletion was asked for.
-	Since time.Time `json:"-"`
+	Since  time.Time  `json:"-"`
+	Labels pairs.List `json:"-"`
 	// OfStuck says that the deletion is stuck, or was until this change.
 	OfStuck bool `json:"-"`
 }
@@ -40,7 +42,7 @@ func Between(before, after *model.Report) []Change {
 			continue
 		}
 		was := begun(before, d.Ref.Handle())
-		change := Change{Time: after.Now, Object: d.Ref, Causes: d.Causes, Since: d.Since}
+		change := Change{Time: after.Now, Object: d.Ref, Causes: d.Causes.Sorted(), Since: d.Since, Labels: d.Object.Labels}
 		change.OfStuck = isStuck(d) || isStuck(was)
 		if was == nil {
 			started = append(started, change.as(Started))
@@ -63,6 +65,7 @@ func Between(before, after *model.Report) []Change {
 		was := begun(before, o.Handle())
 		change := Change{
 			Time: after.Now, Object: o.Ref(), Causes: []string{}, Since: o.Termination.Requested(), OfStuck: isStuck(was),
+			Labels: o.Labels,
 		}
 		if was == nil {
 			// It came and went between the two Reports.
@@ -91,9 +94,9 @@ func isStuck(d *model.Deletion) bool { return d != nil && d.State == model.Stuck
 // telling leaves out the causes that come and go in any healthy deletion.
 func telling(r *model.Report, d *model.Deletion) []string {
 	if isStuck(d) {
-		return d.Causes
+		return d.Causes.Sorted()
 	}
-	return slices.DeleteFunc(slices.Clone(d.Causes), func(id string) bool { return r.Cause(id).IsRoutine() })
+	return slices.DeleteFunc(d.Causes.Sorted(), func(id string) bool { return r.Cause(id).IsRoutine() })
 }
 
 func handles(objects []*model.Object) map[model.Handle]bool {

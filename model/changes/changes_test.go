@@ -25,7 +25,7 @@ func report(state model.State, reasons ...model.Reason) *model.Report {
 	d := &model.Deletion{Ref: thing.Ref(), Object: thing, State: state}
 	for _, reason := range reasons {
 		r.Causes = append(r.Causes, &model.Cause{ID: string(reason), Reason: reason})
-		d.Causes = append(d.Causes, string(reason))
+		d.Causes = d.Causes.With(string(reason))
 	}
 	r.Deletions = []*model.Deletion{d}
 	return r
@@ -53,13 +53,29 @@ func TestEvents(t *testing.T) {
 		reports reports
 		want    string
 	}{
-		{"a whole life", reports{report(model.Deleting), stuck(), report(model.Deleting), empty()}, "started stuck unstuck gone"},
+		{
+			"a whole life",
+			reports{report(model.Deleting), stuck(), report(model.Deleting), empty()},
+			"started stuck unstuck gone",
+		},
 		{"stuck from the start", reports{stuck(), stuck()}, "started stuck"},
 		{"another cause", reports{stuck(), report(model.Stuck, model.NoReadyPod)}, "started stuck cause-changed"},
-		{"routine causes come and go", reports{report(model.Deleting), report(model.Deleting, model.PodsReady)}, "started"},
-		{"trouble before it is stuck", reports{report(model.Deleting), report(model.Deleting, model.Throttled)}, "started cause-changed"},
+		{
+			"routine causes come and go",
+			reports{report(model.Deleting), report(model.Deleting, model.PodsReady)},
+			"started",
+		},
+		{
+			"trouble before it is stuck",
+			reports{report(model.Deleting), report(model.Deleting, model.Throttled)},
+			"started cause-changed",
+		},
 		{"what is queued has not started", reports{report(model.Queued), empty()}, ""},
-		{"come and gone between two reports", reports{empty(), with(empty(), finished), with(empty(), finished)}, "started gone"},
+		{
+			"come and gone between two reports",
+			reports{empty(), with(empty(), finished), with(empty(), finished)},
+			"started gone",
+		},
 		{"nothing is said before the first whole view", reports{with(stuck(), firstRead)}, ""},
 		{"an outage", reports{stuck(), with(empty(), down), with(empty(), stale), stuck()}, "started stuck"},
 		{"stale and seemingly free", reports{stuck(), with(report(model.Deleting), stale), stuck()}, "started stuck"},

@@ -20,7 +20,7 @@ func Steady(before, latest *model.Report, focus model.Focus) *model.Report {
 	keep := func(d *model.Deletion, from *model.Report) {
 		steady.Deletions = append(steady.Deletions, d)
 		steady.ByHandle[d.Ref.Handle()] = d
-		for _, id := range d.Causes {
+		for id := range d.Causes.All() {
 			if causes[id] == nil {
 				causes[id] = from.Cause(id)
 			}
@@ -78,7 +78,7 @@ func restsOnAFault(r *model.Report, d *model.Deletion) bool {
 	if !slices.ContainsFunc(r.Gaps, func(gap model.Gap) bool { return !gap.Forbidden }) {
 		return false
 	}
-	return slices.ContainsFunc(d.Causes, func(id string) bool {
+	return slices.ContainsFunc(d.Causes.Sorted(), func(id string) bool {
 		_, unread := evidence.First[evidence.Unread](r.Cause(id))
 		return unread
 	})

@@ -34,18 +34,9 @@ func (g *graph) conclude(focus model.Focus) {
 	}
 	slices.SortFunc(groups, func(a, b []rootcause.Instance) int { return cmp.Compare(a[0].Cause.ID, b[0].Cause.ID) })
 	for _, instances := range groups {
-		cause := rootcause.Merge(instances, focus)
-		reached := g.upstream(cause.Direct)
-		cause.Held = slices.DeleteFunc(slices.Clone(reached), func(d *model.Deletion) bool { return d.State == model.Queued })
-		if len(cause.Held) == 0 {
-			// An obstacle to a later stage holds nothing yet.
-			continue
-		}
-		for _, d := range reached {
-			d.Causes = append(d.Causes, cause.ID)
-		}
-		g.r.Causes = append(g.r.Causes, cause)
+		g.r.Causes = append(g.r.Causes, rootcause.Merge(instances, focus))
 	}
+	g.attribute()
 }
 
 // overdueEnds returns each deletion that is the last deleting object on a chain, and is overdue.

@@ -41,6 +41,7 @@ func (d *Diagnoser) Report(v model.View, focus model.Focus) *model.Report {
 		Now:        v.Now().UTC().Truncate(time.Second),
 		Origin:     v.Origin(),
 		StuckAfter: d.StuckAfter,
+		Types:      v.Types(),
 		Clusters:   []model.Cluster{},
 		Deletions:  []*model.Deletion{},
 		Causes:     []*model.Cause{},
@@ -105,6 +106,9 @@ func (g *graph) addNamespace(name string) {
 	if namespace := read.Lookup(g.v, model.KindNamespace, "", name); namespace != nil && namespace.Deleting() {
 		deleting = append(deleting, namespace)
 	}
+	if name != "" && isUnknownNamespace(g.v, name) {
+		g.r.Gone = append(g.r.Gone, model.RefTo(model.Key{Kind: model.KindNamespace, Name: name}, "v1"))
+	}
 	for _, o := range deleting {
 		g.add(o)
 		if name != "" {
@@ -112,4 +116,10 @@ func (g *graph) addNamespace(name string) {
 			g.addClusterOf(o)
 		}
 	}
+}
+
+// isUnknownNamespace reports whether there is neither a Namespace of that name, nor anything in one.
+func isUnknownNamespace(v model.View, name string) bool {
+	_, presence := v.Get(model.Key{Kind: model.KindNamespace, Name: name})
+	return read.Lacks(v, presence) && !slices.Contains(v.Namespaces(), name)
 }

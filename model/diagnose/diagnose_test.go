@@ -109,16 +109,16 @@ func TestEveryDeletionHasACauseOrIsMoving(t *testing.T) {
 			young := slices.ContainsFunc(report.Chain(d), func(link *model.Deletion) bool {
 				return now.Sub(link.Since) < stuckAfter
 			})
-			if len(d.Causes) == 0 && (d.State == model.Stuck || !young) {
+			if d.Causes.Empty() && (d.State == model.Stuck || !young) {
 				t.Fatalf("%s is %s with no cause", o, d.State)
 			}
-			for _, id := range d.Causes {
+			for id := range d.Causes.All() {
 				holds[id]++
 			}
 		}
 		for _, cause := range report.Causes {
-			if len(cause.Held) != holds[cause.ID] || len(cause.Held) == 0 {
-				t.Fatalf("%s says that it holds %d, and %d name it", cause.ID, len(cause.Held), holds[cause.ID])
+			if cause.Held.Count != holds[cause.ID] || cause.Held.Count == 0 {
+				t.Fatalf("%s says that it holds %d, and %d name it", cause.ID, cause.Held.Count, holds[cause.ID])
 			}
 		}
 		if len(holds) != len(report.Causes) {

@@ -13,6 +13,10 @@ import (
 	"github.com/limbo/limbo/model/symptom"
 )
 
+// mostFollowed is how many of one object's finalizers are taken to wait for its dependents and its users.
+// Those are much the same for each, so that more would only repeat them.
+const mostFollowed = 8
+
 // follow looks past a controller that is at work, to what its cleanup may be waiting for.
 // No field says what that is, so the causes that it finds are certain only if the controller's words agree.
 func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, controller model.Cause) []model.Wait {
@@ -22,7 +26,7 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	words := controllerWords(controller)
 	failed := controller.Class() == model.ControllerError
 	waits := missingDependencies(v, o, controller, words)
-	if len(waits) == 0 {
+	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, words)
 	}
 	explainsFailure := controller.Reason == model.StillInUse || slices.ContainsFunc(waits, words.agreeWith)

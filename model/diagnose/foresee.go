@@ -113,3 +113,18 @@ func willHold(cause model.Cause) bool {
 func (d *Diagnoser) Refuses(v model.View, o *model.Object) []model.Cause {
 	return slices.DeleteFunc(d.Obstacles(v, o, model.Hold{}), func(cause model.Cause) bool { return !cause.Blocks() })
 }
+
+// Releasers finds who removes each of an object's finalizers.
+func (d *Diagnoser) Releasers(v model.View, o *model.Object) []model.Releaser {
+	var releasers []model.Releaser
+	for _, hold := range read.Holds(v, o) {
+		releaser := model.Releaser{Finalizer: hold.Finalizer, Entry: d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind)}
+		if !model.ByKubernetes(hold.Finalizer) && hold.Finalizer != model.FinalizerNamespace {
+			releaser.Controller = &read.Causes(v, func() []model.Cause {
+				return []model.Cause{d.finder.Controller(v, o, hold.Finalizer, releaser.Entry)}
+			})[0]
+		}
+		releasers = append(releasers, releaser)
+	}
+	return releasers
+}

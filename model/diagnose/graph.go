@@ -26,7 +26,7 @@ func (g *graph) add(o *model.Object) *model.Deletion {
 	}
 	d := &model.Deletion{
 		Ref: o.Ref(), Object: o, State: model.Queued, Package: g.Systems.Package(o),
-		Finalizers: []string{}, WaitsFor: []model.Ref{}, Causes: []string{},
+		Finalizers: []string{}, WaitsFor: []model.Ref{},
 		DiagnosedFrom: g.r.Origin.Label,
 	}
 	if o.Deleting() {
@@ -100,7 +100,9 @@ func (g *graph) addQueue(o *model.Object) {
 		}
 		condition, stages := fleet.Progress(g.at(o), o)
 		condition = model.Condition{Status: condition.Status, Reason: condition.Reason, Message: condition.Message}
-		g.r.Clusters = append(g.r.Clusters, model.Cluster{Ref: o.Ref(), System: system.Profile().Name, Condition: condition})
+		g.r.Clusters = append(g.r.Clusters, model.Cluster{
+			Ref: o.Ref(), System: system.Profile().Name, Title: system.Profile().Title, Condition: condition,
+		})
 		queue := model.Queue{Cluster: o.Ref(), Stages: []model.Stage{}}
 		for i, stage := range stages {
 			stage.State, stage.Refs = model.StageWaiting, model.Refs(stage.Objects)

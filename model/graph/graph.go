@@ -1,4 +1,4 @@
-// Package graph finds the cycles of a directed graph, in time that is linear in its size.
+// Package graph finds the cycles of a directed graph, and sums up what each node leads to.
 package graph
 
 import (

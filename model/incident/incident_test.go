@@ -72,7 +72,7 @@ func TestWhatTheClusterAdds(t *testing.T) {
 		{name: "still open", failurePolicy: "Ignore", want: "live deleting gone checked=true"},
 		{name: "put back by hand", failurePolicy: "Fail", want: "live deleting gone"},
 		{name: "unreadable", failurePolicy: "Fail", fault: unreadable, want: "unchecked deleting gone checked=false"},
-		{name: "another cluster", failurePolicy: "Fail", server: "other", want: "unchecked unchecked unchecked checked=false"},
+		{name: "elsewhere", failurePolicy: "Fail", server: "other", want: "unchecked unchecked unchecked checked=false"},
 	} {
 		c := cluster(t, test.failurePolicy)
 		written := failOpen(c)

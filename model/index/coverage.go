@@ -88,6 +88,10 @@ func (v *View) addGap(gap model.Gap) {
 // Gaps implements model.View. Of a resource that failed everywhere, it names no namespace.
 func (v *View) Gaps() []model.Gap {
 	gaps := []model.Gap{}
+	for _, damaged := range v.ix.discovery.Damaged {
+		damaged.Context = v.ix.origin.Label
+		gaps = append(gaps, damaged)
+	}
 	for _, gap := range v.gaps {
 		if _, wider := v.gaps[pairs.Pair{Key: gap.Resource}]; !wider || gap.Namespace == "" {
 			gaps = append(gaps, gap)

@@ -75,6 +75,7 @@ func add(merged, r *model.Report) {
 		merged.Now = r.Now
 	}
 	merged.StuckAfter = r.StuckAfter
+	merged.Types = append(merged.Types, r.Types...)
 	for context, origin := range r.Origins {
 		if _, known := merged.Origins[context]; !known {
 			merged.Origins[context] = origin
@@ -98,25 +99,32 @@ func add(merged, r *model.Report) {
 
 // joinCauses makes one of those that share an ID. It holds all that any of them does.
 func joinCauses(causes []*model.Cause, deletions map[model.Handle]*model.Deletion) []*model.Cause {
-	byID := map[string]*model.Cause{}
+	byID := map[string][]*model.Cause{}
 	for _, cause := range causes {
-		joined, other := *cause, byID[cause.ID]
-		if other != nil {
-			if cause.Scope.Context != cause.Context {
-				joined = *other
-			}
-			joined.Held = slices.Concat(other.Held, cause.Held)
-			joined.Direct = slices.Concat(other.Direct, cause.Direct)
-		}
-		byID[cause.ID] = &joined
+		byID[cause.ID] = append(byID[cause.ID], cause)
 	}
 	joined := make([]*model.Cause, 0, len(byID))
 	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		cause := byID[id]
-		cause.Held, cause.Direct = asMerged(cause.Held, deletions), asMerged(cause.Direct, deletions)
-		joined = append(joined, cause)
+		joined = append(joined, join(byID[id], deletions))
 	}
 	return joined
+}
+
+func isOwn(cause *model.Cause) bool { return cause.Scope.Context == cause.Context }
+
+func join(same []*model.Cause, deletions map[model.Handle]*model.Deletion) *model.Cause {
+	if len(same) == 1 && isOwn(same[0]) {
+		return same[0]
+	}
+	joined := *same[max(slices.IndexFunc(same, isOwn), 0)]
+	var held, direct []*model.Deletion
+	for _, cause := range same {
+		held = slices.AppendSeq(held, cause.Held.All())
+		direct = append(direct, cause.Direct...)
+	}
+	joined.Held = model.Held{}.With(asMerged(held, deletions)...)
+	joined.Direct = asMerged(direct, deletions)
+	return &joined
 }
 
 func asMerged(some []*model.Deletion, all map[model.Handle]*model.Deletion) []*model.Deletion {

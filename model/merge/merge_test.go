@@ -3,6 +3,7 @@ package merge_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ func part(context string, deletions ...*model.Deletion) merge.Part {
 	last := deletions[len(deletions)-1]
 	cause := &model.Cause{
 		ID: "cause|" + last.Ref.Context, Context: last.Ref.Context, Scope: model.Focus{Context: context},
-		Held: deletions, Direct: []*model.Deletion{last},
+		Held: model.Held{}.With(deletions...), Direct: []*model.Deletion{last},
 	}
 	return merge.Part{Context: context, Report: &model.Report{
 		Origin: model.Origin{Label: context}, Deletions: deletions, Causes: []*model.Cause{cause},
@@ -33,7 +34,7 @@ func summary(r *model.Report) string {
 		words = append(words, fmt.Sprintf("%s/%s from %s", d.Ref.Context, d.Ref.Name, d.DiagnosedFrom))
 	}
 	for _, c := range r.Causes {
-		words = append(words, fmt.Sprintf("%s from %s holds %d", c.ID, c.Scope.Context, len(c.Held)))
+		words = append(words, fmt.Sprintf("%s from %s holds %d", c.ID, c.Scope.Context, c.Held.Count))
 	}
 	for _, gap := range r.Gaps {
 		words = append(words, "gap "+gap.Context)
@@ -65,7 +66,7 @@ func TestReports(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
 		}
 	}
-	if held := hub.Report.Causes[0].Held; len(held) != 2 || held[1].DiagnosedFrom != "hub" {
+	if held := slices.Collect(hub.Report.Causes[0].Held.All()); len(held) != 2 || held[0].DiagnosedFrom != "hub" {
 		t.Error("a part was changed")
 	}
 }

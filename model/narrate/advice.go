@@ -18,7 +18,7 @@ var advice = map[model.Reason]string{
 	model.PodsReady:            "Read the controller's log. Its cleanup may still be under way.",
 	model.ControllerStarting:   "Wait: the controller has just been started, and will run the cleanup that is pending.",
 	model.LeaseRenewed:         "Find the Lease's holder, which may run outside this cluster, and read its log.",
-	model.SpokeObjectsRemain:   "Look on the spoke: something holds the work's objects there, or the agent has stopped.",
+	model.SpokeObjectsRemain:   "Look on the managed cluster: something holds the work's objects there, or the agent has stopped.",
 	model.NoReadyPod:           "Find out why its Pods are not ready, and fix that. " + pendingCleanup,
 	model.LeaseExpired:         "Start the Lease's holder, which may run outside this cluster. " + pendingCleanup,
 	model.NamespaceTerminating: "Save the controller's manifest, and install it in another namespace. " + pendingCleanup,
@@ -60,13 +60,13 @@ var advice = map[model.Reason]string{
 	model.HubCleanupNotStarted: "Turn the ResourceCleanup gate back on. The hub will then delete the addons and works.",
 	model.NoManagementPolicies: "Set spec.managementPolicies to [Observe] to keep the external resource, " +
 		"or to [Observe, Delete] to have it deleted. The deletion then goes on.",
-	model.AddonPreDeleteHook: "Find out why the hook's Job or Pod does not succeed on the spoke.",
-	model.AddonAbandoned:     "Check what the addon installed on the spoke. Its hook will not uninstall it.",
-	model.AgentOffline:       "Bring the spoke's agent back, and it will delete the workloads there.",
-	model.AgentSilent:        "Check that the work agent runs on the spoke, and can reach the hub.",
-	model.ManagedClusterGone: "Only the spoke can finish it. Register that cluster again, if it still exists.",
+	model.AddonPreDeleteHook: "Find out why the hook's Job or Pod does not succeed on the managed cluster.",
+	model.AddonAbandoned:     "Check what the addon installed on the managed cluster. Its hook will not uninstall it.",
+	model.AgentOffline:       "Bring the work agent back, and it will delete the workloads there.",
+	model.AgentSilent:        "Check that the work agent runs on the managed cluster, and can reach the hub.",
+	model.ManagedClusterGone: "Only the managed cluster can finish it. Register that cluster again, if it still exists.",
 	model.AgentAccessMissing: "Create that RoleBinding again, like another cluster's. " +
-		"The agent will then delete the workloads from the spoke.",
+		"The agent will then delete the workloads from the managed cluster.",
 
 	model.AgentRoleMissing: "Create a ManagedCluster again. The hub deletes that role with its last cluster, " +
 		"and brings it back with the next. The agent then finishes.",

@@ -14,22 +14,38 @@ import (
 type Chain struct {
 	Report *model.Report
 	Now    time.Time
-	// Cause, if set, is the ID of the only cause to follow.
-	Cause string
+	// Cause, if set, is the only one to follow.
+	Cause *model.Cause
 	// Width is how many objects are shown under one hold.
 	Width int
 
-	seen map[model.Handle]bool
+	// held is what leads to the Cause, and seen what has been drawn.
+	held, seen map[model.Handle]bool
 }
+
+// A tree is folded past these numbers of levels, of objects, and of holds on one object.
+const (
+	deepest     = 15
+	largestTree = 40
+	mostHolds   = 10
+)
 
 // Lines draws the tree from one deletion down.
 func (c Chain) Lines(from *model.Deletion) []Line {
 	c.seen = map[model.Handle]bool{}
-	root := c.object(from, "").after(crossing(c.Report, from.DiagnosedFrom, from.Ref.Context))
-	if left := c.Report.Left(from); left > 0 {
+	if c.Cause != nil {
+		c.held = c.Cause.Held.Handles()
+	}
+	root := c.object(from, "", 0).after(crossing(c.Report, from.DiagnosedFrom, from.Ref.Context))
+	left := c.Report.Left(from)
+	if left > 0 {
 		root.spans = append(root.spans, Dim.Say(", "+phrase.Plural(left, "object")+" left"))
 	}
-	return root.draw("", "")
+	lines := root.draw(nil, "", "")
+	if folded := left + 1 - len(c.seen); folded > 0 && len(c.seen) > deepest/2 {
+		lines = append(lines, Text(Dim.Say("The tree leaves out "+phrase.Plural(folded, "object")+".")))
+	}
+	return lines
 }
 
 // State says how a deletion is doing, in a word.
@@ -44,7 +60,7 @@ func State(d *model.Deletion) Span {
 	}
 }
 
-func (c Chain) object(d *model.Deletion, note string) node {
+func (c Chain) object(d *model.Deletion, note string, depth int) node {
 	n := node{spans: []Span{Strong.Say(d.Ref.String()), Plain.Say("  "), State(d)}}
 	if d.State != model.Queued {
 		n.spans = append(n.spans, Dim.Say(" "+phrase.Age(c.Now, d.Since)))
@@ -57,26 +73,52 @@ func (c Chain) object(d *model.Deletion, note string) node {
 		return n
 	}
 	c.seen[d.Ref.Handle()] = true
-	for i, hold := range d.Holds {
-		children, onObjects := c.waits(hold, d.Ref.Context)
-		// Several finalizers often wait for the very same things.
-		repeats := slices.ContainsFunc(d.Holds[:i], func(earlier model.ExplainedHold) bool {
-			return sameWaits(earlier, hold)
-		})
-		switch {
-		case c.Cause != "" && (len(children) == 0 || repeats):
-		case hold.Finalizer == "" || onObjects && (c.Cause != "" || len(d.Holds) == 1):
-			n.children = append(n.children, children...)
-		case repeats:
-			n.children = append(n.children, node{spans: append(finalizer(d, hold), Dim.Say(" · waits for the same"))})
-		default:
-			n.children = append(n.children, node{finalizer(d, hold), children})
-		}
+	if len(d.WaitsFor) > 0 && (depth >= deepest || len(c.seen) >= largestTree) {
+		n.spans = append(n.spans, Dim.Say(" · what it waits for is folded"))
+		return n
 	}
+	n.children = c.holds(d, depth)
 	if d.Loading {
 		n.children = append(n.children, node{spans: []Span{Dim.Say("loading…")}})
 	}
 	return n
+}
+
+func (c Chain) holds(d *model.Deletion, depth int) []node {
+	var nodes []node
+	var drawn []model.ExplainedHold
+	if len(d.Holds) > 1 && c.Cause == nil {
+		// Each hold takes a level of its own.
+		depth++
+	}
+	for i, hold := range d.Holds {
+		if len(drawn) == mostHolds {
+			return append(nodes, more(len(d.Holds)-i, "finalizer"))
+		}
+		// Several finalizers often wait for the very same things.
+		if slices.ContainsFunc(drawn, func(earlier model.ExplainedHold) bool { return sameWaits(earlier, hold) }) {
+			if c.Cause == nil && hold.Finalizer != "" {
+				drawn = append(drawn, hold)
+				nodes = append(nodes, node{spans: append(finalizer(d, hold), Dim.Say(" · waits for the same"))})
+			}
+			continue
+		}
+		children, onObjects := c.waits(hold, d.Ref.Context, depth)
+		switch {
+		case c.Cause != nil && len(children) == 0:
+			continue
+		case hold.Finalizer == "" || onObjects && (c.Cause != nil || len(d.Holds) == 1):
+			nodes = append(nodes, children...)
+		default:
+			nodes = append(nodes, node{finalizer(d, hold), children})
+		}
+		drawn = append(drawn, hold)
+	}
+	return nodes
+}
+
+func more(count int, noun string) node {
+	return node{spans: []Span{Dim.Say("and " + phrase.Plural(count, "more "+noun))}}
 }
 
 func sameWaits(a, b model.ExplainedHold) bool {
@@ -94,15 +136,15 @@ func finalizer(d *model.Deletion, hold model.ExplainedHold) []Span {
 }
 
 // waits returns the causes of a hold, then the objects that it waits for with the stuck ones first.
-func (c Chain) waits(hold model.ExplainedHold, context string) (nodes []node, onObjects bool) {
+func (c Chain) waits(hold model.ExplainedHold, context string, depth int) (nodes []node, onObjects bool) {
 	byState := map[model.State][]model.Wait{}
 	total := 0
 	for _, wait := range hold.Waits {
 		if wait.On == nil {
-			if c.Cause == "" || c.Cause == wait.Cause.ID {
+			if (c.Cause == nil || c.Cause.ID == wait.Cause.ID) && len(nodes) < mostHolds {
 				nodes = append(nodes, c.cause(wait).after(crossing(c.Report, context, wait.Cause.Context)))
 			}
-		} else if next := c.Report.ByHandle[wait.On.Handle()]; c.Cause == "" || slices.Contains(next.Causes, c.Cause) {
+		} else if next := c.Report.ByHandle[wait.On.Handle()]; c.Cause == nil || c.held[wait.On.Handle()] {
 			if total++; len(byState[next.State]) < c.Width {
 				byState[next.State] = append(byState[next.State], wait)
 			}
@@ -111,7 +153,7 @@ func (c Chain) waits(hold model.ExplainedHold, context string) (nodes []node, on
 	shown := slices.Concat(byState[model.Stuck], byState[model.Deleting], byState[model.Queued])
 	shown = shown[:min(len(shown), c.Width)]
 	for _, wait := range shown {
-		next := c.object(c.Report.ByHandle[wait.On.Handle()], linkText(wait.Link))
+		next := c.object(c.Report.ByHandle[wait.On.Handle()], linkText(wait.Link), depth+1)
 		nodes = append(nodes, next.after(crossing(c.Report, context, wait.On.Context())))
 	}
 	if total > len(shown) {
@@ -136,10 +178,10 @@ var relations = map[model.Relation]string{
 	model.MountsClaim:        "mounts the claim",
 	model.BoundToVolume:      "is bound to the volume",
 	model.AttachedToNode:     "on",
-	model.CollectorUpdates:   "the collector has to update",
+	model.CollectorUpdates:   "the garbage collector has to update",
 	model.KeepsAgentAccess:   "by design, the agent keeps its access until no work is left",
-	model.SpokeIsThisCluster: "the spoke is this cluster",
-	model.HookRunsOnSpoke:    "its pre-delete hook has to run on the spoke",
+	model.SpokeIsThisCluster: "the managed cluster is this cluster",
+	model.HookRunsOnSpoke:    "its pre-delete hook has to run on the managed cluster",
 	model.CarriesObject:      "carries",
 	model.IsDependent:        "its dependent",
 	model.RefersToIt:         "refers to it",

@@ -10,7 +10,11 @@ import (
 )
 
 var eventRoles = map[changes.Event]Role{
-	changes.Started: Plain, changes.Stuck: Danger, changes.Unstuck: Good, changes.CauseChanged: Warning, changes.Gone: Good,
+	changes.Started:      Plain,
+	changes.Stuck:        Danger,
+	changes.Unstuck:      Good,
+	changes.CauseChanged: Warning,
+	changes.Gone:         Good,
 }
 
 // Change puts one on a line, with the causes that are worth telling of.
@@ -46,7 +50,7 @@ func Progress(r *model.Report, now time.Time, d *model.Deletion, journal []model
 		return nil
 	}
 	text := "Began " + phrase.Age(now, d.Since) + " ago, and has not moved since."
-	if d.Moved.Sub(d.Since) > time.Second {
+	if d.Moved.Sub(d.Since) > time.Second && phrase.Age(now, d.Moved) != phrase.Age(now, d.Since) {
 		text = "Began " + phrase.Age(now, d.Since) + " ago, and last moved " + phrase.Age(now, d.Moved) + " ago."
 	}
 	lines := []Line{Labelled(Dim.Say("Progress"), Plain.Say(text))}

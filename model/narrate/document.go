@@ -20,8 +20,9 @@ type Document struct {
 	Gaps      []model.Gap       `json:"gaps"`
 	// Members lists those that limbo had a way to.
 	Members []model.Member `json:"members,omitempty"`
-	// Blockers are those of deleting the live object that why was asked about.
+	// Blockers and Live are for the live object that why was asked about.
 	Blockers []model.Blocker `json:"blockers,omitzero"`
+	Live     *LiveDocument   `json:"live,omitempty"`
 }
 
 // CauseDocument is the JSON form of a Cause.
@@ -111,6 +112,6 @@ func causeDocument(r *model.Report, cause *model.Cause) CauseDocument {
 		Evidence:   Observations(r, cause),
 		Remedy:     RemedyDocument{Text: fixes[0].Text, Command: fixes[0].Command},
 		Fixes:      fixes,
-		Holds:      len(cause.Held),
+		Holds:      cause.Held.Count,
 	}
 }

@@ -178,7 +178,7 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 func systemObservation(piece model.Evidence) string {
 	switch e := piece.(type) {
 	case evidence.OnSpoke:
-		return fmt.Sprintf("the agent acknowledged %s at %s, and last saw on the spoke: %s", e.Work,
+		return fmt.Sprintf("the agent acknowledged %s at %s, and last saw on the managed cluster: %s", e.Work,
 			e.Acknowledged.UTC().Format(time.RFC3339), cmp.Or(phrase.Few(e.Objects), "nothing that it names"))
 	case evidence.Door:
 		return doorText(e.Member)

@@ -9,7 +9,6 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/phrase"
-	"github.com/limbo/limbo/model/shell"
 )
 
 // Remedy is a Fix in words, with its command.
@@ -34,51 +33,6 @@ func FirstRemedy(r *model.Report, cause *model.Cause) Remedy { return remedy(r, 
 
 func remedy(r *model.Report, cause *model.Cause, fix model.Fix) Remedy {
 	return Remedy{ID: fix.ID, Text: FixText(cause, fix), Command: fixCommand(r, cause, fix), Runnable: fix.Runnable()}
-}
-
-// fewTasks is how many objects a command to paste may write to with kubectl.
-const fewTasks = 5
-
-// fixCommand is limbo's own, which previews and asks, for many objects, for a fix that is known to cost
-// and for a member that is unproven.
-func fixCommand(r *model.Report, cause *model.Cause, fix model.Fix) string {
-	costly := fix.ID == model.FixForce && (cause.Entry.CostsToForce() || cause.Class() == model.LeftBehind) ||
-		fix.ID == model.FixNoPreserve || len(fix.Stages) > 0 || len(unsaved(cause, fix)) > 0
-	member, crossed := r.MemberAt(cause.Context)
-	switch {
-	case !fix.Runnable():
-		return shell.For(r.OriginOf(fix.Look.Object.Context)).Look(fix.Look)
-	case len(fix.Tasks) > fewTasks || costly || crossed && member.Verdict != model.Proven:
-		return FixCommand(r, cause, fix.ID)
-	default:
-		return shell.For(r.OriginOf(fix.Tasks[0].Ref.Context)).Tasks(fix.Tasks)
-	}
-}
-
-// FixCommand is the limbo command that runs a fix.
-func FixCommand(r *model.Report, cause *model.Cause, id model.FixID) string {
-	args, from := []string{"fix"}, cause.Scope.Context
-	switch scope := cause.Scope; {
-	case len(scope.Objects) > 0:
-		from = scope.Objects[0].Context
-		args = append(args, shell.Arguments(scope.Objects[0])...)
-	case scope.Namespace != "":
-		args = append(args, "-n", scope.Namespace)
-	default:
-		args = append(args, "-A")
-	}
-	if r.StuckAfter != model.DefaultStuckAfter {
-		args = append(args, "--stuck-after="+r.StuckAfter.String())
-	}
-	// The command opens one context, which has no label, and reaches a member as it would by itself.
-	label := ""
-	if member, crossed := r.MemberAt(cause.Context); crossed && cause.Context != from {
-		label = member.Name
-		if member.Way != model.WayProxy {
-			label, args = member.Context, append(args, "--member="+member.Name+"="+member.Context)
-		}
-	}
-	return shell.For(r.OriginOf(from)).Limbo(append(args, "--cause", cause.IdentityAt(label), "--fix", string(id))...)
 }
 
 // action is the words of a fix that limbo can run. In the title, %s stands for its objects.
@@ -246,7 +200,7 @@ func forceText(cause *model.Cause, fix model.Fix) string {
 		cost = "If the remote thing is gone, as the error says, that probably leaks nothing. Otherwise: " + cost
 	}
 	if cause.Reason == model.ManagedClusterGone {
-		cost = "What is on the spoke stays there."
+		cost = "What is on the managed cluster stays there."
 	}
 	finalizers := strings.Join(finalizersOf(fix), ", ")
 	return fmt.Sprintf("%s, remove %s from %s. That cannot be undone. %s", when, finalizers, objectsOf(fix), cost)
@@ -254,7 +208,7 @@ func forceText(cause *model.Cause, fix model.Fix) string {
 
 // specialText is for the fixes that mean something else under one reason.
 func specialText(cause *model.Cause, id model.FixID) string {
-	const deleteWorks = "That deletes their workloads from the spoke, so first preserve any that must stay."
+	const deleteWorks = "That deletes their workloads from the managed cluster, so first preserve any that must stay."
 	switch reason := cause.Reason; {
 	case id == model.FixStart && cause.Class() != model.ControllerDown:
 		return "Start the workload behind its Service, which is scaled to 0. The cleanup then goes on."
@@ -278,7 +232,7 @@ func specialText(cause *model.Cause, id model.FixID) string {
 	case reason == model.DependentRecreated:
 		return "Switch the owner to Background. Once it is gone its controller stops, and the dependents are collected."
 	case reason == model.InvalidOwnerReference && leading[evidence.InvalidOwner](cause).Others > 0:
-		return "Remove that reference. The collector will then delete the object, unless another owner keeps it."
+		return "Remove that reference. The garbage collector will then delete the object, unless another owner keeps it."
 	case reason == model.MachineSetMissing:
 		return "Remove the dangling owner reference. The Machine is then deleted in the usual way."
 	case reason == model.WorkerNotOwned:

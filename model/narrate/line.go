@@ -32,6 +32,8 @@ func (r Role) Say(text string) Span { return Span{text, r} }
 type Line struct {
 	Lead  Span
 	Spans []Span
+	// Whole keeps a command line program from wrapping it.
+	Whole bool
 }
 
 // Text is a Line with no Lead.
@@ -84,8 +86,9 @@ func (n node) after(spans []Span) node { return node{append(spans, n.spans...), 
 // maxIndent keeps a very deep tree on the screen.
 const maxIndent = 48
 
-func (n node) draw(lead, below string) []Line {
-	lines := []Line{{Lead: Dim.Say(lead), Spans: n.spans}}
+// draw appends the tree's lines. Lip Gloss draws a tree as one string, which could not be wrapped under its branches.
+func (n node) draw(lines []Line, lead, below string) []Line {
+	lines = append(lines, Line{Lead: Dim.Say(lead), Spans: n.spans})
 	if len([]rune(below)) > maxIndent {
 		below = "… "
 	}
@@ -94,7 +97,18 @@ func (n node) draw(lead, below string) []Line {
 		if i == len(n.children)-1 {
 			branch, rest = "╰─ ", "   "
 		}
-		lines = append(lines, child.draw(below+branch, below+rest)...)
+		lines = child.draw(lines, below+branch, below+rest)
+	}
+	return lines
+}
+
+// IsCommand reports whether the line is one to paste, which a line break would spoil.
+func (l Line) IsCommand() bool { return len(l.Spans) == 1 && l.Spans[0].Role == Code }
+
+// Indent moves lines to the right.
+func Indent(lines []Line) []Line {
+	for i := range lines {
+		lines[i].Lead.Text = "  " + lines[i].Lead.Text
 	}
 	return lines
 }

@@ -2,9 +2,11 @@ package narrate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/phrase"
 )
 
 // Outcome words one result.
@@ -27,6 +29,19 @@ func Results(outcomes []model.Outcome) string {
 	}, func(n int, result string) string {
 		return fmt.Sprint(n, " ", result)
 	}), ", ")
+}
+
+// StillHeld counts the objects that a write left held, by what holds them.
+func StillHeld(outcomes []model.Outcome) []Line {
+	held := slices.DeleteFunc(slices.Clone(outcomes), func(o model.Outcome) bool { return o.Result != model.ResultHeld })
+	tallies := count(held, func(o model.Outcome) string { return o.Detail }, func(n int, detail string) string {
+		return phrase.Plural(n, "object") + " " + detail
+	})
+	var lines []Line
+	for _, tally := range first(tallies, fewRefusals) {
+		lines = append(lines, Text(Dim.Say(tally)))
+	}
+	return lines
 }
 
 // Deliveries tells apart what landed, what was never sent and what is not known, after a Plan was halted.

@@ -14,7 +14,7 @@ import (
 const (
 	fewSteps    = 4
 	fewRefusals = 5
-	manyEffects = 500
+	manyEffects = 100
 )
 
 // Plan tells all but a Plan's title and context, with what matters most first.
@@ -120,7 +120,7 @@ var fateLooks = map[model.Fate]Span{
 	model.FateFinishes:      Good.Say("Finishes"),
 	model.FateWaiting:       Warning.Say("Waits"),
 	model.FateLater:         Danger.Say("Later"),
-	model.FateFinishesLater: Good.Say("Then"),
+	model.FateFinishesLater: Good.Say("Follows"),
 	model.FateStranded:      Danger.Say("Stranded"),
 	model.FateOrphaned:      Accent.Say("Orphaned"),
 	model.FateSurvives:      Good.Say("Survives"),
@@ -189,7 +189,7 @@ func effects(forecast model.Forecast) []Line {
 	grow = func(effect model.Effect) node {
 		n := node{spans: []Span{Plain.Say(effect.Ref.String() + "  "), fateLooks[effect.Fate].Role.Say(string(effect.Fate))}}
 		if len(effect.WaitingOn) > 0 {
-			n.spans = append(n.spans, Dim.Say(" on "+strings.Join(effect.WaitingOn, ", ")))
+			n.spans = append(n.spans, Dim.Say(" on "+phrase.Few(effect.WaitingOn)))
 		}
 		for _, child := range below[effect.Ref.UID] {
 			n.children = append(n.children, grow(child))
@@ -198,7 +198,7 @@ func effects(forecast model.Forecast) []Line {
 	}
 	var lines []Line
 	for _, root := range below[""] {
-		lines = append(lines, grow(root).draw("", "")...)
+		lines = grow(root).draw(lines, "", "")
 	}
 	if more := len(forecast.Effects) - len(shown); more > 0 {
 		lines = append(lines, Text(Dim.Say(fmt.Sprintf("and %d more, which --dry-run -o json lists", more))))

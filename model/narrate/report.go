@@ -163,6 +163,8 @@ func GapName(gap model.Gap) string {
 	switch {
 	case gap.Resource == model.WholeCluster:
 		return "context " + gap.Context
+	case gap.File:
+		return "file " + gap.Resource
 	case gap.Context != "":
 		return gap.Resource + " in " + gap.Context
 	}

@@ -21,7 +21,7 @@ func Title(cause *model.Cause) string {
 	case cause.Class() == model.GracePeriod:
 		return "grace period"
 	default:
-		return "nothing visible"
+		return "unknown cause"
 	}
 }
 
@@ -57,7 +57,7 @@ var fixedSummaries = map[model.Reason]string{
 	model.HubCleanupNotStarted:       "the hub has not begun its cleanup",
 	model.HubCleanupOff:              "the hub's cleanup is off: nothing will delete its works",
 	model.AddonPreDeleteHook:         "its pre-delete hook has not completed",
-	model.AddonHookFailed:            "its pre-delete hook has failed on the spoke, and nothing runs it again",
+	model.AddonHookFailed:            "its pre-delete hook has failed on the managed cluster, and nothing runs it again",
 	model.PodNotCompleted:            "has not completed, and the drain is told to wait for that",
 	model.CopyNotReleased:            "is there, and Karmada has not taken its marks off",
 	model.NodeDraining:               "is draining its Node",
@@ -68,7 +68,7 @@ var fixedSummaries = map[model.Reason]string{
 	model.DependentRecreated:         "was created after its owner was deleted: something recreates it",
 	model.NotMoving:                  "what it waits for is not going",
 	model.HiddenContents:             "the namespace holds objects that limbo cannot see",
-	model.AgentSilent:                "the spoke's agent has not acknowledged the deletion",
+	model.AgentSilent:                "the work agent has not acknowledged the deletion",
 	model.NotRescheduled:             "karmada-scheduler has not moved its bindings off the cluster",
 	model.CouldNotRead:               "what would explain it could not be read",
 	model.NodeOutOfService:           "is tainted out-of-service, so no Pod can run on it",

@@ -24,46 +24,66 @@ type Why struct {
 	Report *model.Report
 	Now    time.Time
 	// Width is how much of each list is shown.
-	Width     int
+	Width int
+	// Wide gives kubectl's commands in place of limbo's.
+	Wide      bool
 	Described Described
 	Logged    Logged
 	// Journal is newest first.
 	Journal []model.JournalEntry
 }
 
-// Lines tells of a deletion, with the causes that are given.
+// Lines tells of a deletion: the causes that are given with their fixes, then its chain, then the evidence.
 func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
-	r := w.Report
-	groups := [][]Line{Chain{Report: r, Now: w.Now, Width: w.Width}.Lines(d)}
-	for _, cluster := range r.Clusters {
-		if c := cluster.Condition; cluster.Ref == d.Ref && c.Status != "" {
-			groups = append(groups, []Line{Labelled(Dim.Say("Deleting"), Plain.Say(c.Reason), Dim.Say("  "+c.Message))})
-		}
-	}
-	groups = append(groups, Progress(r, w.Now, d, w.Journal), Facts(r.FactsOf(d.Ref)), Queue(r, r.Queue(d.Ref)))
-	for _, cause := range causes[:min(len(causes), w.Width)] {
-		var heading []Line
-		if len(causes) > 1 {
-			heading = append(heading, Labelled(Dim.Say("Cause"), Strong.Say(Title(cause))))
-		}
-		groups = append(groups, slices.Concat(heading, w.Cause(cause)))
+	r, shown := w.Report, causes[:min(len(causes), w.Width)]
+	var groups [][]Line
+	for _, cause := range shown {
+		groups = append(groups, w.Remedy(cause))
 	}
 	switch {
-	case len(causes) > w.Width:
-		groups = append(groups, []Line{Text(Dim.Say(fmt.Sprintf("It has %d more causes.", len(causes)-w.Width)))})
+	case len(causes) > len(shown):
+		groups = append(groups, []Line{Text(Dim.Say("It has " + phrase.Plural(len(causes)-len(shown), "more cause") + "."))})
 	case len(causes) > 0 || d.Loading:
 	case d.State == model.Queued:
 		groups = append(groups, turn(r, d))
 	default:
 		groups = append(groups, []Line{Text(Dim.Say("It is moving: nothing is known to hold it up."))})
 	}
+	groups = append(groups,
+		Chain{Report: r, Now: w.Now, Width: w.Width}.Lines(d),
+		slices.Concat(Progress(r, w.Now, d, w.Journal), clusterCondition(r, d), Facts(r.FactsOf(d.Ref))),
+		Queue(r, r.Queue(d.Ref)))
+	for _, cause := range shown {
+		grounds := w.Grounds(cause)
+		if len(shown) > 1 && len(grounds) > 0 {
+			grounds = slices.Insert(grounds, 0, Labelled(Dim.Say("About"), Strong.Say(Title(cause))))
+		}
+		groups = append(groups, grounds)
+	}
 	return Paragraphs(groups...)
 }
 
-// Cause gives the error in its controller's log, a cause's fixes, its evidence, and what kubectl describe would add.
-func (w Why) Cause(cause *model.Cause) []Line {
+func clusterCondition(r *model.Report, d *model.Deletion) []Line {
+	for _, cluster := range r.Clusters {
+		if c := cluster.Condition; cluster.Ref == d.Ref && c.Status != "" {
+			return []Line{Labelled(Dim.Say("Deleting"), Plain.Say(c.Reason), Dim.Say("  "+c.Message))}
+		}
+	}
+	return nil
+}
+
+// Remedy gives a cause, its fixes, and the error in its controller's log.
+func (w Why) Remedy(cause *model.Cause) []Line {
 	quoted, _ := ToQuote(cause)
-	lines := slices.Concat(quote(w.Logged[quoted.UID], cause, w.Now), Fixes(w.Report, cause), Evidence(w.Report, cause))
+	return slices.Concat(
+		[]Line{Labelled(Warning.Say("Cause"), Heading(w.Report, cause).Spans...)},
+		Fixes(w.Report, cause, w.Wide),
+		quote(w.Logged[quoted.UID], cause, w.Now))
+}
+
+// Grounds gives a cause's evidence, and what kubectl describe would add.
+func (w Why) Grounds(cause *model.Cause) []Line {
+	lines := Evidence(w.Report, cause)
 	if ref, describes := ToDescribe(cause); describes {
 		if detail, read := w.Described[ref.UID]; read {
 			lines = append(lines, w.status(ref, detail)...)
@@ -103,16 +123,22 @@ func EventText(event model.Notice) string {
 	return event.String()
 }
 
-// Fixes gives a cause's first fix in full, and names the others.
-func Fixes(r *model.Report, cause *model.Cause) []Line {
-	first := FirstRemedy(r, cause)
-	lines := textWithCommand(Good.Say("Fix"), first.Text, first.Command)
+// Fixes gives a cause's first fix in full, and names the others. Wide adds the requests, as kubectl would send them.
+func Fixes(r *model.Report, cause *model.Cause, wide bool) []Line {
+	first := cause.Fixes[0]
+	command := ShortCommand(r, cause, first)
+	lines := textWithCommand(Good.Say("Fix"), FixText(cause, first), command)
+	if wide && first.Runnable() {
+		if long := fixCommand(r, cause, first); long != FixCommand(r, cause, first.ID) {
+			lines = append(lines, Labelled(Span{}, Code.Say(long)))
+		}
+	}
 	var others []string
 	for _, fix := range cause.Fixes[1:] {
 		others = append(others, string(fix.ID))
 	}
 	if len(others) > 0 {
-		lines = append(lines, Labelled(Dim.Say("Or"), Dim.Say(strings.Join(others, ", ")+" (limbo fix, or the key x)")))
+		lines = append(lines, Labelled(Dim.Say("Or"), Dim.Say("other fixes: "+strings.Join(others, ", "))))
 	}
 	return lines
 }
@@ -120,14 +146,10 @@ func Fixes(r *model.Report, cause *model.Cause) []Line {
 // Choices lists all of a cause's fixes, each with the command that runs it.
 func Choices(r *model.Report, cause *model.Cause) []Line {
 	lines := []Line{Heading(r, cause)}
-	for _, remedy := range Remedies(r, cause) {
-		command := remedy.Command
-		if remedy.Runnable {
-			command = FixCommand(r, cause, remedy.ID)
-		}
+	for _, fix := range cause.Fixes {
 		lines = append(lines,
-			Line{Lead: Plain.Say("  "), Spans: []Span{Good.Say(string(remedy.ID) + ": "), Plain.Say(remedy.Text)}},
-			Line{Lead: Plain.Say("    "), Spans: []Span{Code.Say(command)}},
+			Line{Lead: Plain.Say("  "), Spans: []Span{Good.Say(string(fix.ID) + ": "), Plain.Say(FixText(cause, fix))}},
+			Line{Lead: Plain.Say("    "), Spans: []Span{Code.Say(ShortCommand(r, cause, fix))}},
 		)
 	}
 	return lines
@@ -144,8 +166,22 @@ func Heading(r *model.Report, cause *model.Cause) Line {
 
 func textWithCommand(label Span, text, command string) []Line {
 	lines := []Line{Labelled(label, Plain.Say(text))}
+	const longestCommand = 4000
+	if len(command) > longestCommand {
+		folded := fmt.Sprintf("The command has %d characters, and is left out here. -o json has it.", len(command))
+		return append(lines, Labelled(Span{}, Dim.Say(folded)))
+	}
 	if command != "" {
 		lines = append(lines, Labelled(Span{}, Code.Say(command)))
 	}
 	return lines
+}
+
+// Standing says on one line how a deletion is doing.
+func Standing(r *model.Report, d *model.Deletion) Line {
+	line := Text(Strong.Say(d.Ref.String()), Plain.Say(" is "), State(d))
+	if d.State != model.Queued {
+		line.Spans = append(line.Spans, Plain.Say("; its deletion began "+phrase.Age(r.Now, d.Since)+" ago"))
+	}
+	return line
 }

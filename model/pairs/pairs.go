@@ -1,7 +1,10 @@
 // Package pairs holds labels and annotations in less memory than a map takes.
 package pairs
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Pair is a label, an annotation, or a finalizer with its field manager.
 type Pair struct{ Key, Value string }
@@ -31,13 +34,15 @@ func (p List) Get(key string) string {
 	return value
 }
 
-// All returns every value of the key.
+// All returns every value of the key, in a list that is sorted.
 func (p List) All(key string) []string {
+	first, _ := slices.BinarySearchFunc(p, key, func(pair Pair, key string) int { return strings.Compare(pair.Key, key) })
 	var values []string
-	for _, pair := range p {
-		if pair.Key == key {
-			values = append(values, pair.Value)
+	for _, pair := range p[first:] {
+		if pair.Key != key {
+			break
 		}
+		values = append(values, pair.Value)
 	}
 	return values
 }

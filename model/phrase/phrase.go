@@ -64,22 +64,26 @@ func Plural(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// few is how many items of a long list are named.
+const few = 4
+
 // Few joins the first few items, and counts the rest.
-func Few(items []string) string {
-	const shown = 4
-	if len(items) <= shown+1 {
-		return strings.Join(items, ", ")
+func Few(items []string) string { return fewOf(items, len(items)) }
+
+func fewOf(first []string, total int) string {
+	if total <= few+1 {
+		return strings.Join(first, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(first[:few], ", "), total-few)
 }
 
 // Names is Few for things that can name themselves.
 func Names[T fmt.Stringer](things []T) string {
-	names := make([]string, len(things))
-	for i, thing := range things {
-		names[i] = thing.String()
+	names := make([]string, min(len(things), few+1))
+	for i := range names {
+		names[i] = things[i].String()
 	}
-	return Few(names)
+	return fewOf(names, len(things))
 }
 
 // Sentences joins those that are not empty.
@@ -100,4 +104,19 @@ func Tally(refs []model.Ref) string {
 		noun = ref.Kind
 	}
 	return Plural(len(refs), noun)
+}
+
+// Fitting joins as many items as fit in a width, and at least one. It counts the others, as in "a, b +2".
+func Fitting(items []string, width int) (shown, rest string) {
+	for i, item := range items {
+		joined, others := strings.TrimPrefix(shown+", "+item, ", "), ""
+		if i+1 < len(items) {
+			others = fmt.Sprintf(" +%d", len(items)-i-1)
+		}
+		if i > 0 && len(joined)+len(others) > width {
+			break
+		}
+		shown, rest = joined, others
+	}
+	return shown, rest
 }

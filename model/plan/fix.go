@@ -123,8 +123,8 @@ func (d *draft) unblock(o *model.Object, hold model.ExplainedHold, fix model.Fix
 // noteOtherCauses names what will go on holding the objects that a cause holds.
 func (d *draft) noteOtherCauses(report *model.Report, fixed *model.Cause) {
 	others := map[string]bool{}
-	for _, held := range fixed.Held {
-		for _, id := range held.Causes {
+	for _, held := range fixed.Held.Tops() {
+		for id := range held.Causes.All() {
 			others[id] = true
 		}
 	}

@@ -57,9 +57,11 @@ func Holds(v model.View, o *model.Object) []model.Hold {
 	if o.Deleting() && o.Termination.Grace > 0 {
 		holds = append(holds, model.Hold{Grace: true})
 	}
+	seen := map[model.Hold]bool{}
 	add := func(finalizers []string, inSpec bool) {
 		for _, finalizer := range finalizers {
-			if hold := (model.Hold{Finalizer: finalizer, InSpec: inSpec}); !slices.Contains(holds, hold) {
+			if hold := (model.Hold{Finalizer: finalizer, InSpec: inSpec}); !seen[hold] {
+				seen[hold] = true
 				holds = append(holds, hold)
 			}
 		}

@@ -84,6 +84,9 @@ func Merge(instances []Instance, scope model.Focus) *model.Cause {
 	merged := Combine(causes)
 	merged.Scope = scope
 	merged.Direct = direct
+	if name := instances[0].Hold.Name; !slices.ContainsFunc(instances, func(in Instance) bool { return in.Hold.Name != name }) {
+		merged.Hold = name
+	}
 	merged.Entry = instances[0].Hold.Entry
 	merged.Entry.DestroysData = slices.ContainsFunc(instances, func(in Instance) bool {
 		return in.Hold.Entry.DestroysData

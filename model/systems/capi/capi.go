@@ -67,6 +67,7 @@ var (
 func (s System) Profile() model.Profile {
 	return model.Profile{
 		Name:           "capi",
+		Title:          "Cluster API",
 		Annotations:    annotations,
 		Finalizers:     finalizers,
 		ProviderLabels: providerLabels,

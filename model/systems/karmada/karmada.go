@@ -61,7 +61,13 @@ var annotations = []string{
 // Profile implements model.System.
 func (s System) Profile() model.Profile {
 	return model.Profile{
-		Name: "karmada", Annotations: annotations, Finalizers: finalizers, Fleet: s, Hub: hub{}, Preserver: s,
+		Name:        "karmada",
+		Title:       "Karmada",
+		Annotations: annotations,
+		Finalizers:  finalizers,
+		Fleet:       s,
+		Hub:         hub{},
+		Preserver:   s,
 	}
 }
 

@@ -15,6 +15,7 @@ func dataNotes(v model.View, plan *model.Plan) []model.Note {
 	var going, destroyed []*model.Object
 	var unknown []model.Ref
 	leaked, notes := leakedDisks(v, plan)
+	retained := plan.Setting(retain.Path...)
 	for _, effect := range plan.Forecast.Effects {
 		if !effect.Goes() {
 			continue
@@ -24,7 +25,7 @@ func dataNotes(v model.View, plan *model.Plan) []model.Note {
 		switch {
 		case o.Is(kindClaim) && storageOf(v, o).unknown:
 			unknown = append(unknown, o.Ref())
-		case !o.Is(kindVolume) || retainedBy(plan, o) || leaked[o.UID]:
+		case !o.Is(kindVolume) || retained[o.UID].Text() == policyRetain || leaked[o.UID]:
 		case !isReadable(v, o):
 			unknown = append(unknown, o.Ref())
 		case volumeShape.Assumed(v, o).Spec.ReclaimPolicy != policyRetain:
@@ -57,11 +58,6 @@ func dataNotes(v model.View, plan *model.Plan) []model.Note {
 func isReadable(v model.View, volume *model.Object) bool {
 	_, known := volumeShape.Of(v, volume)
 	return known
-}
-
-func retainedBy(plan *model.Plan, volume *model.Object) bool {
-	policy, set := plan.Sets(volume, retain.Path...)
-	return set && policy.Text() == policyRetain
 }
 
 func offerRetain(v model.View, volumes []*model.Object) *model.Offer {

@@ -121,18 +121,10 @@ func (hook webhook) guards(v model.View, a admission) bool {
 
 // podNeeds returns a Pod's claims, which wait for it, and the node plugins that have to unmount them.
 func podNeeds(v model.View, pod *model.Object) []model.Need {
-	if len(claimsIn(v, pod.Namespace)) == 0 {
-		return nil
-	}
 	var found []model.Need
-	spec := podVolumesShape.Assumed(v, pod).Spec
-	for _, volume := range spec.Volumes {
-		claim := read.Lookup(v, kindClaim, pod.Namespace, volume.claimName(pod))
-		if claim == nil {
-			continue
-		}
+	for _, claim := range claimsOf(v, pod) {
 		found = append(found, model.Need{On: claim})
-		if bound := storageOf(v, claim).volume; bound != nil && spec.NodeName != "" {
+		if bound := storageOf(v, claim).volume; bound != nil && podVolumesShape.Assumed(v, pod).Spec.NodeName != "" {
 			found = append(found, driverNeeds(v, bound, true)...)
 		}
 	}

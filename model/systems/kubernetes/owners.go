@@ -31,8 +31,8 @@ func foregroundCleanup(v model.View, owner *model.Object) model.Cleanup {
 			waits = append(waits, model.Wait{On: dependent})
 		}
 	}
-	if members := cycle(v, owner); len(members) > 0 {
-		waits = append(waits, model.Because(cycleCause(members))...)
+	if slices.ContainsFunc(blocking, inForeground) {
+		waits = append(waits, model.Because(cycleCauses(v, owner)...)...)
 	}
 	// A working collector would have deleted a live dependent, and released an owner that has none left.
 	explained := slices.ContainsFunc(waits, func(wait model.Wait) bool { return wait.Cause != nil })
@@ -113,50 +113,8 @@ func ownerOf(v model.View, dependent *model.Object, reference model.Owner) (*mod
 	return owner, presence
 }
 
-// cycle returns the objects that block each other's Foreground deletion together with o.
-// The collector breaks a cycle only on its way to a member that is still live.
-func cycle(v model.View, o *model.Object) []*model.Object {
-	above := func(from *model.Object) map[model.UID]*model.Object {
-		found := map[model.UID]*model.Object{}
-		for next := []*model.Object{from}; len(next) > 0; next = next[1:] {
-			for _, reference := range next[0].Owners {
-				if !reference.Blocks || found[reference.UID] != nil {
-					continue
-				}
-				if owner, _ := ownerOf(v, next[0], reference); inForeground(owner) {
-					found[owner.UID] = owner
-					next = append(next, owner)
-				}
-			}
-		}
-		return found
-	}
-	ancestors := above(o)
-	if ancestors[o.UID] == nil {
-		return nil
-	}
-	var members []*model.Object
-	for _, ancestor := range ancestors {
-		if above(ancestor)[o.UID] != nil {
-			members = append(members, ancestor)
-		}
-	}
-	model.SortObjects(members)
-	return members
-}
-
 func switchToBackground(o *model.Object) []model.Fix {
 	return []model.Fix{model.NewFix(model.FixBackground, model.DeleteStep(o, model.Background))}
-}
-
-func cycleCause(members []*model.Object) model.Cause {
-	return model.Cause{
-		Reason:     model.OwnerCycle,
-		Subject:    members[0].Ref(),
-		Confidence: model.Certain,
-		Evidence:   []model.Evidence{evidence.Cycle{Members: model.Refs(members)}},
-		Fixes:      switchToBackground(members[0]),
-	}
 }
 
 func invalidReferenceCause(dependent *model.Object, owners ownership) model.Cause {

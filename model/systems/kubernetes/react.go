@@ -101,7 +101,6 @@ func afterDeparture(w model.World, o *model.Object) {
 		crd, _ := w.Get(model.Key{Kind: model.KindCRD, Name: o.Type.Name()})
 		w.Revisit(crd)
 	}
-	var affected []*model.Object
 	switch o.Type.GroupKind() {
 	case model.KindNamespace:
 		left, _ := w.List(model.Query{Namespace: o.Name})
@@ -109,7 +108,11 @@ func afterDeparture(w model.World, o *model.Object) {
 	case model.KindCRD:
 		w.Strand(instances(w, o)...)
 	case model.KindPod:
-		affected, _ = w.List(model.Query{Kind: kindClaim, Namespace: o.Namespace, Deleting: true})
+		for _, claim := range claimsOf(w, o) {
+			if claim.Deleting() {
+				w.Revisit(claim)
+			}
+		}
 	case kindClaim:
 		data := storageOf(w, o)
 		if data.destroyed() {
@@ -118,8 +121,5 @@ func afterDeparture(w model.World, o *model.Object) {
 		w.Revisit(data.volume)
 	case model.KindAPIService, model.KindValidatingWebhooks, model.KindMutatingWebhooks:
 		w.RevisitBlockedBy(o)
-	}
-	for _, o := range affected {
-		w.Revisit(o)
 	}
 }

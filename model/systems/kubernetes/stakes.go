@@ -9,13 +9,14 @@ import (
 
 // retainSteps saves the data of some claims. It also returns a claim of which limbo cannot tell, if there is one.
 func retainSteps(v model.View, claims []*model.Object) (steps []model.Step, unknown *model.Object) {
+	planned := map[*model.Object]bool{}
 	for _, claim := range claims {
 		data := storageOf(v, claim)
-		planned := slices.ContainsFunc(steps, func(step model.Step) bool { return step.Object == data.volume })
 		switch {
 		case data.unknown:
 			unknown = claim
-		case data.destroyed() && !planned:
+		case data.destroyed() && !planned[data.volume]:
+			planned[data.volume] = true
 			steps = append(steps, model.PatchStep(data.volume, retain))
 		}
 	}
@@ -104,9 +105,9 @@ func volumesAtStake(v model.View, o *model.Object) []model.Ref {
 	switch {
 	case o.Is(kindClaim):
 		claims = append(claims, o)
-	case o.Is(model.KindPod) && len(read.Visible(v, kindClaim, o.Namespace)) > 0:
+	case o.Is(model.KindPod) && len(claimsIn(v, o.Namespace)) > 0:
 		claims, _ = claimsGoingWith(v, o)
-	case !o.Has(model.FinalizerOrphan):
+	case len(claimsIn(v, o.Namespace)) > 0 && !o.Has(model.FinalizerOrphan):
 		claims = claimsByAncestor(v, o.Namespace)[o.UID]
 	}
 	steps, _ := retainSteps(v, claims)

@@ -154,3 +154,17 @@ func detachWaits(v model.View, attachment *model.Object) []model.Wait {
 	}
 	return nil
 }
+
+// claimsOf returns those that a Pod mounts. It reads the Pod only where its namespace has any.
+func claimsOf(v model.View, pod *model.Object) []*model.Object {
+	if len(claimsIn(v, pod.Namespace)) == 0 {
+		return nil
+	}
+	var claims []*model.Object
+	for _, volume := range podVolumesShape.Assumed(v, pod).Spec.Volumes {
+		if claim := read.Lookup(v, kindClaim, pod.Namespace, volume.claimName(pod)); claim != nil {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}

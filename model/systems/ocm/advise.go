@@ -24,12 +24,13 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 			notes = append(notes, lastClusterNotes(v, step.Object)...)
 		}
 	}
+	priorities := plan.Setting("metadata", "annotations", priorityAnnotation)
 	for _, effect := range plan.Forecast.Effects {
 		o := effect.Object
 		if !effect.Doomed() || effect.Fate == model.FateLater || !o.Is(kindWork) && !o.Is(kindAddon) {
 			continue
 		}
-		if _, moved := plan.Sets(o, "metadata", "annotations", priorityAnnotation); moved {
+		if _, moved := priorities[o.UID]; moved {
 			notes = append(notes, model.Note{
 				Level: model.Wide,
 				Text:  "This puts " + o.String() + " in the current wave: the hub deletes it at once.",
@@ -72,7 +73,7 @@ func forcedClusterNotes(v model.View, cluster *model.Object) []model.Note {
 	return []model.Note{{
 		Level: model.Wide,
 		Text: "Forcing the cluster keeps nothing safe: until the hub next restarts it goes on deleting " +
-			phrase.Tally(model.Refs(live)) + ", and so their workloads on the spoke.",
+			phrase.Tally(model.Refs(live)) + ", and so their workloads on the managed cluster.",
 	}}
 }
 

@@ -4,7 +4,7 @@
   leak: addons and works remain with no cluster, and addon hooks never finish
 - {names: [cluster.open-cluster-management.io/api-resource-cleanup], <<: *registration, cleanup: waits until no work is left, leak: the IRSA driver may skip its cleanup in AWS IAM}
 - {names: [cluster.open-cluster-management.io/manifest-work-cleanup], kinds: [RoleBinding], <<: *registration, guard: true, cleanup: keeps the agent's access until no work is left, leak: the agent can never finish its works}
-- {names: [cluster.open-cluster-management.io/manifest-work-cleanup], owner: the spoke's work agent, outside: true, cleanup: deletes the workload from the spoke, leak: "the workload stays on the spoke, and an agent that comes back deletes it after about an hour", risk: external}
+- {names: [cluster.open-cluster-management.io/manifest-work-cleanup], owner: the work agent, outside: true, cleanup: deletes the workload from the managed cluster, leak: "the workload stays on the managed cluster, and an agent that comes back deletes it after about an hour", risk: external}
 - {names: [cluster.open-cluster-management.io/applied-manifest-work-cleanup], owner: the work agent, workload: klusterlet-work-agent, lease: work-agent-lock, namespace: open-cluster-management-agent, outside: true, cleanup: deletes what the work applied, leak: the work finishes on the hub and what is held here stays untracked, risk: cluster}
 - names: ["*.open-cluster-management.io/addon-pre-delete", "*.open-cluster-management.io/hosting-addon-pre-delete"]
   <<: &addon {owner: the addon's manager on the hub, outside: true, risk: external}

@@ -51,11 +51,14 @@ func (b workBody) status(manifest model.Manifest) (ref resourceRef, applied bool
 	return ref, false
 }
 
+// options holds the delete option that a Plan puts in force, by work.
+type options map[model.UID]model.Field
+
 // fates says what deleting a work does to each of its objects, if no other work has a say.
-func fates(v model.View, plan *model.Plan, work *model.Object) []model.RemoteEffect {
+func fates(v model.View, planned options, work *model.Object) []model.RemoteEffect {
 	body, spec := workShape.Assumed(v, work), disposalShape.Assumed(v, work).Spec
 	option, whole := inForce(v, work)
-	if awaited, found := plan.Sets(work, deleteOption("").Path...); found {
+	if awaited, found := planned[work.UID]; found {
 		option, whole = awaited.Text(), true
 	}
 	var effects []model.RemoteEffect
@@ -78,6 +81,7 @@ func fates(v model.View, plan *model.Plan, work *model.Object) []model.RemoteEff
 // RemoteEffects implements model.Fleet: what the doomed works take from their spokes, and what they leave.
 func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect {
 	doomed := model.Filter(plan.Forecast.Doomed(), read.Kinds(kindWork))
+	planned := options(plan.Setting(deleteOption("").Path...))
 	isDoomed := map[model.UID]bool{}
 	for _, work := range doomed {
 		isDoomed[work.UID] = true
@@ -86,7 +90,7 @@ func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect
 	forced := map[model.UID]bool{}
 	for _, work := range forcedWorks(plan) {
 		forced[work.UID] = true
-		for _, effect := range fates(v, plan, work) {
+		for _, effect := range fates(v, planned, work) {
 			effect.Fate, effect.MayBeKept = model.FateKept, false
 			effects = append(effects, effect)
 		}
@@ -97,9 +101,9 @@ func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect
 			continue
 		}
 		if _, found := spokes[work.Namespace]; !found {
-			spokes[work.Namespace] = stayingOn(v, plan, work.Namespace, isDoomed)
+			spokes[work.Namespace] = stayingOn(v, planned, work.Namespace, isDoomed)
 		}
-		for _, effect := range fates(v, plan, work) {
+		for _, effect := range fates(v, planned, work) {
 			if spokes[work.Namespace].owned[effect.Ref.Key()] {
 				effect.Fate = model.FateKept
 			}
@@ -116,14 +120,14 @@ type staying struct {
 	owned map[model.Key]bool
 }
 
-func stayingOn(v model.View, plan *model.Plan, cluster string, isDoomed map[model.UID]bool) staying {
+func stayingOn(v model.View, planned options, cluster string, isDoomed map[model.UID]bool) staying {
 	found := staying{owned: map[model.Key]bool{}}
 	for _, work := range model.Live(read.All(v, kindWork, cluster)) {
 		if isDoomed[work.UID] {
 			continue
 		}
 		_, applied := inForce(v, work)
-		for _, effect := range fates(v, plan, work) {
+		for _, effect := range fates(v, planned, work) {
 			if applied && effect.Fate == model.FateDeleted && !effect.MayBeKept {
 				found.owned[effect.Ref.Key()] = true
 			}

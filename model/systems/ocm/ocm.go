@@ -55,6 +55,7 @@ var annotations = []string{priorityAnnotation, hostingAnnotation}
 func (s System) Profile() model.Profile {
 	return model.Profile{
 		Name:        "ocm",
+		Title:       "OCM",
 		Annotations: annotations,
 		Finalizers:  finalizers,
 		Fleet:       s,

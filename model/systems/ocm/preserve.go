@@ -72,7 +72,7 @@ func (System) Preserve(v model.View, work *model.Object, keep bool) ([]model.Ste
 		steps = append(steps, model.PatchStep(work, deleteOption(wanted)))
 	}
 	notes := []model.Note{{
-		Text: "The delete option counts only once the spoke's agent has applied it, so limbo waits for that.",
+		Text: "The delete option counts only once the work agent has applied it, so limbo waits for that.",
 	}}
 	v.Optionally(func() {
 		if _, available, offline := outage(v, work.Namespace); offline {
