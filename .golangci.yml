@@ -33,6 +33,7 @@ linters:
             - github.com/limbo/limbo/model
             - k8s.io/apimachinery
             - go.yaml.in/yaml/v3
+            - google.golang.org/protobuf/encoding/protowire
             - al.essio.dev/pkg/shellescape
             - gopkg.in/evanphx/json-patch.v4
         model-does-no-io:
@@ -75,4 +76,4 @@ linters:
         sources:
           list-mode: strict
           files: ["**/kube/live/**", "**/kube/dump/**", "!$test"]
-          allow: [$gostd, github.com/limbo/limbo/model, k8s.io, golang.org/x/text, go.yaml.in/yaml/v3, gopkg.in/evanphx/json-patch.v4]
+          allow: [$gostd, github.com/limbo/limbo/model, k8s.io, golang.org/x/text, google.golang.org/protobuf/encoding/protowire, go.yaml.in/yaml/v3, gopkg.in/evanphx/json-patch.v4]

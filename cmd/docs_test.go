@@ -25,7 +25,8 @@ func keyTable(heading string, keys pairs.List) string {
 
 func keysPage() string {
 	return generated +
-		keyTable("# Keys\n\nA key that does nothing where you are says why. `?` lists the keys that work there.", tui.Keys()) +
+		keyTable("# Keys\n\nA key that does nothing where you are says why. `?` lists the keys that work there.",
+			tui.Keys()) +
 		keyTable("\n## In the list of fixes", tui.FixKeys) +
 		keyTable("\n## In YAML, a log, or conditions and events", tui.PagerKeys) +
 		keyTable("\n## In a preview\n\nOnly `esc` counts until the plan is on screen.", tui.DialogKeys)

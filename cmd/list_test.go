@@ -94,6 +94,6 @@ func TestABulkWriteListsOnlyWhatDidNotGoWell(t *testing.T) {
 	c.Create("bulk-text", configMap("live", held))
 	c.Delete("configmap bulk-text/free", "configmap bulk-text/kept")
 	u.run("finalize cm free kept live --finalizer example.com/hold --yes").
-		exits(3, "✗ ConfigMap bulk-text/live", "1 gone", "1 object still held by b.io/b").
+		exits(3, "✗ ConfigMap bulk-text/live", "1 gone", "kept: still held by b.io/b").
 		lacks("✓")
 }

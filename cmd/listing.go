@@ -126,7 +126,7 @@ func (a *app) deletionTable(r *model.Report, deletions []*model.Deletion) []narr
 	return narrate.Indent(lines)
 }
 
-// addFinalizers gives a table a last column with those that fit, if there is room. An object's name is never cut for it.
+// addFinalizers gives a table a last column with those that fit, if there is room. No name is cut for it.
 func addFinalizers(rows [][]string, deletions []*model.Deletion, width int) {
 	const title, margins = "FINALIZERS", 4
 	room := width - margins

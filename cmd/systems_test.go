@@ -206,7 +206,7 @@ func TestTheSweepSparesATemplateThatGainedAReferrer(t *testing.T) {
 		u = at(t, plane.KubeconfigFor(t, kubetest.Admin, proxy.Address, "sweep")).with("-n", "sweep")
 		screen := openDashboard(t, append(u.flags, "orphans", "--delete")...).shows("Type 2 to do this")
 		c.Patch("machinedeployment sweep/ci-md", "spec: {template: {spec: {infrastructureRef: {name: ci-md-q2w7d}}}}")
-		screen.answer("2\n").exits(0).shows("ci-md-q2w7d: unchanged: spared")
+		screen.answer("2\n").exits(0).shows("ci-md-q2w7d: spared")
 
 		var left []string
 		for _, template := range c.List("labmachinetemplate", "sweep") {

@@ -20,7 +20,7 @@ import (
 func didYouMean(typed string, known []string) string {
 	const most = 3
 	typed = strings.ToLower(typed)
-	allowed := min(len(typed)/4+1, 4)
+	allowed := min(len(typed)/3+1, 4)
 	distances := map[string]int{}
 	for _, word := range known {
 		lower := strings.ToLower(word)

@@ -218,7 +218,7 @@ func (a *app) collect(plan *model.Plan, outcomes <-chan model.Outcome) []model.O
 	}
 	if a.showProgress(""); total > 1 {
 		a.show(narrate.Text(narrate.Strong.Say(narrate.Results(all))))
-		a.show(narrate.StillHeld(all)...)
+		a.show(narrate.Remaining(all)...)
 	}
 	return all
 }

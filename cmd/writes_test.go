@@ -92,7 +92,7 @@ func TestTheForecastLooksPastAFinalizerThatIsLeft(t *testing.T) {
 	u.run("finalize cm/owner --finalizer x.io/dead --yes").exits(3, "past-disk is destroyed")
 
 	c.Delete("persistentvolumeclaim past/uploads")
-	u.run("delete pod/uploader --yes").exits(3, "past-disk is destroyed", "Then     1 PersistentVolumeClaim")
+	u.run("delete pod/uploader --yes").exits(3, "past-disk is destroyed", "Follows  1 PersistentVolumeClaim")
 	u.run("delete pod/uploader --grace-period 1 --yes --allow-harm").exits(0)
 	report := u.findsCauses("why pvc/uploads", "remote-unreachable Node node-1")
 	contains(t, report.Causes[0].Remedy.Command, `"Retain"}}' && kubectl`)

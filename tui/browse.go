@@ -15,7 +15,8 @@ func browseView() view {
 	return view{
 		sections: []section{{"Browse", []column{
 			kindColumn, {title: "NAME", holds: anyName, least: 30}, {title: "AGE", right: true},
-			{title: "FINALIZERS", holds: nameList, least: 16, yields: 2}, {title: "RELEASE", holds: anyName, least: 8, yields: 1},
+			{title: "FINALIZERS", holds: nameList, least: 16, yields: 2},
+			{title: "RELEASE", holds: anyName, least: 8, yields: 1},
 		}}},
 		rows: func(s scene) []row {
 			rows := slices.Grow(releaseRows(s), len(s.objects))

@@ -70,7 +70,8 @@ func (p *pending) causes(r *model.Report) []*model.Cause {
 func finalizersView() view {
 	return view{
 		sections: []section{{"Finalizers", []column{
-			{title: "FINALIZER", holds: anyName, least: 28}, {title: "ADDED BY", holds: nameList, least: 16}, {title: "IF FORCED", yields: 2},
+			{title: "FINALIZER", holds: anyName, least: 28}, {title: "ADDED BY", holds: nameList, least: 16},
+			{title: "IF FORCED", yields: 2},
 			{title: "HOLDS", right: true}, {title: "STUCK", right: true, yields: 1}, {title: "OLDEST", right: true},
 		}}},
 		rows: func(s scene) []row {

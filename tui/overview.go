@@ -12,7 +12,8 @@ func overview() view {
 	return view{
 		sections: []section{
 			{"Clusters deleting", []column{
-				{holds: anyName, least: 12}, {yields: 2}, {right: true}, {least: 18, yields: 1}, {least: 20}, {least: 24, yields: 3},
+				{holds: anyName, least: 12}, {yields: 2}, {right: true},
+				{least: 18, yields: 1}, {least: 20}, {least: 24, yields: 3},
 			}},
 			{"Causes", []column{
 				{title: "WAITING ON", holds: objectName, least: 28},

@@ -14,7 +14,10 @@ import (
 	"github.com/limbo/limbo/model"
 )
 
-func isWrite(r *http.Request) bool { return r.Method != http.MethodGet && !r.URL.Query().Has("dryRun") }
+// isWrite is false of the review that asks who the user is, which stores nothing.
+func isWrite(r *http.Request) bool {
+	return r.Method != http.MethodGet && !r.URL.Query().Has("dryRun") && !isOf("selfsubjectreviews", r)
+}
 
 func TestAnObjectThatWasCreatedAgainIsUntouched(t *testing.T) {
 	intents := map[string]model.Intent{

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 )
 
 // afterAChange paces discovery after a CRD or an APIService has changed, which the server takes a while to show.
@@ -31,6 +34,8 @@ type discoverer struct {
 	tell func(model.Discovery)
 	// running lets one discovery run at a time.
 	running sync.Mutex
+	// doubted is when discovery began to leave out a type that is still defined.
+	doubted time.Time
 	// served is nil until discovery has worked.
 	served atomic.Pointer[model.Discovery]
 }
@@ -69,6 +74,9 @@ func (d *discoverer) discover(when occasion) (changed bool, err error) {
 		return false, nil
 	}
 	found, err := d.source.Discover(d.lifetime)
+	if err == nil {
+		err = d.checkWhole(found)
+	}
 	if err != nil || reflect.DeepEqual(d.served.Load(), &found) {
 		return false, err
 	}
@@ -115,4 +123,52 @@ func (d *discoverer) follow(hints <-chan struct{}) {
 			}
 		}
 	}
+}
+
+// startingFor is how long a server that has just started gets to serve all of its types again.
+const startingFor = time.Minute
+
+var errPartlyServed = errors.New("the server does not serve all of its types yet")
+
+// checkWhole doubts an answer that has lost a type whose definition is still there. A server that is starting gives
+// such answers, and the type's objects would pass for gone.
+func (d *discoverer) checkWhole(found model.Discovery) error {
+	before := d.served.Load()
+	if before == nil {
+		return nil
+	}
+	served := map[model.Kind]bool{}
+	for _, t := range found.Types {
+		served[t.GroupKind()] = true
+	}
+	isMissing := func(t *model.Type) bool {
+		return !served[t.GroupKind()] && found.Failed[t.APIVersion()] == "" && d.mayBeDefined(t, before.Types)
+	}
+	if !slices.ContainsFunc(before.Types, isMissing) {
+		d.doubted = time.Time{}
+		return nil
+	}
+	if d.doubted.IsZero() {
+		d.doubted = d.clock.Now()
+	}
+	if d.clock.Since(d.doubted) < startingFor {
+		return errPartlyServed
+	}
+	d.doubted = time.Time{}
+	return nil
+}
+
+// mayBeDefined asks the server for a type's CRD, and for the APIService of an aggregated one.
+func (d *discoverer) mayBeDefined(t *model.Type, types []*model.Type) bool {
+	names := map[model.Kind]string{model.KindCRD: t.Name(), model.KindAPIService: t.Version + "." + t.Group}
+	defines := func(body model.Body) bool { return !body.Object.Labels.Has(read.LocalAPILabel) }
+	for _, definition := range types {
+		if name := names[definition.GroupKind()]; name != "" {
+			bodies, err := d.source.Fetch(d.lifetime, model.Want{Type: definition, Name: name})
+			if err != nil || slices.ContainsFunc(bodies, defines) {
+				return true
+			}
+		}
+	}
+	return false
 }

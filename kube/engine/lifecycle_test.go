@@ -3,6 +3,9 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -126,4 +129,32 @@ func TestCloseWaitsForEveryWatchAndSubscriber(t *testing.T) {
 			t.Log("a last Report was left")
 		}
 	}
+}
+
+// A server that is starting lists no custom types until it has read their CRDs.
+func TestATypeThatDiscoveryLeavesOutForAMomentHasNotGone(t *testing.T) {
+	t.Parallel()
+	plane := kubetest.Start(t, kubetest.Options{Bare: true})
+	r := newRig(t, plane, "starting")
+	r.client.Create("", kubetest.CRD("late.example.com/v1", "Late"))
+	r.client.Create("starting", "{apiVersion: late.example.com/v1, kind: Late, metadata: {name: kept, "+held+"}}")
+	r.client.Delete("late starting/kept")
+	r.follow("starting").shows("kept")
+
+	var discoveries atomic.Int64
+	r.proxy.Inject(func(w http.ResponseWriter, request *http.Request, server http.Handler) {
+		if request.URL.Path != "/apis" {
+			server.ServeHTTP(w, request)
+			return
+		}
+		request.Header.Del("Accept-Encoding")
+		answer := httptest.NewRecorder()
+		server.ServeHTTP(answer, request)
+		w.Header().Set("Content-Type", answer.Header().Get("Content-Type"))
+		fmt.Fprint(w, strings.ReplaceAll(answer.Body.String(), `"delete",`, ""))
+		discoveries.Add(1)
+	})
+	r.client.Create("", kubetest.CRD("other.example.com/v1", "Other"))
+	kubetest.Eventually(t, "discovery has been tried again", func() bool { return discoveries.Load() > 2 })
+	r.shows("kept")
 }

@@ -40,11 +40,13 @@ func (c *Client) JoinOCM(name string, member *Client) {
 	}
 	deployments := member.Resource("deployment", AgentNamespace)
 	c.standIn(func(ctx context.Context) {
+		// In this order, a work that is deleted after the agent was stopped is never seen.
+		works := items(ctx, agent.works)
 		self, err := deployments.Get(ctx, "klusterlet-work-agent", metav1.GetOptions{})
 		if err != nil || Field(self, "spec.replicas") == int64(0) {
 			return
 		}
-		for _, work := range items(ctx, agent.works) {
+		for _, work := range works {
 			if work.GetDeletionTimestamp() == nil {
 				agent.apply(ctx, &work)
 			} else {

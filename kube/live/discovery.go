@@ -38,6 +38,7 @@ func (s *Source) Discover(ctx context.Context) (model.Discovery, error) {
 		return nil
 	})
 	minor := <-minorVersion
+	s.minor.Store(int64(minor))
 	if err != nil && failed == nil {
 		return model.Discovery{}, s.explain(err)
 	}

@@ -12,12 +12,24 @@ import (
 
 // Fetch implements model.Source. The right to list is enough for it, and for one object the right to get.
 func (s *Source) Fetch(ctx context.Context, want model.Want) ([]model.Body, error) {
-	if want.Name != "" {
-		if bodies, err := s.getBody(ctx, want); !apierrors.IsForbidden(err) {
-			return bodies, s.explain(err)
-		}
+	if want.Name == "" {
+		bodies, err := s.listBodies(ctx, want)
+		return bodies, s.explain(err)
 	}
-	bodies, err := s.listBodies(ctx, want)
+	// Whichever verb was allowed the last time goes first, so that a viewer does not pay for a refusal each time.
+	first, second := s.getBody, s.listBodies
+	onlyLists := s.onlyLists.Load()
+	if onlyLists {
+		first, second = second, first
+	}
+	bodies, err := first(ctx, want)
+	if !apierrors.IsForbidden(err) {
+		return bodies, s.explain(err)
+	}
+	bodies, err = second(ctx, want)
+	if err == nil {
+		s.onlyLists.Store(!onlyLists)
+	}
 	return bodies, s.explain(err)
 }
 

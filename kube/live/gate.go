@@ -64,6 +64,13 @@ func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func isWatch(request *http.Request) bool { return request.URL.Query().Get("watch") == "true" }
 
+// isLaterPage is true of whatever a list asks for after its first, small page.
+func isLaterPage(request *http.Request) bool {
+	query := request.URL.Query()
+	limit, _ := strconv.Atoi(query.Get("limit"))
+	return query.Has("continue") || limit > firstPage
+}
+
 // awaitLogin keeps a slow login, or a person at its prompt, from counting as a server that does not answer.
 func (g *gate) awaitLogin(ctx context.Context) error {
 	if g.fetchCredential == nil {
@@ -84,7 +91,7 @@ func (g *gate) pass(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	lane := g.taken
-	if request.URL.Query().Has("continue") {
+	if isLaterPage(request) {
 		lane = g.takenByLaterPages
 	}
 	select {

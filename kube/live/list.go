@@ -14,11 +14,19 @@ import (
 	"github.com/limbo/limbo/model/record"
 )
 
-// Pages are sized by bytes, since metadata can carry a copy of the object. Small ones cost the server more.
+// A list starts with a small page, which shows how large its items are and how many are left.
 const (
 	firstPage = 500
-	lastPage  = 2500
-	pageBytes = 2 << 20
+	lastPage  = 5000
+	pageBytes = 4 << 20
+)
+
+// A server from cachesListsFrom on answers the first page of a list from its cache, however large. It often goes to
+// etcd for later pages, and decodes every object there. So a list that fits these limits is read again as one page.
+const (
+	cachesListsFrom = 33
+	wholeListItems  = 100_000
+	wholeListBytes  = 64 << 20
 )
 
 func resourceOf(t *model.Type) schema.GroupVersionResource {
@@ -83,14 +91,33 @@ func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model
 			emit(model.Event{Op: model.Put, Notices: notices})
 			return page, err
 		}
-		page, err := s.metadata.Resource(resourceOf(want.Type)).Namespace(want.Namespace).List(ctx, *options)
+		page, err := s.metadataPage(ctx, want, *options)
 		if err != nil {
 			return nil, err
 		}
-		emit(model.Event{Op: model.Put, Objects: s.recorder.Objects(want.Type, page.Items)})
-		options.Limit = int64(min(max(pageBytes*len(page.Items)/max(page.Size(), 1), firstPage), lastPage))
+		if limit := s.wholeListLimit(page); options.Continue == "" && limit > 0 {
+			// If this fails, as it may over a slow link, the pages still can be read.
+			if whole, err := s.metadataPage(ctx, want, metav1.ListOptions{Limit: limit}); err == nil {
+				page = whole
+			}
+		}
+		emit(model.Event{Op: model.Put, Objects: page.objects})
+		options.Limit = int64(min(max(pageBytes/page.itemBytes(), firstPage), lastPage))
 		return page, nil
 	})
+}
+
+// wholeListLimit is the size of a page that would hold the whole list, with room for it to grow. It is 0 where
+// that should not be asked for. A list with a selector does not say how many items are left.
+func (s *Source) wholeListLimit(first *metadataPage) int64 {
+	if first.RemainingItemCount == nil || s.minor.Load() < cachesListsFrom {
+		return 0
+	}
+	limit := *first.RemainingItemCount + 2*firstPage
+	if limit > wholeListItems || limit*int64(first.itemBytes()) > wholeListBytes {
+		return 0
+	}
+	return limit
 }
 
 // eachPage reads a list to its end, which an empty page need not be, and returns its resourceVersion.

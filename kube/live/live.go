@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -49,12 +50,16 @@ type Source struct {
 	discovery        *discovery.DiscoveryClient
 	metadata         metadata.Interface
 	dynamic          dynamic.Interface
-	logs             rest.Interface
+	reads            rest.Interface
 	previews, writes rest.Interface
 
 	plugin io.Closer
 	// borrowed says that the connections are another Source's.
 	borrowed bool
+	// onlyLists says that one object could last be listed, and not got.
+	onlyLists atomic.Bool
+	// minor is the server's minor version, once discovery has found it.
+	minor atomic.Int64
 }
 
 // New sends nothing to the server.
@@ -104,7 +109,7 @@ func (s *Source) setClients(config *rest.Config) error {
 	s.dynamic, errs[2] = dynamic.NewForConfigAndClient(config, client(mayRead))
 	s.previews, errs[3] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayDryRun))
 	s.writes, errs[4] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayWrite))
-	s.logs, errs[5] = rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(config), client(mayRead))
+	s.reads, errs[5] = rest.UnversionedRESTClientForConfigAndClient(metadata.ConfigFor(config), client(mayRead))
 	return cmp.Or(errs[:]...)
 }
 

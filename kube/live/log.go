@@ -12,7 +12,7 @@ import (
 func (s *Source) Log(ctx context.Context, want model.LogWant) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, model.LogTimeout)
 	defer cancel()
-	text, err := s.logs.Get().
+	text, err := s.reads.Get().
 		Prefix("api", "v1").Namespace(want.Pod.Namespace).Resource("pods").Name(want.Pod.Name).SubResource("log").
 		SetHeader("Accept", "*/*").
 		Param("container", want.Container).

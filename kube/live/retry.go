@@ -22,6 +22,9 @@ func (s *Source) read(ctx context.Context, send func() error) error {
 
 // mayPass picks the server errors that client-go has not retried already, as it does those with a Retry-After.
 func mayPass(err error) bool {
+	if errors.Is(err, errBrokeOff) {
+		return true
+	}
 	_, retried := apierrors.SuggestsClientDelay(err)
 	return isServerError(err) && !retried && !apierrors.IsTimeout(err) && !failsConversion(err)
 }

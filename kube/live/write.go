@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"path"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -109,11 +108,7 @@ func (s *Source) request(method string, o *model.Object, options model.WriteOpti
 	if options.DryRun {
 		client = s.previews
 	}
-	prefix := path.Join("/apis", o.Type.Group, o.Type.Version)
-	if o.Type.Group == "" {
-		prefix = path.Join("/api", o.Type.Version)
-	}
-	request := client.Verb(method).AbsPath(prefix).NamespaceIfScoped(o.Namespace, o.Type.Namespaced).
+	request := client.Verb(method).AbsPath(pathOf(o.Type)).NamespaceIfScoped(o.Namespace, o.Type.Namespaced).
 		Resource(o.Type.Resource).SetHeader("Content-Type", "application/json").MaxRetries(0)
 	if method != http.MethodPost {
 		request.Name(o.Name)

@@ -76,11 +76,26 @@ func newVocabulary(t *model.Type, finalizer string, managers []string) vocabular
 
 // in returns the terms that a name has, also as the short form of a longer one.
 func (w vocabulary) in(name string) []string {
-	words := naming.Telling(name)
-	return slices.DeleteFunc(slices.Clone(w.terms), func(term string) bool {
-		shortens := func(word string) bool { return naming.Has(term, word) && !strings.Contains(term, "-") }
-		return !naming.Has(name, term) && !slices.ContainsFunc(words, shortens)
-	})
+	var found []string
+	for _, term := range w.terms {
+		if naming.Has(name, term) || shortens(name, term) {
+			found = append(found, term)
+		}
+	}
+	return found
+}
+
+// shortens reports whether one of a name's telling words is a part of a term.
+func shortens(name, term string) bool {
+	if strings.Contains(term, "-") {
+		return false
+	}
+	for word := range naming.EachWord(name) {
+		if strings.Contains(term, word) && naming.Has(term, word) && !naming.Generic(word) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSideline reports whether a workload's name marks it as a controller's helper.

@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -126,7 +127,11 @@ func (s search) name() string {
 
 // byName returns the workloads whose names, labels and Leases fit best, if any fits well enough.
 func (s search) byName(v model.View) []candidate {
-	return read.Once(v, s.key+"by name", func() []candidate {
+	// Many types share a finalizer, and then mostly these clues too.
+	e := s.entry
+	clues := fmt.Sprintln(s.finalizer, s.managers, s.words.terms, s.provider,
+		e.Workload, e.Lease, e.Namespace, e.Outside)
+	return read.Once(v, "controllers.by name "+clues, func() []candidate {
 		inventory := takeInventory(v)
 		leases, _ := s.leases(inventory.leases)
 		leaseOf := holders(v, leases)

@@ -57,7 +57,7 @@ func (s search) byStructure(v model.View, allowed rights.Holders, terminating bo
 		var found lineup
 		for _, workload := range inventory.workloads {
 			c := candidate{workload: workload}
-			suggestive := roleWords.In(workload.Name) && len(s.words.in(workload.Name)) > 0
+			suggestive := len(s.words.in(workload.Name)) > 0 && roleWords.In(workload.Name)
 			s.matchInstallation(&c)
 			if c.score == 0 && !homes[workload.Namespace] && !suggestive && leaseOf[workload] == nil {
 				continue

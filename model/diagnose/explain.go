@@ -38,7 +38,7 @@ func (d *Diagnoser) Obstacles(v model.View, o *model.Object, hold model.Hold) []
 
 // explain follows a Hold's cleanup, or else looks for its controller.
 func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) model.ExplainedHold {
-	explained := model.ExplainedHold{Hold: hold}
+	explained, missesBefore := model.ExplainedHold{Hold: hold}, v.Misses()
 	if hold.Finalizer != "" {
 		explained.Entry = d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind)
 		explained.Name = cmp.Or(explained.Entry.Family, hold.Finalizer)
@@ -70,7 +70,7 @@ func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) mode
 	}
 	explained.Waits = identify(append(explained.Waits, model.Because(obstacles...)...), o.Context())
 	explained.Moving = cleanup.Moving
-	if o.Deleting() && slices.ContainsFunc(explained.Waits, func(wait model.Wait) bool { return wait.Cause != nil }) {
+	if o.Deleting() && v.Misses() == missesBefore && hasOwnCause(explained) {
 		v.Optionally(func() {
 			d.noteStakes(v, o, &explained)
 			d.noteSuspects(v, o, explained.Waits)
@@ -124,8 +124,12 @@ func (d *Diagnoser) noteSuspects(v model.View, o *model.Object, waits []model.Wa
 
 // noteStakes records what is lost when a Hold ends, for its fixes to tell of.
 func (d *Diagnoser) noteStakes(v model.View, o *model.Object, hold *model.ExplainedHold) {
-	if choice, _ := disposal.Of(v, o); choice.Said() && disposal.MayAct(hold.Finalizer, hold.Entry) {
-		hold.Entry.DestroysData = !choice.Keeps() && (hold.Entry.DestroysData || hold.Entry.Destroys == "")
+	// Force runs no cleanup, so where that is the only fix the object need not be read.
+	letsCleanupRun := func(wait model.Wait) bool { return wait.Cause != nil && len(wait.Cause.Fixes) > 0 }
+	if slices.ContainsFunc(hold.Waits, letsCleanupRun) && disposal.MayAct(hold.Finalizer, hold.Entry) {
+		if choice, _ := disposal.Of(v, o); choice.Said() {
+			hold.Entry.DestroysData = !choice.Keeps() && (hold.Entry.DestroysData || hold.Entry.Destroys == "")
+		}
 	}
 	var volumes []model.Ref
 	for _, system := range d.Systems {
@@ -145,7 +149,12 @@ func (d *Diagnoser) askController(
 	v model.View, o *model.Object, hold model.ExplainedHold, cleanup model.Cleanup, obstacles []model.Cause,
 ) []model.Wait {
 	if cleanup.AskController {
+		before := v.Misses()
 		cause := d.finder.Explain(v, o, hold.Finalizer, hold.Entry)
+		if v.Misses() > before && cause.Class() != model.ControllerRunning {
+			// To look past a controller that may yet turn out to be down would read many objects for nothing.
+			return model.Because(cause)
+		}
 		// That its controller runs, or cannot be seen, says nothing beside a known obstacle.
 		saysLittle := cause.Class() == model.ControllerRunning || cause.Class() == model.Unexplained
 		if saysLittle && slices.ContainsFunc(obstacles, explainsAHold) || onlyRepeats(cause, obstacles) {

@@ -43,7 +43,7 @@ func (g *graph) ownProgress(d *model.Deletion) time.Time {
 		return moved
 	}
 	moved = latest(moved, d.Object.Termination.Counted)
-	if !slices.ContainsFunc(d.Holds, waitsForController) {
+	if !slices.ContainsFunc(d.Holds, hasOwnCause) {
 		return moved
 	}
 	v.Optionally(func() {
@@ -56,7 +56,7 @@ func (g *graph) ownProgress(d *model.Deletion) time.Time {
 	return moved
 }
 
-func waitsForController(hold model.ExplainedHold) bool {
+func hasOwnCause(hold model.ExplainedHold) bool {
 	return slices.ContainsFunc(hold.Waits, func(wait model.Wait) bool { return wait.Cause != nil })
 }
 

@@ -2,7 +2,7 @@
 package naming
 
 import (
-	"regexp"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -21,7 +21,12 @@ func NewSet(words string) Set {
 
 // In reports whether a name has any of the words.
 func (s Set) In(name string) bool {
-	return slices.ContainsFunc(Words(name), func(word string) bool { return s[word] })
+	for word := range EachWord(name) {
+		if s[word] {
+			return true
+		}
+	}
+	return false
 }
 
 // generic words say nothing of which project a name belongs to.
@@ -29,24 +34,42 @@ var generic = NewSet(`manager controller operator operators main app apps server
 	example k8s x kubernetes kube io com org dev net sh api apis github gitlab cleanup delete deletion resource resources
 	protection the`)
 
-var (
-	hump      = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	separator = regexp.MustCompile(`[^a-z0-9]+`)
-	// version is what a Go module's major version leaves as the name of its program.
-	version = regexp.MustCompile(`^v\d+$`)
-)
-
 // Words splits a name at punctuation and at humps, and gives the parts in lower case.
-func Words(name string) []string {
-	spaced := strings.ToLower(hump.ReplaceAllString(name, "$1 $2"))
-	return strings.Fields(separator.ReplaceAllString(spaced, " "))
+func Words(name string) []string { return slices.Collect(EachWord(name)) }
+
+// EachWord yields the Words. Finding a controller asks for those of every workload, for every type that is held.
+func EachWord(name string) iter.Seq[string] {
+	isUpper := func(i int) bool { return 'A' <= name[i] && name[i] <= 'Z' }
+	isLower := func(i int) bool { return 'a' <= name[i] && name[i] <= 'z' || isDigit(rune(name[i])) }
+	return func(yield func(string) bool) {
+		for end := 0; end < len(name); {
+			start := end
+			for end < len(name) && isUpper(end) {
+				end++
+			}
+			for end < len(name) && isLower(end) {
+				end++
+			}
+			if end == start {
+				end++
+			} else if !yield(strings.ToLower(name[start:end])) {
+				return
+			}
+		}
+	}
 }
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // Dashed spells a name as Kubernetes names are spelt.
 func Dashed(name string) string { return strings.Join(Words(name), "-") }
 
 // Generic reports whether a word could be any project's.
-func Generic(word string) bool { return generic[word] || version.MatchString(word) }
+func Generic(word string) bool {
+	// A Go module's major version leaves a name such as v2 to its program.
+	isVersion := len(word) > 1 && word[0] == 'v' && strings.TrimLeftFunc(word[1:], isDigit) == ""
+	return generic[word] || isVersion
+}
 
 // Telling returns those words of a name that are not generic.
 func Telling(name string) []string { return slices.DeleteFunc(Words(name), Generic) }
@@ -69,8 +92,8 @@ func Project(name string) string {
 
 // HasWhole reports whether part is one or more whole words of a name.
 func HasWhole(name, part string) bool {
-	dashed := func(text string) string { return "-" + strings.ReplaceAll(text, ".", "-") + "-" }
-	return strings.Contains(dashed(name), dashed(part))
+	name, part = strings.ReplaceAll(name, ".", "-"), strings.ReplaceAll(part, ".", "-")
+	return strings.Contains(name, part) && strings.Contains("-"+name+"-", "-"+part+"-")
 }
 
 // distinctive is how long a word has to be to count inside another, as capsule does in projectcapsule.
@@ -80,6 +103,9 @@ const distinctive = 5
 func Has(name, term string) bool {
 	if HasWhole(name, term) {
 		return true
+	}
+	if len(term) < distinctive {
+		return false
 	}
 	joined := strings.ReplaceAll(term, "-", "")
 	return len(joined) >= distinctive && strings.Contains(strings.ReplaceAll(name, "-", ""), joined)

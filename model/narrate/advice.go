@@ -18,7 +18,7 @@ var advice = map[model.Reason]string{
 	model.PodsReady:            "Read the controller's log. Its cleanup may still be under way.",
 	model.ControllerStarting:   "Wait: the controller has just been started, and will run the cleanup that is pending.",
 	model.LeaseRenewed:         "Find the Lease's holder, which may run outside this cluster, and read its log.",
-	model.SpokeObjectsRemain:   "Look on the managed cluster: something holds the work's objects there, or the agent has stopped.",
+	model.SpokeObjectsRemain:   "Look on the managed cluster: something holds the objects, or the agent has stopped.",
 	model.NoReadyPod:           "Find out why its Pods are not ready, and fix that. " + pendingCleanup,
 	model.LeaseExpired:         "Start the Lease's holder, which may run outside this cluster. " + pendingCleanup,
 	model.NamespaceTerminating: "Save the controller's manifest, and install it in another namespace. " + pendingCleanup,

@@ -2,7 +2,6 @@ package narrate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
@@ -31,15 +30,25 @@ func Results(outcomes []model.Outcome) string {
 	}), ", ")
 }
 
-// StillHeld counts the objects that a write left held, by what holds them.
-func StillHeld(outcomes []model.Outcome) []Line {
-	held := slices.DeleteFunc(slices.Clone(outcomes), func(o model.Outcome) bool { return o.Result != model.ResultHeld })
-	tallies := count(held, func(o model.Outcome) string { return o.Detail }, func(n int, detail string) string {
-		return phrase.Plural(n, "object") + " " + detail
-	})
+// Remaining tells of the objects that a write left held or unchanged, once for all that are alike.
+func Remaining(outcomes []model.Outcome) []Line {
+	var details []string
+	alike := map[string][]model.Ref{}
+	for _, outcome := range outcomes {
+		if outcome.Result != model.ResultHeld && outcome.Result != model.ResultUnchanged {
+			continue
+		}
+		if alike[outcome.Detail] == nil {
+			details = append(details, outcome.Detail)
+		}
+		alike[outcome.Detail] = append(alike[outcome.Detail], outcome.Ref)
+	}
+	for i, detail := range details {
+		details[i] = phrase.Tally(alike[detail]) + ": " + detail
+	}
 	var lines []Line
-	for _, tally := range first(tallies, fewRefusals) {
-		lines = append(lines, Text(Dim.Say(tally)))
+	for _, detail := range first(details, fewRefusals) {
+		lines = append(lines, Text(Dim.Say(detail)))
 	}
 	return lines
 }

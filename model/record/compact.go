@@ -43,10 +43,7 @@ func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 		o.UID = model.UID(t.GroupKind().String() + "/" + o.Namespace + "/" + o.Name)
 	}
 	for _, owner := range meta.OwnerReferences {
-		o.Owners = append(o.Owners, model.Owner{
-			Ref:    model.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.UID},
-			Blocks: owner.BlockOwnerDeletion != nil && *owner.BlockOwnerDeletion,
-		})
+		o.Owners = append(o.Owners, ownerOf(owner))
 	}
 	if meta.DeletionTimestamp != nil {
 		o.Termination = &model.Termination{Deadline: meta.DeletionTimestamp.UTC()}
@@ -60,21 +57,12 @@ func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 	return o
 }
 
-// Objects records a page of a list. Neighbours in one are often alike, and then share their memory.
-func (r Recorder) Objects(t *model.Type, items []metav1.PartialObjectMetadata) []*model.Object {
-	objects := make([]*model.Object, len(items))
-	previous := &model.Object{}
-	for i := range items {
-		o := r.Object(t, &items[i].ObjectMeta)
-		if o.Namespace == previous.Namespace {
-			o.Namespace = previous.Namespace
-		}
-		if slices.Equal(o.Labels, previous.Labels) {
-			o.Labels = previous.Labels
-		}
-		objects[i], previous = o, o
+// ownerOf drops whether the owner is the controller, which deletion does not depend on.
+func ownerOf(owner metav1.OwnerReference) model.Owner {
+	return model.Owner{
+		Ref:    model.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.UID},
+		Blocks: owner.BlockOwnerDeletion != nil && *owner.BlockOwnerDeletion,
 	}
-	return objects
 }
 
 func (r Recorder) keeps(annotation string) bool {
@@ -112,14 +100,18 @@ func managers(meta *metav1.ObjectMeta) pairs.List {
 	if len(meta.Finalizers) == 0 {
 		return nil
 	}
+	byField := map[string]string{}
+	for _, finalizer := range meta.Finalizers {
+		byField[finalizerField(finalizer)] = finalizer
+	}
 	var found pairs.List
 	for _, entry := range meta.ManagedFields {
 		var fields fieldSet
 		if !mentions(entry, `"f:finalizers"`) || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &fields) != nil {
 			continue
 		}
-		for _, finalizer := range meta.Finalizers {
-			if _, added := fields.Metadata.Finalizers[finalizerField(finalizer)]; added && entry.Manager != "" {
+		for field := range fields.Metadata.Finalizers {
+			if finalizer, present := byField[field]; present && entry.Manager != "" {
 				found = append(found, pairs.Pair{Key: finalizer, Value: entry.Manager})
 			}
 		}
@@ -127,7 +119,10 @@ func managers(meta *metav1.ObjectMeta) pairs.List {
 	return sorted(found)
 }
 
-const statusSubresource = "status"
+const (
+	statusSubresource = "status"
+	statusField       = `"f:status"`
+)
 
 func lastStatusWrite(meta *metav1.ObjectMeta) time.Time {
 	var last time.Time
@@ -141,7 +136,7 @@ func lastStatusWrite(meta *metav1.ObjectMeta) time.Time {
 
 func writesStatus(entry metav1.ManagedFieldsEntry) bool {
 	// An entry that was trimmed from a dump proves nothing.
-	return entry.FieldsV1 == nil || mentions(entry, `"f:status"`)
+	return entry.FieldsV1 == nil || mentions(entry, statusField)
 }
 
 func mentions(entry metav1.ManagedFieldsEntry, field string) bool {

@@ -57,3 +57,25 @@ func naming(v model.View, kind model.Kind, namespace string) map[Account][]*mode
 
 // IsRBAC reports whether an object is a role or a binding.
 func IsRBAC(o *model.Object) bool { return o.Type.Group == rbacGroup }
+
+// boundRule is a rule that allows updates, with those whom a binding gives it to.
+type boundRule struct {
+	rule
+	subjects []named
+}
+
+// boundRules indexes what the bindings of one kind grant by API group, so that a type costs only the rules about it.
+func boundRules(v model.View, kind model.Kind, namespace string) map[string][]boundRule {
+	return read.Once(v, "rights.bound/"+kind.Kind+"/"+namespace, func() map[string][]boundRule {
+		byGroup := map[string][]boundRule{}
+		for _, binding := range read.All(v, kind, namespace) {
+			body := bindingShape.Assumed(v, binding)
+			for _, r := range rulesOf(v, body.RoleRef, namespace) {
+				for _, group := range r.APIGroups {
+					byGroup[group] = append(byGroup[group], boundRule{r, body.Subjects})
+				}
+			}
+		}
+		return byGroup
+	})
+}

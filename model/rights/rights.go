@@ -72,13 +72,13 @@ func Over(v model.View, t *model.Type, namespace string) Holders {
 func (h Holders) with(v model.View, t *model.Type, kind model.Kind, namespace string) Holders {
 	users, groups := map[string]grant{}, map[string]grant{}
 	doubts := v.Track(func() {
-		for _, binding := range read.All(v, kind, namespace) {
-			body := bindingShape.Assumed(v, binding)
-			granted := roleGrant(v, t, body.RoleRef, namespace)
+		byGroup := boundRules(v, kind, namespace)
+		for _, bound := range slices.Concat(byGroup[t.Group], byGroup["*"]) {
+			granted := bound.grant(t)
 			if granted == (grant{}) {
 				continue
 			}
-			for _, subject := range body.Subjects {
+			for _, subject := range bound.subjects {
 				holders, name := users, subject.Name
 				switch subject.Kind {
 				case "Group":

@@ -102,17 +102,24 @@ func (r rule) grant(t *model.Type) grant {
 
 // roleGrant returns what the role that a binding names allows.
 func roleGrant(v model.View, t *model.Type, ref named, namespace string) grant {
+	var granted grant
+	for _, r := range rulesOf(v, ref, namespace) {
+		granted = granted.and(r.grant(t))
+	}
+	return granted
+}
+
+// rulesOf returns those that allow updates, of the role that a binding names.
+func rulesOf(v model.View, ref named, namespace string) []rule {
 	if ref.Kind == kindClusterRole.Kind {
 		namespace = ""
 	}
-	return read.Once(v, "rights.role/"+t.Name()+"/"+namespace+"/"+ref.Name, func() grant {
-		var granted grant
+	return read.Once(v, "rights.rules/"+namespace+"/"+ref.Name, func() []rule {
+		var rules []rule
 		for _, role := range withAggregated(v, lookUpRole(v, ref, namespace)) {
-			for _, r := range roleShape.Assumed(v, role).Rules {
-				granted = granted.and(r.grant(t))
-			}
+			rules = append(rules, roleShape.Assumed(v, role).Rules...)
 		}
-		return granted
+		return slices.DeleteFunc(rules, func(r rule) bool { return !r.updates() })
 	})
 }
 

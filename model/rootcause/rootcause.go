@@ -84,7 +84,8 @@ func Merge(instances []Instance, scope model.Focus) *model.Cause {
 	merged := Combine(causes)
 	merged.Scope = scope
 	merged.Direct = direct
-	if name := instances[0].Hold.Name; !slices.ContainsFunc(instances, func(in Instance) bool { return in.Hold.Name != name }) {
+	name := instances[0].Hold.Name
+	if !slices.ContainsFunc(instances, func(in Instance) bool { return in.Hold.Name != name }) {
 		merged.Hold = name
 	}
 	merged.Entry = instances[0].Hold.Entry

@@ -48,7 +48,7 @@ func (b *bench) churn(duration time.Duration) {
 			return cmp.Or(b.stick(s), b.release(s))
 		})
 		<-time.After(5 * time.Second)
-		if left := len(latest.Load().Deletions); left != stuck {
+		if left := len(latest.Load().Deletions); left != b.deleting {
 			b.Fatalf("after the churn there are %d deletions", left)
 		}
 		var stats runtime.MemStats

@@ -57,7 +57,7 @@ type dashboard struct {
 }
 
 func (b *bench) openAsUser(drawn func([]byte)) dashboard {
-	kubeconfig := b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default")
+	kubeconfig := b.asUser(b.plane.Address)
 	return b.openDashboard([]string{"--stuck-after", "0s", "--kubeconfig", kubeconfig}, "· live", drawn)
 }
 

@@ -24,6 +24,7 @@ import (
 
 	"github.com/limbo/limbo/kube/kubetest"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/narrate"
 )
 
 // deletable discovers the types, with a client that has not yet connected.
@@ -46,8 +47,8 @@ func (b *bench) deletable() ([]schema.GroupVersionResource, *http.Client) {
 }
 
 // floor is discovery and a metadata list of every type, 16 at a time, read and thrown away.
-func (b *bench) floor() time.Duration {
-	began := time.Now()
+func (b *bench) floor() cost {
+	began, busyBefore := time.Now(), ownProcessorTime()
 	resources, client := b.deletable()
 	b.each(len(resources), func(i int) error {
 		path := "/apis/" + resources[i].GroupVersion().String()
@@ -72,11 +73,23 @@ func (b *bench) floor() time.Duration {
 		_, err = io.Copy(io.Discard, response.Body)
 		return err
 	})
-	return time.Since(began)
+	return cost{wall: time.Since(began), processor: ownProcessorTime() - busyBefore}
 }
 
-// run times a program, and gives its peak memory in MiB.
-func (b *bench) run(output io.Writer, program string, args ...string) (time.Duration, float64) {
+func ownProcessorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// cost is what one run took. peak is its memory in MiB.
+type cost struct {
+	wall, processor time.Duration
+	peak            float64
+}
+
+// run measures a program.
+func (b *bench) run(output io.Writer, program string, args ...string) cost {
 	command := exec.Command(program, args...)
 	command.Stdout, command.Stderr = output, os.Stderr
 	began := time.Now()
@@ -86,35 +99,42 @@ func (b *bench) run(output io.Writer, program string, args ...string) (time.Dura
 	if runtime.GOOS == "darwin" {
 		peak /= 1024
 	}
-	return time.Since(began), peak
+	state := command.ProcessState
+	return cost{time.Since(began), state.UserTime() + state.SystemTime(), peak}
 }
 
-// series is the runs of limbo list under one condition.
-type series struct {
-	took []time.Duration
-	peak []float64
-}
-
-func (s *series) add(b *bench, kubeconfig string) {
+func (b *bench) listOnce(kubeconfig string) cost {
 	var output bytes.Buffer
-	took, peak := b.run(&output, b.limbo, "list", "-o", "json", "--kubeconfig", kubeconfig)
-	var found model.Report
+	took := b.run(&output, b.limbo, "list", "-o", "json", "--kubeconfig", kubeconfig)
+	var found narrate.Document
 	b.Check(json.Unmarshal(output.Bytes(), &found))
-	if len(found.Deletions) != stuck || len(found.Causes) == 0 || len(found.Gaps) > 0 {
+	if len(found.Deletions) != b.deleting || len(found.Causes) == 0 || len(found.Gaps) > 0 {
 		b.Fatalf("limbo found %d deletions, %d causes and %d gaps", len(found.Deletions), len(found.Causes), len(found.Gaps))
 	}
-	s.took, s.peak = append(s.took, took), append(s.peak, peak)
+	return took
 }
 
-func (s *series) report(what string, floors []time.Duration) {
-	report(what, "%s, %.2f× the floor, peak %.0f MiB", spread(s.took),
-		median(s.took).Seconds()/median(floors).Seconds(), median(s.peak))
+// series is the runs under one condition.
+type series struct {
+	wall, processor []time.Duration
+	peak            []float64
 }
 
-// spread is the median, with the fastest and the slowest run.
-func spread(runs []time.Duration) string {
-	return fmt.Sprintf("%.2f s (%.2f to %.2f)", median(runs).Seconds(), slices.Min(runs).Seconds(),
-		slices.Max(runs).Seconds())
+func (s *series) add(run cost) {
+	s.wall = append(s.wall, run.wall)
+	s.processor = append(s.processor, run.processor)
+	s.peak = append(s.peak, run.peak)
+}
+
+// String gives the medians, with the fastest and the slowest run.
+func (s series) String() string {
+	return fmt.Sprintf("%.2f s (%.2f to %.2f), processor %.2f s",
+		median(s.wall).Seconds(), slices.Min(s.wall).Seconds(), slices.Max(s.wall).Seconds(), median(s.processor).Seconds())
+}
+
+func (s series) report(what string, floor series) {
+	report(what, "%s, %.2f× the floor, peak %.0f MiB",
+		s, median(s.wall).Seconds()/median(floor.wall).Seconds(), median(s.peak))
 }
 
 // interleave takes each measurement once a round. The order is shuffled, so that none always
@@ -134,18 +154,17 @@ func (b *bench) list() {
 		<-time.After(50 * time.Millisecond)
 		server.ServeHTTP(w, r)
 	})
-	var floors []time.Duration
-	var admin, user, distant series
+	var floors, admin, user, distant series
 	// The first reading of a type starts the server's cache of it.
 	b.floor()
 	b.interleave(
-		func() { floors = append(floors, b.floor()) },
-		func() { admin.add(b, b.plane.Kubeconfig) },
-		func() { user.add(b, b.plane.KubeconfigFor(b, kubetest.User, b.plane.Address, "default")) },
-		func() { distant.add(b, b.plane.KubeconfigFor(b, kubetest.User, far.Address, "default")) },
+		func() { floors.add(b.floor()) },
+		func() { admin.add(b.listOnce(b.plane.Kubeconfig)) },
+		func() { user.add(b.listOnce(b.asUser(b.plane.Address))) },
+		func() { distant.add(b.listOnce(b.asUser(far.Address))) },
 	)
 	resources, _ := b.deletable()
-	report("The floor", "%s, for %d types", spread(floors), len(resources))
+	report("The floor", "%s, for %d types", floors, len(resources))
 	admin.report("limbo list -o json, as system:masters", floors)
 	user.report("limbo list -o json, as an ordinary user", floors)
 	distant.report("The same with 50 ms added to each round trip", floors)
@@ -157,9 +176,10 @@ func (b *bench) kubectl() {
 	for _, resource := range resources {
 		names = append(names, resource.GroupResource().String())
 	}
-	took, peak := b.run(io.Discard, filepath.Join(kubetest.Bin(b), "kubectl"), "--kubeconfig", b.plane.Kubeconfig,
+	took := b.run(io.Discard, filepath.Join(kubetest.Bin(b), "kubectl"), "--kubeconfig", b.plane.Kubeconfig,
 		"--cache-dir", filepath.Dir(b.plane.Kubeconfig), "get", strings.Join(names, ","), "-A", "-o", "json")
-	report("kubectl get <every type> -A -o json, once, with no jq", "%.0f s, peak %.0f MiB", took.Seconds(), peak)
+	report("kubectl get <every type> -A -o json, once, with no jq",
+		"%.0f s, peak %.0f MiB", took.wall.Seconds(), took.peak)
 }
 
 func (b *bench) annotatedSecrets() {
@@ -167,11 +187,15 @@ func (b *bench) annotatedSecrets() {
 		return b.patch(spotOf(5*i+2),
 			model.NewField(payload, "metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"))
 	})
-	var floors []time.Duration
-	var annotated series
+	var floors, annotated series
 	b.interleave(
-		func() { floors = append(floors, b.floor()) },
-		func() { annotated.add(b, b.plane.Kubeconfig) },
+		func() { floors.add(b.floor()) },
+		func() { annotated.add(b.listOnce(b.asUser(b.plane.Address))) },
 	)
+	report("The floor, with last-applied on every Secret", "%s", floors)
 	annotated.report("limbo list -o json, with last-applied on every Secret", floors)
+}
+
+func (b *bench) asUser(address string) string {
+	return b.plane.KubeconfigFor(b, kubetest.User, address, "default")
 }

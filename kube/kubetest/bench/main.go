@@ -4,6 +4,8 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -21,6 +23,8 @@ type bench struct {
 	client *kubetest.Client
 	limbo  string
 	runs   int
+	// deleting is how many objects of the workload are.
+	deleting int
 }
 
 func main() {
@@ -30,6 +34,7 @@ func main() {
 	churn := flag.Duration("churn", time.Hour, "how long to churn")
 	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, "+
 		"secrets, churn, fleet")
+	keep := flag.Bool("keep", false, "then keep the workload until standard input ends, to profile against it")
 	flag.Parse()
 
 	b := &bench{Program: &kubetest.Program{}, runs: *runs}
@@ -57,6 +62,11 @@ func main() {
 			buildWorkload()
 			measurement.take()
 		}
+	}
+	if *keep {
+		buildWorkload()
+		report("An ordinary user's kubeconfig", "%s", b.asUser(b.plane.Address))
+		_, _ = io.Copy(io.Discard, os.Stdin)
 	}
 	b.Exit(0)
 }

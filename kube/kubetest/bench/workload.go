@@ -2,7 +2,12 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -121,6 +126,7 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: user}]`)
 		}
 		return b.create(spotOf(i), false)
 	})
+	b.deleting = stuck + b.stageOperators()
 	report("Workload built in", "%s", time.Since(began).Round(time.Second))
 }
 
@@ -133,4 +139,25 @@ func (b *bench) atRate(perSecond int, duration time.Duration, do func(int) error
 		group.Go(func() error { return do(i) })
 	}
 	b.Check(group.Wait())
+}
+
+// stageOperators installs the workloads and the rights of real operators, if their description is beside the project.
+// It returns how many deletions that adds.
+func (b *bench) stageOperators() int {
+	const folder = "../shared/operators/"
+	facts, err := os.ReadFile(folder + "operators.json")
+	if err != nil {
+		report("Operators", "left out, since there is no %s", folder)
+		return 0
+	}
+	var projects []struct{ Finalizer string }
+	b.Check(json.Unmarshal(facts, &projects))
+	stage := exec.Command("python3", folder+"stage.py", folder+"operators.json", "up")
+	stage.Env = append(os.Environ(), "KUBECONFIG="+b.plane.Kubeconfig, "PATH="+kubetest.Bin(b)+":"+os.Getenv("PATH"),
+		"KUBECACHEDIR="+filepath.Dir(b.plane.Kubeconfig))
+	if output, err := stage.CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, output)
+	}
+	report("Operators", "%d", len(projects))
+	return len(slices.DeleteFunc(projects, func(p struct{ Finalizer string }) bool { return p.Finalizer == "" }))
 }

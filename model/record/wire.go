@@ -1,0 +1,209 @@
+package record
+
+import (
+	"bytes"
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protowire"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/pairs"
+)
+
+// Page turns the items of a PartialObjectMetadataList from protobuf into records, and skips what those drop.
+// It gives what the stock decoder and Recorder.Object would, and leaves to them each item that is at all unusual.
+type Page struct {
+	Recorder
+	Type *model.Type
+
+	// Neighbours in a list are often alike, and then share their memory.
+	namespace  string
+	labels     pairs.List
+	labelBytes []byte
+	scratch    []byte
+}
+
+// The numbers of the fields of ObjectMeta, from its generated.proto.
+const (
+	fieldName            = 1
+	fieldGenerateName    = 2
+	fieldNamespace       = 3
+	fieldSelfLink        = 4
+	fieldUID             = 5
+	fieldResourceVersion = 6
+	fieldGeneration      = 7
+	fieldCreated         = 8
+	fieldLabels          = 11
+	fieldAnnotations     = 12
+	fieldOwners          = 13
+	fieldManagedFields   = 17
+)
+
+// Item records one. It does not keep the bytes.
+func (p *Page) Item(item []byte) (*model.Object, error) {
+	if f, rest := nextField(item); f.number == 1 && len(rest) == 0 {
+		if o := p.usual(f.bytes); o != nil {
+			return o, nil
+		}
+	}
+	var decoded metav1.PartialObjectMetadata
+	if err := decoded.Unmarshal(item); err != nil {
+		return nil, err
+	}
+	return p.Object(p.Type, &decoded.ObjectMeta), nil
+}
+
+// usual records a live object with no finalizer, whose fields are in the server's order. It returns nil for any other.
+func (p *Page) usual(metadata []byte) *model.Object {
+	o := &model.Object{Type: p.Type}
+	var name, namespace, uid, version []byte
+	var last protowire.Number
+	managed, hasStatus := false, false
+	p.scratch = p.scratch[:0]
+	for len(metadata) > 0 {
+		f, rest := nextField(metadata)
+		if f.number < last || f.number == last && f.number < fieldLabels {
+			return nil
+		}
+		ok := true
+		switch f.number {
+		case fieldGenerateName, fieldSelfLink:
+		case fieldName:
+			name = f.bytes
+		case fieldNamespace:
+			namespace = f.bytes
+		case fieldUID:
+			uid = f.bytes
+		case fieldResourceVersion:
+			version = f.bytes
+		case fieldGeneration:
+			o.Generation = int64(f.varint)
+		case fieldCreated:
+			var created metav1.Time
+			ok = created.Unmarshal(f.bytes) == nil
+			o.Created = created.UTC()
+		case fieldLabels:
+			p.scratch = append(p.scratch, metadata[:len(metadata)-len(rest)]...)
+		case fieldAnnotations:
+			o.Annotations, ok = p.withAnnotation(o.Annotations, f.bytes)
+		case fieldOwners:
+			var owner metav1.OwnerReference
+			ok = owner.Unmarshal(f.bytes) == nil
+			o.Owners = append(o.Owners, ownerOf(owner))
+		case fieldManagedFields:
+			managed = true
+			hasStatus = hasStatus || mayWriteStatus(f.bytes)
+		default:
+			ok = false
+		}
+		if !ok {
+			return nil
+		}
+		metadata, last = rest, f.number
+	}
+	if len(uid) == 0 || !p.takeLabels() {
+		return nil
+	}
+	if p.namespace != string(namespace) {
+		p.namespace = string(namespace)
+	}
+	o.Namespace, o.Labels, o.NoStatus = p.namespace, p.labels, managed && !hasStatus
+	// One allocation holds all three.
+	text := string(name) + string(uid) + string(version)
+	o.Name, o.UID, o.ResourceVersion = text[:len(name)], model.UID(text[len(name):][:len(uid)]), text[len(name)+len(uid):]
+	return o
+}
+
+func (p *Page) withAnnotation(kept pairs.List, entry []byte) (pairs.List, bool) {
+	key, value, ok := mapEntry(entry)
+	hasPrefix := func(prefix string) bool { return len(key) >= len(prefix) && string(key[:len(prefix)]) == prefix }
+	if !ok || !slices.ContainsFunc(p.Annotations, hasPrefix) {
+		return kept, ok
+	}
+	return withPair(kept, key, value)
+}
+
+// takeLabels decodes those in the scratch buffer, unless they are the last object's.
+func (p *Page) takeLabels() bool {
+	if bytes.Equal(p.scratch, p.labelBytes) {
+		return true
+	}
+	var labels pairs.List
+	for rest := p.scratch; len(rest) > 0; {
+		var f field
+		f, rest = nextField(rest)
+		key, value, ok := mapEntry(f.bytes)
+		if ok {
+			labels, ok = withPair(labels, key, value)
+		}
+		if !ok {
+			return false
+		}
+	}
+	p.labels = labels
+	p.labelBytes, p.scratch = p.scratch, p.labelBytes
+	return true
+}
+
+// withPair also reports whether the keys are still in ascending order.
+func withPair(list pairs.List, key, value []byte) (pairs.List, bool) {
+	ascends := len(list) == 0 || list[len(list)-1].Key < string(key)
+	text := string(key) + string(value)
+	return append(list, pairs.Pair{Key: text[:len(key)], Value: text[len(key):]}), ascends
+}
+
+func mapEntry(entry []byte) (key, value []byte, ok bool) {
+	k, rest := nextField(entry)
+	v, rest := nextField(rest)
+	return k.bytes, v.bytes, k.number == 1 && v.number == 2 && k.bytes != nil && v.bytes != nil && len(rest) == 0
+}
+
+// mayWriteStatus is writesStatus for an encoded entry of managedFields.
+func mayWriteStatus(entry []byte) bool {
+	const fieldsV1 = 7
+	var fields []byte
+	count := 0
+	for rest := entry; len(rest) > 0; {
+		var f field
+		f, rest = nextField(rest)
+		if f.number == fieldsV1 {
+			fields = f.bytes
+			count++
+		} else if f.number == 0 {
+			count = 0
+			break
+		}
+	}
+	if raw, rest := nextField(fields); count == 1 && raw.number == 1 && len(rest) == 0 {
+		return bytes.Contains(raw.bytes, []byte(statusField))
+	}
+	var decoded metav1.ManagedFieldsEntry
+	return decoded.Unmarshal(entry) != nil || writesStatus(decoded)
+}
+
+// field is one of a protobuf message. Its number is 0 where there is none, or one that is neither bytes nor a varint.
+type field struct {
+	number protowire.Number
+	bytes  []byte
+	varint uint64
+}
+
+func nextField(message []byte) (f field, rest []byte) {
+	number, wireType, size := protowire.ConsumeTag(message)
+	if size < 0 {
+		return field{}, nil
+	}
+	message, size = message[size:], -1
+	switch wireType {
+	case protowire.BytesType:
+		f.bytes, size = protowire.ConsumeBytes(message)
+	case protowire.VarintType:
+		f.varint, size = protowire.ConsumeVarint(message)
+	}
+	if size < 0 {
+		return field{}, nil
+	}
+	f.number = number
+	return f, message[size:]
+}
