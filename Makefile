@@ -10,7 +10,7 @@ ETCD := $(TOOLS)/etcd-v3.6.17/etcd
 RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 SAY_SKIPPED = test -d ../shared || echo "There is no ../shared, so the tests on upstream's CRDs and whole captures are skipped." >&2
 
-.PHONY: run demo sandbox build install test test-fast lint docs demo-data screenshots bench dist
+.PHONY: run demo sandbox sandbox-shell build install test test-fast lint docs demo-data screenshots bench dist
 
 run: build
 	@$(BUILD)/limbo $(ARGS)
@@ -21,6 +21,10 @@ demo: build
 sandbox: build
 	@go build -o $(BUILD)/ ./kube/kubetest/sandbox
 	@$(WITH_PLANE) exec $(BUILD)/sandbox $(BUILD)/limbo --stuck-after 10s --member plant-2=plant-2 $(ARGS)
+
+sandbox-shell: build
+	@go build -o $(BUILD)/ ./kube/kubetest/sandbox
+	@$(WITH_PLANE) PATH="$(abspath $(BUILD)):$$PATH" exec $(BUILD)/sandbox "$${SHELL:-sh}"
 
 build:
 	@go build -o $(BUILD)/ ./cmd/limbo
@@ -57,6 +61,7 @@ screenshots: build $(FREEZE)
 bench: build $(ETCD)
 	go test -run '^$$' -bench . -benchtime 5s ./tui ./kube/metrics
 	go test -run '^$$' -bench . -benchtime 5x ./model/teardown
+	go test -run '^$$' -bench Shapes -benchtime 1x -timeout 30m ./cmd
 	$(WITH_PLANE) go test -run '^$$' -bench 'Bulk|Dump' -benchtime 5x -timeout 30m ./kube/engine
 	go test -run '^$$' -bench Scale -benchtime 51x ./kube/engine
 	$(WITH_PLANE) go run ./kube/kubetest/bench -limbo $(BUILD)/limbo -etcd $(ETCD) $(ARGS)

@@ -106,7 +106,7 @@ type World interface {
 	Race(*Object)
 }
 
-// Passive gives a System that embeds it an empty answer to each question about holds and objects.
+// Passive gives a System that embeds it an empty answer to each question but Profile.
 type Passive struct{}
 
 // Cleanup implements System.
@@ -123,3 +123,6 @@ func (Passive) Facts(View, *Object) []Fact { return nil }
 
 // Orphans implements System.
 func (Passive) Orphans(View, string) []Orphan { return nil }
+
+// Advise implements System.
+func (Passive) Advise(View, *Plan) []Note { return nil }

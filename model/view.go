@@ -98,6 +98,8 @@ type View interface {
 	Meanwhile(rule func())
 	// Memo computes a value once for the life of the view. Rules use read.Once.
 	Memo(key string, compute func() any) any
+	// Keep is Memo for an answer that later views may use too, while nothing that it read has changed.
+	Keep(key string, compute func() any) any
 }
 
 // Doubts are the reasons not to trust what a rule concluded.

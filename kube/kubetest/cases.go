@@ -210,26 +210,3 @@ func (c *Client) InstanceGroup(namespace string) {
 
 // Helm makes a release that is left in uninstalling, and objects of two charts.
 func (c *Client) Helm(namespace string) { c.t.Helper(); c.load("helm", namespace) }
-
-// Sandbox makes a case of each system, and then the scenarios.
-func (c *Client) Sandbox() {
-	c.t.Helper()
-	c.ManagedCluster("edge-7")
-	c.DeleteManagedCluster("edge-7")
-
-	c.Karmada("store")
-	c.SetStatus("cluster.cluster.karmada.io store-member",
-		`conditions: [{type: Ready, status: "False", reason: ClusterNotReachable, message: cluster is not reachable}]`)
-	c.load("karmada-stuck", "store")
-	c.Delete("work karmada-es-store-member/search-5d8f7")
-
-	c.Namespaces("capi-system")
-	c.RunningDeployment("capi-system", "capi-controller-manager")
-	c.ClusterAPI("fleet")
-	c.DeleteClusterAPI("fleet")
-	c.InstanceGroup("instance-manager")
-	c.RunningDeployment("instance-manager", "instance-manager")
-	c.Helm("apps")
-	c.CacheRelease("cache-system")
-	c.Scenarios()
-}

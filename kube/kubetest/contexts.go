@@ -32,4 +32,4 @@ func Kubeconfig(t T, contexts ...Context) string {
 }
 
 // ClosedAddress is one on 127.0.0.1 that nothing listens on.
-func ClosedAddress(t T) string { return freeAddress(t) }
+func ClosedAddress(t T) string { return FreeAddress(t) }

@@ -79,7 +79,7 @@ func Start(t T, options Options) *Plane {
 	p := &Plane{
 		options: options,
 		bin:     Bin(t),
-		Address: freeAddress(t),
+		Address: FreeAddress(t),
 		tokens:  map[string]string{Admin: rand.Text(), User: rand.Text()},
 	}
 	p.dir = must(os.MkdirTemp("", "limbo-plane-"))(t)
@@ -89,7 +89,7 @@ func Start(t T, options Options) *Plane {
 	p.write(t, "audit.yaml", "apiVersion: audit.k8s.io/v1\nkind: Policy\nomitStages: [ResponseStarted, "+
 		"ResponseComplete]\nrules: [{level: Metadata}]")
 
-	p.etcdURL, p.peerURL = "http://"+freeAddress(t), "http://"+freeAddress(t)
+	p.etcdURL, p.peerURL = "http://"+FreeAddress(t), "http://"+FreeAddress(t)
 	p.startEtcd(t)
 	t.Cleanup(p.stop)
 	p.Kubeconfig = p.KubeconfigFor(t, Admin, p.Address, "default")
@@ -211,7 +211,7 @@ func (p *Plane) write(t T, name, text string) {
 	check(t, os.WriteFile(p.path(name), []byte(text), 0o600))
 }
 
-func freeAddress(t T) string {
+func FreeAddress(t T) string {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
 	defer listener.Close()
 	return listener.Addr().String()

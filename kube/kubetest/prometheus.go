@@ -24,7 +24,7 @@ func (p *Plane) Prometheus(t T, target, rules string) *Prometheus {
 global: {scrape_interval: 500ms, evaluation_interval: 500ms}
 rule_files: [rules.yaml]
 scrape_configs: [{job_name: limbo, static_configs: [{targets: [%q]}]}]`, target))
-	server := &Prometheus{t: t, address: freeAddress(t)}
+	server := &Prometheus{t: t, address: FreeAddress(t)}
 	server.process = p.launch(t, filepath.Join(p.bin, "prometheus"),
 		"--config.file", p.path("prometheus.yaml"),
 		"--storage.tsdb.path", p.path("prometheus"),

@@ -96,8 +96,11 @@ func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model
 			return nil, err
 		}
 		if limit := s.wholeListLimit(page); options.Continue == "" && limit > 0 {
+			// The dashboard need not wait for the rest to show these.
+			emit(model.Event{Op: model.Put, Objects: model.Filter(page.objects, (*model.Object).Deleting)})
 			// If this fails, as it may over a slow link, the pages still can be read.
 			if whole, err := s.metadataPage(ctx, want, metav1.ListOptions{Limit: limit}); err == nil {
+				emit(model.Event{Op: model.Listing})
 				page = whole
 			}
 		}

@@ -81,7 +81,7 @@ func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entr
 	found := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace)
 	cause := found.cause
 	cause.Finalizer = cmp.Or(entry.Family, finalizer)
-	cause.Evidence = slices.Clip(cause.Evidence)
+	cause.Evidence, cause.Fixes = slices.Clip(cause.Evidence), slices.Clone(cause.Fixes)
 	if addedBy := o.Managers.All(finalizer); len(addedBy) > 0 {
 		cause.Evidence = append(cause.Evidence, evidence.AddedBy{Managers: addedBy})
 	}
@@ -109,14 +109,14 @@ func (found verdict) isStarting(v model.View, held *model.Object) bool {
 
 // judgeByName is the verdict with no regard to rights. It has no cause where it finds no controller.
 func (s search) judgeByName(v model.View, namespace string) verdict {
-	return read.Once(v, s.key+"named in "+namespace, func() verdict {
+	return read.Kept(v, s.key+"named in "+namespace, func() verdict {
 		return s.health(v, nearest(s.byName(v), namespace))
 	})
 }
 
 // judge finds the controller for an object in a namespace, and says how it is doing.
 func (s search) judge(v model.View, namespace string) verdict {
-	return read.Once(v, s.key+"in "+namespace, func() verdict {
+	return read.Kept(v, s.key+"in "+namespace, func() verdict {
 		// Being down outranks lacking rights, so these need not be read.
 		if named := nearest(s.byName(v), namespace); len(named) == 1 && named[0].isNamed() {
 			if found := s.judgeByName(v, namespace); found.cause.Class() == model.ControllerDown {

@@ -107,7 +107,7 @@ func (w vocabulary) isSideline(name string) bool {
 
 // otherProjects returns the words of every API group that is served, but for the project's own.
 func (w vocabulary) otherProjects(v model.View) []string {
-	all := read.Once(v, "controllers.projects", func() []string {
+	all := read.Kept(v, "controllers.projects", func() []string {
 		var labels []string
 		for _, t := range v.Types() {
 			if !t.BuiltIn() {

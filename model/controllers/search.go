@@ -59,7 +59,7 @@ type inventory struct {
 }
 
 func takeInventory(v model.View) inventory {
-	return read.Once(v, "controllers.inventory", func() inventory {
+	return read.Kept(v, "controllers.inventory", func() inventory {
 		found := inventory{complete: !v.Partial()}
 		list := func(kind model.Kind) []*model.Object {
 			_, presence := v.List(model.Query{Kind: kind})
@@ -88,14 +88,14 @@ type search struct {
 	crd *model.Object
 	// provider is a label that the CRD shares with its controller.
 	provider pairs.Pair
-	// key is the same for every search with the same clues.
+	// key is the same for every search with the same clues, the CRD among them.
 	key string
 }
 
 func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) search {
 	addedBy := o.Managers.All(finalizer)
 	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name()}, addedBy), "\x00")
-	return read.Once(v, key, func() search {
+	return read.Kept(v, key, func() search {
 		s := search{finalizer: finalizer, entry: entry, held: o.Type, key: key + "\x00\x00"}
 		for _, manager := range addedBy {
 			if namesAController(manager, finalizer) {
@@ -108,7 +108,11 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 		if inGroup || s.words.native && v.Origin().Has(model.FacetRights) {
 			s.crd = read.Lookup(v, model.KindCRD, "", o.Type.Name())
 		}
-		if s.crd == nil || !inGroup {
+		if s.crd == nil {
+			return s
+		}
+		s.key += string(s.crd.UID) + "@" + s.crd.ResourceVersion + "\x00"
+		if !inGroup {
 			return s
 		}
 		for _, label := range f.ProviderLabels {
@@ -131,7 +135,7 @@ func (s search) byName(v model.View) []candidate {
 	e := s.entry
 	clues := fmt.Sprintln(s.finalizer, s.managers, s.words.terms, s.provider,
 		e.Workload, e.Lease, e.Namespace, e.Outside)
-	return read.Once(v, "controllers.by name "+clues, func() []candidate {
+	return read.Kept(v, "controllers.by name "+clues, func() []candidate {
 		inventory := takeInventory(v)
 		leases, _ := s.leases(inventory.leases)
 		leaseOf := holders(v, leases)

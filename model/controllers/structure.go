@@ -49,9 +49,9 @@ type lineup struct {
 
 // byStructure weighs the workloads that may update the type. In a namespace that is being deleted the
 // RoleBindings have gone first, so there a lack of rights rules nobody out.
-func (s search) byStructure(v model.View, allowed rights.Holders, terminating bool) lineup {
-	return read.Once(v, fmt.Sprint(s.key, "by structure in ", allowed.Scope, terminating), func() lineup {
-		inventory := takeInventory(v)
+func (s search) byStructure(v model.View, scope string, terminating bool) lineup {
+	return read.Kept(v, fmt.Sprint(s.key, "by structure in ", scope, terminating), func() lineup {
+		inventory, allowed := takeInventory(v), rights.Over(v, s.held, scope)
 		leaseOf := holders(v, s.projectLeases(inventory.leases))
 		homes, others := allowed.Namespaces(), s.words.otherProjects(v)
 		var found lineup
@@ -204,7 +204,7 @@ func (s search) owners(v model.View, namespace string) (lineup, rights.Holders) 
 	case s.entry.Outside && (!s.words.native || len(byName) > 0):
 		return lineup{best: byName}, allowed
 	}
-	found := s.byStructure(v, allowed, read.Terminating(v, namespace))
+	found := s.byStructure(v, allowed.Scope, read.Terminating(v, namespace))
 	if len(found.best) == 0 {
 		found.doubtful = slices.Concat(found.doubtful, s.unweighed(byName, found.doubtful))
 	}

@@ -109,3 +109,6 @@ func (ov *overlay) Memo(key string, compute func() any) any {
 	}
 	return ov.memos[key]
 }
+
+// Keep keeps nothing: what follows from a Plan is not true of the cluster.
+func (ov *overlay) Keep(key string, compute func() any) any { return ov.Memo(key, compute) }

@@ -13,6 +13,9 @@ import (
 // differently.
 func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matters bool) {
 	c := ix.scopes[scope]
+	if event.Op != model.Put || scope.Kind != model.KindLease {
+		ix.revise(part{kind: scope.Kind})
+	}
 	switch event.Op {
 	case model.Listing:
 		c.unconfirmed = map[model.ID]*model.Object{}
@@ -30,6 +33,9 @@ func (ix *Index) Apply(scope model.Key, event model.Event, now time.Time) (matte
 			old := ix.objects.get(o.Key())
 			matters = matters || ix.putMatters(old, o)
 			ix.replace(old, o, now)
+			if o.Is(model.KindLease) {
+				ix.reviseLease(old, o)
+			}
 		}
 		for _, notice := range event.Notices {
 			delete(c.unconfirmedNotices, notice.ID)
@@ -73,10 +79,24 @@ func (ix *Index) putMatters(old, o *model.Object) bool {
 	if ix.bodies[old.Key()] != nil {
 		return true
 	}
-	// Most new versions, such as a renewed Lease, have the same record.
+	return !sameRecord(old, o) && (ix.interest.concerns(old) || ix.interest.concerns(o))
+}
+
+// sameRecord is true of most new versions, such as a renewed Lease.
+func sameRecord(old, o *model.Object) bool {
 	same := *old
 	same.ResourceVersion, same.Generation = o.ResourceVersion, o.Generation
-	return !reflect.DeepEqual(&same, o) && (ix.interest.concerns(old) || ix.interest.concerns(o))
+	return reflect.DeepEqual(&same, o)
+}
+
+// reviseLease keeps renewals, which come all the time, from outdating the answers that only listed the Leases.
+func (ix *Index) reviseLease(old, o *model.Object) {
+	switch {
+	case old == nil || !sameRecord(old, o):
+		ix.revise(part{kind: model.KindLease})
+	case ix.bodies[o.Key()] != nil:
+		ix.revise(part{kind: model.KindLease, bodies: true})
+	}
 }
 
 func (ix *Index) replace(old, o *model.Object, now time.Time) {
@@ -120,6 +140,7 @@ func (ix *Index) Remove(o *model.Object, now time.Time) {
 }
 
 func (ix *Index) drop(o *model.Object) {
+	ix.revise(part{kind: o.Type.GroupKind()})
 	ix.objects.remove(o)
 	delete(ix.bodies, o.Key())
 }

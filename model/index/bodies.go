@@ -68,6 +68,7 @@ func (ix *Index) EndFetch(
 		if b == nil {
 			continue
 		}
+		ix.revise(part{kind: o.Type.GroupKind(), bodies: true})
 		fetched, found := byID[o.ID()]
 		switch {
 		case found:
@@ -86,6 +87,8 @@ func (ix *Index) EndFetch(
 // Raw returns an object's whole body. One that is being refreshed is still given, so that
 // a row does not flicker each time its object changes.
 func (v *View) Raw(o *model.Object) (model.Body, model.Presence) {
+	v.restsOn(part{kind: o.Type.GroupKind()})
+	v.restsOn(part{kind: o.Type.GroupKind(), bodies: true})
 	stored := v.ix.objects.get(o.Key())
 	if stored == nil || stored.UID != o.UID {
 		return model.Body{}, model.Absent
@@ -94,6 +97,7 @@ func (v *View) Raw(o *model.Object) (model.Body, model.Presence) {
 	retry := b != nil && b.err != nil && !errors.Is(b.err, model.ErrForbidden) && v.due(b.retryAt, v.now)
 	if b == nil || b.fetching || retry || !b.current(stored) {
 		v.bodies[o.Key()] = stored
+		v.markFleeting()
 	}
 	switch {
 	case b != nil && b.JSON != nil:
@@ -116,9 +120,10 @@ func (v *View) Body(o *model.Object, into any) model.Presence {
 	return presence
 }
 
-// Evict drops the bodies that no rule reads any more, so that their changes stop mattering.
+// Evict drops the answers and the bodies that no rule reads any more, so that their changes stop mattering.
 // A body that has changed and that the view did not ask for again is one of those.
 func (v *View) Evict() {
+	v.forgetUnused()
 	for key, b := range v.ix.bodies {
 		if o := v.ix.objects.get(key); o != nil && !b.fetching && !b.current(o) && v.bodies[key] == nil {
 			delete(v.ix.bodies, key)

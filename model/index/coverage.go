@@ -14,6 +14,7 @@ import (
 // Where a wide scope is forbidden a narrower one is tried, since a Role may grant it.
 func (v *View) cover(want model.Want) model.Presence {
 	scope := want.Scope()
+	v.restsOn(part{kind: scope.Kind})
 	widestFirst := []model.Key{{Kind: scope.Kind}, {Kind: scope.Kind, Namespace: scope.Namespace}, scope}
 	for _, key := range widestFirst {
 		c := v.ix.scopes[key]
@@ -26,6 +27,7 @@ func (v *View) cover(want model.Want) model.Presence {
 		v.doubts.Stale = v.doubts.Stale || c.err != nil
 		return model.Found
 	}
+	v.markFleeting()
 	for _, key := range widestFirst {
 		c := v.ix.scopes[key]
 		switch {
@@ -79,6 +81,7 @@ func (v *View) discoveryGap(groupVersion string) {
 }
 
 func (v *View) addGap(gap model.Gap) {
+	v.markFleeting()
 	if !v.optional {
 		gap.Context = v.ix.origin.Label
 		v.gaps[pairs.Pair{Key: gap.Resource, Value: gap.Namespace}] = gap
@@ -87,6 +90,7 @@ func (v *View) addGap(gap model.Gap) {
 
 // Gaps implements model.View. Of a resource that failed everywhere, it names no namespace.
 func (v *View) Gaps() []model.Gap {
+	v.markFleeting()
 	gaps := []model.Gap{}
 	for _, damaged := range v.ix.discovery.Damaged {
 		damaged.Context = v.ix.origin.Label

@@ -104,6 +104,7 @@ func (v *View) LastShrank(o *model.Object, finalizer string) time.Time {
 		// A rehearsal goes by this machine's clock, and a dump's stands still.
 		return time.Time{}
 	}
+	v.markFleeting()
 	return v.ix.history.shrank[o.UID][finalizer]
 }
 

@@ -23,6 +23,11 @@ type Index struct {
 	history   history
 	interest  interest
 
+	// kept holds the answers that outlast a run. revisions says at which revision each part last changed.
+	kept      map[memoKey]*memo
+	revision  uint64
+	revisions map[part]uint64
+
 	// members holds the Index of each member that is being read, by its context.
 	members map[string]*Index
 	// link is nil but for a member.
@@ -47,15 +52,17 @@ func (c *coverage) loading() bool { return !c.synced && c.err == nil }
 // New returns an empty Index.
 func New(origin model.Origin) *Index {
 	return &Index{
-		origin:   origin,
-		types:    map[model.Kind]*model.Type{},
-		scopes:   map[model.Key]*coverage{},
-		objects:  newObjects(),
-		bodies:   map[model.Key]*body{},
-		notices:  newNotices(),
-		interest: interest{},
-		history:  newHistory(),
-		members:  map[string]*Index{},
+		origin:    origin,
+		types:     map[model.Kind]*model.Type{},
+		scopes:    map[model.Key]*coverage{},
+		objects:   newObjects(),
+		bodies:    map[model.Key]*body{},
+		notices:   newNotices(),
+		interest:  interest{},
+		history:   newHistory(),
+		members:   map[string]*Index{},
+		kept:      map[memoKey]*memo{},
+		revisions: map[part]uint64{},
 	}
 }
 
@@ -78,6 +85,7 @@ func (ix *Index) SetDiscovery(discovery model.Discovery) []model.Kind {
 		}
 	}
 	ix.discovery, ix.types = discovery, types
+	clear(ix.kept)
 	if ix.link != nil {
 		ix.link.presence, ix.link.err = model.Found, nil
 	}
@@ -126,7 +134,7 @@ func (ix *Index) Scopes() map[model.Key]error {
 
 // Objects returns every object in a namespace, or in all, without asking for anything to be read.
 func (ix *Index) Objects(namespace string) []*model.Object {
-	ix.interest.addQuery(model.Query{Namespace: namespace})
+	ix.interest.add(topicOf(model.Query{Namespace: namespace}))
 	objects := make([]*model.Object, 0, len(ix.objects.byUID))
 	for _, o := range ix.objects.byUID {
 		if namespace == "" || o.Namespace == namespace {

@@ -21,18 +21,16 @@ type interest map[topic]struct{}
 
 func (in interest) add(t topic) { in[t] = struct{}{} }
 
-// addQuery notes a topic that holds at least what the query matches.
-func (in interest) addQuery(q model.Query) {
+// topicOf returns one that holds at least what the query matches.
+// A query for deletions needs none, since a deletion always matters.
+func topicOf(q model.Query) topic {
 	switch {
-	case q.Deleting:
-		// A deletion always matters.
 	case q.Owner != "":
-		in.add(topic{owner: q.Owner})
+		return topic{owner: q.Owner}
 	case q.Label.Key != "":
-		in.add(topic{Key: model.Key{Kind: q.Kind}, label: q.Label})
-	default:
-		in.add(topic{Key: model.Key{Kind: q.Kind, Namespace: q.Namespace}})
+		return topic{Key: model.Key{Kind: q.Kind}, label: q.Label}
 	}
+	return topic{Key: model.Key{Kind: q.Kind, Namespace: q.Namespace}}
 }
 
 func (in interest) has(t topic) bool {

@@ -15,6 +15,7 @@ import (
 var types = []*model.Type{
 	{Version: "v1", Kind: "Pod", Resource: "pods", Namespaced: true},
 	{Version: "v1", Kind: "Secret", Resource: "secrets", Namespaced: true},
+	{Group: "coordination.k8s.io", Version: "v1", Kind: "Lease", Resource: "leases", Namespaced: true},
 }
 
 func synced() *index.Index {

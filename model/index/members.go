@@ -52,6 +52,7 @@ func (v *View) Of(context string) *View {
 	if context == "" || context == hub.ix.origin.Label {
 		return hub
 	}
+	v.markFleeting()
 	if v.entered[context] == nil {
 		member, now := hub.ix.Member(context), hub.now
 		if member.link.now != nil {
@@ -67,6 +68,7 @@ func (v *View) Entered() map[string]*View { return v.entered }
 
 // Connection implements model.View.
 func (v *View) Connection() (model.Presence, error) {
+	v.markFleeting()
 	presence := v.connected()
 	if presence != model.Found {
 		return presence, v.ix.link.err
@@ -89,6 +91,7 @@ func (v *View) connected() model.Presence {
 
 // NoteMember implements model.View. An error is not forgotten because another rule could do without that read.
 func (v *View) NoteMember(member model.Member) {
+	v.markFleeting()
 	if v.members[member.Name].Error == "" {
 		v.members[member.Name] = member
 	}
@@ -96,5 +99,6 @@ func (v *View) NoteMember(member model.Member) {
 
 // Members implements model.View.
 func (v *View) Members() []model.Member {
+	v.markFleeting()
 	return slices.SortedFunc(maps.Values(v.members), func(a, b model.Member) int { return cmp.Compare(a.Name, b.Name) })
 }

@@ -75,6 +75,7 @@ func (ix *Index) Refusals() []model.Notice {
 
 // Warnings implements model.View.
 func (v *View) Warnings(o *model.Object) ([]model.Notice, model.Presence) {
+	v.markFleeting()
 	presence := model.Absent
 	if events := v.ix.types[model.KindEvent]; events != nil {
 		// Events about cluster-scoped objects are kept in "default".

@@ -21,7 +21,9 @@ type View struct {
 	scopes map[model.Key]model.Want
 	bodies map[model.Key]*model.Object
 	gaps   map[pairs.Pair]model.Gap
-	memos  map[memoKey]memo
+	memos  map[memoKey]*memo
+	// checked says of the answers of earlier runs whether they still hold.
+	checked map[*memo]bool
 }
 
 // run is what the View of a hub shares with those of its members.
@@ -39,6 +41,8 @@ type run struct {
 	optional bool
 	// behind says that such a rule has missed something, which misses does not count.
 	behind bool
+	// computing is the innermost answer that is being worked out.
+	computing *memo
 }
 
 // View starts a run. The Index must not change until the run is over.
@@ -51,10 +55,11 @@ func (ix *Index) View(now time.Time) *View {
 func (ix *Index) view(r *run, now time.Time) *View {
 	v := &View{
 		run: r, ix: ix, now: now, known: now,
-		scopes: map[model.Key]model.Want{},
-		bodies: map[model.Key]*model.Object{},
-		gaps:   map[pairs.Pair]model.Gap{},
-		memos:  map[memoKey]memo{},
+		scopes:  map[model.Key]model.Want{},
+		bodies:  map[model.Key]*model.Object{},
+		gaps:    map[pairs.Pair]model.Gap{},
+		memos:   map[memoKey]*memo{},
+		checked: map[*memo]bool{},
 	}
 	// While Leases are not being followed, time must not run them out.
 	for scope, c := range ix.scopes {
@@ -117,7 +122,7 @@ func (v *View) Get(key model.Key) (*model.Object, model.Presence) {
 	} else if key.Namespace == "" {
 		return nil, model.Absent
 	}
-	v.ix.interest.add(topic{Key: key})
+	v.follow(topic{Key: key})
 	presence = v.cover(model.Want{Type: t, Namespace: key.Namespace, Name: key.Name})
 	if o := v.ix.objects.get(key); o != nil {
 		return o, model.Found
@@ -129,6 +134,7 @@ func (v *View) Get(key model.Key) (*model.Object, model.Presence) {
 // List implements model.View.
 func (v *View) List(q model.Query) ([]*model.Object, model.Presence) {
 	if q.Kind.Empty() {
+		v.markFleeting()
 		return v.query(q), v.coverAll(q.Namespace)
 	}
 	t, presence := v.Type(q.Kind)
@@ -142,7 +148,9 @@ func (v *View) List(q model.Query) ([]*model.Object, model.Presence) {
 }
 
 func (v *View) query(q model.Query) []*model.Object {
-	v.ix.interest.addQuery(q)
+	if !q.Deleting {
+		v.follow(topicOf(q))
+	}
 	return v.ix.objects.query(q)
 }
 
@@ -154,17 +162,22 @@ func (v *View) MinorVersion() int { return v.ix.discovery.MinorVersion }
 
 // Namespaces implements model.View.
 func (v *View) Namespaces() []string {
+	v.markFleeting()
 	names := slices.Sorted(maps.Keys(v.ix.objects.population))
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // Now implements model.View.
-func (v *View) Now() time.Time { return v.now }
+func (v *View) Now() time.Time {
+	v.markFleeting()
+	return v.now
+}
 
 // Past implements model.View.
 func (v *View) Past(t time.Time) bool { return v.due(t, v.known) }
 
 func (v *View) due(t, asOf time.Time) bool {
+	v.markFleeting()
 	if wait := t.Sub(v.now); wait > 0 && (v.wait == 0 || wait < v.wait) {
 		v.wait = wait
 	}

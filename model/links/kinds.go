@@ -99,7 +99,7 @@ func sameProject(a, b string) bool {
 
 // byKind indexes the served types by their kind in lower case.
 func byKind(v model.View) map[string][]*model.Type {
-	return read.Once(v, "links.kinds", func() map[string][]*model.Type {
+	return read.Kept(v, "links.kinds", func() map[string][]*model.Type {
 		types := map[string][]*model.Type{}
 		for _, t := range v.Types() {
 			kind := strings.ToLower(t.Kind)

@@ -101,7 +101,7 @@ const largestFamily = 80
 
 // family returns the custom types of the projects behind a type and a finalizer.
 func family(v model.View, of *model.Type, finalizer string) []*model.Type {
-	return read.Once(v, "links.family/"+of.Group+"/"+finalizer, func() []*model.Type {
+	return read.Kept(v, "links.family/"+of.Group+"/"+finalizer, func() []*model.Type {
 		domain, _, _ := strings.Cut(finalizer, "/")
 		types := slices.DeleteFunc(slices.Clone(v.Types()), func(t *model.Type) bool {
 			return t.BuiltIn() || !sameProject(t.Group, domain) && (of.BuiltIn() || !sameProject(t.Group, of.Group))

@@ -71,6 +71,13 @@ func Once[T any](v model.View, key string, compute func() T) T {
 	return value
 }
 
+// Kept is Once for an answer that is worth keeping from one diagnosis to the next. compute has to
+// read for itself all that is not in the key. Nobody may change the answer, and it must not hold the View.
+func Kept[T any](v model.View, key string, compute func() T) T {
+	value, _ := v.Keep(key, func() any { return compute() }).(T)
+	return value
+}
+
 // Lacks reports whether a read shows that an object is missing. A plain dump lacks
 // whatever it does not hold, also when it holds nothing of the kind.
 func Lacks(v model.View, presence model.Presence) bool {

@@ -41,7 +41,7 @@ func BindingsOf(v model.View, account Account, t *model.Type, namespace string) 
 
 // naming indexes the bindings of one kind by the accounts that they name.
 func naming(v model.View, kind model.Kind, namespace string) map[Account][]*model.Object {
-	return read.Once(v, "rights.naming/"+kind.Kind+"/"+namespace, func() map[Account][]*model.Object {
+	return read.Kept(v, "rights.naming/"+kind.Kind+"/"+namespace, func() map[Account][]*model.Object {
 		byAccount := map[Account][]*model.Object{}
 		for _, binding := range read.All(v, kind, namespace) {
 			for _, subject := range bindingShape.Assumed(v, binding).Subjects {
@@ -66,7 +66,7 @@ type boundRule struct {
 
 // boundRules indexes what the bindings of one kind grant by API group, so that a type costs only the rules about it.
 func boundRules(v model.View, kind model.Kind, namespace string) map[string][]boundRule {
-	return read.Once(v, "rights.bound/"+kind.Kind+"/"+namespace, func() map[string][]boundRule {
+	return read.Kept(v, "rights.bound/"+kind.Kind+"/"+namespace, func() map[string][]boundRule {
 		byGroup := map[string][]boundRule{}
 		for _, binding := range read.All(v, kind, namespace) {
 			body := bindingShape.Assumed(v, binding)

@@ -52,7 +52,7 @@ func Over(v model.View, t *model.Type, namespace string) Holders {
 	if v.Partial() || !v.Origin().Has(model.FacetRights) {
 		return Holders{}
 	}
-	everywhere := read.Once(v, "rights/"+t.Name(), func() Holders {
+	everywhere := read.Kept(v, "rights/"+t.Name(), func() Holders {
 		bindings, presence := v.List(model.Query{Kind: kindClusterRoleBinding})
 		// A server that uses RBAC makes dozens of bindings by itself.
 		if presence <= model.Absent && len(bindings) == 0 {
@@ -63,8 +63,8 @@ func Over(v model.View, t *model.Type, namespace string) Holders {
 	if namespace == "" || !everywhere.Known {
 		return everywhere
 	}
-	return read.Once(v, "rights/"+t.Name()+"/"+namespace, func() Holders {
-		return everywhere.with(v, t, kindRoleBinding, namespace)
+	return read.Kept(v, "rights/"+t.Name()+"/"+namespace, func() Holders {
+		return Over(v, t, "").with(v, t, kindRoleBinding, namespace)
 	})
 }
 

@@ -114,7 +114,7 @@ func rulesOf(v model.View, ref named, namespace string) []rule {
 	if ref.Kind == kindClusterRole.Kind {
 		namespace = ""
 	}
-	return read.Once(v, "rights.rules/"+namespace+"/"+ref.Name, func() []rule {
+	return read.Kept(v, "rights.rules/"+namespace+"/"+ref.Name, func() []rule {
 		var rules []rule
 		for _, role := range withAggregated(v, lookUpRole(v, ref, namespace)) {
 			rules = append(rules, roleShape.Assumed(v, role).Rules...)

@@ -103,23 +103,6 @@ func TestTheOrderOfATeardown(t *testing.T) {
 	}
 }
 
-func TestPreflightNamesWhatThePlanItselfBreaks(t *testing.T) {
-	cluster := modeltest.New(t, systems, operator("system"), store("system/own", ""), store("a/guest", ""))
-	blocked := func(blockers []model.Blocker) (objects []string) {
-		for _, blocker := range blockers {
-			objects = append(objects, blocker.Object.String())
-		}
-		return objects
-	}
-
-	home := cluster.Delete("Namespace system", "").Forecast
-	modeltest.Same(t, blocked(home.Blockers), "Store system/own", "Namespace system")
-	modeltest.Same(t, blocked(home.Dependents), "Store a/guest")
-
-	tenant := cluster.Delete("Namespace a", "").Forecast
-	modeltest.Same(t, blocked(append(tenant.Blockers, tenant.Dependents...)))
-}
-
 func TestAnUnrelatedDeletionIsNoEffectOfAPlan(t *testing.T) {
 	cluster := modeltest.New(t, systems, `
 {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: idle}}

@@ -66,7 +66,8 @@ func (b *bench) openDashboard(flags []string, live string, drawn func([]byte)) d
 	d := dashboard{process: exec.Command(b.limbo, flags...)}
 	d.process.Env = append(os.Environ(), "TERM=tmux-256color", "NO_COLOR=1")
 	var err error
-	d.keyboard, err = pty.StartWithSize(d.process, &pty.Winsize{Cols: 120, Rows: 30})
+	// The list has to hold every probe that has finished and not yet faded, or a new one is drawn late.
+	d.keyboard, err = pty.StartWithSize(d.process, &pty.Winsize{Cols: 120, Rows: 60})
 	b.Check(err)
 	b.Cleanup(func() { _ = d.process.Process.Kill() })
 	loaded := make(chan struct{})

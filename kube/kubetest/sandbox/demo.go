@@ -39,7 +39,10 @@ var ages = []struct {
 	{"data", 4 * time.Minute},
 }
 
-const lifetime = 41 * 24 * time.Hour
+const (
+	lifetime   = 41 * 24 * time.Hour
+	memberName = kubetest.SandboxMember
+)
 
 var (
 	timestamp = regexp.MustCompile(`"(creationTimestamp|deletionTimestamp|lastTransitionTime|time)":"([^"]+)"`)

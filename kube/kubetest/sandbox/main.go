@@ -14,9 +14,6 @@ import (
 	"github.com/limbo/limbo/kube/kubetest"
 )
 
-// memberName is that of the hub's member, and of its context.
-const memberName = "plant-2"
-
 func main() {
 	demo := flag.String("demo", "", "write the demo's snapshot to this file, in place of running a command")
 	flag.Parse()
@@ -40,22 +37,13 @@ func main() {
 
 	fmt.Fprintln(os.Stderr, "Starting a hub and a member on 127.0.0.1, and making deletions stick. "+
 		"This takes about half a minute.")
-	plane := kubetest.Start(program, kubetest.Options{})
-	client := plane.Client(program)
-	memberPlane := kubetest.Start(program, kubetest.Options{})
-	member := memberPlane.Client(program)
-	client.StuckOnMember(memberName, member)
-	client.Sandbox()
-	kubeconfig := kubetest.Kubeconfig(program,
-		kubetest.Context{Name: "sandbox", Plane: plane}, kubetest.Context{Name: memberName, Plane: memberPlane})
+	sandbox := kubetest.StartSandbox(program)
+	kubeconfig := sandbox.Kubeconfig
 	if *demo != "" {
 		program.Check(writeDemo(kubeconfig, *demo))
 		program.Exit(0)
 	}
-	client.StandInKubelet("data")
-	client.StandInOperator("db-system", "db-operator", "database", "shop")
-	member.StandInOperator("billing-system", "db-operator", "database", "billing")
-	client.StandInKarmada("store", "store-member")
+	sandbox.AnswerFixes()
 
 	// The journal is beside the kubeconfig, so that it goes with the rest.
 	command := exec.Command(flag.Arg(0), flag.Args()[1:]...)

@@ -15,7 +15,7 @@ const (
 )
 
 // System is Crossplane. The catalogue has its finalizers.
-type System struct{}
+type System struct{ model.Passive }
 
 var annotations = []string{pausedAnnotation}
 
@@ -53,20 +53,3 @@ func (System) Obstacles(v model.View, o *model.Object, hold model.Hold) []model.
 	}
 	return nil
 }
-
-// Cleanup implements model.System.
-func (System) Cleanup(model.View, *model.Object, model.Hold) (model.Cleanup, bool) {
-	return model.Cleanup{}, false
-}
-
-// React implements model.System.
-func (System) React(model.World, *model.Object, bool) {}
-
-// Facts implements model.System.
-func (System) Facts(model.View, *model.Object) []model.Fact { return nil }
-
-// Orphans implements model.System.
-func (System) Orphans(model.View, string) []model.Orphan { return nil }
-
-// Advise implements model.System.
-func (System) Advise(model.View, *model.Plan) []model.Note { return nil }

@@ -19,7 +19,7 @@ import (
 const family = "finalizer.instancegroups.keikoproj.io"
 
 // System is instance-manager.
-type System struct{}
+type System struct{ model.Passive }
 
 var finalizers = []model.FinalizerEntry{{
 	Names:  []string{family, "finalizers.*.instancegroups.keikoproj.io", "finalizers.*.instancegroups.orkaproj.io"},
@@ -151,12 +151,3 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	}
 	return notes
 }
-
-// Obstacles implements model.System.
-func (System) Obstacles(model.View, *model.Object, model.Hold) []model.Cause { return nil }
-
-// React implements model.System.
-func (System) React(model.World, *model.Object, bool) {}
-
-// Orphans implements model.System.
-func (System) Orphans(model.View, string) []model.Orphan { return nil }

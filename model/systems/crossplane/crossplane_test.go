@@ -1,0 +1,36 @@
+package crossplane_test
+
+import (
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/systems/crossplane"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+var systems = model.Systems{crossplane.System{}, kubernetes.System{}}
+
+func bucket(paused, spec string) []string {
+	return []string{`{apiVersion: s3.example.com/v1, kind: Bucket, spec: {` + spec + `},
+  metadata: {name: logs, deleted: 1h, finalizers: [finalizer.managedresource.crossplane.io],
+    annotations: {crossplane.io/paused: "` + paused + `"}}}`}
+}
+
+func TestWhatCountsAsAPause(t *testing.T) {
+	const notPaused = "unknown controller-unknown: inspect force"
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "the annotation",
+			Manifests: bucket("true", ""),
+			Want:      []string{"certain reconcile-paused Bucket logs: unpause"},
+		},
+		{
+			Name:      "no management policies",
+			Manifests: bucket("false", "managementPolicies: []"),
+			Want:      []string{"certain no-management-policies Bucket logs: inspect"},
+		},
+		{Name: "not another value of the annotation", Manifests: bucket("True", ""), Want: []string{notPaused}},
+		{Name: "not some policies", Manifests: bucket("false", "managementPolicies: [Observe]"), Want: []string{notPaused}},
+	})
+}
