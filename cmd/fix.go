@@ -131,7 +131,7 @@ func restoring(causes []*model.Cause) ([]model.FixChoice, error) {
 		choices = runnable(causes, model.FixRestart)
 	}
 	if len(choices) == 0 {
-		return nil, guarded("no fix here only restores normal working; choose one with --fix")
+		return nil, guarded("none of these runs unless you name it; choose one with --fix")
 	}
 	return choices, nil
 }

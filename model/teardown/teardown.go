@@ -63,6 +63,10 @@ type planner struct {
 func Plan(d *diagnose.Diagnoser, v model.View, request Request) Order {
 	p := &planner{Diagnoser: d, Request: request, v: v}
 	p.findScope()
+	if len(p.scope) == 0 {
+		// Of a Helm release, only its record may be left.
+		return Order{}
+	}
 	p.findRoots()
 	p.group()
 	p.link()
