@@ -56,7 +56,8 @@ demo-data:
 	$(WITH_PLANE) go run ./kube/kubetest/sandbox -demo kube/dump/demo.json
 
 screenshots: build $(FREEZE)
-	screenshots/take.sh $(BUILD)/limbo $(FREEZE)
+	go build -o $(BUILD)/ ./kube/kubetest/sandbox
+	$(WITH_PLANE) $(BUILD)/sandbox screenshots/take.sh $(BUILD)/limbo $(FREEZE)
 
 bench: build $(ETCD)
 	go test -run '^$$' -bench . -benchtime 5s ./tui ./kube/metrics

@@ -87,6 +87,7 @@ func (r result) fails(phrases ...string) {
 }
 
 func TestAMalformedDumpGetsItsNamePlaceAndCause(t *testing.T) {
+	t.Parallel()
 	for content, want := range map[string]string{
 		"":                                      "no Kubernetes objects",
 		ownerYAML + "\tlabels: {}\n":            "line 9",

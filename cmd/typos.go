@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -30,12 +29,12 @@ func didYouMean(typed string, known []string) string {
 			distances[word] = allowed + 1
 		}
 	}
-	nearest := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
-		return cmp.Or(distances[a]-distances[b], cmp.Compare(a, b))
-	})
-	if len(nearest) == 0 {
+	if len(distances) == 0 {
 		return ""
 	}
+	least := slices.Min(slices.Collect(maps.Values(distances)))
+	maps.DeleteFunc(distances, func(_ string, distance int) bool { return distance > least })
+	nearest := slices.Sorted(maps.Keys(distances))
 	return " Did you mean " + strings.Join(nearest[:min(len(nearest), most)], " or ") + "?"
 }
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Takes the pictures in this folder, of the real binary in demo mode: take.sh LIMBO FREEZE
+# Takes the pictures in this folder, of the real binary. Run it in the sandbox: take.sh LIMBO FREEZE
 set -eu
 limbo=$1 freeze=$2 folder=$(dirname "$0")
 scratch=$(mktemp -d)
@@ -11,7 +11,7 @@ await() {
 	tries=0
 	until terminal capture-pane -p | grep -qF "$1"; do
 		tries=$((tries + 1))
-		[ "$tries" -lt 100 ] || { echo "the screen never showed: $1" >&2; exit 1; }
+		[ "$tries" -lt 100 ] || { terminal capture-pane -p >&2; echo "the screen never showed: $1" >&2; exit 1; }
 		sleep 0.1
 	done
 }
@@ -33,12 +33,21 @@ spell_out_colours() {
 	}'
 }
 
-# take NAME THEME TEXT-TO-WAIT-FOR KEY...
+# start THEME FLAG...
+start() {
+	theme=$1
+	shift
+	terminal new-window env -u NO_COLOR -u CI TERM=tmux-256color XDG_CONFIG_HOME="$scratch" XDG_STATE_HOME="$scratch" \
+		"$limbo" --theme "$theme" "$@"
+	await 'WAITING ON'
+	# Rows are still arriving, and keys would land on other ones.
+	sleep 3
+}
+
+# take NAME TEXT-TO-WAIT-FOR KEY...
 take() {
-	name=$1 theme=$2 ready=$3
-	shift 3
-	terminal new-window env -u NO_COLOR -u CI TERM=tmux-256color XDG_CONFIG_HOME="$scratch" XDG_STATE_HOME="$scratch" "$limbo" --demo --theme "$theme"
-	await rehearsal
+	name=$1 ready=$2
+	shift 2
 	for keys; do
 		terminal send-keys "$keys"
 		sleep 0.2
@@ -47,15 +56,28 @@ take() {
 	background='#16181d' text=253
 	[ "$theme" = dark ] || background='#ffffff' text=235
 	terminal capture-pane -p -e -N | spell_out_colours "$text" >"$scratch/screen"
-	"$freeze" --language ansi --background "$background" --font.size 7 --padding 8 --border.radius 4 --line-height 1.2 \
+	"$freeze" --language ansi --background "$background" --font.size 5 --padding 6 --border.radius 3 --line-height 1.2 \
 		--output "$folder/$name.png" <"$scratch/screen"
+	chmod 644 "$folder/$name.png"
 }
 
 terminal new-session -d -x 124 -y 36 cat
-take overview dark 'Start the controller' jjjjjjjj
-take fixes dark 'least harmful first' /tls-admission Enter x
-take queue dark 'cleanup priority' 4jjj
-take delete-preview dark 'to do this in' 6 '/Namespace data' Enter C-d
-take light light 'Fix' 2 '/frontend' Enter
+start dark --demo
+take overview 'Start the controller' jjjjjjjj
+take finalizers 'IF FORCED' 3
+take queue 'cleanup priority' 4jjj
+take orphans 'Fix' 5
+take fixes 'least harmful first' 1 /tls-admission Enter x
+start light --demo
+take objects 'Fix' 2 /frontend Enter
+start dark --demo
+take delete-preview 'to do this in' 6 '/kind:namespace data' Enter C-d
+start dark --demo
+take preflight 'to do this in' 6 '/kind:namespace cache-system' Enter C-d
 
-take preflight dark 'to do this in' 6 '/Namespace cache-system' Enter C-d
+# One incident in the sandbox, from its cause to its end.
+terminal new-session -d -x 132 -y 24 cat
+start dark --stuck-after 10s --member plant-2=plant-2
+take incident-cause 'Start the controller' 2 '/kind:manifestwork billing' Enter
+take incident-fix 'Press Y' x Enter
+take incident-done 'Finished' Y

@@ -39,11 +39,13 @@ func TestNoRunOfKeysBreaksTheFrame(t *testing.T) {
 }
 
 func TestEveryActionOnEveryKindOfObjectHasAPlanOrAReason(t *testing.T) {
-	monitor, _ := demo(t).Connect()
+	s := demo(t)
+	monitor, _ := s.Connect()
 	defer monitor.Close()
-	objects, err := monitor.Objects(t.Context(), "")
-	if err != nil {
-		t.Fatal(err)
+	var objects []*model.Object
+	err := monitor.Read(t.Context(), func(v model.View) { objects, _ = v.List(model.Query{}) })
+	if err != nil || len(objects) == 0 {
+		t.Fatalf("the demo has %d objects: %v", len(objects), err)
 	}
 	type sort struct {
 		kind     model.Kind
@@ -52,8 +54,8 @@ func TestEveryActionOnEveryKindOfObjectHasAPlanOrAReason(t *testing.T) {
 	samples := map[sort]model.Ref{}
 	var targets []model.Ref
 	for _, o := range objects {
-		if s := (sort{o.Type.GroupKind(), o.Deleting()}); samples[s].Name == "" || o.Name < samples[s].Name {
-			samples[s] = o.Ref()
+		if of := (sort{o.Type.GroupKind(), o.Deleting()}); samples[of].Name == "" || o.Name < samples[of].Name {
+			samples[of] = o.Ref()
 		}
 		if release := o.Labels.Get("name"); o.Labels.Get("owner") == "helm" {
 			targets = append(targets, model.ReleaseRef(o.Namespace, release))
@@ -78,7 +80,10 @@ func TestEveryActionOnEveryKindOfObjectHasAPlanOrAReason(t *testing.T) {
 				continue
 			}
 			intent.Targets = []model.Ref{target}
-			p, err := monitor.Plan(t.Context(), intent)
+			// A new engine has read nothing, so the rules also meet every answer while it is pending.
+			cold, _ := s.Connect()
+			p, err := cold.Plan(t.Context(), intent)
+			_ = cold.Close()
 			if err == nil && !p.Runnable() && p.Guard == "" && len(p.Skipped) == 0 {
 				t.Errorf("%s of %s sends nothing, and does not say why", intent.Action, target)
 			}

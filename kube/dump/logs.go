@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 )
 
 var errLogCutShort = errors.New("it is cut short, in the middle of a log")
@@ -13,7 +14,9 @@ var errLogCutShort = errors.New("it is cut short, in the middle of a log")
 // Each line that it drops stays as an empty one, so that errors name the right line.
 func withoutLogs(text *bufio.Reader, room int64) ([]byte, error) {
 	const start, end, last = "==== START logs for container ", "==== END logs for container ", "Cluster info dumped to "
-	var kept bytes.Buffer
+	// One growing buffer would copy a large text many times before it is refused.
+	var kept [][]byte
+	var size int64
 	// endOfLog is nil outside a log. Where a log lacks its last newline, this comes at the end of a line.
 	var endOfLog []byte
 	for atLineStart := true; ; {
@@ -28,15 +31,19 @@ func withoutLogs(text *bufio.Reader, room int64) ([]byte, error) {
 		case atLineStart && bytes.HasPrefix(line, []byte(start)):
 			piece, endOfLog = newline, append([]byte(end), line[len(start):]...)
 		}
-		kept.Write(piece)
+		if n := len(kept); n == 0 || len(kept[n-1])+len(piece) > cap(kept[n-1]) {
+			kept = append(kept, make([]byte, 0, min(size+headBytes, 4<<20)))
+		}
+		kept[len(kept)-1] = append(kept[len(kept)-1], piece...)
+		size += int64(len(piece))
 		atLineStart = len(newline) > 0
 		switch {
-		case int64(kept.Len()) > room:
+		case size > room:
 			return nil, errTooLarge
 		case errors.Is(err, io.EOF) && endOfLog != nil:
-			return kept.Bytes(), errLogCutShort
+			return slices.Concat(kept...), errLogCutShort
 		case errors.Is(err, io.EOF):
-			return kept.Bytes(), nil
+			return slices.Concat(kept...), nil
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 			return nil, err
 		}

@@ -43,8 +43,12 @@ func Where(p *model.Plan) []Line {
 	verdict := map[model.DryRun]Role{
 		model.DryRunAccepted: Good, model.DryRunNotRun: Dim, model.DryRunPartly: Danger, model.DryRunRefused: Danger,
 	}
+	dryRun := "dry run " + string(p.DryRun)
+	if p.DryRun == model.DryRunNotRun {
+		dryRun = "no dry run"
+	}
 	context := Labelled(Dim.Say("Context"), Strong.Say(p.Context), Dim.Say(strings.TrimRight("  "+p.Server, " ")+" · "),
-		verdict[p.DryRun].Say("dry run "+string(p.DryRun)), Dim.Say(" · "), LevelRole(p.Level).Say(p.Level.String()))
+		verdict[p.DryRun].Say(dryRun), Dim.Say(" · "), LevelRole(p.Level).Say(p.Level.String()))
 	return append([]Line{context}, memberLine(p.Member)...)
 }
 
