@@ -29,8 +29,8 @@ func open(context string) (model.Monitor, error) {
 	if err != nil {
 		return nil, err
 	}
-	diagnoser := diagnose.New(model.Systems{kubernetes.System{}}, nil, 0)
-	return engine.New(engine.Options{Source: source, Clock: clock.RealClock{}, Planner: plan.Planner{Diagnoser: diagnoser}}), nil
+	planner := plan.Planner{Diagnoser: diagnose.New(model.Systems{kubernetes.System{}}, nil, 0)}
+	return engine.New(engine.Options{Source: source, Clock: clock.RealClock{}, Planner: planner}), nil
 }
 
 func newFleet(t *testing.T, contexts ...string) *fleet.Fleet {
