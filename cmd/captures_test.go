@@ -143,7 +143,7 @@ waiting works 0: addon-policy-deploy-0 typo web
 waiting works 10: database storage
 waiting works 90: addon-metrics-deploy-0
 waiting works 100: crds`)
-		u.run("why managedcluster/edge-1").exits(0, `the controller reads "high" as 0`, "pre-delete hook")
+		u.run("why managedcluster/edge-1").exits(0, `"high" is no number from 0 to 100`, "pre-delete hook")
 		u.run("why manifestwork/database").exits(0, "is in the queue of ManagedCluster edge-1", "cleanup priority: 10")
 		u.run("list -o name").exits(0, "/policy").lacks("/proxy")
 	})

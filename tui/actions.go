@@ -97,7 +97,7 @@ func actions() []action {
 		{
 			keys:    []string{"f"},
 			help:    "Remove a finalizer",
-			footer:  "finalize",
+			footer:  "force",
 			blocked: cannotFinalize,
 			run:     write(model.ActionFinalize),
 		},

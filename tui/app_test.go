@@ -91,7 +91,7 @@ func TestForcingANamespaceOffersTheLeafFirst(t *testing.T) {
 
 func TestTheQueueAdvancesWaveByWave(t *testing.T) {
 	t.Parallel()
-	s := demo(t).press("4").sees("▸ addons 0", `reads "high"`).isOn("policy").press("f").confirm("policy")
+	s := demo(t).press("4").sees("▸ addons 0", `"high" is no`).isOn("policy").press("f").confirm("policy")
 	// The work at 90 has been terminating all along, and holds no earlier wave up.
 	s.sees("▸ works 0").seesNo("addons")
 	s.press("/ManifestWork", "enter", "/typo", "enter", "space", "/edge-7/web", "enter", "space", "/policy-deploy",

@@ -101,7 +101,7 @@ const browseTab = 5
 func browseType(a *App, name, namespace string) {
 	t, err := model.ResolveType(a.scene.report.Types, name)
 	if err != nil {
-		a.refuse(":" + name + " is no command and no type here. Try :ctx, :ns, or a type such as :pods.")
+		a.refuse("Unknown command or type: " + name + ". Try :ctx, :ns, or a type such as :pods.")
 		return
 	}
 	browse := newPage(browseView())

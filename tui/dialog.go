@@ -146,10 +146,15 @@ func (d *dialog) draw(p Painter, width, height int) []string {
 	d.shown = true
 	top := append(p.Wrap(append(choiceLines(d.plan), narrate.Where(d.plan)...), width-4), "")
 	top = top[:min(len(top), height/3)]
-	bottom := append(
-		[]string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))},
-		p.Wrap(d.confirmation(width-4), width-4)...)
+	rule := []string{p.paint(roleBorder.Say(strings.Repeat("─", width-4)))}
+	bottom := slices.Concat(rule, p.Wrap(d.confirmation(width-4), width-4))
 	room := height - 2 - len(top) - len(bottom)
+	if len(p.Wrap(d.lines[:min(len(d.lines), room+1)], width-4)) > room {
+		// Nobody should confirm a harm that has scrolled out of sight.
+		harm := p.Wrap(narrate.Harm(d.plan), width-4)
+		harm = harm[:min(len(harm), room/3)]
+		bottom, room = slices.Insert(bottom, 1, harm...), room-len(harm)
+	}
 	lines := d.lines
 	if d.plan.Better != nil {
 		lines = briefCommand(lines, d.plan.Better.Command, "ctrl-y", width)

@@ -70,9 +70,9 @@ func (p *pending) causes(r *model.Report) []*model.Cause {
 func finalizersView() view {
 	return view{
 		sections: []section{{"Finalizers", []column{
-			{title: "FINALIZER", holds: anyName, least: 28}, {title: "ADDED BY", holds: nameList, least: 16},
-			{title: "IF FORCED", yields: 2},
-			{title: "HOLDS", right: true}, {title: "STUCK", right: true, yields: 1}, {title: "OLDEST", right: true},
+			{title: "FINALIZER", holds: anyName, least: 28}, {title: "ADDED BY", holds: nameList, least: 16, yields: 1},
+			{title: "IF FORCED"},
+			{title: "HOLDS", right: true}, {title: "STUCK", right: true, yields: 2}, {title: "OLDEST", right: true},
 		}}},
 		rows: func(s scene) []row {
 			var rows []row

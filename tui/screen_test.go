@@ -37,7 +37,7 @@ func TestTheFooterHasTheKeysOfTheRow(t *testing.T) {
 func TestAMessageGoesWithTheNextKey(t *testing.T) {
 	t.Parallel()
 	s := demo(t).press("c").sees("copied").press("j").seesNo("copied")
-	s.press(":podz", "enter").sees(":podz is no command").press("j").seesNo(":podz")
+	s.press(":podz", "enter").sees("Unknown command or type: podz").press("j").seesNo(":podz")
 }
 
 func TestATypeAfterAColonOpensBrowse(t *testing.T) {
@@ -74,4 +74,18 @@ func TestTheFilterTakesQualifiers(t *testing.T) {
 	} {
 		demo(t).press("2/"+test.filter, "enter").sees(test.shows).seesNo(test.hides)
 	}
+}
+
+func TestTheHarmIsInSightWhereItIsConfirmed(t *testing.T) {
+	s := demo(t).resize(80, 24).press("6", "/kind:namespace data", "enter").isOn("data").press("ctrl-d")
+	s.sees("Type data and press enter", "The data on PersistentVolume data-disk is destroyed")
+}
+
+func TestTheCostOfForcingIsInSightOnANarrowScreen(t *testing.T) {
+	demo(t).resize(80, 24).press("3").sees("IF FORCED", "leaves objects")
+}
+
+func TestADeleteSaysThatTheOwnerMayCreateTheObjectAgain(t *testing.T) {
+	s := demo(t).press("6", "/kind:pod backup-controller", "enter").isOn("backup-controller").press("ctrl-d")
+	s.sees("Its owner, ReplicaSet backup-controller-", "may create it again")
 }

@@ -100,7 +100,7 @@ func Preflight(forecast model.Forecast) []Line {
 	if len(forecast.Unread) > 0 {
 		unknown("limbo cannot be sure what sticks, since it could not read " + phrase.Few(forecast.Unread) + ".")
 	} else if len(lines) == 0 && len(forecast.Gaps) > 0 {
-		unknown("Nothing that limbo could read would make this deletion stick.")
+		unknown("limbo found nothing that would make this deletion stick, but could not read everything.")
 	}
 	if len(lines) == 0 {
 		lines = append(lines, Labelled(Good.Say("Clear"), Plain.Say("Nothing is known that would make this deletion stick.")))

@@ -62,7 +62,7 @@ var actions = map[model.FixID]action{
 	model.FixDeleteAPIService: {
 		"Delete %s",
 		"Delete the APIService, if the server behind it is gone for good. " +
-			"It then holds no namespace, and what that API stored is not cleaned up.",
+			"Namespaces can then finish, and what that API stored is not cleaned up.",
 	},
 	model.FixDisableConversion: {
 		"Switch conversion off for %s",

@@ -45,7 +45,7 @@ func Where(p *model.Plan) []Line {
 	}
 	dryRun := "dry run " + string(p.DryRun)
 	if p.DryRun == model.DryRunNotRun {
-		dryRun = "no dry run"
+		dryRun = "not checked by a server"
 	}
 	context := Labelled(Dim.Say("Context"), Strong.Say(p.Context), Dim.Say(strings.TrimRight("  "+p.Server, " ")+" · "),
 		verdict[p.DryRun].Say(dryRun), Dim.Say(" · "), LevelRole(p.Level).Say(p.Level.String()))
@@ -74,6 +74,18 @@ func Passphrase(p *model.Plan) string {
 
 // LevelRole is the look of a level.
 func LevelRole(level model.Level) Role { return [...]Role{Plain, Warning, Danger}[level] }
+
+// Harm gives the first harm of a Plan that can be confirmed, and says how many more there are.
+func Harm(p *model.Plan) []Line {
+	harms := slices.DeleteFunc(slices.Clone(p.Notes), func(note model.Note) bool { return note.Level < model.Harmful })
+	if len(harms) == 0 || !p.Runnable() {
+		return nil
+	}
+	if len(harms) > 1 {
+		harms[0].Text = fmt.Sprintf("(1 of %d) %s", len(harms), harms[0].Text)
+	}
+	return notes(harms[:1])
+}
 
 func notes(all []model.Note) []Line {
 	var lines []Line
@@ -149,7 +161,7 @@ func fates(forecast model.Forecast) []Line {
 		if slices.Sort(holds); len(holds) > 0 {
 			line.Spans = append(line.Spans, Dim.Say("  deleting, held by "+phrase.Few(slices.Compact(holds))))
 		} else if fate == model.FateLater {
-			line.Spans = append(line.Spans, Dim.Say("  deleted once what waits has finished"))
+			line.Spans = append(line.Spans, Dim.Say("  deleted later, when those that wait have gone"))
 		} else if fate == model.FateFinishesLater {
 			line.Spans = append(line.Spans, Dim.Say("  deleting already, and can then finish"))
 		}

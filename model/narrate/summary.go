@@ -260,9 +260,9 @@ func leftoverSummary(r *model.Report, cause *model.Cause) string {
 		return observation(r, leading[evidence.Release](cause))
 	case model.TemplateUnused:
 		if r.Origin.Partial {
-			return "likely a topology clone that nothing refers to; a dump may lack referrers"
+			return "likely an unused copy of a ClusterClass's template; a dump may lack its users"
 		}
-		return "a topology clone that nothing refers to"
+		return "an unused copy of a ClusterClass's template"
 	}
 	return ""
 }

@@ -28,6 +28,10 @@ func (d *draft) delete(targets []*model.Object) {
 		d.note(model.Ordinary, fmt.Sprintf("Policy %s, from %s.", policy, source))
 		d.task(o.Ref(), append(steps, d.deleteStep(o, policy))...)
 	}
+	if len(targets) == 1 && !targets[0].Deleting() && len(targets[0].Owners) > 0 {
+		owner := targets[0].Owners[0]
+		d.note(model.Ordinary, "Its owner, "+owner.Kind+" "+owner.Name+", may create it again.")
+	}
 
 	// why asks this of a release, for what a plain helm uninstall would do.
 	for _, ref := range d.Intent.Targets {

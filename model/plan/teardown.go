@@ -132,7 +132,7 @@ func (d *draft) reasonFor(stage teardown.Stage) string {
 	case stage.Cleans:
 		return "their cleanups run while everything else is still there"
 	}
-	return "nothing that is left needs them"
+	return "nothing else depends on these"
 }
 
 // uninstall leaves the last stage to Helm, so that its hooks run and its records are right.

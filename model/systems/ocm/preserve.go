@@ -101,7 +101,8 @@ func (s System) Facts(v model.View, o *model.Object) []model.Fact {
 	value, misread := priority(o)
 	facts := []model.Fact{{Ref: o.Ref(), Name: "cleanup priority", Value: strconv.Itoa(value)}}
 	if misread {
-		facts[0].Source = fmt.Sprintf("the controller reads %q as 0", o.Annotations.Get(priorityAnnotation))
+		facts[0].Source = fmt.Sprintf("%q is no number from 0 to 100, so it counts as 0",
+			o.Annotations.Get(priorityAnnotation))
 		facts[0].Surprising = true
 	}
 	if o.Is(kindWork) {
