@@ -47,7 +47,7 @@ func TestWhatGoesBetweenTheFirstPageAndTheWholeListLeavesNoRow(t *testing.T) {
 		<-released
 		server.ServeHTTP(w, request)
 	}))
-	r.subscribe("whole")
+	r.follow("whole")
 	kubetest.Eventually(t, "the whole list is asked for", func() bool { return len(asked) > 0 })
 	r.until("it shows the first page's deletion", func(report *model.Report) bool { return len(report.Deletions) == 1 })
 	r.client.Patch("configmap whole/a-first", "metadata: {finalizers: []}")
