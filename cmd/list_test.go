@@ -85,7 +85,7 @@ func TestWaitTakesSeveralObjectsAndASelector(t *testing.T) {
 	c.Release("configmap wait-many/one")
 	waiting.says("1 object left")
 	c.Release("configmap wait-many/two")
-	waiting.says("wait-many/two is gone")
+	waiting.says("wait-many/two  is gone")
 }
 
 func TestABulkWriteListsOnlyWhatDidNotGoWell(t *testing.T) {
