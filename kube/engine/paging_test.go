@@ -37,7 +37,7 @@ func onWholeLists(fault kubetest.Fault) kubetest.Fault {
 
 func TestWhatGoesBetweenTheFirstPageAndTheWholeListLeavesNoRow(t *testing.T) {
 	t.Parallel()
-	r := longList(t, "whole")
+	r := longList(t, "one-page")
 	asked, released := make(chan struct{}, 1), make(chan struct{})
 	r.proxy.Inject(onWholeLists(func(w http.ResponseWriter, request *http.Request, server http.Handler) {
 		select {
@@ -47,23 +47,23 @@ func TestWhatGoesBetweenTheFirstPageAndTheWholeListLeavesNoRow(t *testing.T) {
 		<-released
 		server.ServeHTTP(w, request)
 	}))
-	r.follow("whole")
+	r.follow("one-page")
 	kubetest.Eventually(t, "the whole list is asked for", func() bool { return len(asked) > 0 })
 	r.until("it shows the first page's deletion", func(report *model.Report) bool { return len(report.Deletions) == 1 })
-	r.client.Patch("configmap whole/a-first", "metadata: {finalizers: []}")
+	r.client.Patch("configmap one-page/a-first", "metadata: {finalizers: []}")
 	close(released)
 	r.shows("z-last")
 }
 
 func TestAListThatCannotBeHadWholeIsReadInPages(t *testing.T) {
 	t.Parallel()
-	r := longList(t, "paged")
+	r := longList(t, "many-pages")
 	var refused atomic.Bool
 	r.proxy.Inject(onWholeLists(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		refused.Store(true)
 		w.WriteHeader(http.StatusRequestEntityTooLarge)
 	}))
-	r.follow("paged").shows("a-first", "z-last")
+	r.follow("many-pages").shows("a-first", "z-last")
 	if !refused.Load() {
 		t.Error("the whole list was never asked for")
 	}
