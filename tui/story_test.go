@@ -126,9 +126,17 @@ func (s *story) press(keys ...string) *story {
 
 func (s *story) screen() string { return ansi.Strip(s.app.View()) }
 
+// patience is longer in a benchmark, whose largest clusters take a minute to open.
+func (s *story) patience() time.Duration {
+	if _, isBenchmark := s.TB.(*testing.B); isBenchmark {
+		return 10 * time.Minute
+	}
+	return 30 * time.Second
+}
+
 func (s *story) until(what string, holds func(screen string) bool) *story {
 	s.Helper()
-	for patience := time.After(30 * time.Second); !holds(s.screen()); {
+	for patience := time.After(s.patience()); !holds(s.screen()); {
 		select {
 		case msg := <-s.messages:
 			s.send(msg)
