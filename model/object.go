@@ -18,27 +18,39 @@ const (
 )
 
 // Object is the compact record that limbo keeps of everything in a cluster.
-// It is immutable: a change is a new Object.
+// It is immutable: a change is made to a Clone.
 type Object struct {
-	Type            *Type
-	Namespace       string
+	*Traits
 	Name            string
 	UID             UID
 	ResourceVersion string
 	Generation      int64
 	Created         time.Time
-	Labels          pairs.List
+	// Termination is nil while the object is live.
+	Termination *Termination
+}
+
+// Traits are what neighbours in a list often have in common, as the Pods of a ReplicaSet do, and then share in memory.
+type Traits struct {
+	Type      *Type
+	Namespace string
+	Labels    pairs.List
 	// Annotations holds only those that a system asked for, since others can hold secrets.
 	Annotations pairs.List
 	Owners      []Owner
 	Finalizers  []string
 	// Managers pairs each finalizer with each field manager that added it.
 	Managers pairs.List
-	// Termination is nil while the object is live.
-	Termination *Termination
 	// NoStatus is set when managedFields show that nobody has written a status,
 	// which saves fetching the body to look for conditions.
 	NoStatus bool
+}
+
+// Clone returns a copy whose fields may be set, those of its Traits too.
+func (o *Object) Clone() *Object {
+	clone := *o
+	clone.Traits = new(*o.Traits)
+	return &clone
 }
 
 // Termination is the deletionTimestamp and grace period of an object that is being deleted.

@@ -7,7 +7,11 @@ import (
 )
 
 func object(name string) *model.Object {
-	return &model.Object{Type: &model.Type{Kind: "Thing"}, Name: name, UID: model.UID(name)}
+	return &model.Object{
+		Traits: &model.Traits{Type: &model.Type{Kind: "Thing"}},
+		Name:   name,
+		UID:    model.UID(name),
+	}
 }
 
 func TestWhatMakesAPlanExceedTheConfirmedOne(t *testing.T) {

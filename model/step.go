@@ -69,7 +69,7 @@ func PatchStep(o *Object, field Field, also ...Field) Step {
 
 // CreateStep creates an object from its manifest.
 func CreateStep(t *Type, key Key, manifest json.RawMessage) Step {
-	step := NewStep(VerbCreate, &Object{Type: t, Namespace: key.Namespace, Name: key.Name})
+	step := NewStep(VerbCreate, &Object{Traits: &Traits{Type: t, Namespace: key.Namespace}, Name: key.Name})
 	step.Manifest = manifest
 	return step
 }

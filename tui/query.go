@@ -76,7 +76,10 @@ func (q query) admitsObject(o *model.Object) bool {
 
 // named is as much of an object as a Ref tells.
 func named(ref model.Ref) *model.Object {
-	return &model.Object{Type: &model.Type{Kind: ref.Kind}, Namespace: ref.Namespace, Name: ref.Name}
+	return &model.Object{
+		Traits: &model.Traits{Type: &model.Type{Kind: ref.Kind}, Namespace: ref.Namespace},
+		Name:   ref.Name,
+	}
 }
 
 // isIn takes any part of a context's name, since hosted clusters have long ones.

@@ -52,7 +52,7 @@ func TestARehearsalChangesCreatesAndRemoves(t *testing.T) {
 	source, before := open(t, version("1"))
 	pod := before[0].Object
 	paused := model.NewField(true, "spec", "paused")
-	created := &model.Object{Type: pod.Type, Namespace: "a", Name: "new"}
+	created := &model.Object{Traits: &model.Traits{Type: pod.Type, Namespace: "a"}, Name: "new"}
 	source.Rehearse([]model.Change{
 		{Object: pod, Fields: []model.Field{paused}},
 		{Object: created, Manifest: []byte("{}")},

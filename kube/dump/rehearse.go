@@ -36,19 +36,19 @@ func (s *Source) Rehearse(changes []model.Change) {
 
 func (s *Source) edited(body model.Body, change model.Change) model.Body {
 	s.edits++
-	o := *change.Object
+	o := change.Object.Clone()
 	o.ResourceVersion = "rehearsal-" + strconv.Itoa(s.edits)
 	if change.Manifest != nil {
 		o.UID, o.Created = model.UID(o.ResourceVersion), s.now
 		body.JSON = change.Manifest
 	}
-	meta := record.Metadata(&o)
+	meta := record.Metadata(o)
 	meta.ManagedFields = nil
 	// A merge patch has to name what it takes away.
 	body.JSON = patch.Apply(body.JSON, change.Fields...)
 	body.JSON = patch.Apply(body.JSON, model.Removal("metadata", "finalizers"),
 		model.Removal("metadata", "ownerReferences"))
 	body.JSON = patch.Apply(body.JSON, model.Field{Path: []string{"metadata"}, Value: model.JSON(meta)})
-	body.Object = &o
+	body.Object = o
 	return body
 }

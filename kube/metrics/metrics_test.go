@@ -21,7 +21,10 @@ func report(size int) *model.Report {
 	r := &model.Report{Now: now, Status: model.Status{Primed: true}}
 	for i := range size {
 		name := fmt.Sprintf("n%05d", i)
-		o := &model.Object{Type: &model.Type{Group: "a.io", Version: "v1", Kind: name}, Namespace: name, Name: "own-name"}
+		o := &model.Object{
+			Traits: &model.Traits{Type: &model.Type{Group: "a.io", Version: "v1", Kind: name}, Namespace: name},
+			Name:   "own-name",
+		}
 		r.Causes = append(r.Causes, &model.Cause{ID: name, Reason: model.ScaledToZero, Finalizer: name})
 		r.Deletions = append(r.Deletions, &model.Deletion{
 			Ref: o.Ref(), Object: o, State: model.Stuck, Causes: model.CauseIDs{}.With(name),

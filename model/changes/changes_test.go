@@ -12,7 +12,12 @@ import (
 var (
 	now    = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	things = &model.Type{Group: "example.com", Version: "v1", Kind: "Thing", Resource: "things"}
-	thing  = &model.Object{Type: things, Name: "a", UID: "a", Termination: &model.Termination{Deadline: now}}
+	thing  = &model.Object{
+		Traits:      &model.Traits{Type: things},
+		Name:        "a",
+		UID:         "a",
+		Termination: &model.Termination{Deadline: now},
+	}
 )
 
 func empty() *model.Report {

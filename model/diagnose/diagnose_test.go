@@ -46,7 +46,11 @@ func TestMain(m *testing.M) {
 
 func thing(i int) *model.Object {
 	name := fmt.Sprint("n", i)
-	return &model.Object{Type: things, Namespace: "default", Name: name, UID: model.UID(name), NoStatus: true}
+	return &model.Object{
+		Traits: &model.Traits{Type: things, Namespace: "default", NoStatus: true},
+		Name:   name,
+		UID:    model.UID(name),
+	}
 }
 
 // graph draws objects that own each other in any way, themselves and the missing included.

@@ -59,27 +59,27 @@ func References(v model.View, o *model.Object) []model.Need {
 // Foresee returns what is broken already, and would hold an object if it were deleted now.
 // It also names the finalizers of which limbo cannot tell.
 func (d *Diagnoser) Foresee(v model.View, o *model.Object) (causes []model.Cause, unchecked []string) {
-	deleting := *o
+	deleting := o.Clone()
 	if !o.Deleting() {
 		deleting.Termination = &model.Termination{Deadline: v.Now().Add(-time.Second)}
 		if o.Is(model.KindPod) {
 			deleting.Termination.Grace = time.Second
 		}
 	}
-	for _, hold := range read.Holds(v, &deleting) {
-		causes = append(causes, d.Obstacles(v, &deleting, hold)...)
+	for _, hold := range read.Holds(v, deleting) {
+		causes = append(causes, d.Obstacles(v, deleting, hold)...)
 		// What these wait for is in the forecast, object by object.
 		if hold.InSpec || slices.Contains(collected, hold.Finalizer) {
 			continue
 		}
-		cleanup := d.Systems.Cleanup(v, &deleting, hold)
+		cleanup := d.Systems.Cleanup(v, deleting, hold)
 		for _, wait := range cleanup.Waits {
 			if wait.Cause != nil {
 				causes = append(causes, *wait.Cause)
 			}
 		}
 		if cleanup.AskController && !model.ByKubernetes(hold.Finalizer) {
-			cause := d.finder.Controller(v, &deleting, hold.Finalizer, d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind))
+			cause := d.finder.Controller(v, deleting, hold.Finalizer, d.Catalogue.Lookup(hold.Finalizer, o.Type.Kind))
 			causes = append(causes, cause)
 			if cause.Class() != model.ControllerRunning && !willHold(cause) {
 				unchecked = append(unchecked, hold.Finalizer)

@@ -68,10 +68,10 @@ func (w *world) change(o *model.Object, edit func(*model.Object)) {
 	if s.Gone {
 		return
 	}
-	changed := *s.Object
-	edit(&changed)
-	s.Object = &changed
-	s.Gone = changed.Deleting() && len(read.Holds(w, &changed)) == 0
+	changed := s.Object.Clone()
+	edit(changed)
+	s.Object = changed
+	s.Gone = changed.Deleting() && len(read.Holds(w, changed)) == 0
 	w.tick++
 	if s.begins == 0 && changed.Deleting() {
 		s.begins = w.tick

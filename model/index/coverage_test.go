@@ -76,7 +76,10 @@ func TestEventsOutliveAListThatFails(t *testing.T) {
 		ix := index.New(model.Origin{})
 		ix.SetDiscovery(model.Discovery{Types: []*model.Type{events}})
 		play(ix, scope, append([]model.Event{listing, seen, listed}, test.then...)...)
-		if got, _ := ix.View(time.Time{}).Warnings(&model.Object{UID: "o"}); len(got) != test.want {
+		if got, _ := ix.View(time.Time{}).Warnings(&model.Object{
+			Traits: &model.Traits{},
+			UID:    "o",
+		}); len(got) != test.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
@@ -85,7 +88,12 @@ func TestEventsOutliveAListThatFails(t *testing.T) {
 func TestABodyThatCannotBeRefreshedIsNotKept(t *testing.T) {
 	ix := synced()
 	version := func(resourceVersion string) []*model.Object {
-		o := &model.Object{Type: types[0], Namespace: "a", Name: "p", UID: "p", ResourceVersion: resourceVersion}
+		o := &model.Object{
+			Traits:          &model.Traits{Type: types[0], Namespace: "a"},
+			Name:            "p",
+			UID:             "p",
+			ResourceVersion: resourceVersion,
+		}
 		apply(ix, model.Put, o)
 		ix.BeginFetch(o)
 		return []*model.Object{o}

@@ -39,9 +39,13 @@ func pick[T any](d dice, values ...T) T { return values[d.IntN(len(values))] }
 
 func (d dice) object() *model.Object {
 	o := &model.Object{
-		Type: pick(d, types...), Namespace: pick(d, "a", "b", "c"), Name: pick(d, "x", "y"),
-		Labels:      pick(d, nil, pairs.List{{Key: "app", Value: "1"}}, pairs.List{{Key: "app", Value: "2"}}),
-		Owners:      pick(d, nil, nil, []model.Owner{{Ref: model.Ref{UID: "owner"}}}),
+		Traits: &model.Traits{
+			Type:      pick(d, types...),
+			Namespace: pick(d, "a", "b", "c"),
+			Labels:    pick(d, nil, pairs.List{{Key: "app", Value: "1"}}, pairs.List{{Key: "app", Value: "2"}}),
+			Owners:    pick(d, nil, nil, []model.Owner{{Ref: model.Ref{UID: "owner"}}}),
+		},
+		Name:        pick(d, "x", "y"),
 		Termination: pick(d, nil, nil, nil, &model.Termination{}),
 	}
 	o.UID = model.UID(fmt.Sprint(o.Key(), d.IntN(2)))
@@ -85,12 +89,10 @@ func TestEveryChangeToAnAnswerMatters(t *testing.T) {
 func TestWhatNoRuleReadsDoesNotMatter(t *testing.T) {
 	pod := func(name, version string, labels ...pairs.Pair) *model.Object {
 		return &model.Object{
-			Type:            types[0],
-			Namespace:       "a",
+			Traits:          &model.Traits{Type: types[0], Namespace: "a", Labels: labels},
 			Name:            name,
 			UID:             model.UID(name),
 			ResourceVersion: version,
-			Labels:          labels,
 		}
 	}
 	ix := synced()

@@ -60,8 +60,12 @@ func TestAKeptAnswerIsTheOneThatWouldBeWorkedOutNow(t *testing.T) {
 
 func TestAChangeToWhatAKeptAnswerReadStillMatters(t *testing.T) {
 	ix := synced()
-	pod := &model.Object{Type: types[0], Namespace: "a", Name: "web", UID: "1"}
-	apply(ix, model.Put, &model.Object{Type: types[1], Namespace: "a", Name: "token", UID: "2"})
+	pod := &model.Object{Traits: &model.Traits{Type: types[0], Namespace: "a"}, Name: "web", UID: "1"}
+	apply(ix, model.Put, &model.Object{
+		Traits: &model.Traits{Type: types[1], Namespace: "a"},
+		Name:   "token",
+		UID:    "2",
+	})
 	for range 2 {
 		ix.ForgetReads()
 		v := ix.View(time.Time{})

@@ -78,7 +78,7 @@ func TestCheckRefusesOnlyAThirdValue(t *testing.T) {
 }
 
 func TestFinalizersAreRemovedFromTheEndAndByValue(t *testing.T) {
-	o := &model.Object{UID: "u", Finalizers: []string{"a", "keep", "b"}}
+	o := &model.Object{Traits: &model.Traits{Finalizers: []string{"a", "keep", "b"}}, UID: "u"}
 	const want = `[{"op":"test","path":"/metadata/uid","value":"u"},` +
 		`{"op":"test","path":"/metadata/finalizers/2","value":"b"},{"op":"remove","path":"/metadata/finalizers/2"},` +
 		`{"op":"test","path":"/metadata/finalizers/0","value":"a"},{"op":"remove","path":"/metadata/finalizers/0"}]`

@@ -25,9 +25,9 @@ func Original(v model.View, o *model.Object) *model.Object {
 	if original := Lookup(v, stored.GroupKind(), o.Namespace, o.Name); original != nil && original.UID == o.UID {
 		return original
 	}
-	original := *o
+	original := o.Clone()
 	original.Type = &stored
-	return &original
+	return original
 }
 
 // OwnerKind returns the kind that an owner reference resolves to. The garbage collector also takes a kind

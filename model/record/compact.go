@@ -25,18 +25,20 @@ type Recorder struct {
 // Object cuts metadata down to what diagnosis reads.
 func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 	o := &model.Object{
-		Type:            t,
-		Namespace:       meta.Namespace,
+		Traits: &model.Traits{
+			Type:        t,
+			Namespace:   meta.Namespace,
+			Labels:      keptPairs(meta.Labels, func(string) bool { return true }),
+			Annotations: keptPairs(meta.Annotations, r.keeps),
+			Finalizers:  meta.Finalizers,
+			Managers:    managers(meta),
+			NoStatus:    len(meta.ManagedFields) > 0 && !slices.ContainsFunc(meta.ManagedFields, writesStatus),
+		},
 		Name:            meta.Name,
 		UID:             meta.UID,
 		ResourceVersion: meta.ResourceVersion,
 		Generation:      meta.Generation,
 		Created:         meta.CreationTimestamp.UTC(),
-		Labels:          keptPairs(meta.Labels, func(string) bool { return true }),
-		Annotations:     keptPairs(meta.Annotations, r.keeps),
-		Finalizers:      meta.Finalizers,
-		Managers:        managers(meta),
-		NoStatus:        len(meta.ManagedFields) > 0 && !slices.ContainsFunc(meta.ManagedFields, writesStatus),
 	}
 	if o.UID == "" {
 		// Hand-written dumps and some aggregated APIs have none.

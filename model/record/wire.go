@@ -17,11 +17,10 @@ type Page struct {
 	Recorder
 	Type *model.Type
 
-	// Neighbours in a list are often alike, and then share their memory.
-	namespace  string
-	labels     pairs.List
-	labelBytes []byte
-	scratch    []byte
+	// traits are those of the last usual item, and encoded holds the fields that they came from.
+	traits  *model.Traits
+	encoded []byte
+	scratch []byte
 }
 
 // The numbers of the fields of ObjectMeta, from its generated.proto.
@@ -56,8 +55,8 @@ func (p *Page) Item(item []byte) (*model.Object, error) {
 
 // usual records a live object with no finalizer, whose fields are in the server's order. It returns nil for any other.
 func (p *Page) usual(metadata []byte) *model.Object {
-	o := &model.Object{Type: p.Type}
-	var name, namespace, uid, version []byte
+	o := &model.Object{}
+	var name, uid, version []byte
 	var last protowire.Number
 	managed, hasStatus := false, false
 	p.scratch = p.scratch[:0]
@@ -66,13 +65,11 @@ func (p *Page) usual(metadata []byte) *model.Object {
 		if f.number < last || f.number == last && f.number < fieldLabels {
 			return nil
 		}
-		ok := true
+		ok, isTrait := true, false
 		switch f.number {
 		case fieldGenerateName, fieldSelfLink:
 		case fieldName:
 			name = f.bytes
-		case fieldNamespace:
-			namespace = f.bytes
 		case fieldUID:
 			uid = f.bytes
 		case fieldResourceVersion:
@@ -83,14 +80,10 @@ func (p *Page) usual(metadata []byte) *model.Object {
 			var created metav1.Time
 			ok = created.Unmarshal(f.bytes) == nil
 			o.Created = created.UTC()
-		case fieldLabels:
-			p.scratch = append(p.scratch, metadata[:len(metadata)-len(rest)]...)
+		case fieldNamespace, fieldLabels, fieldOwners:
+			isTrait = true
 		case fieldAnnotations:
-			o.Annotations, ok = p.withAnnotation(o.Annotations, f.bytes)
-		case fieldOwners:
-			var owner metav1.OwnerReference
-			ok = owner.Unmarshal(f.bytes) == nil
-			o.Owners = append(o.Owners, ownerOf(owner))
+			isTrait, ok = p.keepsEntry(f.bytes)
 		case fieldManagedFields:
 			managed = true
 			hasStatus = hasStatus || mayWriteStatus(f.bytes)
@@ -100,57 +93,64 @@ func (p *Page) usual(metadata []byte) *model.Object {
 		if !ok {
 			return nil
 		}
+		if isTrait {
+			p.scratch = append(p.scratch, metadata[:len(metadata)-len(rest)]...)
+		}
 		metadata, last = rest, f.number
 	}
-	if len(uid) == 0 || !p.takeLabels() {
+	if o.Traits = p.takeTraits(managed && !hasStatus); o.Traits == nil || len(uid) == 0 {
 		return nil
 	}
-	if p.namespace != string(namespace) {
-		p.namespace = string(namespace)
-	}
-	o.Namespace, o.Labels, o.NoStatus = p.namespace, p.labels, managed && !hasStatus
 	// One allocation holds all three.
 	text := string(name) + string(uid) + string(version)
 	o.Name, o.UID, o.ResourceVersion = text[:len(name)], model.UID(text[len(name):][:len(uid)]), text[len(name)+len(uid):]
 	return o
 }
 
-func (p *Page) withAnnotation(kept pairs.List, entry []byte) (pairs.List, bool) {
-	key, value, ok := mapEntry(entry)
+// keepsEntry is Recorder.keeps for an encoded annotation.
+func (p *Page) keepsEntry(entry []byte) (kept, ok bool) {
+	key, _, ok := mapEntry(entry)
 	hasPrefix := func(prefix string) bool { return len(key) >= len(prefix) && string(key[:len(prefix)]) == prefix }
-	if !ok || !slices.ContainsFunc(p.Annotations, hasPrefix) {
-		return kept, ok
-	}
-	return withPair(kept, key, value)
+	return slices.ContainsFunc(p.Annotations, hasPrefix), ok
 }
 
-// takeLabels decodes those in the scratch buffer, unless they are the last object's.
-func (p *Page) takeLabels() bool {
-	if bytes.Equal(p.scratch, p.labelBytes) {
-		return true
+// takeTraits decodes the fields in the scratch buffer, unless they are the last item's. Unusual ones give nil.
+func (p *Page) takeTraits(noStatus bool) *model.Traits {
+	if p.traits != nil && p.traits.NoStatus == noStatus && bytes.Equal(p.scratch, p.encoded) {
+		return p.traits
 	}
-	var labels pairs.List
+	traits := &model.Traits{Type: p.Type, NoStatus: noStatus}
 	for rest := p.scratch; len(rest) > 0; {
 		var f field
 		f, rest = nextField(rest)
-		key, value, ok := mapEntry(f.bytes)
-		if ok {
-			labels, ok = withPair(labels, key, value)
+		ok := true
+		switch f.number {
+		case fieldNamespace:
+			traits.Namespace = string(f.bytes)
+		case fieldLabels:
+			traits.Labels, ok = withEntry(traits.Labels, f.bytes)
+		case fieldAnnotations:
+			traits.Annotations, ok = withEntry(traits.Annotations, f.bytes)
+		case fieldOwners:
+			var owner metav1.OwnerReference
+			ok = owner.Unmarshal(f.bytes) == nil
+			traits.Owners = append(traits.Owners, ownerOf(owner))
 		}
 		if !ok {
-			return false
+			return nil
 		}
 	}
-	p.labels = labels
-	p.labelBytes, p.scratch = p.scratch, p.labelBytes
-	return true
+	p.traits = traits
+	p.encoded, p.scratch = p.scratch, p.encoded
+	return traits
 }
 
-// withPair also reports whether the keys are still in ascending order.
-func withPair(list pairs.List, key, value []byte) (pairs.List, bool) {
+// withEntry also reports whether the entry is a usual one, and the keys are still in ascending order.
+func withEntry(list pairs.List, entry []byte) (pairs.List, bool) {
+	key, value, ok := mapEntry(entry)
 	ascends := len(list) == 0 || list[len(list)-1].Key < string(key)
 	text := string(key) + string(value)
-	return append(list, pairs.Pair{Key: text[:len(key)], Value: text[len(key):]}), ascends
+	return append(list, pairs.Pair{Key: text[:len(key)], Value: text[len(key):]}), ok && ascends
 }
 
 func mapEntry(entry []byte) (key, value []byte, ok bool) {

@@ -81,6 +81,29 @@ func TestAPageGivesWhatTheStockDecoderDoes(t *testing.T) {
 	}
 }
 
+func TestNeighboursThatAreAlikeShareTheirTraits(t *testing.T) {
+	page := &record.Page{Recorder: wireRecorder, Type: wireType}
+	take := func(name, app string) *model.Object {
+		item, _ := (&metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
+			Name: name, UID: model.UID(name), Labels: map[string]string{"app": app},
+			Annotations: map[string]string{"dropped": name},
+		}}).Marshal()
+		o, err := page.Item(item)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return o
+	}
+	first, second, other := take("a", "web"), take("b", "web"), take("c", "db")
+	if first.Traits != second.Traits || other.Traits == second.Traits {
+		t.Errorf("the traits are at %p, %p and %p", first.Traits, second.Traits, other.Traits)
+	}
+	first.Clone().Labels = nil
+	if second.Labels.Get("app") != "web" {
+		t.Error("a change to a clone has reached its neighbour")
+	}
+}
+
 func FuzzPage(f *testing.F) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 20 {

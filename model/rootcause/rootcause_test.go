@@ -54,7 +54,12 @@ func TestTheCausesOfOneDeletionReachOnlyItsChain(t *testing.T) {
 }
 
 func TestCombineKeepsEachPieceOnceAndPreparesBeforeItDeletes(t *testing.T) {
-	object := func(name string) *model.Object { return &model.Object{Type: &model.Type{Kind: "Thing"}, Name: name} }
+	object := func(name string) *model.Object {
+		return &model.Object{
+			Traits: &model.Traits{Type: &model.Type{Kind: "Thing"}},
+			Name:   name,
+		}
+	}
 	saving := func(volume string) *model.Cause {
 		save := model.PatchStep(object(volume), model.Removal("x"))
 		return &model.Cause{

@@ -10,7 +10,10 @@ import (
 
 var (
 	sh    = shell.For(model.Origin{Flags: pairs.List{{Key: "context", Value: "prod"}}})
-	thing = &model.Object{Type: &model.Type{Group: "x.io", Version: "v1", Kind: "Thing"}, Namespace: "a", Name: "b"}
+	thing = &model.Object{
+		Traits: &model.Traits{Type: &model.Type{Group: "x.io", Version: "v1", Kind: "Thing"}, Namespace: "a"},
+		Name:   "b",
+	}
 )
 
 func TestSteps(t *testing.T) {

@@ -75,7 +75,7 @@ func workAgent(member model.View, work, applied *model.Object) model.Cause {
 		}
 		return finder.Controller(member, work, appliedWorkCleanup, finalizers[i])
 	}
-	due := *applied
+	due := applied.Clone()
 	due.Termination = work.Termination
-	return finder.Controller(member, &due, appliedWorkCleanup, finalizers[i])
+	return finder.Controller(member, due, appliedWorkCleanup, finalizers[i])
 }

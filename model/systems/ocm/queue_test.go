@@ -15,7 +15,7 @@ func TestPriorityIsReadAsTheHubReadsIt(t *testing.T) {
 	}
 	misread := []string{"", "abc", "-1", "101", " 5", "5 ", "5\n", "5.0", "0x10", "1e1", "1_0", strings.Repeat("9", 25)}
 	check := func(text string, want int, wantMisread bool) {
-		o := &model.Object{Annotations: pairs.List{{Key: priorityAnnotation, Value: text}}}
+		o := &model.Object{Traits: &model.Traits{Annotations: pairs.List{{Key: priorityAnnotation, Value: text}}}}
 		if got, gotMisread := priority(o); got != want || gotMisread != wantMisread {
 			t.Errorf("%q: got %d, misread %t", text, got, gotMisread)
 		}
