@@ -40,7 +40,7 @@ func (v *View) cover(want model.Want) model.Presence {
 		case c.loading():
 			v.misses++
 			return model.Pending
-		case key == scope || !narrowerMayWork(c.err):
+		case key == scope || !narrowerMayWork(scope.Kind, c.err):
 			v.gap(want.Type, key.Namespace, c.err)
 			return model.Unreadable
 		}
@@ -48,9 +48,10 @@ func (v *View) cover(want model.Want) model.Presence {
 	return model.Unreadable
 }
 
-// narrowerMayWork reports whether an error is about how much was asked for, and not about the type.
-func narrowerMayWork(err error) bool {
-	return errors.Is(err, model.ErrForbidden) || errors.Is(err, model.ErrNotRecorded)
+// narrowerMayWork reports whether an error may be about how much was asked for, and not about the type.
+// The server has no cache of Events, so a list of them all can fail by its size alone.
+func narrowerMayWork(kind model.Kind, err error) bool {
+	return errors.Is(err, model.ErrForbidden) || errors.Is(err, model.ErrNotRecorded) || kind == model.KindEvent
 }
 
 // coverAll covers every type that can be in a namespace, or in the cluster.

@@ -2,6 +2,7 @@ package index_test
 
 import (
 	"errors"
+	"strconv"
 	"testing"
 	"time"
 
@@ -76,10 +77,8 @@ func TestEventsOutliveAListThatFails(t *testing.T) {
 		ix := index.New(model.Origin{})
 		ix.SetDiscovery(model.Discovery{Types: []*model.Type{events}})
 		play(ix, scope, append([]model.Event{listing, seen, listed}, test.then...)...)
-		if got, _ := ix.View(time.Time{}).Warnings(&model.Object{
-			Traits: &model.Traits{},
-			UID:    "o",
-		}); len(got) != test.want {
+		about := &model.Object{Traits: &model.Traits{}, UID: "o"}
+		if got, _ := ix.View(time.Time{}).Warnings(about); len(got) != test.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
@@ -117,6 +116,34 @@ func TestAMemoBringsItsDoubtsToEachUse(t *testing.T) {
 	for i := range 2 {
 		if doubts := v.Track(use); len(doubts.Assumed) != 1 {
 			t.Errorf("use %d: %+v", i+1, doubts)
+		}
+	}
+}
+
+func TestTheEventsOfManyNamespacesAreReadTogether(t *testing.T) {
+	events := &model.Type{Version: "v1", Kind: "Event", Resource: "events", Namespaced: true}
+	for name, test := range map[string]struct {
+		namespaces int
+		everywhere []model.Event
+		requests   int
+	}{
+		"a few":                  {namespaces: 3, requests: 3},
+		"many":                   {namespaces: 40, requests: 1},
+		"many, and all are read": {namespaces: 40, everywhere: []model.Event{listed}},
+		"many, with only Roles":  {namespaces: 40, everywhere: []model.Event{failed(model.ErrForbidden)}, requests: 40},
+		"too many for one list":  {namespaces: 40, everywhere: []model.Event{failed(errOutage)}, requests: 40},
+	} {
+		ix := index.New(model.Origin{})
+		ix.SetDiscovery(model.Discovery{Types: []*model.Type{events}})
+		if test.everywhere != nil {
+			play(ix, model.Key{Kind: model.KindEvent}, test.everywhere...)
+		}
+		v := ix.View(time.Time{})
+		for i := range test.namespaces {
+			v.Warnings(&model.Object{Traits: &model.Traits{Namespace: strconv.Itoa(i)}})
+		}
+		if scopes, _ := v.Wants(); len(scopes) != test.requests || len(v.Gaps()) > 0 {
+			t.Errorf("%s: %d requests, and the gaps %v", name, len(scopes), v.Gaps())
 		}
 	}
 }

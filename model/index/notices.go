@@ -73,6 +73,31 @@ func (ix *Index) Refusals() []model.Notice {
 	return refusals
 }
 
+// manyNamespaces is the number from which their Events are read with one request, and not with one for each.
+const manyNamespaces = 16
+
+// widenEvents asks for the Events of the whole cluster, once those of many namespaces have been asked for.
+func (v *View) widenEvents() {
+	everywhere := model.Key{Kind: model.KindEvent}
+	missing := countOfKind(v.scopes, model.KindEvent)
+	if missing == 0 || v.ix.origin.Offline || v.ix.scopes[everywhere] != nil {
+		return
+	}
+	if missing+countOfKind(v.ix.scopes, model.KindEvent) >= manyNamespaces {
+		v.scopes[everywhere] = model.Want{Type: v.ix.types[model.KindEvent]}
+	}
+}
+
+func countOfKind[T any](scopes map[model.Key]T, kind model.Kind) int {
+	count := 0
+	for scope := range scopes {
+		if scope.Kind == kind {
+			count++
+		}
+	}
+	return count
+}
+
 // Warnings implements model.View.
 func (v *View) Warnings(o *model.Object) ([]model.Notice, model.Presence) {
 	v.markFleeting()

@@ -72,6 +72,7 @@ func (ix *Index) view(r *run, now time.Time) *View {
 
 // Wants returns the scopes and the bodies that have to be read, or read again.
 func (v *View) Wants() ([]model.Want, []*model.Object) {
+	v.widenEvents()
 	var scopes []model.Want
 	for scope, want := range v.scopes {
 		if _, wider := v.scopes[model.Key{Kind: scope.Kind}]; !wider || scope == (model.Key{Kind: scope.Kind}) {
