@@ -2,7 +2,6 @@ package controllers
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -70,10 +69,10 @@ func (c container) repository() string {
 	if host, path, found := strings.Cut(image, "/"); found && strings.ContainsAny(host, ".:") {
 		image = path
 	}
-	return naming.Dashed(imageVersion.ReplaceAllString(image, ""))
+	image, _, _ = strings.Cut(image, "@")
+	image, _, _ = strings.Cut(image, ":")
+	return naming.Dashed(image)
 }
-
-var imageVersion = regexp.MustCompile(`[:@].*`)
 
 func (b workloadBody) usesKubeconfig() bool {
 	return slices.ContainsFunc(b.Spec.Template.Spec.Containers, func(c container) bool {

@@ -58,8 +58,25 @@ func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
 	}, true
 }
 
-// leases returns those that the controller may hold. The catalogue's comes first, and alone.
-func (s search) leases(all []*model.Object) (found []*model.Object, catalogued bool) {
+// leases are those that tell of one controller.
+type leases struct {
+	// own are those that it may hold, and catalogued says that the one among them is known to be its own.
+	own        []*model.Object
+	catalogued bool
+	// ofProject have any word of its project.
+	ofProject []*model.Object
+}
+
+func (s search) leases(v model.View) leases {
+	return read.Kept(v, "controllers.leases "+s.clues, func() leases {
+		all := takeInventory(v).leases
+		own, catalogued := s.ownLeases(all)
+		return leases{own, catalogued, s.projectLeases(all)}
+	})
+}
+
+// ownLeases gives the catalogue's first, and alone.
+func (s search) ownLeases(all []*model.Object) (found []*model.Object, catalogued bool) {
 	if s.entry.Lease == "" {
 		return model.Filter(all, s.mayHold), false
 	}
@@ -82,7 +99,6 @@ func (s search) mayHold(lease *model.Object) bool {
 	return strings.Contains(domain, ".") && (lease.Name == domain || leaseDomain == domain)
 }
 
-// projectLeases returns those that have any word of the project.
 func (s search) projectLeases(all []*model.Object) []*model.Object {
 	terms := slices.DeleteFunc(slices.Clone(s.words.terms), func(term string) bool { return fieldWords[term] })
 	return model.Filter(all, func(lease *model.Object) bool {
@@ -113,21 +129,20 @@ func holders(v model.View, leases []*model.Object) map[*model.Object]*model.Obje
 
 // byLease reports whether one Lease shows how the controller is doing.
 func (s search) byLease(v model.View) (model.Cause, bool) {
-	inventory := takeInventory(v)
-	leases, catalogued := s.leases(inventory.leases)
-	if len(leases) != 1 {
+	leases := s.leases(v)
+	if len(leases.own) != 1 {
 		return model.Cause{}, false
 	}
-	cause, known := LeaseCause(v, leases[0])
+	cause, known := LeaseCause(v, leases.own[0])
 	if !known {
 		return model.Cause{}, false
 	}
-	if catalogued {
+	if leases.catalogued {
 		return cause, true
 	}
 	cause.Confidence = model.Likely
 	// An uninstalled operator leaves its Lease behind, so a stale one alone does not show that it exists.
-	return cause, cause.Reason == model.LeaseRenewed || !inventory.complete
+	return cause, cause.Reason == model.LeaseRenewed || !takeInventory(v).complete
 }
 
 // preferLease gives the catalogue's Lease the last word: Pods can be ready and idle, and the leader

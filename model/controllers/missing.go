@@ -56,9 +56,7 @@ func (s search) notFound(v model.View, namespace string, found lineup, allowed r
 
 // sawEverything reports whether a controller in the cluster would have been found.
 func (s search) sawEverything(v model.View) bool {
-	inventory := takeInventory(v)
-	leases, _ := s.leases(inventory.leases)
-	return inventory.complete && !slices.ContainsFunc(leases, func(lease *model.Object) bool {
+	return takeInventory(v).complete && !slices.ContainsFunc(s.leases(v).own, func(lease *model.Object) bool {
 		_, known := leaseShape.Of(v, lease)
 		return !known
 	})
@@ -89,7 +87,7 @@ func (s search) unseenHolders(v model.View, allowed rights.Holders) []model.Evid
 			}
 		}
 	}
-	leases := s.projectLeases(takeInventory(v).leases)
+	leases := s.leases(v).ofProject
 	accountedFor := slices.Collect(maps.Values(holders(v, leases)))
 	for _, lease := range leases {
 		if cause, _ := LeaseCause(v, lease); cause.Reason == model.LeaseRenewed && !slices.Contains(accountedFor, lease) {
@@ -125,7 +123,7 @@ func (s search) leftTraces(v model.View, allowed rights.Holders) bool {
 	}
 	named := func(account rights.Account) bool { return len(s.words.in(account.Name)) > 0 }
 	return s.crd != nil && releaseOf(s.crd) != "" ||
-		slices.ContainsFunc(s.projectLeases(takeInventory(v).leases), expired) ||
+		slices.ContainsFunc(s.leases(v).ofProject, expired) ||
 		slices.ContainsFunc(allowed.Accounts(), named)
 }
 

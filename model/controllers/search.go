@@ -90,6 +90,8 @@ type search struct {
 	provider pairs.Pair
 	// key is the same for every search with the same clues, the CRD among them.
 	key string
+	// clues is the same for every search that names alone cannot tell apart, as those of many types are.
+	clues string
 }
 
 func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) search {
@@ -108,20 +110,26 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 		if inGroup || s.words.native && v.Origin().Has(model.FacetRights) {
 			s.crd = read.Lookup(v, model.KindCRD, "", o.Type.Name())
 		}
-		if s.crd == nil {
-			return s
+		if s.crd != nil {
+			s.key += string(s.crd.UID) + "@" + s.crd.ResourceVersion + "\x00"
 		}
-		s.key += string(s.crd.UID) + "@" + s.crd.ResourceVersion + "\x00"
-		if !inGroup {
-			return s
+		if s.crd != nil && inGroup {
+			s.provider = f.providerOf(s.crd)
 		}
-		for _, label := range f.ProviderLabels {
-			if value, found := s.crd.Labels.Lookup(label); found {
-				s.provider = pairs.Pair{Key: label, Value: value}
-			}
-		}
+		s.clues = fmt.Sprintln(finalizer, s.managers, s.words.terms, s.provider,
+			entry.Workload, entry.Lease, entry.Namespace, entry.Outside)
 		return s
 	})
+}
+
+func (f Finder) providerOf(crd *model.Object) pairs.Pair {
+	var provider pairs.Pair
+	for _, label := range f.ProviderLabels {
+		if value, found := crd.Labels.Lookup(label); found {
+			provider = pairs.Pair{Key: label, Value: value}
+		}
+	}
+	return provider
 }
 
 // name is what the controller is called, if anything says so.
@@ -131,16 +139,10 @@ func (s search) name() string {
 
 // byName returns the workloads whose names, labels and Leases fit best, if any fits well enough.
 func (s search) byName(v model.View) []candidate {
-	// Many types share a finalizer, and then mostly these clues too.
-	e := s.entry
-	clues := fmt.Sprintln(s.finalizer, s.managers, s.words.terms, s.provider,
-		e.Workload, e.Lease, e.Namespace, e.Outside)
-	return read.Kept(v, "controllers.by name "+clues, func() []candidate {
-		inventory := takeInventory(v)
-		leases, _ := s.leases(inventory.leases)
-		leaseOf := holders(v, leases)
+	return read.Kept(v, "controllers.by name "+s.clues, func() []candidate {
+		leaseOf := holders(v, s.leases(v).own)
 		var fitting []candidate
-		for _, workload := range inventory.workloads {
+		for _, workload := range takeInventory(v).workloads {
 			c := candidate{workload: workload}
 			s.matchCatalogue(&c)
 			s.matchManagers(&c)

@@ -52,7 +52,7 @@ type lineup struct {
 func (s search) byStructure(v model.View, scope string, terminating bool) lineup {
 	return read.Kept(v, fmt.Sprint(s.key, "by structure in ", scope, terminating), func() lineup {
 		inventory, allowed := takeInventory(v), rights.Over(v, s.held, scope)
-		leaseOf := holders(v, s.projectLeases(inventory.leases))
+		leaseOf := holders(v, s.leases(v).ofProject)
 		homes, others := allowed.Namespaces(), s.words.otherProjects(v)
 		var found lineup
 		for _, workload := range inventory.workloads {

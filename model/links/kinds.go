@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -93,8 +94,19 @@ func (w *walk) ofKind(group, kind string) []*model.Type {
 	})
 }
 
-func sameProject(a, b string) bool {
-	return a == b || naming.Project(a) != "" && naming.Project(a) == naming.Project(b)
+func sameProject(a, b string) bool { return a == b || projectOf(a) == projectOf(b) }
+
+// projectOf is the same for the domains of one project. One that names no project is its own.
+func projectOf(domain string) string { return cmp.Or(naming.Project(domain), "."+domain) }
+
+func projectsOfTypes(v model.View) map[*model.Type]string {
+	return read.Kept(v, "links.projects", func() map[*model.Type]string {
+		projects := map[*model.Type]string{}
+		for _, t := range v.Types() {
+			projects[t] = projectOf(t.Group)
+		}
+		return projects
+	})
 }
 
 // byKind indexes the served types by their kind in lower case.

@@ -103,8 +103,13 @@ const largestFamily = 80
 func family(v model.View, of *model.Type, finalizer string) []*model.Type {
 	return read.Kept(v, "links.family/"+of.Group+"/"+finalizer, func() []*model.Type {
 		domain, _, _ := strings.Cut(finalizer, "/")
+		projects := []string{projectOf(domain)}
+		if !of.BuiltIn() {
+			projects = append(projects, projectOf(of.Group))
+		}
+		projectOfType := projectsOfTypes(v)
 		types := slices.DeleteFunc(slices.Clone(v.Types()), func(t *model.Type) bool {
-			return t.BuiltIn() || !sameProject(t.Group, domain) && (of.BuiltIn() || !sameProject(t.Group, of.Group))
+			return t.BuiltIn() || !slices.Contains(projects, projectOfType[t])
 		})
 		if len(types) > largestFamily {
 			types = slices.DeleteFunc(types, func(t *model.Type) bool { return t.Group != of.Group })

@@ -90,10 +90,28 @@ func Project(name string) string {
 	return labels[len(labels)-1]
 }
 
-// HasWhole reports whether part is one or more whole words of a name.
+// HasWhole reports whether part is one or more whole words of a name. A dot counts as a dash.
 func HasWhole(name, part string) bool {
-	name, part = strings.ReplaceAll(name, ".", "-"), strings.ReplaceAll(part, ".", "-")
-	return strings.Contains(name, part) && strings.Contains("-"+name+"-", "-"+part+"-")
+	for start := 0; start+len(part) <= len(name); start++ {
+		end := start + len(part)
+		startsWord := start == 0 || isSeparator(name[start-1])
+		if startsWord && (end == len(name) || isSeparator(name[end])) && sameWords(name[start:end], part) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSeparator(b byte) bool { return b == '-' || b == '.' }
+
+// sameWords takes two texts of one length.
+func sameWords(a, b string) bool {
+	for i := range len(a) {
+		if a[i] != b[i] && (!isSeparator(a[i]) || !isSeparator(b[i])) {
+			return false
+		}
+	}
+	return true
 }
 
 // distinctive is how long a word has to be to count inside another, as capsule does in projectcapsule.

@@ -63,9 +63,7 @@ func Over(v model.View, t *model.Type, namespace string) Holders {
 	if namespace == "" || !everywhere.Known {
 		return everywhere
 	}
-	return read.Kept(v, "rights/"+t.Name()+"/"+namespace, func() Holders {
-		return Over(v, t, "").with(v, t, kindRoleBinding, namespace)
-	})
+	return everywhere.with(v, t, kindRoleBinding, namespace)
 }
 
 // with adds what the bindings of one kind grant.
