@@ -57,7 +57,7 @@ const interruptGrace = 600 * time.Millisecond
 func Main() int {
 	// Most of the heap is records that stay, so the default of twice its size is more room than is needed.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(75)
+		debug.SetGCPercent(50)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)

@@ -138,7 +138,10 @@ func SortObjects(objects []*Object) { slices.SortFunc(objects, (*Object).Compare
 
 // Compare orders objects by their contexts, and then by their keys.
 func (o *Object) Compare(other *Object) int {
-	if o.Type.Context != other.Type.Context {
+	switch {
+	case o.Type == other.Type && o.Namespace == other.Namespace:
+		return strings.Compare(o.Name, other.Name)
+	case o.Type.Context != other.Type.Context:
 		return strings.Compare(o.Type.Context, other.Type.Context)
 	}
 	return o.Key().Compare(other.Key())

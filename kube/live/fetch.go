@@ -2,12 +2,16 @@ package live
 
 import (
 	"context"
+	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/record"
 )
 
 // Fetch implements model.Source. The right to list is enough for it, and for one object the right to get.
@@ -55,12 +59,12 @@ func (s *Source) getBody(ctx context.Context, want model.Want) ([]model.Body, er
 func (s *Source) listBodies(ctx context.Context, want model.Want) ([]model.Body, error) {
 	var bodies []model.Body
 	_, err := s.eachPage(ctx, selector(want), func(options *metav1.ListOptions) (metav1.ListInterface, error) {
-		page, err := s.dynamic.Resource(resourceOf(want.Type)).Namespace(want.Namespace).List(ctx, *options)
+		page, err := s.bodyPage(ctx, want, *options)
 		if err != nil {
 			return nil, err
 		}
 		for _, item := range page.Items {
-			body, err := s.recorder.Body(want.Type, item.Object)
+			body, err := s.recorder.Body(want.Type, item)
 			if err != nil {
 				return nil, err
 			}
@@ -72,4 +76,28 @@ func (s *Source) listBodies(ctx context.Context, want model.Want) ([]model.Body,
 		return nil, err
 	}
 	return bodies, nil
+}
+
+type bodyPage struct {
+	metav1.ListMeta `json:"metadata"`
+	Kind            string        `json:"kind"`
+	Items           []record.Tree `json:"items"`
+}
+
+// bodyPage decodes a list once, where the dynamic client goes over it several times.
+func (s *Source) bodyPage(ctx context.Context, want model.Want, options metav1.ListOptions) (*bodyPage, error) {
+	result := s.listRequest(want, options).SetHeader("Accept", runtime.ContentTypeJSON).Do(ctx)
+	if err := result.Error(); err != nil {
+		return nil, err
+	}
+	text, _ := result.Raw()
+	var page bodyPage
+	if err := json.Unmarshal(text, &page); err != nil {
+		return nil, err
+	}
+	// Any other answer would read as an empty list, and so as if the objects had gone.
+	if page.Kind == "" || page.Kind == "Status" {
+		return nil, errors.New("the server's answer is no list")
+	}
+	return &page, nil
 }

@@ -18,6 +18,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/client-go/rest"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/record"
@@ -55,13 +56,7 @@ type pageReader struct {
 var pageReaders = sync.Pool{New: func() any { return &pageReader{Reader: bufio.NewReaderSize(nil, 32<<10)} }}
 
 func (s *Source) metadataPage(ctx context.Context, want model.Want, options metav1.ListOptions) (*metadataPage, error) {
-	body, err := s.reads.Get().
-		AbsPath(pathOf(want.Type)).
-		NamespaceIfScoped(want.Namespace, want.Namespace != "").
-		Resource(want.Type.Resource).
-		SetHeader("Accept", acceptMetadata).
-		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).
-		Stream(ctx)
+	body, err := s.listRequest(want, options).SetHeader("Accept", acceptMetadata).Stream(ctx)
 	if utilnet.IsConnectionReset(err) || utilnet.IsProbableEOF(err) || utilnet.IsHTTP2ConnectionLost(err) {
 		return nil, fmt.Errorf("%w: %w", errBrokeOff, err)
 	} else if err != nil {
@@ -154,6 +149,14 @@ func (r *pageReader) field() (protowire.Number, int, error) {
 	r.value = slices.Grow(r.value[:0], length)[:length]
 	_, err = io.ReadFull(r, r.value)
 	return number, size + length, err
+}
+
+func (s *Source) listRequest(want model.Want, options metav1.ListOptions) *rest.Request {
+	return s.reads.Get().
+		AbsPath(pathOf(want.Type)).
+		NamespaceIfScoped(want.Namespace, want.Namespace != "").
+		Resource(want.Type.Resource).
+		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
 }
 
 func pathOf(t *model.Type) string {

@@ -104,6 +104,9 @@ func matches(pattern, name string) bool {
 	if !strings.Contains(pattern, "*") {
 		return pattern == name
 	}
+	if literal := pattern[:strings.IndexAny(pattern, `*?[\`)]; !strings.HasPrefix(name, literal) {
+		return false
+	}
 	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
 	return matched
 }

@@ -108,14 +108,14 @@ func (found verdict) isStarting(v model.View, held *model.Object) bool {
 }
 
 // judgeByName is the verdict with no regard to rights. It has no cause where it finds no controller.
-func (s search) judgeByName(v model.View, namespace string) verdict {
+func (s *search) judgeByName(v model.View, namespace string) verdict {
 	return read.Kept(v, s.key+"named in "+namespace, func() verdict {
 		return s.health(v, nearest(s.byName(v), namespace))
 	})
 }
 
 // judge finds the controller for an object in a namespace, and says how it is doing.
-func (s search) judge(v model.View, namespace string) verdict {
+func (s *search) judge(v model.View, namespace string) verdict {
 	return read.Kept(v, s.key+"in "+namespace, func() verdict {
 		// Being down outranks lacking rights, so these need not be read.
 		if named := nearest(s.byName(v), namespace); len(named) == 1 && named[0].isNamed() {
@@ -154,7 +154,7 @@ func nearest(candidates []candidate, namespace string) []candidate {
 }
 
 // health decides between the one candidate, if there is one, and the Leases.
-func (s search) health(v model.View, candidates []candidate) verdict {
+func (s *search) health(v model.View, candidates []candidate) verdict {
 	byLease, leased := s.byLease(v)
 	var workload *model.Object
 	if len(candidates) == 1 {

@@ -67,7 +67,7 @@ type leases struct {
 	ofProject []*model.Object
 }
 
-func (s search) leases(v model.View) leases {
+func (s *search) leases(v model.View) leases {
 	return read.Kept(v, "controllers.leases "+s.clues, func() leases {
 		all := takeInventory(v).leases
 		own, catalogued := s.ownLeases(all)
@@ -76,7 +76,7 @@ func (s search) leases(v model.View) leases {
 }
 
 // ownLeases gives the catalogue's first, and alone.
-func (s search) ownLeases(all []*model.Object) (found []*model.Object, catalogued bool) {
+func (s *search) ownLeases(all []*model.Object) (found []*model.Object, catalogued bool) {
 	if s.entry.Lease == "" {
 		return model.Filter(all, s.mayHold), false
 	}
@@ -89,7 +89,7 @@ func (s search) ownLeases(all []*model.Object) (found []*model.Object, catalogue
 }
 
 // mayHold reports whether a Lease is named for a field manager, or for the finalizer's domain.
-func (s search) mayHold(lease *model.Object) bool {
+func (s *search) mayHold(lease *model.Object) bool {
 	if slices.ContainsFunc(s.managers, func(manager string) bool { return naming.HasWhole(lease.Name, manager) }) {
 		return true
 	}
@@ -99,7 +99,7 @@ func (s search) mayHold(lease *model.Object) bool {
 	return strings.Contains(domain, ".") && (lease.Name == domain || leaseDomain == domain)
 }
 
-func (s search) projectLeases(all []*model.Object) []*model.Object {
+func (s *search) projectLeases(all []*model.Object) []*model.Object {
 	terms := slices.DeleteFunc(slices.Clone(s.words.terms), func(term string) bool { return fieldWords[term] })
 	return model.Filter(all, func(lease *model.Object) bool {
 		return lease.Name == s.entry.Lease || s.mayHold(lease) || len(naming.Among(lease.Name, terms)) > 0
@@ -128,7 +128,7 @@ func holders(v model.View, leases []*model.Object) map[*model.Object]*model.Obje
 }
 
 // byLease reports whether one Lease shows how the controller is doing.
-func (s search) byLease(v model.View) (model.Cause, bool) {
+func (s *search) byLease(v model.View) (model.Cause, bool) {
 	leases := s.leases(v)
 	if len(leases.own) != 1 {
 		return model.Cause{}, false

@@ -12,7 +12,7 @@ import (
 )
 
 // notFound tells a controller that is missing from one that limbo cannot name.
-func (s search) notFound(v model.View, namespace string, found lineup, allowed rights.Holders) model.Cause {
+func (s *search) notFound(v model.View, namespace string, found lineup, allowed rights.Holders) model.Cause {
 	unknown := model.Cause{Reason: model.ControllerUnknown, Confidence: model.Unknown}
 	for _, c := range slices.Concat(found.best, found.doubtful) {
 		match := c.matches[0]
@@ -55,7 +55,7 @@ func (s search) notFound(v model.View, namespace string, found lineup, allowed r
 }
 
 // sawEverything reports whether a controller in the cluster would have been found.
-func (s search) sawEverything(v model.View) bool {
+func (s *search) sawEverything(v model.View) bool {
 	return takeInventory(v).complete && !slices.ContainsFunc(s.leases(v).own, func(lease *model.Object) bool {
 		_, known := leaseShape.Of(v, lease)
 		return !known
@@ -72,7 +72,7 @@ var podAccountShape = read.Declare[podAccount](read.Kinds(model.KindPod))
 
 // unseenHolders returns the signs of a controller that is no workload: a user with a controller's rights,
 // a Pod of some other owner, or a Lease that somebody renews.
-func (s search) unseenHolders(v model.View, allowed rights.Holders) []model.Evidence {
+func (s *search) unseenHolders(v model.View, allowed rights.Holders) []model.Evidence {
 	var signs []model.Evidence
 	users := allowed.Users()
 	for _, user := range slices.Sorted(maps.Keys(users)) {
@@ -108,7 +108,7 @@ func ofWorkload(v model.View, pod *model.Object) bool {
 }
 
 // ownAccounts returns the accounts that look as if they were made for the controller.
-func (s search) ownAccounts(allowed rights.Holders) []rights.Account {
+func (s *search) ownAccounts(allowed rights.Holders) []rights.Account {
 	return slices.DeleteFunc(allowed.Accounts(), func(account rights.Account) bool {
 		named := len(s.words.in(account.Namespace+"-"+account.Name)) > 0
 		return !named && (!s.words.native || allowed.Of(account) < rights.Group)
@@ -116,7 +116,7 @@ func (s search) ownAccounts(allowed rights.Holders) []rights.Account {
 }
 
 // leftTraces reports whether something shows that the project once ran a controller of its own here.
-func (s search) leftTraces(v model.View, allowed rights.Holders) bool {
+func (s *search) leftTraces(v model.View, allowed rights.Holders) bool {
 	expired := func(lease *model.Object) bool {
 		cause, _ := LeaseCause(v, lease)
 		return cause.Reason == model.LeaseExpired

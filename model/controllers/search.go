@@ -76,7 +76,7 @@ func takeInventory(v model.View) inventory {
 	})
 }
 
-// search holds all that a finalizer on one type gives away about its controller.
+// search holds all that a finalizer on one type gives away about its controller. It is immutable.
 type search struct {
 	finalizer string
 	entry     model.FinalizerEntry
@@ -94,11 +94,11 @@ type search struct {
 	clues string
 }
 
-func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) search {
+func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) *search {
 	addedBy := o.Managers.All(finalizer)
 	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name()}, addedBy), "\x00")
-	return read.Kept(v, key, func() search {
-		s := search{finalizer: finalizer, entry: entry, held: o.Type, key: key + "\x00\x00"}
+	return read.Kept(v, key, func() *search {
+		s := &search{finalizer: finalizer, entry: entry, held: o.Type, key: key + "\x00\x00"}
 		for _, manager := range addedBy {
 			if namesAController(manager, finalizer) {
 				s.managers = append(s.managers, manager)
@@ -133,12 +133,12 @@ func (f Finder) providerOf(crd *model.Object) pairs.Pair {
 }
 
 // name is what the controller is called, if anything says so.
-func (s search) name() string {
+func (s *search) name() string {
 	return cmp.Or(s.entry.Workload, strings.Join(s.managers, ", "), s.provider.Value)
 }
 
 // byName returns the workloads whose names, labels and Leases fit best, if any fits well enough.
-func (s search) byName(v model.View) []candidate {
+func (s *search) byName(v model.View) []candidate {
 	return read.Kept(v, "controllers.by name "+s.clues, func() []candidate {
 		leaseOf := holders(v, s.leases(v).own)
 		var fitting []candidate
@@ -167,7 +167,7 @@ func (c candidate) isNamed() bool {
 	return c.has(evidence.ProviderLabel, evidence.CatalogueName, evidence.ManagerName)
 }
 
-func (s search) matchCatalogue(c *candidate) {
+func (s *search) matchCatalogue(c *candidate) {
 	workload, name := c.workload, s.entry.Workload
 	if s.provider.Key != "" && slices.Contains(workload.Labels, s.provider) {
 		c.add(conclusive, evidence.ProviderLabel, s.provider.Key+"="+s.provider.Value)
@@ -182,7 +182,7 @@ func (s search) matchCatalogue(c *candidate) {
 	}
 }
 
-func (s search) matchManagers(c *candidate) {
+func (s *search) matchManagers(c *candidate) {
 	name, labels := c.workload.Name, c.workload.Labels
 	for _, written := range s.managers {
 		switch manager := naming.Dashed(written); {
@@ -210,7 +210,7 @@ func isVariantOf(name, program string) bool {
 }
 
 // matchWords needs a controller's name too: an application is often called after its operator's domain.
-func (s search) matchWords(c *candidate) {
+func (s *search) matchWords(c *candidate) {
 	name, namespace := c.workload.Name, c.workload.Namespace
 	if !naming.HasWhole(name, "operator") && !naming.HasWhole(name, "controller") {
 		return
@@ -230,7 +230,7 @@ func (s search) matchWords(c *candidate) {
 
 // matchRenamed finds a catalogued controller that its installer has named otherwise. Either its name and labels
 // have all the words of the catalogue's name, or its name ends in a word of the project and the same role.
-func (s search) matchRenamed(c *candidate) {
+func (s *search) matchRenamed(c *candidate) {
 	wanted, words := naming.Words(s.entry.Workload), naming.Words(c.workload.Name)
 	if len(wanted) < 2 || len(words) < 2 || words[len(words)-1] != wanted[len(wanted)-1] {
 		return

@@ -49,7 +49,7 @@ type lineup struct {
 
 // byStructure weighs the workloads that may update the type. In a namespace that is being deleted the
 // RoleBindings have gone first, so there a lack of rights rules nobody out.
-func (s search) byStructure(v model.View, scope string, terminating bool) lineup {
+func (s *search) byStructure(v model.View, scope string, terminating bool) lineup {
 	return read.Kept(v, fmt.Sprint(s.key, "by structure in ", scope, terminating), func() lineup {
 		inventory, allowed := takeInventory(v), rights.Over(v, s.held, scope)
 		leaseOf := holders(v, s.leases(v).ofProject)
@@ -85,7 +85,7 @@ func (s search) byStructure(v model.View, scope string, terminating bool) lineup
 }
 
 // place adds rights and role to a candidate's score, and puts it where it then belongs.
-func (l *lineup) place(s search, c candidate, level rights.Level, ofOtherProject bool, body workloadBody) {
+func (l *lineup) place(s *search, c candidate, level rights.Level, ofOtherProject bool, body workloadBody) {
 	name := c.workload.Name
 	linked := c.has(evidence.WordInName, evidence.WordInImage, evidence.HoldsLease, evidence.SharesOwner)
 	if s.words.native && level > rights.Wildcard {
@@ -114,7 +114,7 @@ func (l *lineup) place(s search, c candidate, level rights.Level, ofOtherProject
 }
 
 // fitsTheRole tells a controller from the operands, helpers and rivals that share its words and its rights.
-func (s search) fitsTheRole(c candidate, level rights.Level, body workloadBody) bool {
+func (s *search) fitsTheRole(c candidate, level rights.Level, body workloadBody) bool {
 	name := c.workload.Name
 	if c.has(evidence.SharesOwner) {
 		return !s.words.isSideline(name)
@@ -129,7 +129,7 @@ func (s search) fitsTheRole(c candidate, level rights.Level, body workloadBody) 
 }
 
 // matchInstallation looks for what was installed together with the CRD.
-func (s search) matchInstallation(c *candidate) {
+func (s *search) matchInstallation(c *candidate) {
 	if s.crd == nil {
 		return
 	}
@@ -154,7 +154,7 @@ func releaseOf(o *model.Object) string {
 	return cmp.Or(o.Annotations.Get("meta.helm.sh/release-name"), o.Labels.Get("app.kubernetes.io/instance"))
 }
 
-func (s search) matchTerms(c *candidate, body workloadBody) {
+func (s *search) matchTerms(c *candidate, body workloadBody) {
 	workload := c.workload
 	inName := s.words.in(workload.Name)
 	if len(inName) == 0 {
@@ -184,7 +184,7 @@ func belongsTo(projects []string, workload *model.Object, body workloadBody) boo
 
 // owners returns the workloads that may own the finalizer of an object in a namespace. Names come first,
 // and rights decide where names do not.
-func (s search) owners(v model.View, namespace string) (lineup, rights.Holders) {
+func (s *search) owners(v model.View, namespace string) (lineup, rights.Holders) {
 	byName := s.byName(v)
 	allowed := rights.Over(v, s.held, namespace)
 	named := slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool { return !c.isNamed() })
@@ -213,7 +213,7 @@ func (s search) owners(v model.View, namespace string) (lineup, rights.Holders) 
 
 // unweighed returns the controllers whose names fit, and that their rights have ruled out as the owner.
 // They are still reason enough not to call it missing.
-func (s search) unweighed(byName, weighed []candidate) []candidate {
+func (s *search) unweighed(byName, weighed []candidate) []candidate {
 	return slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool {
 		listed := slices.ContainsFunc(weighed, func(other candidate) bool { return other.workload == c.workload })
 		fits := c.has(evidence.HoldsLease) || c.has(evidence.ManagerLikeness) && roleWords.In(c.workload.Name)

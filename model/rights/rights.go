@@ -53,9 +53,7 @@ func Over(v model.View, t *model.Type, namespace string) Holders {
 		return Holders{}
 	}
 	everywhere := read.Kept(v, "rights/"+t.Name(), func() Holders {
-		bindings, presence := v.List(model.Query{Kind: kindClusterRoleBinding})
-		// A server that uses RBAC makes dozens of bindings by itself.
-		if presence <= model.Absent && len(bindings) == 0 {
+		if lacksRBAC(v) {
 			return Holders{}
 		}
 		return Holders{Known: true, Complete: true}.with(v, t, kindClusterRoleBinding, "")
@@ -64,6 +62,14 @@ func Over(v model.View, t *model.Type, namespace string) Holders {
 		return everywhere
 	}
 	return everywhere.with(v, t, kindRoleBinding, namespace)
+}
+
+// lacksRBAC goes by the dozens of bindings that a server which uses RBAC makes by itself.
+func lacksRBAC(v model.View) bool {
+	return read.Kept(v, "rights.unused", func() bool {
+		bindings, presence := v.List(model.Query{Kind: kindClusterRoleBinding})
+		return presence <= model.Absent && len(bindings) == 0
+	})
 }
 
 // with adds what the bindings of one kind grant.

@@ -56,13 +56,17 @@ func packageOf(o *model.Object) model.Package {
 
 // Facts implements model.System.
 func (System) Facts(_ model.View, o *model.Object) []model.Fact {
-	ref := o.Ref()
-	return slices.DeleteFunc([]model.Fact{
-		{Ref: ref, Name: "release", Value: release(o), Source: "in namespace " + o.Annotations.Get(namespaceAnnotation)},
-		{Ref: ref, Name: "chart", Value: o.Labels.Get(chartLabel)},
-		{Ref: ref, Name: "ONAP instance", Value: o.Labels.Get(instanceLabel)},
-		{Ref: ref, Name: "resource policy", Value: o.Annotations.Get(policyAnnotation), Source: "advice to Helm alone"},
-	}, func(fact model.Fact) bool { return fact.Value == "" })
+	var facts []model.Fact
+	add := func(name, value, source string) {
+		if value != "" {
+			facts = append(facts, model.Fact{Ref: o.Ref(), Name: name, Value: value, Source: source})
+		}
+	}
+	add("release", release(o), "in namespace "+o.Annotations.Get(namespaceAnnotation))
+	add("chart", o.Labels.Get(chartLabel), "")
+	add("ONAP instance", o.Labels.Get(instanceLabel), "")
+	add("resource policy", o.Annotations.Get(policyAnnotation), "advice to Helm alone")
+	return facts
 }
 
 func isRecord(o *model.Object) bool {
