@@ -59,6 +59,8 @@ type app struct {
 	// unattended says that no credential plugin may prompt by itself, since the dashboard has the terminal.
 	unattended bool
 	closers    []io.Closer
+	// ownsProcess says that nothing else runs in it, so that the runtime may be tuned.
+	ownsProcess bool
 	// endsByItself says that an interrupt has to be waited out: a write is under way, or there is something to restore.
 	endsByItself atomic.Bool
 	// progress is the text on the terminal's last line.
@@ -124,6 +126,9 @@ func (a *app) addFlags(root *cobra.Command) {
 func (a *app) setUp(command *cobra.Command) error {
 	if err := cmp.Or(a.checkFlags(command), a.checkFormat(command), a.openLog()); err != nil {
 		return err
+	}
+	if a.ownsProcess && !a.offline() {
+		tuneMemory()
 	}
 	cfg, err := loadConfig(a.configPath)
 	if err != nil {

@@ -55,14 +55,10 @@ const interruptGrace = 600 * time.Millisecond
 
 // Main runs the process's command line. A first interrupt stops limbo in good order, and a second at once.
 func Main() int {
-	// Most of the heap is records that stay, so the default of twice its size is more room than is needed.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
 
-	a := &app{Streams: Streams{os.Stdin, os.Stdout, os.Stderr}}
+	a := &app{Streams: Streams{os.Stdin, os.Stdout, os.Stderr}, ownsProcess: true}
 	code := make(chan int, 1)
 	go func() { code <- a.run(ctx, os.Args) }()
 	overdue := make(chan struct{})
