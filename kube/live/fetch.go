@@ -16,6 +16,7 @@ import (
 
 // Fetch implements model.Source. The right to list is enough for it, and for one object the right to get.
 func (s *Source) Fetch(ctx context.Context, want model.Want) ([]model.Body, error) {
+	ctx = urgent(ctx)
 	if want.Name == "" {
 		bodies, err := s.listBodies(ctx, want)
 		return bodies, s.explain(err)

@@ -17,8 +17,6 @@ import (
 const (
 	// slots is how many requests may be under way at once.
 	slots = 16
-	// Of those, some are kept for a list's later pages, which would each queue behind every other type.
-	laterPageSlots = 3
 	// slotLease is how long one request may keep others waiting. An API that hangs holds up nothing for longer.
 	slotLease = 2 * time.Second
 	// skewTolerance covers the Date header's rounding, and its time on the way.
@@ -27,9 +25,11 @@ const (
 
 // gate is the one limiter. Every list, watch start, fetch and write passes through it.
 type gate struct {
-	next                     http.RoundTripper
-	timeout                  time.Duration
-	taken, takenByLaterPages chan struct{}
+	next    http.RoundTripper
+	timeout time.Duration
+	taken   chan struct{}
+	// turnstile lets only one request that is not urgent wait for a slot, so that urgent ones pass all the others.
+	turnstile chan struct{}
 	// fetchCredential is nil without a credential plugin.
 	fetchCredential func() error
 	// resume is when requests may go again after a 429, and skew the server's clock less ours.
@@ -38,9 +38,9 @@ type gate struct {
 
 func newGate(timeout time.Duration) *gate {
 	return &gate{
-		timeout:           timeout,
-		taken:             make(chan struct{}, slots-laterPageSlots),
-		takenByLaterPages: make(chan struct{}, laterPageSlots),
+		timeout:   timeout,
+		taken:     make(chan struct{}, slots),
+		turnstile: make(chan struct{}, 1),
 	}
 }
 
@@ -64,11 +64,28 @@ func (g *gate) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func isWatch(request *http.Request) bool { return request.URL.Query().Get("watch") == "true" }
 
-// isLaterPage is true of whatever a list asks for after its first, small page.
-func isLaterPage(request *http.Request) bool {
-	query := request.URL.Query()
-	limit, _ := strconv.Atoi(query.Get("limit"))
-	return query.Has("continue") || limit > firstPage
+type urgentKey struct{}
+
+// urgent marks requests that further ones depend on, and which must therefore not queue behind every type.
+func urgent(ctx context.Context) context.Context { return context.WithValue(ctx, urgentKey{}, true) }
+
+func (g *gate) takeSlot(ctx context.Context) error {
+	if ctx.Value(urgentKey{}) == nil {
+		if err := enter(ctx, g.turnstile); err != nil {
+			return err
+		}
+		defer func() { <-g.turnstile }()
+	}
+	return enter(ctx, g.taken)
+}
+
+func enter(ctx context.Context, room chan<- struct{}) error {
+	select {
+	case room <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // awaitLogin keeps a slow login, or a person at its prompt, from counting as a server that does not answer.
@@ -90,16 +107,10 @@ func (g *gate) pass(request *http.Request) (*http.Response, error) {
 	if err := g.awaitLogin(request.Context()); err != nil {
 		return nil, err
 	}
-	lane := g.taken
-	if isLaterPage(request) {
-		lane = g.takenByLaterPages
+	if err := g.takeSlot(request.Context()); err != nil {
+		return nil, err
 	}
-	select {
-	case lane <- struct{}{}:
-	case <-request.Context().Done():
-		return nil, request.Context().Err()
-	}
-	release := sync.OnceFunc(func() { <-lane })
+	release := sync.OnceFunc(func() { <-g.taken })
 	if !pause(request.Context(), g.heldFor()) {
 		release()
 		return nil, request.Context().Err()

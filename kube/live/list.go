@@ -85,6 +85,10 @@ func failsConversion(err error) bool {
 
 func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model.Event)) (string, error) {
 	emit(model.Event{Op: model.Listing})
+	// The largest types are built in, and so are those in which controllers are looked for.
+	if want.Type.BuiltIn() {
+		ctx = urgent(ctx)
+	}
 	return s.eachPage(ctx, selector(want), func(options *metav1.ListOptions) (metav1.ListInterface, error) {
 		if isEvents(want) {
 			page, notices, err := s.noticePage(ctx, want.Namespace, *options)
@@ -95,6 +99,8 @@ func (s *Source) listPages(ctx context.Context, want model.Want, emit func(model
 		if err != nil {
 			return nil, err
 		}
+		// What is left of a long list comes one page after another.
+		ctx = urgent(ctx)
 		if limit := s.wholeListLimit(page); options.Continue == "" && limit > 0 {
 			// The dashboard need not wait for the rest to show these.
 			emit(model.Event{Op: model.Put, Objects: model.Filter(page.objects, (*model.Object).Deleting)})

@@ -53,6 +53,7 @@ func (ix *Index) BeginFetch(o *model.Object) bool {
 }
 
 // EndFetch stores what a fetch for the objects brought, and returns those that it did not find.
+// It outdates no kept answer, since one that has read a body which was due to be fetched is not kept.
 func (ix *Index) EndFetch(
 	asked []*model.Object,
 	bodies []model.Body,
@@ -68,7 +69,6 @@ func (ix *Index) EndFetch(
 		if b == nil {
 			continue
 		}
-		ix.revise(part{kind: o.Type.GroupKind(), bodies: true})
 		fetched, found := byID[o.ID()]
 		switch {
 		case found:

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -79,8 +78,6 @@ func (v *View) Wants() ([]model.Want, []*model.Object) {
 			scopes = append(scopes, want)
 		}
 	}
-	// The core group has the largest types, whose pages come one after another, so it starts first.
-	slices.SortFunc(scopes, func(a, b model.Want) int { return cmp.Compare(a.Type.Group, b.Type.Group) })
 	return scopes, slices.Collect(maps.Values(v.bodies))
 }
 
