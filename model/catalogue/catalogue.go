@@ -104,7 +104,10 @@ func matches(pattern, name string) bool {
 	if !strings.Contains(pattern, "*") {
 		return pattern == name
 	}
-	if literal := pattern[:strings.IndexAny(pattern, `*?[\`)]; !strings.HasPrefix(name, literal) {
+	// Most names lack the plain text at either end of the pattern, which is cheap to see.
+	const special = `*?[]\`
+	start, end := pattern[:strings.IndexAny(pattern, special)], pattern[strings.LastIndexAny(pattern, special)+1:]
+	if !strings.HasPrefix(name, start) || !strings.HasSuffix(name, end) {
 		return false
 	}
 	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))

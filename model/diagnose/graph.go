@@ -26,8 +26,7 @@ func (g *graph) add(o *model.Object) *model.Deletion {
 	}
 	d := &model.Deletion{
 		Ref: o.Ref(), Object: o, State: model.Queued, Package: g.Systems.Package(o),
-		Finalizers: []string{}, WaitsFor: []model.Ref{},
-		DiagnosedFrom: g.r.Origin.Label,
+		Finalizers: []string{}, DiagnosedFrom: g.r.Origin.Label,
 	}
 	if o.Deleting() {
 		d.State, d.Since, d.Propagation = model.Deleting, o.Termination.Requested(), o.Policy()
@@ -59,8 +58,7 @@ func (g *graph) walk() {
 		for _, hold := range holds {
 			g.follow(d, hold)
 		}
-		slices.SortFunc(d.WaitsFor, func(a, b model.Ref) int { return a.Key().Compare(b.Key()) })
-		d.WaitsFor = slices.Compact(d.WaitsFor)
+		d.WaitsFor = g.awaitedBy(d)
 	}
 	slices.SortFunc(g.r.Deletions, func(a, b *model.Deletion) int { return a.Object.Compare(b.Object) })
 	slices.SortFunc(g.r.Clusters, func(a, b model.Cluster) int { return a.Ref.Key().Compare(b.Ref.Key()) })
@@ -79,10 +77,23 @@ func (g *graph) follow(d *model.Deletion, hold model.Hold) {
 	for _, wait := range explained.Waits {
 		if wait.On != nil {
 			next := g.add(wait.On)
-			d.WaitsFor = append(d.WaitsFor, next.Ref)
 			g.waiters[next] = append(g.waiters[next], d)
 		}
 	}
+}
+
+// awaitedBy returns what a deletion waits for directly, in the order of their keys.
+func (g *graph) awaitedBy(d *model.Deletion) []model.Ref {
+	var awaited []*model.Object
+	for _, hold := range d.Holds {
+		for _, wait := range hold.Waits {
+			if wait.On != nil {
+				awaited = append(awaited, g.r.ByHandle[wait.On.Handle()].Object)
+			}
+		}
+	}
+	slices.SortFunc(awaited, func(a, b *model.Object) int { return a.Key().Compare(b.Key()) })
+	return model.Refs(slices.Compact(awaited))
 }
 
 // addClusterOf adds the deleting cluster that an object may be in line for.
