@@ -101,7 +101,7 @@ func (a *app) findRelease(ctx context.Context, monitor model.Monitor, name strin
 	var release model.Release
 	var doubts model.Doubts
 	err := monitor.Read(ctx, func(v model.View) {
-		doubts = v.Track(func() { release = Systems.Installer().Release(v, ref) })
+		doubts = model.Track(v, func() { release = Systems.Installer().Release(v, ref) })
 	})
 	switch {
 	case err != nil || release.Exists():

@@ -41,7 +41,7 @@ func (s Systems) Facts(v View, o *Object) []Fact {
 	var facts []Fact
 	for _, system := range s {
 		var found []Fact
-		if doubts := v.Track(func() { found = system.Facts(v, o) }); len(doubts.Assumed) == 0 {
+		if doubts := Track(v, func() { found = system.Facts(v, o) }); len(doubts.Assumed) == 0 {
 			facts = append(facts, found...)
 		}
 	}

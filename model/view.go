@@ -89,8 +89,8 @@ type View interface {
 	Gaps() []Gap
 	// Assume notes that the rule goes on as if a failed read of a kind had found nothing.
 	Assume(Kind)
-	// Track runs a rule, and hands its doubts to the caller, who then answers for them.
-	Track(rule func()) Doubts
+	// SwapDoubts replaces those that the reads so far have raised, and returns them. Rules use Track.
+	SwapDoubts(Doubts) Doubts
 	// Optionally runs a rule whose answer limbo can do without. What that cannot read is no gap.
 	Optionally(rule func())
 	// Meanwhile is Optionally for a read that may take long. Its misses are not counted, so what is known
@@ -110,6 +110,14 @@ type Doubts struct {
 	Stale bool
 	// Recent says that it rests on a change of a moment ago. Types are read one by one, so the others may be behind.
 	Recent bool
+}
+
+// Track runs a rule, and hands its doubts to the caller, who then answers for them.
+// As a method of View it would put each rule's closure on the heap, a third of all that a diagnosis allocates.
+func Track(v View, rule func()) Doubts {
+	outer := v.SwapDoubts(Doubts{})
+	rule()
+	return v.SwapDoubts(outer)
 }
 
 // Gap is something that could not be read.

@@ -21,7 +21,7 @@ type Finder struct {
 func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
 	cause := f.Controller(v, o, finalizer, entry)
 	var failures []model.Evidence
-	doubts := v.Track(func() { failures = reportedFailures(v, o, finalizer) })
+	doubts := model.Track(v, func() { failures = reportedFailures(v, o, finalizer) })
 	sought, _ := evidence.First[evidence.NoMatch](&cause)
 	switch {
 	case CannotWork(&cause) && !sought.NoTrace:

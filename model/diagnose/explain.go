@@ -47,7 +47,7 @@ func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) mode
 
 	// A queued object has no cleanup yet.
 	var cleanup model.Cleanup
-	doubts := v.Track(func() {
+	doubts := model.Track(v, func() {
 		if hold != (model.Hold{}) {
 			cleanup = d.Systems.Cleanup(v, o, hold)
 		}

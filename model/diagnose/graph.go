@@ -49,7 +49,7 @@ func (g *graph) walk() {
 			}
 		}
 		d.Loading = g.v.Misses() > before
-		d.Stale = g.v.Track(func() { g.at(d.Object).Get(d.Object.Key()) }).Stale
+		d.Stale = model.Track(g.v, func() { g.at(d.Object).Get(d.Object.Key()) }).Stale
 		if d.State == model.Queued {
 			holds = []model.Hold{{}}
 		} else {

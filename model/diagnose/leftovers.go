@@ -14,7 +14,7 @@ func (d *Diagnoser) Orphans(v model.View, namespace string) []model.Orphan {
 	for _, system := range d.Systems {
 		before := v.Misses()
 		var found []model.Orphan
-		doubts := v.Track(func() { found = system.Orphans(v, namespace) })
+		doubts := model.Track(v, func() { found = system.Orphans(v, namespace) })
 		recent := recentAmong(v, found)
 		if v.Misses() > before {
 			continue

@@ -9,7 +9,7 @@ import (
 
 // Components returns the strongly connected components, each after all that it leads to. It is Tarjan's algorithm.
 func Components[N comparable](nodes []N, next func(N) iter.Seq[N]) [][]N {
-	s := search[N]{next: next, place: map[N]int{}}
+	s := search[N]{next: next, place: make(map[N]int, len(nodes))}
 	for _, node := range nodes {
 		if _, visited := s.place[node]; !visited {
 			s.visit(node)

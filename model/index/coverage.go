@@ -57,6 +57,7 @@ func narrowerMayWork(kind model.Kind, err error) bool {
 // coverAll covers every type that can be in a namespace, or in the cluster.
 func (v *View) coverAll(namespace string) model.Presence {
 	return read.Once(v, "index.all/"+namespace, func() model.Presence {
+		v.markFleeting()
 		presence := v.connected()
 		for _, t := range v.ix.discovery.Types {
 			if t.GroupKind() != model.KindEvent && (t.Namespaced || namespace == "") {

@@ -53,7 +53,7 @@ func TestWhenAReadIsAGap(t *testing.T) {
 		}
 		v := ix.View(time.Time{})
 		var got model.Presence
-		doubts := v.Track(func() { _, got = v.List(model.Query{Kind: pods, Namespace: "a"}) })
+		doubts := model.Track(v, func() { _, got = v.List(model.Query{Kind: pods, Namespace: "a"}) })
 		if got != test.want || len(v.Gaps()) != test.gaps || doubts.Stale != test.stale {
 			t.Errorf("%s: got %v, with %v and %+v", name, got, v.Gaps(), doubts)
 		}
@@ -114,7 +114,7 @@ func TestAMemoBringsItsDoubtsToEachUse(t *testing.T) {
 	v := synced().View(time.Time{})
 	use := func() { v.Memo("key", func() any { v.Assume(pods); return nil }) }
 	for i := range 2 {
-		if doubts := v.Track(use); len(doubts.Assumed) != 1 {
+		if doubts := model.Track(v, use); len(doubts.Assumed) != 1 {
 			t.Errorf("use %d: %+v", i+1, doubts)
 		}
 	}

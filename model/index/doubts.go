@@ -13,21 +13,17 @@ func (v *View) Assume(kind model.Kind) {
 	}
 }
 
-// Track implements model.View.
-func (v *View) Track(rule func()) model.Doubts {
-	outer := v.doubts
-	v.doubts = model.Doubts{}
-	rule()
-	inner := v.doubts
-	v.doubts = outer
-	return inner
+// SwapDoubts implements model.View.
+func (v *View) SwapDoubts(doubts model.Doubts) model.Doubts {
+	v.doubts, doubts = doubts, v.doubts
+	return doubts
 }
 
 // Optionally implements model.View.
 func (v *View) Optionally(rule func()) {
 	was := v.optional
 	v.optional = true
-	v.Track(rule)
+	model.Track(v, rule)
 	v.optional = was
 }
 

@@ -60,7 +60,7 @@ func (v *View) workOut(compute func() any) *memo {
 	m := &memo{revision: v.ix.revision}
 	outer, before := v.computing, v.misses
 	v.computing = m
-	m.doubts = v.Track(func() { m.value = compute() })
+	m.doubts = model.Track(v, func() { m.value = compute() })
 	m.missed = v.misses > before
 	v.computing = outer
 	return m
@@ -110,7 +110,7 @@ func (v *View) forgetUnused() {
 
 // restsOn notes a part that the answer under way has read.
 func (v *View) restsOn(p part) {
-	if m := v.computing; m != nil && !slices.Contains(m.parts, p) {
+	if m := v.computing; m != nil && !m.fleeting && !slices.Contains(m.parts, p) {
 		m.parts = append(m.parts, p)
 	}
 }
@@ -118,7 +118,7 @@ func (v *View) restsOn(p part) {
 // follow notes a topic whose changes now matter.
 func (v *View) follow(t topic) {
 	v.ix.interest.add(t)
-	if m := v.computing; m != nil {
+	if m := v.computing; m != nil && !m.fleeting {
 		m.topics = append(m.topics, t)
 	}
 }

@@ -21,7 +21,7 @@ func Follow(v model.View, hub model.Hub, name string, atTheDoor model.Cause, rul
 	if there != nil {
 		v.Meanwhile(func() {
 			before := v.Misses()
-			doubts = v.Track(func() { waits = rule(there, member) })
+			doubts = model.Track(v, func() { waits = rule(there, member) })
 			if v.Misses() > before {
 				waits, doubts = nil, model.Doubts{}
 			}

@@ -154,7 +154,7 @@ func (d *draft) preserve(o *model.Object, keep bool) ([]model.Step, error) {
 	var steps []model.Step
 	var notes []model.Note
 	var err error
-	doubts := d.v.Track(func() { steps, notes, err = preserver.Preserve(d.v, o, keep) })
+	doubts := model.Track(d.v, func() { steps, notes, err = preserver.Preserve(d.v, o, keep) })
 	if len(doubts.Assumed) > 0 {
 		return nil, fmt.Errorf("a %s could not be read, so limbo cannot tell what is preserved", doubts.Assumed[0].Kind)
 	}

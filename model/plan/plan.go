@@ -78,7 +78,9 @@ func (p Planner) draw(v model.View, intent model.Intent, addTasks func(*draft)) 
 	v = d.v
 
 	var changes []model.Change
-	doubts := v.Track(func() { d.Forecast, changes = forecast.Run(v, p.Diagnoser, d.deletions(), d.unblocked...) })
+	doubts := model.Track(v, func() {
+		d.Forecast, changes = forecast.Run(v, p.Diagnoser, d.deletions(), d.unblocked...)
+	})
 	switch intent.Action {
 	case model.ActionDelete:
 		d.preflight()

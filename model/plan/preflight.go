@@ -39,7 +39,7 @@ func (d *draft) preflight() {
 func (d *draft) check(run func(*preflight.Check)) {
 	var doubts model.Doubts
 	d.v.Optionally(func() {
-		doubts = d.v.Track(func() { run(preflight.New(d.Diagnoser, d.v, d.deletions(), d.Forecast)) })
+		doubts = model.Track(d.v, func() { run(preflight.New(d.Diagnoser, d.v, d.deletions(), d.Forecast)) })
 	})
 	suspect := func(effect model.Effect) bool {
 		o := effect.Object

@@ -57,7 +57,7 @@ func (d *draft) order(request teardown.Request, release model.Release) teardown.
 	for {
 		var order teardown.Order
 		var doubts model.Doubts
-		d.v.Optionally(func() { doubts = d.v.Track(func() { order = teardown.Plan(d.Diagnoser, d.v, request) }) })
+		d.v.Optionally(func() { doubts = model.Track(d.v, func() { order = teardown.Plan(d.Diagnoser, d.v, request) }) })
 		var outside []*model.Object
 		d.findings = nil
 		for _, finding := range order.Outside {

@@ -95,7 +95,7 @@ func Absence(v model.View) model.Confidence {
 // Causes runs a rule, and has each of its causes own up to the rule's doubts.
 func Causes(v model.View, rule func() []model.Cause) []model.Cause {
 	var causes []model.Cause
-	doubts := v.Track(func() { causes = slices.Clone(rule()) })
+	doubts := model.Track(v, func() { causes = slices.Clone(rule()) })
 	for i := range causes {
 		Doubt(&causes[i], doubts)
 	}

@@ -52,7 +52,7 @@ func TestAReadThatDropsItsFailureOwnsUpToIt(t *testing.T) {
 		"Of":      {body, withPod(func(v model.View) { read.Pod.Of(v, pod) }), 0},
 	} {
 		var doubts model.Doubts
-		cluster.Run(test.fault, func(v model.View) { doubts = v.Track(func() { test.rule(v) }) })
+		cluster.Run(test.fault, func(v model.View) { doubts = model.Track(v, func() { test.rule(v) }) })
 		if len(doubts.Assumed) != test.want {
 			t.Errorf("%s: got %+v", name, doubts)
 		}

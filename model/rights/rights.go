@@ -75,7 +75,7 @@ func lacksRBAC(v model.View) bool {
 // with adds what the bindings of one kind grant.
 func (h Holders) with(v model.View, t *model.Type, kind model.Kind, namespace string) Holders {
 	users, groups := map[string]grant{}, map[string]grant{}
-	doubts := v.Track(func() {
+	doubts := model.Track(v, func() {
 		byGroup := boundRules(v, kind, namespace)
 		for _, bound := range slices.Concat(byGroup[t.Group], byGroup["*"]) {
 			granted := bound.grant(t)

@@ -93,7 +93,7 @@ func identifyByClaim(v, member model.View, name string) model.Identity {
 func claimants(v model.View) map[string]int {
 	return read.Once(v, "ocm.claimants", func() map[string]int {
 		counts := map[string]int{}
-		doubts := v.Track(func() {
+		doubts := model.Track(v, func() {
 			for _, cluster := range read.All(v, kindCluster, "") {
 				counts[claimedID(v, cluster)]++
 			}
