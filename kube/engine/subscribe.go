@@ -9,9 +9,11 @@ import (
 )
 
 const (
-	// publishEvery is the least time between two Reports.
+	// publishEvery is the least time between two Reports, over a longer while.
 	publishEvery = 50 * time.Millisecond
-	// refreshEvery is the most, since ages are measured from a Report's time.
+	// savedRest is how much of a quiet while counts as rest, so that the second of two changes is not kept waiting.
+	savedRest = 150 * time.Millisecond
+	// refreshEvery is the most time between two Reports, since ages are measured from a Report's time.
 	refreshEvery = 10 * time.Second
 	// holdBack is how long a settled Report stands while a change is being read, so that rows do not flicker.
 	holdBack = 300 * time.Millisecond
@@ -78,7 +80,7 @@ func (s subscription) publish(ctx context.Context) {
 			v.List(model.Query{Kind: model.KindAPIService})
 		})
 	}
-	var heldUntil, listed time.Time
+	var heldUntil, listed, rested time.Time
 	var wasSettled, primed bool
 	for ctx.Err() == nil {
 		report, pass, wake := s.nextReport()
@@ -98,7 +100,9 @@ func (s subscription) publish(ctx context.Context) {
 		}
 
 		// A costly diagnosis leaves the watches at least as much time as it takes.
-		rest := s.clock.After(max(publishEvery-pass.cost, pass.cost))
+		owed := max(rested.Sub(s.clock.Now()), -savedRest-pass.cost) + max(publishEvery, 2*pass.cost)
+		rested = s.clock.Now().Add(owed)
+		rest := s.clock.After(owed)
 		select {
 		case <-pass.changed:
 		case <-s.clock.After(wake):
