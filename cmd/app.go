@@ -61,6 +61,7 @@ type app struct {
 	closers    []io.Closer
 	// ownsProcess says that nothing else runs in it, so that the runtime may be tuned.
 	ownsProcess bool
+	memoryTuned sync.Once
 	// endsByItself says that an interrupt has to be waited out: a write is under way, or there is something to restore.
 	endsByItself atomic.Bool
 	// progress is the text on the terminal's last line.
@@ -126,9 +127,6 @@ func (a *app) addFlags(root *cobra.Command) {
 func (a *app) setUp(command *cobra.Command) error {
 	if err := cmp.Or(a.checkFlags(command), a.checkFormat(command), a.openLog()); err != nil {
 		return err
-	}
-	if a.ownsProcess && !a.offline() {
-		tuneMemory()
 	}
 	cfg, err := loadConfig(a.configPath)
 	if err != nil {

@@ -23,6 +23,7 @@ var recorder = record.Recorder{Annotations: Systems.Annotations()}
 // open returns a Monitor on what the flags name. It lasts until the command has ended, so
 // that an interrupt does not cut off the reading back of a write.
 func (a *app) open() (model.Monitor, error) {
+	a.tuneMemory(commandHeadroom)
 	monitor, err := a.monitor()
 	if err != nil {
 		return nil, err

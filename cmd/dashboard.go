@@ -24,6 +24,7 @@ const (
 )
 
 func (a *app) dashboard(ctx context.Context) error {
+	a.tuneMemory(dashboardHeadroom)
 	if err := a.logInAtFirst(); err != nil {
 		return err
 	}
