@@ -6,6 +6,8 @@ TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/limbo/tools
 LINT := $(TOOLS)/golangci-lint-v2.15.0/golangci-lint
 FREEZE := $(TOOLS)/freeze-v0.2.2/freeze
 ETCD := $(TOOLS)/etcd-v3.6.17/etcd
+# kubectl's reader of manifests brings in kustomize, whose Go plugins add 34 MB to a program and slow every link.
+export GOFLAGS := $(shell go env GOFLAGS) -tags=kustomize_disable_go_plugin_support
 # The race detector needs a C compiler.
 RACE := $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 SAY_SKIPPED = test -d ../shared || echo "There is no ../shared, so the tests on upstream's CRDs and whole captures are skipped." >&2
