@@ -16,8 +16,9 @@ import (
 // makes each read fail in turn: in the diagnosis, in each fix, and in deleting or forcing one object of each kind.
 func TestWhatCouldNotBeReadNeverBecomesAFact(t *testing.T) {
 	t.Parallel()
+	const demo = "../kube/dump/demo.json"
 	paths, _ := filepath.Glob("testdata/captures/*/*.yaml")
-	for _, path := range append(paths, "../kube/dump/demo.json") {
+	for _, path := range append(paths, demo) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			source, err := dump.Open(path, dump.Options{Recorder: record.Recorder{Annotations: cmd.Systems.Annotations()}})
@@ -35,7 +36,8 @@ func TestWhatCouldNotBeReadNeverBecomesAFact(t *testing.T) {
 			tried := map[string]bool{}
 			for _, o := range cluster.Objects() {
 				sort := fmt.Sprint(o.Type.Name(), o.Deleting())
-				if tried[sort] {
+				// The demo has so many kinds that its live objects would take a fifth of make test-fast.
+				if tried[sort] || testing.Short() && path == demo && !o.Deleting() {
 					continue
 				}
 				tried[sort] = true

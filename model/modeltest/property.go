@@ -2,27 +2,37 @@ package modeltest
 
 import (
 	"maps"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
 )
 
 // eachFault tries each read both as an error and as forbidden. Of many bodies of one kind, a few will do.
+// The tries run side by side.
 func eachFault(reads []Fault, try func(Fault)) {
 	const bodiesOfAKind = 8
 	slices.SortFunc(reads, func(a, b Fault) int { return a.Body.Key().Compare(b.Body.Key()) })
+	var tries errgroup.Group
+	tries.SetLimit(runtime.GOMAXPROCS(0))
+	start := func(fault Fault) {
+		tries.Go(func() error { try(fault); return nil })
+	}
 	tried := map[model.Kind]int{}
 	for _, fault := range reads {
 		if tried[fault.Kind]++; tried[fault.Kind] > bodiesOfAKind {
 			continue
 		}
-		try(fault)
+		start(fault)
 		if fault.Body.Name == "" {
 			fault.Forbidden = true
-			try(fault)
+			start(fault)
 		}
 	}
+	_ = tries.Wait()
 }
 
 func (c *Cluster) names(gaps []model.Gap, fault Fault) bool {
