@@ -19,7 +19,8 @@ type query struct {
 	ofObjects []func(*model.Object) bool
 }
 
-// parseQuery takes a qualifier that is only half typed for one that admits all.
+// parseQuery has a qualifier with no value yet admit all, and one that it cannot read admit nothing:
+// the next keys may mark every row, and delete it.
 func parseQuery(filter string, now time.Time) query {
 	var q query
 	for word := range strings.FieldsSeq(filter) {
@@ -36,9 +37,8 @@ func parseQuery(filter string, now time.Time) query {
 		case strings.HasPrefix(key, "age>") || strings.HasPrefix(key, "age<"):
 			q.addAge(key[len("age"):], now)
 		case strings.Contains(word, "=") || strings.HasPrefix(word, "!"):
-			if selector, err := labels.Parse(word); err == nil {
-				q.ofObjects = append(q.ofObjects, func(o *model.Object) bool { return selector.Matches(o.Labels) })
-			}
+			selector, err := labels.Parse(word)
+			q.ofObjects = append(q.ofObjects, func(o *model.Object) bool { return err == nil && selector.Matches(o.Labels) })
 		default:
 			q.words = append(q.words, word)
 		}
@@ -47,12 +47,14 @@ func parseQuery(filter string, now time.Time) query {
 }
 
 func (q *query) addAge(comparison string, now time.Time) {
-	limit, err := model.ParseDuration(comparison[1:])
-	if err != nil {
+	wantsOlder, duration := comparison[0] == '>', comparison[1:]
+	if duration == "" {
 		return
 	}
-	wantsOlder := comparison[0] == '>'
-	q.ofRows = append(q.ofRows, func(r *row) bool { return !r.since.IsZero() && now.Sub(r.since) > limit == wantsOlder })
+	limit, err := model.ParseDuration(duration)
+	q.ofRows = append(q.ofRows, func(r *row) bool {
+		return err == nil && !r.since.IsZero() && now.Sub(r.since) > limit == wantsOlder
+	})
 }
 
 func (q query) admits(r *row) bool {

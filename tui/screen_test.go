@@ -76,6 +76,13 @@ func TestTheFilterTakesQualifiers(t *testing.T) {
 	}
 }
 
+func TestAQualifierThatIsMistypedKeepsNoRow(t *testing.T) {
+	t.Parallel()
+	for _, filter := range []string{"age>1hr", "age<5", "zone=old=", "!"} {
+		demo(t).press("2").sees("reports").press("/"+filter, "enter").sees("Nothing matches").seesNo("reports")
+	}
+}
+
 func TestTheHarmIsInSightWhereItIsConfirmed(t *testing.T) {
 	s := demo(t).resize(80, 24).press("6", "/kind:namespace data", "enter").isOn("data").press("ctrl-d")
 	s.sees("Type data and press enter", "The data on PersistentVolume data-disk is destroyed")
