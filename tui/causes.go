@@ -51,11 +51,13 @@ func causeRow(s scene, cause *model.Cause) row {
 		}
 	}
 	top := sync.OnceValue(func() *model.Deletion { return topOf(s.report, cause) })
+	chainToCause := sync.OnceValue(func() narrate.Chain { return narrate.ChainTo(s.report, cause) })
 	r.detail = func(c detailContext) []narrate.Line {
-		why := c.why(s.report)
+		why, chain := c.why(s.report), chainToCause()
+		chain.Now = c.now
 		return narrate.Paragraphs(
 			why.Remedy(cause),
-			narrate.Chain{Report: s.report, Now: c.now, Cause: cause, Width: 1}.Lines(top()),
+			chain.Lines(top()),
 			append(narrate.Progress(s.report, c.now, top(), c.journal), alsoHeldBy(s.report, top(), cause)...),
 			why.Grounds(cause))
 	}

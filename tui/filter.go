@@ -39,35 +39,40 @@ func score(rows []row, filter string) []int {
 
 // rate gives the best score of each row that is still in the running, or nil if no term fits.
 func rate(rows []row, running []int, word string, fits func(term, word string) bool) []int {
-	matches, owners := make(fuzzy.Matches, 0, len(rows)), make([]int, 0, len(rows))
+	best := slices.Repeat([]int{noMatch}, len(rows))
+	credit := func(owner int, term string, score int) {
+		if term == rows[owner].folded[0] {
+			score += ownName
+		}
+		best[owner] = max(best[owner], score)
+	}
+	// The shortest term is best, unless so few fit that they are worth ranking.
+	var few []string
+	var owners []int
 	for i := range rows {
 		for _, term := range rows[i].folded {
-			if running[i] != noMatch && fits(term, word) {
-				matches, owners = append(matches, fuzzy.Match{Str: term, Index: len(owners), Score: -len(term)}), append(owners, i)
+			if running[i] == noMatch || !fits(term, word) {
+				continue
+			}
+			credit(i, term, -len(term))
+			if len(few) <= worthRanking {
+				few, owners = append(few, term), append(owners, i)
 			}
 		}
 	}
-	if len(matches) == 0 {
+	if len(few) == 0 {
 		return nil
 	}
-	if len(matches) <= worthRanking {
-		matches = fuzzy.FindFromNoSort(word, candidates(matches))
-	}
-	best := slices.Repeat([]int{noMatch}, len(rows))
-	for _, match := range matches {
-		owner := owners[match.Index]
-		if match.Str == rows[owner].folded[0] {
-			match.Score += ownName
+	if len(few) <= worthRanking {
+		for _, owner := range owners {
+			best[owner] = noMatch
 		}
-		best[owner] = max(best[owner], match.Score)
+		for _, match := range fuzzy.FindNoSort(word, few) {
+			credit(owners[match.Index], match.Str, match.Score)
+		}
 	}
 	return best
 }
-
-type candidates fuzzy.Matches
-
-func (c candidates) String(i int) string { return c[i].Str }
-func (c candidates) Len() int            { return len(c) }
 
 // fold prepares rows for filtering, once for all the keystrokes to come.
 func fold(rows []row) []row {

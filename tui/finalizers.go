@@ -101,6 +101,7 @@ func finalizerRow(s scene, p *pending) row {
 	}
 	since, addedBy := oldest(p.holders), cmp.Or(strings.Join(p.managers, ", "), p.entry.Owner, "not recorded")
 	causes := sync.OnceValue(func() []*model.Cause { return p.causes(s.report) })
+	tally := sync.OnceValue(func() string { return phrase.Tally(refsOf(p.holders)) })
 	return row{
 		id: p.name + " " + p.context, context: p.context, among: p.holders,
 		terms: groupTerms(p.name, p.holders), notStuck: len(stuck) == 0, since: since, size: len(p.holders),
@@ -123,7 +124,7 @@ func finalizerRow(s scene, p *pending) row {
 			}
 			owner := cmp.Or(p.entry.Owner, "not in the catalogue; added by "+addedBy)
 			return narrate.Paragraphs(append(groups, []narrate.Line{
-				narrate.Labelled(narrate.Dim.Say("Holds"), narrate.Plain.Say(phrase.Tally(refsOf(p.holders)))),
+				narrate.Labelled(narrate.Dim.Say("Holds"), narrate.Plain.Say(tally())),
 				narrate.Labelled(narrate.Dim.Say("Owner"), narrate.Plain.Say(owner)),
 				narrate.Labelled(narrate.Dim.Say("Forcing"), narrate.Plain.Say(phrase.Sentences(p.entry.Does(), p.entry.Cost()))),
 			})...)

@@ -14,13 +14,17 @@ import (
 type Chain struct {
 	Report *model.Report
 	Now    time.Time
-	// Cause, if set, is the only one to follow.
-	Cause *model.Cause
 	// Width is how many objects are shown under one hold.
 	Width int
 
-	// held is what leads to the Cause, and seen what has been drawn.
+	// only, if set, is the one cause to follow. held is what leads to it, and seen what has been drawn.
+	only       *model.Cause
 	held, seen map[model.Handle]bool
+}
+
+// ChainTo returns a Chain that follows one cause alone. That costs as much as the cause holds, so it is worth keeping.
+func ChainTo(r *model.Report, cause *model.Cause) Chain {
+	return Chain{Report: r, Width: 1, only: cause, held: cause.Held.Handles()}
 }
 
 // A tree is folded past these numbers of levels, of objects, and of holds on one object.
@@ -33,9 +37,6 @@ const (
 // Lines draws the tree from one deletion down.
 func (c Chain) Lines(from *model.Deletion) []Line {
 	c.seen = map[model.Handle]bool{}
-	if c.Cause != nil {
-		c.held = c.Cause.Held.Handles()
-	}
 	root := c.object(from, "", 0).after(crossing(c.Report, from.DiagnosedFrom, from.Ref.Context))
 	left := c.Report.Left(from)
 	if left > 0 {
@@ -87,7 +88,7 @@ func (c Chain) object(d *model.Deletion, note string, depth int) node {
 func (c Chain) holds(d *model.Deletion, depth int) []node {
 	var nodes []node
 	var drawn []model.ExplainedHold
-	if len(d.Holds) > 1 && c.Cause == nil {
+	if len(d.Holds) > 1 && c.only == nil {
 		// Each hold takes a level of its own.
 		depth++
 	}
@@ -97,7 +98,7 @@ func (c Chain) holds(d *model.Deletion, depth int) []node {
 		}
 		// Several finalizers often wait for the very same things.
 		if slices.ContainsFunc(drawn, func(earlier model.ExplainedHold) bool { return sameWaits(earlier, hold) }) {
-			if c.Cause == nil && hold.Finalizer != "" {
+			if c.only == nil && hold.Finalizer != "" {
 				drawn = append(drawn, hold)
 				nodes = append(nodes, node{spans: append(finalizer(d, hold), Dim.Say(" · waits for the same"))})
 			}
@@ -105,9 +106,9 @@ func (c Chain) holds(d *model.Deletion, depth int) []node {
 		}
 		children, onObjects := c.waits(hold, d.Ref.Context, depth)
 		switch {
-		case c.Cause != nil && len(children) == 0:
+		case c.only != nil && len(children) == 0:
 			continue
-		case hold.Finalizer == "" || onObjects && (c.Cause != nil || len(d.Holds) == 1):
+		case hold.Finalizer == "" || onObjects && (c.only != nil || len(d.Holds) == 1):
 			nodes = append(nodes, children...)
 		default:
 			nodes = append(nodes, node{finalizer(d, hold), children})
@@ -141,10 +142,10 @@ func (c Chain) waits(hold model.ExplainedHold, context string, depth int) (nodes
 	total := 0
 	for _, wait := range hold.Waits {
 		if wait.On == nil {
-			if (c.Cause == nil || c.Cause.ID == wait.Cause.ID) && len(nodes) < mostHolds {
+			if (c.only == nil || c.only.ID == wait.Cause.ID) && len(nodes) < mostHolds {
 				nodes = append(nodes, c.cause(wait).after(crossing(c.Report, context, wait.Cause.Context)))
 			}
-		} else if next := c.Report.ByHandle[wait.On.Handle()]; c.Cause == nil || c.held[wait.On.Handle()] {
+		} else if next := c.Report.ByHandle[wait.On.Handle()]; c.only == nil || c.held[wait.On.Handle()] {
 			if total++; len(byState[next.State]) < c.Width {
 				byState[next.State] = append(byState[next.State], wait)
 			}
