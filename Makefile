@@ -65,7 +65,7 @@ screenshots: build $(FREEZE)
 bench: build $(ETCD)
 	go test -run '^$$' -bench . -benchtime 5s ./tui ./kube/metrics
 	go test -run '^$$' -bench . -benchtime 5x ./model/teardown
-	go test -run '^$$' -bench Shapes -benchtime 1x -timeout 30m ./cmd
+	go test -run '^$$' -bench Shapes -benchtime 3x -timeout 30m ./cmd
 	$(WITH_PLANE) go test -run '^$$' -bench 'Bulk|Dump' -benchtime 5x -timeout 30m ./kube/engine
 	go test -run '^$$' -bench Scale -benchtime 51x ./kube/engine
 	$(WITH_PLANE) go run ./kube/kubetest/bench -limbo $(BUILD)/limbo -etcd $(ETCD) $(ARGS)

@@ -2,9 +2,10 @@ package cmd_test
 
 import (
 	"fmt"
+	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -76,25 +77,22 @@ var shapes = []shape{
 	{"claims", "delete ns/a --dry-run", claims},
 }
 
-func (s shape) runner(tb testing.TB, size int) func() string {
+func (s shape) dump(size int) string {
 	const namespace = `{"apiVersion":"v1","kind":"Namespace","metadata":{"name":"a"},"spec":{"finalizers":["kubernetes"]}}`
-	dump := strings.Join(append(s.items(size), namespace), "\n")
-	args := strings.Fields("limbo --from - --now 2020-02-01T00:00:00Z " + s.command)
-	return func() string {
-		var output strings.Builder
-		if cmd.Run(tb.Context(), args, cmd.Streams{In: strings.NewReader(dump), Out: &output, Err: &output}) != 0 {
-			tb.Fatal(output.String())
-		}
-		return output.String()
-	}
+	return strings.Join(append(s.items(size), namespace), "\n")
 }
+
+func (s shape) line() string { return s.command + " --from - --now 2020-02-01T00:00:00Z" }
 
 func TestTextIsFoldedWhateverTheShape(t *testing.T) {
 	t.Parallel()
 	folded := regexp.MustCompile(`\d{3,} (more|object)`)
 	for _, s := range shapes {
-		if output := s.runner(t, 600)(); len(output) > 32<<10 || !folded.MatchString(output) {
-			t.Errorf("%s of a %s prints %d bytes:\n%.2000s", s.command, s.name, len(output), output)
+		var printed strings.Builder
+		streams := cmd.Streams{In: strings.NewReader(s.dump(600)), Out: &printed, Err: &printed}
+		code := cmd.Run(t.Context(), strings.Fields("limbo "+s.line()), streams)
+		if output := printed.String(); code != 0 || len(output) > 32<<10 || !folded.MatchString(output) {
+			t.Errorf("%s of a %s exits %d, and prints %d bytes:\n%.2000s", s.command, s.name, code, len(output), output)
 		}
 	}
 }
@@ -107,22 +105,23 @@ func TestJSONNamesEveryCauseAlongAChain(t *testing.T) {
 	}
 }
 
-// BenchmarkShapes reports processor time, which a busy machine changes less than it does the wall's.
+// BenchmarkShapes reports the binary's median processor time, which a busy machine changes less than the wall's.
 func BenchmarkShapes(b *testing.B) {
-	processorTime := func() float64 {
-		var usage syscall.Rusage
-		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
-	}
 	for _, s := range shapes {
 		for _, size := range []int{1000, 10_000, 100_000} {
 			b.Run(fmt.Sprintf("%s/%s/%d", s.name, strings.Fields(s.command)[0], size), func(b *testing.B) {
-				run := s.runner(b, size)
-				before := processorTime()
+				program, dump := binary(), s.dump(size)
+				var took []time.Duration
 				for b.Loop() {
-					run()
+					run := exec.Command(program, strings.Fields(s.line())...)
+					run.Stdin = strings.NewReader(dump)
+					if output, err := run.CombinedOutput(); err != nil {
+						b.Fatalf("%v: %s", err, output)
+					}
+					took = append(took, run.ProcessState.UserTime()+run.ProcessState.SystemTime())
 				}
-				b.ReportMetric((processorTime()-before)/float64(b.N), "cpu-s/op")
+				slices.Sort(took)
+				b.ReportMetric(took[len(took)/2].Seconds(), "cpu-s")
 			})
 		}
 	}

@@ -100,7 +100,8 @@ func TestTheQueueAdvancesWaveByWave(t *testing.T) {
 	s.press("/database", "enter", "space", "/storage", "enter", "space", "f").confirm("2").sees("2 gone")
 	s.press("esc", "esc").sees("▸ works 90")
 	s.press("/metrics", "enter", "f").confirm("addon-metrics-deploy-0").sees("gone").press("esc").sees("▸ works 100")
-	s.press("/crds", "enter", "f").sees("Finishes 1 ManifestWork, 1 ManagedCluster, 1 RoleBinding").confirm("crds")
+	s.press("/crds", "enter").isOn("stuck")
+	s.press("f").sees("Finishes 1 ManifestWork, 1 ManagedCluster, 1 RoleBinding").confirm("crds")
 	s.press("1").sees("fleet/build-3").seesNo("ResourceRemaining")
 }
 

@@ -2,10 +2,8 @@ package modeltest
 
 import (
 	"maps"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/narrate"
@@ -16,11 +14,9 @@ import (
 func eachFault(reads []Fault, try func(Fault)) {
 	const bodiesOfAKind = 8
 	slices.SortFunc(reads, func(a, b Fault) int { return a.Body.Key().Compare(b.Body.Key()) })
-	var tries errgroup.Group
-	tries.SetLimit(runtime.GOMAXPROCS(0))
-	start := func(fault Fault) {
-		tries.Go(func() error { try(fault); return nil })
-	}
+	var tries sync.WaitGroup
+	defer tries.Wait()
+	start := func(fault Fault) { tries.Go(func() { try(fault) }) }
 	tried := map[model.Kind]int{}
 	for _, fault := range reads {
 		if tried[fault.Kind]++; tried[fault.Kind] > bodiesOfAKind {
@@ -32,7 +28,6 @@ func eachFault(reads []Fault, try func(Fault)) {
 			start(fault)
 		}
 	}
-	_ = tries.Wait()
 }
 
 func (c *Cluster) names(gaps []model.Gap, fault Fault) bool {
