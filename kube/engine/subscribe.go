@@ -129,11 +129,16 @@ func (s subscription) nextReport() (*model.Report, pass, time.Duration) {
 			report.Finished = append(report.Finished, finished...)
 		}
 	})
-	wake := earliest(refreshEvery, fades, s.watcher.now())
+	wake := earliest(untilRefresh(s.clock.Now()), fades, s.watcher.now())
 	if !s.Origin().Offline {
 		wake = earliest(wake, p.deadline, s.source.Now())
 	}
 	return report, p, wake
+}
+
+// untilRefresh ends at the same moment for every context of a fleet, whose Reports are then merged and drawn together.
+func untilRefresh(now time.Time) time.Duration {
+	return now.Truncate(refreshEvery).Add(refreshEvery).Sub(now)
 }
 
 // earliest shortens a wait so that it ends just after a moment, unless that is zero.

@@ -50,7 +50,10 @@ func Reports(origin model.Origin, parts []Part) *model.Report {
 }
 
 func compareRefs(a, b model.Ref) int {
-	return cmp.Or(cmp.Compare(a.Context, b.Context), a.Key().Compare(b.Key()), cmp.Compare(a.UID, b.UID))
+	if a.Context != b.Context {
+		return cmp.Compare(a.Context, b.Context)
+	}
+	return cmp.Or(a.Key().Compare(b.Key()), cmp.Compare(a.UID, b.UID))
 }
 
 func addStatus(merged *model.Report, part Part) {
