@@ -150,9 +150,7 @@ func (b *bench) latency() {
 	}()
 	var background sync.WaitGroup
 	background.Go(func() {
-		b.atRate(200, duration, func(i int) error {
-			return b.patch(spotOf(i*7%objects), model.NewField(fmt.Sprint(i), "metadata", "labels", "revision"))
-		})
+		b.atRate(200, duration, func(i int) error { return b.relabel(spotOf(i*7%objects), i) })
 	})
 	b.atRate(3, duration, func(i int) error {
 		probe := spot{"v1", "ConfigMap", "default", fmt.Sprintf("probe-%04d", i)}

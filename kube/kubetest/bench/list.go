@@ -187,13 +187,23 @@ func (b *bench) annotatedSecrets() {
 		return b.patch(spotOf(5*i+2),
 			model.NewField(payload, "metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"))
 	})
-	var floors, annotated series
+	b.listChanged("with last-applied on every Secret")
+}
+
+// distinctLabels leaves no two records anything to share.
+func (b *bench) distinctLabels() {
+	b.each(objects, func(i int) error { return b.relabel(spotOf(i), i) })
+	b.listChanged("with a label of its own on every object")
+}
+
+func (b *bench) listChanged(how string) {
+	var floors, user series
 	b.interleave(
 		func() { floors.add(b.floor()) },
-		func() { annotated.add(b.listOnce(b.asUser(b.plane.Address))) },
+		func() { user.add(b.listOnce(b.asUser(b.plane.Address))) },
 	)
-	report("The floor, with last-applied on every Secret", "%s", floors)
-	annotated.report("limbo list -o json, with last-applied on every Secret", floors)
+	report("The floor, "+how, "%s", floors)
+	user.report("limbo list -o json, "+how, floors)
 }
 
 func (b *bench) asUser(address string) string {

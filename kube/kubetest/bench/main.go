@@ -32,8 +32,8 @@ func main() {
 	etcd := flag.String("etcd", "", "etcd 3.6")
 	runs := flag.Int("runs", 31, "how many interleaved runs each median is of")
 	churn := flag.Duration("churn", time.Hour, "how long to churn")
-	only := flag.String("only", "", "a pattern for the measurements to take: list, kubectl, frame, idle, latency, "+
-		"secrets, churn, fleet")
+	only := flag.String("only", "", "a pattern for the measurements to take: fleet, list, kubectl, frame, idle, "+
+		"secrets, latency, labels, churn")
 	keep := flag.Bool("keep", false, "then keep the workload until standard input ends, to profile against it")
 	flag.Parse()
 
@@ -55,8 +55,10 @@ func main() {
 		name string
 		take func()
 	}{
-		{"list", b.list}, {"kubectl", b.kubectl}, {"frame", b.firstFrame}, {"idle", b.idle}, {"latency", b.latency},
-		{"secrets", b.annotatedSecrets}, {"churn", func() { b.churn(*churn) }},
+		{"list", b.list}, {"kubectl", b.kubectl}, {"frame", b.firstFrame}, {"idle", b.idle},
+		// These leave the workload changed. The latency is taken under writes of labels, so it follows the Secrets.
+		{"secrets", b.annotatedSecrets}, {"latency", b.latency}, {"labels", b.distinctLabels},
+		{"churn", func() { b.churn(*churn) }},
 	} {
 		if wanted.MatchString(measurement.name) {
 			buildWorkload()

@@ -85,6 +85,10 @@ func (b *bench) patch(s spot, field model.Field) error {
 	return err
 }
 
+func (b *bench) relabel(s spot, revision int) error {
+	return b.patch(s, model.NewField(fmt.Sprint(revision), "metadata", "labels", "revision"))
+}
+
 func (b *bench) release(s spot) error {
 	return b.patch(s, model.NewField([]string{}, "metadata", "finalizers"))
 }
