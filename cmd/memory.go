@@ -12,7 +12,7 @@ const firstCollection = 52 << 20
 // How far the heap grows between later collections, in percent. In the dashboard each one delays the screen.
 const (
 	commandHeadroom   = 40
-	dashboardHeadroom = 75
+	dashboardHeadroom = 100
 )
 
 // tuneMemory suits Go's runtime to a heap that is mostly a cluster's records, unless the user has tuned it.

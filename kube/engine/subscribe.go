@@ -15,6 +15,8 @@ const (
 	savedRest = 150 * time.Millisecond
 	// refreshEvery is the most time between two Reports, since ages are measured from a Report's time.
 	refreshEvery = 10 * time.Second
+	// fadeSlack is how long a finished deletion may stay for the next Report to drop it, and so cost no diagnosis.
+	fadeSlack = 500 * time.Millisecond
 	// holdBack is how long a settled Report stands while a change is being read, so that rows do not flicker.
 	holdBack = 300 * time.Millisecond
 	// primedAnyway is how long after the lists a view counts as whole, where new deletions keep it from settling.
@@ -129,7 +131,10 @@ func (s subscription) nextReport() (*model.Report, pass, time.Duration) {
 			report.Finished = append(report.Finished, finished...)
 		}
 	})
-	wake := earliest(untilRefresh(s.clock.Now()), fades, s.watcher.now())
+	wake := untilRefresh(s.clock.Now())
+	if !fades.IsZero() {
+		wake = earliest(wake, fades.Add(fadeSlack), s.watcher.now())
+	}
 	if !s.Origin().Offline {
 		wake = earliest(wake, p.deadline, s.source.Now())
 	}
