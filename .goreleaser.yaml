@@ -8,6 +8,7 @@ builds:
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath]
+    tags: [kustomize_disable_go_plugin_support]
     ldflags: ["-s -w -X github.com/limbo/limbo/cmd.release={{ .Version }}"]
 
 archives:
