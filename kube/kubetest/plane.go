@@ -210,10 +210,3 @@ func (p *Plane) path(name string) string { return filepath.Join(p.dir, name) }
 func (p *Plane) write(t T, name, text string) {
 	check(t, os.WriteFile(p.path(name), []byte(text), 0o600))
 }
-
-// FreeAddress returns one on 127.0.0.1 that nothing listens on.
-func FreeAddress(t T) string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))(t)
-	defer listener.Close()
-	return listener.Addr().String()
-}
