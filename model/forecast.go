@@ -82,7 +82,7 @@ func (e Effect) Leaves() bool { return e.Goes() || e.Fate == FateWaiting }
 
 // Victims returns the effects that cannot be undone: on live objects deleted, and on any stranded.
 func (f Forecast) Victims() []Effect {
-	var victims []Effect
+	victims := make([]Effect, 0, len(f.Effects))
 	for _, effect := range f.Effects {
 		if effect.Doomed() || effect.Fate == FateStranded {
 			victims = append(victims, effect)

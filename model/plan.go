@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"time"
@@ -143,24 +144,24 @@ type Choice struct {
 
 // Steps returns the steps of every task.
 func (p *Plan) Steps() []Step {
-	var steps []Step
+	steps := make([]Step, 0, len(p.Tasks))
 	for _, task := range p.Tasks {
 		steps = append(steps, task.Steps...)
 	}
 	return steps
 }
 
-// StepsOf returns the steps that have one verb.
-func (p *Plan) StepsOf(verb Verb) []Step {
-	var steps []Step
-	for _, task := range p.Tasks {
-		for i := range task.Steps {
-			if task.Steps[i].Verb == verb {
-				steps = append(steps, task.Steps[i])
+// StepsOf yields the steps that have one verb.
+func (p *Plan) StepsOf(verb Verb) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		for _, task := range p.Tasks {
+			for i := range task.Steps {
+				if task.Steps[i].Verb == verb && !yield(task.Steps[i]) {
+					return
+				}
 			}
 		}
 	}
-	return steps
 }
 
 // Setting returns the first value that the steps give to a field, or await there, by object.

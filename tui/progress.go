@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -115,7 +116,7 @@ func (p *progress) draw(painter Painter, width, height int) []string {
 	}
 	if p.stopping {
 		lines[1] = narrate.Text(narrate.Warning.Say("Stopping: what was sent is being read back."))
-	} else if awaits := p.plan.StepsOf(model.VerbAwait); len(awaits) > 0 {
+	} else if awaits := slices.Collect(p.plan.StepsOf(model.VerbAwait)); len(awaits) > 0 {
 		lines[1] = narrate.Text(narrate.Dim.Say("This has to " + awaits[len(awaits)-1].String() + "."))
 	}
 	for _, outcome := range p.outcomes[max(done-(height-4), 0):] {

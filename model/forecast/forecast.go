@@ -46,17 +46,17 @@ func Run(
 	}
 	w.settle()
 
-	atRest := map[model.ID]model.Effect{}
+	changes = slices.Grow(changes, len(w.order))
 	for _, s := range w.order {
 		changes = append(changes, s.Change)
-		atRest[s.before.ID()] = w.effect(s)
+		s.atRest = w.effect(s)
 	}
 	w.release(unblocked)
 	w.finishWhatBegan()
 
-	forecast := model.Forecast{Effects: []model.Effect{}, Blockers: []model.Blocker{}}
+	forecast := model.Forecast{Effects: make([]model.Effect, 0, len(w.order)), Blockers: []model.Blocker{}}
 	for _, s := range w.order {
-		if effect := overall(s, atRest[s.before.ID()], w.effect(s)); effect.Fate != "" {
+		if effect := overall(s, w.effect(s)); effect.Fate != "" {
 			effect.Begins, effect.Ends = s.begins, cmp.Or(s.ends, math.MaxInt)
 			forecast.Effects = append(forecast.Effects, effect)
 		}
@@ -87,7 +87,8 @@ func (w *world) release(unblocked []Unblocked) {
 }
 
 // overall makes one fate of an object's fates when the cluster comes to rest, and in the end.
-func overall(s *state, atRest, eventual model.Effect) model.Effect {
+func overall(s *state, eventual model.Effect) model.Effect {
+	atRest := s.atRest
 	switch {
 	case atRest.Fate == model.FateDeleted, atRest.Fate == model.FateFinishes, atRest.Fate == model.FateWaiting:
 		return atRest

@@ -32,6 +32,8 @@ type state struct {
 	target, awaited bool
 	// waitsFor holds what its deletion waited for, when it was last advanced.
 	waitsFor []*state
+	// atRest is its fate before any controller that limbo does not know has acted.
+	atRest model.Effect
 	// begins and ends are the world's ticks at which its deletion did.
 	begins, ends int
 }

@@ -21,6 +21,8 @@ type View struct {
 	bodies map[model.Key]*model.Object
 	gaps   map[pairs.Pair]model.Gap
 	memos  map[memoKey]*memo
+	// wholes holds the answers to the queries that span every kind.
+	wholes map[model.Query][]*model.Object
 	// checked says of the answers of earlier runs whether they still hold.
 	checked map[*memo]bool
 }
@@ -58,6 +60,7 @@ func (ix *Index) view(r *run, now time.Time) *View {
 		bodies:  map[model.Key]*model.Object{},
 		gaps:    map[pairs.Pair]model.Gap{},
 		memos:   map[memoKey]*memo{},
+		wholes:  map[model.Query][]*model.Object{},
 		checked: map[*memo]bool{},
 	}
 	// While Leases are not being followed, time must not run them out.
@@ -149,7 +152,14 @@ func (v *View) query(q model.Query) []*model.Object {
 	if !q.Deleting {
 		v.follow(topicOf(q))
 	}
-	return v.ix.objects.query(q)
+	if !q.Kind.Empty() || q.Owner != "" {
+		return v.ix.objects.query(q)
+	}
+	// A forecast asks for all of a namespace in every round, and sorting that is costly.
+	if _, sorted := v.wholes[q]; !sorted {
+		v.wholes[q] = v.ix.objects.query(q)
+	}
+	return slices.Clone(v.wholes[q])
 }
 
 // Types implements model.View.

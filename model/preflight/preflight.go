@@ -29,11 +29,20 @@ type Check struct {
 	effects map[model.ID]model.Effect
 	// sent holds the policy of each object that the Plan itself deletes.
 	sent map[model.ID]model.Policy
+	// needs holds what NeedsOf has worked out.
+	needs map[*model.Object][]model.Need
 }
 
 // New prepares the checks of some steps and their forecast.
 func New(d *diagnose.Diagnoser, v model.View, steps []model.Step, forecast model.Forecast) *Check {
-	c := &Check{Diagnoser: d, v: v, effects: map[model.ID]model.Effect{}, sent: map[model.ID]model.Policy{}}
+	c := &Check{
+		Diagnoser: d,
+		v:         v,
+		leaving:   make([]model.Effect, 0, len(forecast.Effects)),
+		effects:   make(map[model.ID]model.Effect, len(forecast.Effects)),
+		sent:      make(map[model.ID]model.Policy, len(steps)),
+		needs:     map[*model.Object][]model.Need{},
+	}
 	for _, effect := range forecast.Effects {
 		if effect.Leaves() {
 			c.leaving = append(c.leaving, effect)
@@ -56,7 +65,12 @@ func (c *Check) Leaves(o *model.Object) bool {
 
 // NeedsOf returns all that has to outlast the deletion of an object.
 func (c *Check) NeedsOf(o *model.Object) []model.Need {
-	return append(c.Needs(c.v, o), diagnose.References(c.v, o)...)
+	needs, known := c.needs[o]
+	if !known {
+		needs = slices.Concat(c.Needs(c.v, o), diagnose.References(c.v, o))
+		c.needs[o] = needs
+	}
+	return needs
 }
 
 // Broken finds the deletions that stick on something that is broken already, and the finalizers that limbo cannot
@@ -153,6 +167,9 @@ func waitsForUsers(o *model.Object) bool {
 
 // WithWaiters adds the deletions that wait for one that sticks: its Namespace, its CRD, an owner or a cluster.
 func (c *Check) WithWaiters(found []Finding) []Finding {
+	if len(found) == 0 {
+		return nil
+	}
 	byUID, byKey := map[model.UID]model.Effect{}, map[model.Key]model.Effect{}
 	for _, effect := range c.leaving {
 		byUID[effect.Ref.UID], byKey[effect.Ref.Key()] = effect, effect

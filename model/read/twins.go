@@ -11,13 +11,13 @@ const openShiftAuthorization = "authorization.openshift.io"
 // Original returns the stored object that an OpenShift Project, role or binding is another view of, and any other
 // object as it is. Whatever is done to the view is done to the original, also where that cannot be read.
 func Original(v model.View, o *model.Object) *model.Object {
-	var stored model.Type
+	var stored *model.Type
 	switch {
 	case o.Is(model.KindProject):
-		stored = model.Type{Version: "v1", Kind: model.KindNamespace.Kind, Resource: "namespaces", Context: o.Context()}
+		stored = &model.Type{Version: "v1", Kind: model.KindNamespace.Kind, Resource: "namespaces", Context: o.Context()}
 	case o.Type.Group == openShiftAuthorization && strings.Contains(o.Type.Kind, "Role") &&
 		!strings.HasSuffix(o.Type.Kind, "Restriction"):
-		stored = *o.Type
+		stored = new(*o.Type)
 		stored.Group = "rbac.authorization.k8s.io"
 	default:
 		return o
@@ -26,7 +26,7 @@ func Original(v model.View, o *model.Object) *model.Object {
 		return original
 	}
 	original := o.Clone()
-	original.Type = &stored
+	original.Type = stored
 	return original
 }
 

@@ -174,7 +174,7 @@ func (p *planner) foresee(objects []*model.Object) {
 			model.Effect{Ref: namespace.Ref(), Object: namespace, Fate: model.FateWaiting},
 		)
 	}
-	p.effects = map[model.UID]model.Effect{}
+	p.effects = make(map[model.UID]model.Effect, len(result.Effects))
 	for _, effect := range result.Effects {
 		// Only an earlier object counts as taking another along, so that Via never leads in a circle.
 		if _, earlier := p.effects[effect.Via]; !earlier {

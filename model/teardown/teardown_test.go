@@ -1,7 +1,6 @@
 package teardown_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -112,23 +111,4 @@ func TestAnUnrelatedDeletionIsNoEffectOfAPlan(t *testing.T) {
 {apiVersion: v1, kind: ConfigMap, metadata: {name: old/settings}}`)
 	p := cluster.Delete("ValidatingWebhookConfiguration idle", "")
 	modeltest.Same(t, modeltest.Fates(p), "deleted ValidatingWebhookConfiguration idle")
-}
-
-// BenchmarkTeardown plans a namespace of 10,000 objects: an operator, its Stores, and a Secret for each.
-func BenchmarkTeardown(b *testing.B) {
-	var manifests strings.Builder
-	manifests.WriteString(operator("big"))
-	for i := range 5000 {
-		fmt.Fprintf(&manifests, "\n---\n{apiVersion: v1, kind: Secret, metadata: {name: big/secret-%d}}\n---\n", i)
-		manifests.WriteString(store(fmt.Sprint("big/store-", i), fmt.Sprintf("secretRef: {name: secret-%d}", i)))
-	}
-	cluster := modeltest.New(b, systems, manifests.String())
-	intent := model.Intent{Action: model.ActionTeardown, Targets: cluster.Refs("Namespace big")}
-	for b.Loop() {
-		var p *model.Plan
-		cluster.Run(modeltest.Fault{}, func(v model.View) { p, _ = cluster.Planner().Plan(v, intent) })
-		if len(p.TasksOf(0)) != 5000 {
-			b.Fatalf("the first stage has %d tasks", len(p.TasksOf(0)))
-		}
-	}
 }

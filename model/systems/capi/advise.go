@@ -15,7 +15,7 @@ func (s System) Advise(v model.View, plan *model.Plan) []model.Note {
 	background := plan.Instead("Use Background, and Cluster API deletes in its own order.", func(i *model.Intent) {
 		i.Policy = model.Background
 	})
-	for _, step := range plan.StepsOf(model.VerbDelete) {
+	for step := range plan.StepsOf(model.VerbDelete) {
 		o := step.Object
 		switch ordered := o.Is(kindCluster) || isControlPlane(o) || slices.ContainsFunc(workerKinds, o.Is); {
 		case ordered && step.Policy == model.Foreground:
@@ -35,7 +35,7 @@ func (s System) Advise(v model.View, plan *model.Plan) []model.Note {
 			})
 		}
 	}
-	for _, step := range plan.StepsOf(model.VerbRemoveFinalizer) {
+	for step := range plan.StepsOf(model.VerbRemoveFinalizer) {
 		for _, fact := range s.Facts(v, step.Object) {
 			notes = append(notes, model.Note{
 				Level: model.Wide,

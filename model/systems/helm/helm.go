@@ -123,7 +123,7 @@ func (System) Advise(_ model.View, plan *model.Plan) []model.Note {
 				"This deletes it all the same.",
 		})
 	}
-	for _, step := range plan.StepsOf(model.VerbDelete) {
+	for step := range plan.StepsOf(model.VerbDelete) {
 		if isRecord(step.Object) {
 			notes = append(notes, model.Note{
 				Level: model.Wide,

@@ -12,7 +12,7 @@ import (
 // Advise implements model.System.
 func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
-	for _, step := range plan.StepsOf(model.VerbDelete) {
+	for step := range plan.StepsOf(model.VerbDelete) {
 		notes = append(notes, policyNotes(v, plan, step)...)
 		notes = append(notes, comebackNotes(step.Object)...)
 	}
@@ -43,7 +43,7 @@ func (System) RemoteEffects(v model.View, plan *model.Plan) []model.RemoteEffect
 	a := afterPlan(v, plan)
 	// A Work is released without its delete once the member's credentials have gone.
 	cutOff := map[string]bool{}
-	for _, step := range plan.StepsOf(model.VerbDelete) {
+	for step := range plan.StepsOf(model.VerbDelete) {
 		cutOff[step.Ref.Name] = step.Object.Is(kindCluster) && step.Policy == model.Foreground
 	}
 	effectOf := func(work *model.Object, kept bool) model.RemoteEffect {
@@ -75,7 +75,7 @@ func preserveValue(step model.Step) (keep, set bool) {
 // unpreserved returns the deleting Works that a Plan stops from preserving, but for those with no copy to lose.
 func unpreserved(v model.View, plan *model.Plan) []*model.Object {
 	var works []*model.Object
-	for _, step := range plan.StepsOf(model.VerbPatch) {
+	for step := range plan.StepsOf(model.VerbPatch) {
 		if keep, set := preserveValue(step); set && !keep && step.Object.Is(kindWork) && step.Object.Deleting() {
 			works = append(works, step.Object)
 		}

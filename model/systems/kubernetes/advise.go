@@ -10,7 +10,7 @@ import (
 // Advise implements model.System.
 func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 	var notes []model.Note
-	for _, step := range plan.StepsOf(model.VerbDelete) {
+	for step := range plan.StepsOf(model.VerbDelete) {
 		if text := futility(v, step); text != "" {
 			notes = append(notes, model.Note{Text: text})
 		}

@@ -75,7 +75,7 @@ func offerRetain(v model.View, volumes []*model.Object) *model.Offer {
 // unretainedNotes warns of a step that takes Retain away, as an undo does.
 func unretainedNotes(plan *model.Plan) []model.Note {
 	var notes []model.Note
-	for _, step := range plan.StepsOf(model.VerbPatch) {
+	for step := range plan.StepsOf(model.VerbPatch) {
 		if step.Object.Is(kindVolume) && step.Field.Is(retain.Path...) && step.Field.Text() != policyRetain {
 			notes = append(notes, model.Note{
 				Level: model.Harmful,
@@ -166,7 +166,7 @@ func deletesDisk(finalizer string) bool {
 func leakedDisks(v model.View, plan *model.Plan) (leaked map[model.UID]bool, notes []model.Note) {
 	leaked = map[model.UID]bool{}
 	var disks []string
-	for _, step := range plan.StepsOf(model.VerbRemoveFinalizer) {
+	for step := range plan.StepsOf(model.VerbRemoveFinalizer) {
 		if step.Object.Is(kindVolume) && slices.ContainsFunc(step.Finalizers, deletesDisk) {
 			leaked[step.Ref.UID] = true
 			disks = append(disks, cmp.Or(volumeShape.Assumed(v, step.Object).Spec.CSI.Handle, "the disk of "+step.Ref.Name))

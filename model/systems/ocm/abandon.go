@@ -55,7 +55,7 @@ func release(o *model.Object) []model.Step {
 // forcedWorks returns those whose agent a Plan does not wait for, and whose objects therefore stay on the spoke.
 func forcedWorks(plan *model.Plan) []*model.Object {
 	var works []*model.Object
-	for _, step := range plan.StepsOf(model.VerbRemoveFinalizer) {
+	for step := range plan.StepsOf(model.VerbRemoveFinalizer) {
 		if step.Object.Is(kindWork) && slices.Contains(step.Finalizers, workCleanup) {
 			works = append(works, step.Object)
 		}

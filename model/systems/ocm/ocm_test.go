@@ -1,6 +1,7 @@
 package ocm_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -123,7 +124,7 @@ func TestPreserveWaitsForTheAgent(t *testing.T) {
 		Preserve: new(true),
 	})
 	modeltest.Same(t, modeltest.Fates(preserved), "waiting ManifestWork edge/w", "kept Service app/w on edge")
-	if len(preserved.StepsOf(model.VerbAwait)) != 1 {
+	if len(slices.Collect(preserved.StepsOf(model.VerbAwait))) != 1 {
 		t.Errorf("the steps are %s", modeltest.Steps(preserved))
 	}
 }
