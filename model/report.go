@@ -54,6 +54,8 @@ type Focus struct {
 	Namespace string
 	// Leftovers also asks whether the given objects are orphans or loosened guards.
 	Leftovers bool
+	// Announce has a subscription to a Namespace or the cluster show a new deletion at once, ahead of its diagnosis.
+	Announce bool
 	// Context is the Label of the Origin whose diagnosis this is.
 	Context string
 }

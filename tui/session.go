@@ -43,7 +43,7 @@ func newSession(monitor model.Monitor, namespace string, systems model.Systems) 
 		scene: scene{report: &model.Report{}, systems: systems},
 		fed:   map[feed]time.Time{}, outdated: map[feed]bool{feedObjects: true, feedJournal: true},
 	}
-	s.reports = monitor.Subscribe(ctx, model.Focus{Namespace: namespace})
+	s.reports = monitor.Subscribe(ctx, model.Focus{Namespace: namespace, Announce: true})
 	for _, tab := range tabs {
 		s.stacks = append(s.stacks, []*page{newPage(tab.view())})
 	}

@@ -40,7 +40,7 @@ func start(t testing.TB, config *rest.Config) *engine.Engine {
 	return startWith(t, config, journal.Journal{Dir: t.TempDir()})
 }
 
-func startWith(t testing.TB, config *rest.Config, writes model.Journal) *engine.Engine {
+func liveSource(t testing.TB, config *rest.Config) model.Source {
 	t.Helper()
 	source, err := live.New(live.Options{
 		Config:   config,
@@ -50,8 +50,13 @@ func startWith(t testing.TB, config *rest.Config, writes model.Journal) *engine.
 	if err != nil {
 		t.Fatal(err)
 	}
+	return source
+}
+
+func startWith(t testing.TB, config *rest.Config, writes model.Journal) *engine.Engine {
+	t.Helper()
 	e := engine.New(engine.Options{
-		Source:  source,
+		Source:  liveSource(t, config),
 		Planner: planner,
 		Journal: writes,
 		Clock:   clock.RealClock{},

@@ -32,6 +32,8 @@ type reader struct {
 	typesChanged chan struct{}
 
 	ix *index.Index
+	// begun is closed and replaced when the Index learns of a deletion.
+	begun chan struct{}
 	// stops ends the reads of each kind.
 	stops map[model.Kind][]context.CancelFunc
 	// reading is this reader's share of those under way.
@@ -75,16 +77,17 @@ func (shared *readers) readerOn(ctx context.Context, source model.Source, ix *in
 		typesKnown:   make(chan struct{}),
 		typesChanged: make(chan struct{}, 1),
 		ix:           ix,
+		begun:        make(chan struct{}),
 		stops:        map[model.Kind][]context.CancelFunc{},
 	}
 }
 
 // pass is what came of running a rule once.
 type pass struct {
-	settled       bool
-	cost          time.Duration
-	deadline      time.Time
-	changed, idle <-chan struct{}
+	settled              bool
+	cost                 time.Duration
+	deadline             time.Time
+	changed, idle, begun <-chan struct{}
 }
 
 // run runs a rule once, with the Index held still, and starts the reads that it missed.
@@ -97,7 +100,7 @@ func (r *reader) run(rule func(*index.View)) pass {
 	changed := r.changed
 	r.startReads(view)
 	r.readMembers(view)
-	return pass{view.Settled(), r.clock.Since(began), view.Deadline(), changed, r.idle}
+	return pass{view.Settled(), r.clock.Since(began), view.Deadline(), changed, r.idle, r.begun}
 }
 
 func (r *reader) startReads(view *index.View) {
@@ -137,8 +140,13 @@ func (r *reader) ask(ctx context.Context, rule func(*index.View)) error {
 func (r *reader) update(change func(*index.Index) (matters bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	before := r.ix.Beginnings()
 	if change(r.ix) {
 		r.wake()
+	}
+	if r.ix.Beginnings() > before {
+		close(r.begun)
+		r.begun = make(chan struct{})
 	}
 }
 

@@ -84,6 +84,7 @@ func (s subscription) publish(ctx context.Context) {
 	}
 	var heldUntil, listed, rested time.Time
 	var wasSettled, primed bool
+	var sent *model.Report
 	for ctx.Err() == nil {
 		report, pass, wake := s.nextReport()
 		if listed.IsZero() && report.Status.Listed {
@@ -96,6 +97,7 @@ func (s subscription) publish(ctx context.Context) {
 		}
 		wasSettled = pass.settled
 		if pass.settled || !s.clock.Now().Before(heldUntil) {
+			sent = report
 			s.send(report)
 		} else {
 			wake = earliest(wake, heldUntil, s.clock.Now())
@@ -104,17 +106,41 @@ func (s subscription) publish(ctx context.Context) {
 		// A costly diagnosis leaves the watches at least as much time as it takes.
 		owed := max(rested.Sub(s.clock.Now()), -savedRest-pass.cost) + max(publishEvery, 2*pass.cost)
 		rested = s.clock.Now().Add(owed)
-		rest := s.clock.After(owed)
-		select {
-		case <-pass.changed:
-		case <-s.clock.After(wake):
-		case <-ctx.Done():
+		s.await(ctx, pass.changed, wake)
+		if s.focus.Announce && primed && s.await(ctx, pass.begun, rested.Sub(s.clock.Now())) {
+			sent = s.announce(sent)
 		}
+		s.await(ctx, nil, rested.Sub(s.clock.Now()))
+	}
+}
+
+// await reports whether a signal has come by the end of a wait, which may be over already.
+func (s subscription) await(ctx context.Context, signal <-chan struct{}, wait time.Duration) bool {
+	if wait > 0 {
 		select {
-		case <-rest:
+		case <-signal:
+		case <-s.clock.After(wait):
 		case <-ctx.Done():
 		}
 	}
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
+// announce sends the last Report again with the deletions that have begun, since their diagnosis may be a while.
+// It returns what is then the last.
+func (s subscription) announce(last *model.Report) *model.Report {
+	var report *model.Report
+	s.watcher.run(func(v *index.View) { report = s.planner.Announce(v, last, s.focus.Namespace) })
+	if report == nil {
+		return last
+	}
+	s.send(report)
+	return report
 }
 
 // nextReport diagnoses once. It also says how soon the passing of time alone could change the Report.

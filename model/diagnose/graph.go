@@ -60,9 +60,13 @@ func (g *graph) walk() {
 		}
 		d.WaitsFor = g.awaitedBy(d)
 	}
-	slices.SortFunc(g.r.Deletions, func(a, b *model.Deletion) int { return a.Object.Compare(b.Object) })
+	g.sortDeletions()
 	slices.SortFunc(g.r.Clusters, func(a, b model.Cluster) int { return a.Ref.Key().Compare(b.Ref.Key()) })
 	slices.SortFunc(g.r.Queues, func(a, b model.Queue) int { return a.Cluster.Key().Compare(b.Cluster.Key()) })
+}
+
+func (g *graph) sortDeletions() {
+	slices.SortFunc(g.r.Deletions, func(a, b *model.Deletion) int { return a.Object.Compare(b.Object) })
 }
 
 func (g *graph) follow(d *model.Deletion, hold model.Hold) {

@@ -108,6 +108,9 @@ func (ix *Index) replace(old, o *model.Object, now time.Time) {
 			ix.history.noteShrinking(o, now)
 		}
 	}
+	if o.Deleting() && (old == nil || old.UID != o.UID || !old.Deleting()) {
+		ix.history.beginnings++
+	}
 	ix.objects.add(o)
 }
 

@@ -22,6 +22,8 @@ type history struct {
 	finishedAt map[model.Key]time.Time
 	// shrank holds when each object last lost something, by the finalizer that this had, and under "" for any.
 	shrank map[model.UID]map[string]time.Time
+	// beginnings counts the objects that were first seen to be deleting.
+	beginnings int
 	// listed is when the first read began, for an Index that no watch keeps current.
 	listed time.Time
 }
@@ -92,6 +94,9 @@ func (ix *Index) Finished(now time.Time) (objects []*model.Object, fades time.Ti
 	}
 	return objects, fades
 }
+
+// Beginnings grows whenever the Index learns of a deletion.
+func (ix *Index) Beginnings() int { return ix.history.beginnings }
 
 // NoteList tells an Index that no watch keeps current when a list begins.
 func (ix *Index) NoteList(now time.Time) {
