@@ -28,6 +28,8 @@ type FinalizerEntry struct {
 	Namespace string `yaml:"namespace"`
 	// Outside says that the controller may run where limbo cannot see it.
 	Outside bool `yaml:"outside"`
+	// Framework says that every operator which is built on some framework uses the name, so that it points to none.
+	Framework bool `yaml:"framework"`
 
 	// Cleanup completes "Its cleanup …", and Leak completes "If forced, …".
 	Cleanup string `yaml:"cleanup"`

@@ -26,18 +26,20 @@ const (
 
 	NoControllerFound Reason = "no-controller-found"
 
-	CleanupFailed      Reason = "cleanup-failed"
-	AlreadyGone        Reason = "already-gone"
-	StillInUse         Reason = "still-in-use"
-	DeletionProtected  Reason = "deletion-protected"
-	CredentialsRefused Reason = "credentials-refused"
-	Throttled          Reason = "throttled"
-	CleanupDenied      Reason = "cleanup-denied"
-	CleanupForbidden   Reason = "cleanup-forbidden"
-	RightsMissing      Reason = "rights-missing"
-	AccountMissing     Reason = "account-missing"
-	InstanceGroupError Reason = "instance-group-error"
-	UnknownProvisioner Reason = "unknown-provisioner"
+	CleanupFailed       Reason = "cleanup-failed"
+	AlreadyGone         Reason = "already-gone"
+	StillInUse          Reason = "still-in-use"
+	DeletionProtected   Reason = "deletion-protected"
+	CredentialsRefused  Reason = "credentials-refused"
+	Throttled           Reason = "throttled"
+	CleanupDenied       Reason = "cleanup-denied"
+	CleanupForbidden    Reason = "cleanup-forbidden"
+	CreationRefused     Reason = "creation-refused"
+	EndpointUnreachable Reason = "endpoint-unreachable"
+	RightsMissing       Reason = "rights-missing"
+	AccountMissing      Reason = "account-missing"
+	InstanceGroupError  Reason = "instance-group-error"
+	UnknownProvisioner  Reason = "unknown-provisioner"
 
 	APIServiceUnavailable Reason = "apiservice-unavailable"
 	ConversionWebhookDown Reason = "conversion-webhook-down"
@@ -142,18 +144,20 @@ var reasons = map[Reason]traits{
 
 	NoControllerFound: {class: ControllerMissing, forcingHelps: true},
 
-	CleanupFailed:      {class: ControllerError, forcingHelps: true},
-	AlreadyGone:        {class: ControllerError, forcingHelps: true},
-	StillInUse:         {class: ControllerError, forcingHelps: true},
-	DeletionProtected:  {class: ControllerError, forcingHelps: true},
-	CredentialsRefused: {class: ControllerError, forcingHelps: true},
-	Throttled:          {class: ControllerError, forcingHelps: true},
-	CleanupDenied:      {class: ControllerError, forcingHelps: true},
-	CleanupForbidden:   {class: ControllerError, forcingHelps: true},
-	RightsMissing:      {class: ControllerError, forcingHelps: true},
-	AccountMissing:     {class: ControllerError, forcingHelps: true},
-	InstanceGroupError: {class: ControllerError, forcingHelps: true},
-	UnknownProvisioner: {class: ControllerError, forcingHelps: true},
+	CleanupFailed:       {class: ControllerError, forcingHelps: true},
+	AlreadyGone:         {class: ControllerError, forcingHelps: true},
+	StillInUse:          {class: ControllerError, forcingHelps: true},
+	DeletionProtected:   {class: ControllerError, forcingHelps: true},
+	CredentialsRefused:  {class: ControllerError, forcingHelps: true},
+	Throttled:           {class: ControllerError, forcingHelps: true},
+	CleanupDenied:       {class: ControllerError, forcingHelps: true},
+	CleanupForbidden:    {class: ControllerError, forcingHelps: true},
+	CreationRefused:     {class: ControllerError, forcingHelps: true},
+	EndpointUnreachable: {class: ControllerError, forcingHelps: true},
+	RightsMissing:       {class: ControllerError, forcingHelps: true},
+	AccountMissing:      {class: ControllerError, forcingHelps: true},
+	InstanceGroupError:  {class: ControllerError, forcingHelps: true},
+	UnknownProvisioner:  {class: ControllerError, forcingHelps: true},
 
 	APIServiceUnavailable: {class: APIUnavailable},
 	ConversionWebhookDown: {class: APIUnavailable},

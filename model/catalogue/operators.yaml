@@ -39,5 +39,6 @@
 - {names: [strimzi.io/topic-operator], owner: Strimzi's Topic Operator, workload: entity-operator, cleanup: "deletes the topic, and never ends if the brokers forbid that", leak: the topic remains in Kafka, risk: external, destroysData: true}
 - {names: [opentelemetrycollector.opentelemetry.io/finalizer], owner: the OpenTelemetry operator, cleanup: deletes the collector's cluster RBAC, leak: that RBAC remains, risk: low, unconfirmed: true}
 - {names: ["*.finalizers.elasticsearch.k8s.elastic.co"], owner: an early release of ECK, cleanup: mostly frees the operator's own memory, leak: little remains, risk: low}
-- {names: [kopf.zalando.org/KopfFinalizerMarker], owner: some operator built on Kopf, cleanup: runs that operator's delete handlers}
+- {names: [kopf.zalando.org/KopfFinalizerMarker], owner: some operator built on Kopf, framework: true, cleanup: runs that operator's delete handlers}
+- {names: [helm.sdk.operatorframework.io/uninstall-release, uninstall-helm-release], owner: some operator that the Operator SDK made from a chart, framework: true, cleanup: uninstalls the release, leak: what the release installed outside the namespace remains, risk: cluster, unconfirmed: true}
 - {names: ["metacontroller.io/compositecontroller-*", "metacontroller.app/compositecontroller-*"], owner: Metacontroller, cleanup: calls the finalize hook of the controller that it names, unconfirmed: true}

@@ -20,8 +20,9 @@ type Finder struct {
 // Explain says why the controller has not removed the finalizer.
 func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
 	cause := f.Controller(v, o, finalizer, entry)
-	var failures []model.Evidence
-	doubts := model.Track(v, func() { failures = reportedFailures(v, o, finalizer) })
+	var said account
+	doubts := model.Track(v, func() { said = accountOf(v, o, finalizer) })
+	failures := said.failures
 	sought, _ := evidence.First[evidence.NoMatch](&cause)
 	switch {
 	case CannotWork(&cause) && !sought.NoTrace:
@@ -32,6 +33,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			cause.Fixes = []model.Fix{model.Advice(model.FixReinstall, model.Describe, o.Ref())}
 		}
 	case len(failures) == 0:
+		cause.Evidence = append(slices.Clip(cause.Evidence), said.standing...)
 		read.Doubt(&cause, doubts)
 	default:
 		if sought.NoTrace {
@@ -40,7 +42,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 		}
 		failed := Failure(o, slices.Concat(failures, cause.Evidence)...)
 		failed.Finalizer = cause.Finalizer
-		if len(o.Finalizers) > 1 {
+		if len(o.Finalizers) > 1 || said.unsure {
 			failed.Confidence = model.Likely
 		}
 		read.Doubt(&failed, model.Doubts{Stale: doubts.Stale})
@@ -71,9 +73,15 @@ func (f Finder) Stopped(v model.View, o *model.Object, finalizer string, entry m
 	return found.cause.Class() == model.ControllerDown || found.isStarting(v, o)
 }
 
-// Workload returns the one that removes the finalizer, or nil if limbo cannot tell.
-func (f Finder) Workload(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) *model.Object {
-	return f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace).workload
+// Workloads returns the one that removes the finalizer or, where limbo cannot tell, a few that may.
+func (f Finder) Workloads(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) []*model.Object {
+	const fewSuspects = 3
+	found := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace)
+	if found.workload != nil {
+		return []*model.Object{found.workload}
+	}
+	suspects := suspectsOf(v, found.cause)
+	return suspects[:min(len(suspects), fewSuspects)]
 }
 
 // Controller says who owns the finalizer and how they are, without reading the object's body.
@@ -89,6 +97,9 @@ func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entr
 		cause.Evidence = append(cause.Evidence, evidence.Catalogued{Entry: entry})
 	}
 	switch {
+	case cause.Reason == model.NoReadyPod && takesItsPlace(o, found.workload):
+		// Nothing but force ends that.
+		cause.Evidence, cause.Fixes = append(cause.Evidence, evidence.OwnPod{Pod: o.Ref()}), nil
 	case found.isStarting(v, o):
 		cause.Reason = model.ControllerStarting
 		cause.Subject = found.workload.Ref()
@@ -101,6 +112,12 @@ func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entr
 		cause.Fixes = slices.Concat([]model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())}, cause.Fixes)
 	}
 	return cause
+}
+
+// takesItsPlace reports whether an object is a Pod of a StatefulSet, which starts no other while that is there.
+func takesItsPlace(o, workload *model.Object) bool {
+	_, owned := o.OwnedBy(workload.UID)
+	return owned && o.Is(model.KindPod) && workload.Is(kindStatefulSet)
 }
 
 func (found verdict) isStarting(v model.View, held *model.Object) bool {
@@ -129,6 +146,13 @@ func (s *search) judge(v model.View, namespace string) verdict {
 		switch found.cause.Reason {
 		case "":
 			return verdict{cause: s.notFound(v, namespace, owners, allowed)}
+		case model.LeaseExpired:
+			// An uninstalled controller leaves its Lease behind.
+			if len(owners.best) == 0 && !s.entry.Outside {
+				if cause := s.notFound(v, namespace, owners, allowed); cause.Reason == model.NoControllerFound {
+					found.cause = cause
+				}
+			}
 		case model.PodsReady:
 			if cause, lost := lostAccess(v, owners.best[0], s.held, allowed); lost {
 				found.cause = cause

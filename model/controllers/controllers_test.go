@@ -2,6 +2,7 @@ package controllers_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -31,6 +32,7 @@ func lease(name, renewed string) string {
 
 func TestWhoOwnsAFinalizer(t *testing.T) {
 	const unknown = "unknown controller-unknown: inspect force"
+	const gatewayExists = "gateway-exists-finalizer.gateway.networking.k8s.io"
 	modeltest.Check(t, systems, []modeltest.Case{
 		{
 			Name:      "named for the manager, and scaled to 0",
@@ -69,42 +71,28 @@ func TestWhoOwnsAFinalizer(t *testing.T) {
 			Want:      []string{"likely lease-renewed: inspect force"},
 		},
 		{
+			Name:      "one implementation of a shared API, which may run elsewhere",
+			Manifests: []string{held(gatewayExists, "kiln-gateway", "")},
+			Want:      []string{unknown},
+		},
+		{
+			Name:      "the same, with its Lease left behind",
+			Manifests: []string{held(gatewayExists, "kiln-gateway", ""), lease("sys/1a2b.gateway.kiln.io", "1h")},
+			Want:      []string{"likely no-controller-found: reinstall force"},
+		},
+		{
+			Name: "a StatefulSet whose own Pod has its finalizer",
+			Manifests: []string{
+				strings.Replace(deployment("sys/kiln", "", 1, 0), "Deployment", "StatefulSet", 1),
+				`{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-0, deleted: 1s, finalizers: [x.io/cool], manager: kiln,
+  labels: {app: kiln}, ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: kiln}]}}`,
+			},
+			Want: []string{"likely no-ready-pod StatefulSet sys/kiln: force"},
+		},
+		{
 			Name:      "added by a GitOps tool",
 			Manifests: []string{held("x.io/cool", "argocd-controller", "")},
 			Want:      []string{unknown},
-		},
-	})
-}
-
-func TestWhatTheControllerReports(t *testing.T) {
-	condition := func(fields string) string {
-		return held("x.io/cool", "kiln", "status: {conditions: [{"+fields+"}]},")
-	}
-	failed := condition(`type: Ready, status: "False", reason: ReconcileError, lastTransitionTime: 1m`)
-	running := deployment("sys/kiln", "", 1, 1)
-	const noFailure = "likely pods-ready Deployment sys/kiln: read-log restart force"
-	modeltest.Check(t, systems, []modeltest.Case{
-		{
-			Name:      "a failure",
-			Manifests: []string{failed, running},
-			Want:      []string{"certain cleanup-failed Thing a/thing: inspect force"},
-		},
-		{
-			Name:      "a failure of a controller that is down",
-			Manifests: []string{failed, deployment("sys/kiln", "", 0, 0)},
-			Want:      []string{"likely scaled-to-zero Deployment sys/kiln: start force"},
-		},
-		{
-			Name: "a failure from before the deletion",
-			Manifests: []string{
-				condition(`type: Ready, status: "False", reason: CreateFailed, lastTransitionTime: 2h`), running,
-			},
-			Want: []string{noFailure},
-		},
-		{
-			Name:      "a failure that has ended",
-			Manifests: []string{condition(`type: Failed, status: "False", reason: NoError, lastTransitionTime: 1m`), running},
-			Want:      []string{noFailure},
 		},
 	})
 }

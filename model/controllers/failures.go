@@ -3,6 +3,7 @@ package controllers
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -15,35 +16,66 @@ import (
 var (
 	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|unable|blocked|timeout`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
+	// abnormal matches the types of the conditions that are True while something is wrong.
+	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)
 	// bystanders report on a Pod or a claim, and hold no finalizer on it.
 	bystanders = naming.NewSet(
 		"kubelet default-scheduler persistentvolume-controller garbage-collector-controller " + model.ReporterSelf,
 	)
 )
 
-// reportedFailures returns what controllers have said is wrong with an object's deletion.
-// A condition from before the deletion counts only if it speaks of deleting.
-func reportedFailures(v model.View, o *model.Object, finalizer string) []model.Evidence {
+// account is what has been said of an object that is being deleted.
+type account struct {
+	// failures are those of its cleanup. unsure says that they may also be of something else, or from before.
+	failures []model.Evidence
+	unsure   bool
+	// standing holds the other conditions that may bear on it.
+	standing []model.Evidence
+}
+
+// accountOf gathers what controllers have said in an object's status and in its Events.
+func accountOf(v model.View, o *model.Object, finalizer string) account {
+	var said account
 	if !o.Deleting() {
-		return nil
+		return said
 	}
-	requested := o.Termination.Requested()
-	var failures []model.Evidence
+	var possible []model.Evidence
 	for _, condition := range read.Conditions(v, o) {
-		relevant := !condition.LastTransitionTime.Before(requested) || aboutDeletion.MatchString(condition.String())
-		if reportsFailure(condition) && relevant && !o.Is(model.KindNamespace) {
-			failures = append(failures, evidence.Condition{Condition: condition})
+		text := condition.String()
+		ofDeletion, current := aboutDeletion.MatchString(text), isSinceDeletion(condition, o)
+		named, told := namesFailure(condition), tellsOfFailure(condition)
+		switch {
+		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion:
+			// Kubernetes writes these, and not the finalizer's controller.
+		case named && current || (named || told) && ofDeletion:
+			said.failures = append(said.failures, evidence.Condition{Condition: condition})
+		case told && (current || symptom.Of(text) == model.CredentialsRefused):
+			// A cleanup needs the same credentials as before, and an error that stays the same keeps its old time.
+			possible = append(possible, evidence.Condition{Condition: condition})
+		case condition.Message != "" && (named || told || ofDeletion):
+			standing := evidence.Standing{Of: o.Ref(), Condition: condition, Earlier: !ofDeletion}
+			said.standing = append(said.standing, standing)
 		}
 	}
 	for _, warning := range read.Warnings(v, o) {
-		if !warning.Last.Before(requested) && mayOwn(warning.Reporter, o, finalizer) {
-			failures = append(failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
+		if !warning.Last.Before(o.Termination.Requested()) && mayOwn(warning.Reporter, o, finalizer) {
+			said.failures = append(said.failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 		}
 	}
-	return slices.Compact(failures)
+	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
+		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
+	}
+	return said
 }
 
-func reportsFailure(condition model.Condition) bool {
+// isSinceDeletion also goes by the generation, which a deletion raises. A condition that stays False keeps its time.
+func isSinceDeletion(condition model.Condition, o *model.Object) bool {
+	return !condition.LastTransitionTime.Before(o.Termination.Requested()) ||
+		o.Generation > 1 && condition.ObservedGeneration >= o.Generation
+}
+
+// namesFailure goes by a condition's type and its reason.
+func namesFailure(condition model.Condition) bool {
 	switch {
 	case failure.MatchString(condition.Type):
 		// A condition that is named for a failure reports one by being True.
@@ -53,6 +85,49 @@ func reportsFailure(condition model.Condition) bool {
 	default:
 		return failure.MatchString(condition.Reason) && !condition.True()
 	}
+}
+
+// tellsOfFailure goes by the message of a condition that does not say that all is well.
+func tellsOfFailure(condition model.Condition) bool {
+	trueIsBad := failure.MatchString(condition.Type) || abnormal.MatchString(condition.Type)
+	amiss := condition.True() == trueIsBad || aboutDeletion.MatchString(condition.Type) && !trueIsBad
+	return amiss && (failure.MatchString(condition.Message) || symptom.Of(condition.Message) != model.CleanupFailed)
+}
+
+// plainStatus holds the fields in which an operator that sets no conditions tells of an error.
+type plainStatus struct {
+	Status struct {
+		Message        string   `json:"message,omitempty"`
+		Error          string   `json:"error,omitempty"`
+		Errors         []string `json:"errors,omitempty"`
+		ErrorMessage   string   `json:"errorMessage,omitempty"`
+		FailureMessage string   `json:"failureMessage,omitempty"`
+		LastError      string   `json:"lastError,omitempty"`
+	} `json:"status,omitzero"`
+}
+
+var plainStatusShape = read.Declare[plainStatus](func(o *model.Object) bool {
+	return o.Deleting() && !o.Type.BuiltIn() && !o.NoStatus
+})
+
+// failuresInStatus returns those that speak of deleting, since nothing says when such a field was written.
+func failuresInStatus(v model.View, o *model.Object) []model.Evidence {
+	status := plainStatusShape.Assumed(v, o).Status
+	fields := []evidence.Field{
+		{Name: "status.error", Value: status.Error},
+		{Name: "status.errors", Value: strings.Join(status.Errors, "; ")},
+		{Name: "status.errorMessage", Value: status.ErrorMessage},
+		{Name: "status.failureMessage", Value: status.FailureMessage},
+		{Name: "status.lastError", Value: status.LastError},
+		{Name: "status.message", Value: status.Message},
+	}
+	var failures []model.Evidence
+	for _, field := range fields {
+		if field.Value != "" && aboutDeletion.MatchString(field.Value) && failure.MatchString(evidence.Said(field)) {
+			failures = append(failures, field)
+		}
+	}
+	return failures
 }
 
 // mayOwn is false for an Event's reporter that added no finalizer, or only another one.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rights"
 )
@@ -19,7 +20,8 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		match.Tied = true
 		unknown.Evidence = append(unknown.Evidence, match)
 	}
-	if len(unknown.Evidence) > 0 || s.entry.Outside || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
+	mayRunElsewhere := s.entry.Outside && !s.hasLapsed(v)
+	if len(unknown.Evidence) > 0 || mayRunElsewhere || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
 		return unknown
 	}
 	sought := evidence.NoMatch{Name: s.name()}
@@ -52,6 +54,20 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		}
 	}
 	return cause
+}
+
+// hasLapsed reports whether the controller's own Lease has run out: one that is named for the catalogue's workload,
+// or for the implementation of a shared API that the field manager names.
+func (s *search) hasLapsed(v model.View) bool {
+	return slices.ContainsFunc(s.leases(v).ofProject, func(lease *model.Object) bool {
+		ofWorkload := s.entry.Workload != "" && naming.HasWhole(lease.Name, s.entry.Workload)
+		return (ofWorkload || len(naming.Among(lease.Name, s.words.strange)) > 0) && hasExpired(v, lease)
+	})
+}
+
+func hasExpired(v model.View, lease *model.Object) bool {
+	cause, _ := LeaseCause(v, lease)
+	return cause.Reason == model.LeaseExpired
 }
 
 // sawEverything reports whether a controller in the cluster would have been found.
@@ -117,10 +133,7 @@ func (s *search) ownAccounts(allowed rights.Holders) []rights.Account {
 
 // leftTraces reports whether something shows that the project once ran a controller of its own here.
 func (s *search) leftTraces(v model.View, allowed rights.Holders) bool {
-	expired := func(lease *model.Object) bool {
-		cause, _ := LeaseCause(v, lease)
-		return cause.Reason == model.LeaseExpired
-	}
+	expired := func(lease *model.Object) bool { return hasExpired(v, lease) }
 	named := func(account rights.Account) bool { return len(s.words.in(account.Name)) > 0 }
 	return s.crd != nil && releaseOf(s.crd) != "" ||
 		slices.ContainsFunc(s.leases(v).ofProject, expired) ||

@@ -32,7 +32,7 @@ func namesAController(manager, finalizer string) bool {
 	manager = strings.ToLower(manager)
 	telling := naming.Telling(manager)
 	switch {
-	case len(telling) == 0 || strings.HasPrefix(manager, "kubectl"):
+	case len(telling) == 0 || sideWords[manager] || strings.HasPrefix(manager, "kubectl"):
 		return false
 	case appliers[manager]:
 		return telling[0] == naming.Project(finalizer)
@@ -46,19 +46,24 @@ type vocabulary struct {
 	terms []string
 	// strange are the words that only the field manager has. A controller with none of them may be another one.
 	strange []string
+	// addedBy are all its field managers. A helper, such as a webhook, that added the finalizer is no mere helper.
+	addedBy []string
 	// native says that the finalizer belongs to the project that defines the object's type.
 	native bool
 }
 
 func newVocabulary(t *model.Type, finalizer string, managers []string) vocabulary {
 	ofFinalizer, ofGroup := naming.Labels(finalizer), naming.Labels(t.Group)
+	// A finalizer is often named for its type: on a built-in one, as every second workload is.
+	ofType := func(term string) bool { return strings.EqualFold(term, t.Kind) || !t.BuiltIn() && term == t.Resource }
+	namesNoProject := !slices.ContainsFunc(ofFinalizer, func(term string) bool { return !ofType(term) })
 	alikeToAny := func(terms []string) func(string) bool {
 		return func(word string) bool {
 			return slices.ContainsFunc(terms, func(term string) bool { return naming.Alike(term, word) })
 		}
 	}
 	sharesAWord := slices.ContainsFunc(ofFinalizer, alikeToAny(ofGroup)) || strings.Contains(finalizer, t.Group)
-	words := vocabulary{terms: ofFinalizer, native: !t.BuiltIn() && (sharesAWord || !strings.Contains(finalizer, "."))}
+	words := vocabulary{terms: ofFinalizer, native: !t.BuiltIn() && (sharesAWord || namesNoProject)}
 	if words.native {
 		words.terms = slices.Concat(ofFinalizer, ofGroup)
 	}
@@ -66,9 +71,10 @@ func newVocabulary(t *model.Type, finalizer string, managers []string) vocabular
 	for _, manager := range managers {
 		words.strange = append(words.strange, slices.DeleteFunc(naming.Telling(manager), alikeToAny(known))...)
 	}
-	// A finalizer on a built-in type is often named for that type, as every second workload is.
-	ofType := func(term string) bool { return t.BuiltIn() && strings.EqualFold(term, t.Kind) }
-	words.terms = slices.DeleteFunc(slices.Concat(words.terms, words.strange), ofType)
+	words.terms = slices.Concat(words.terms, words.strange)
+	if t.BuiltIn() {
+		words.terms = slices.DeleteFunc(words.terms, ofType)
+	}
 	slices.Sort(words.terms)
 	words.terms = slices.Compact(words.terms)
 	return words
@@ -91,7 +97,7 @@ func shortens(name, term string) bool {
 		return false
 	}
 	for word := range naming.EachWord(name) {
-		if strings.Contains(term, word) && naming.Has(term, word) && !naming.Generic(word) {
+		if strings.Contains(term, word) && naming.Has(term, word) && !naming.Generic(word) && !fieldWords[word] {
 			return true
 		}
 	}
@@ -101,8 +107,20 @@ func shortens(name, term string) bool {
 // isSideline reports whether a workload's name marks it as a controller's helper.
 func (w vocabulary) isSideline(name string) bool {
 	return slices.ContainsFunc(naming.Words(name), func(word string) bool {
-		return sideWords[word] && len(w.in(word)) == 0
+		return sideWords[word] && len(w.in(word)) == 0 && !slices.Contains(w.addedBy, word)
 	})
+}
+
+// isSibling reports whether a workload is named as a program is, but for the part that it plays in their project:
+// kiln-glaze-operator is not kiln-pot-operator.
+func isSibling(name, program string) bool {
+	a, b := naming.Words(name), naming.Words(program)
+	if len(a) < 3 || len(b) < 3 {
+		return false
+	}
+	project, part, role := b[len(b)-3], b[len(b)-2], b[len(b)-1]
+	sameFrame := a[len(a)-3] == project && a[len(a)-1] == role && roleWords[role]
+	return sameFrame && !slices.Contains(a, part) && !naming.Generic(part) && !naming.Generic(a[len(a)-2])
 }
 
 // otherProjects returns the words of every API group that is served, but for the project's own.

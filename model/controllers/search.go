@@ -11,11 +11,13 @@ import (
 	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
 )
 
 var (
-	kindDaemonSet = model.Kind{Group: "apps", Kind: "DaemonSet"}
-	workloadKinds = []model.Kind{{Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "StatefulSet"}, kindDaemonSet}
+	kindDaemonSet   = model.Kind{Group: "apps", Kind: "DaemonSet"}
+	kindStatefulSet = model.Kind{Group: "apps", Kind: "StatefulSet"}
+	workloadKinds   = []model.Kind{{Group: "apps", Kind: "Deployment"}, kindStatefulSet, kindDaemonSet}
 )
 
 // What each clue in a name is worth. A workload needs enough to be named at all, and conclusive to be certain.
@@ -30,7 +32,9 @@ const (
 type candidate struct {
 	workload *model.Object
 	score    int
-	matches  []evidence.Match
+	// level is that of its rights, where those were weighed.
+	level   rights.Level
+	matches []evidence.Match
 }
 
 func (c *candidate) add(score int, clue evidence.Clue, value string) {
@@ -104,7 +108,13 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 				s.managers = append(s.managers, manager)
 			}
 		}
-		s.words = newVocabulary(o.Type, finalizer, s.managers)
+		if entry.Framework {
+			// The type is all that tells of the operator.
+			s.words = newVocabulary(o.Type, "", s.managers)
+		} else {
+			s.words = newVocabulary(o.Type, finalizer, s.managers)
+		}
+		s.words.addedBy = addedBy
 		// The kind's own controller answers only for finalizers in the kind's own group.
 		inGroup := o.Type.Group != "" && strings.Contains(finalizer, o.Type.Group)
 		if inGroup || s.words.native && v.Origin().Has(model.FacetRights) {
@@ -116,7 +126,7 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 		if s.crd != nil && inGroup {
 			s.provider = f.providerOf(s.crd)
 		}
-		s.clues = fmt.Sprintln(finalizer, s.managers, s.words.terms, s.provider,
+		s.clues = fmt.Sprintln(finalizer, addedBy, s.words.terms, s.provider,
 			entry.Workload, entry.Lease, entry.Namespace, entry.Outside)
 		return s
 	})

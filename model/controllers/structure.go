@@ -63,7 +63,7 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 				continue
 			}
 			body := workloadShape.Assumed(v, workload)
-			level := allowed.Of(body.account(workload))
+			c.level = allowed.Of(body.account(workload))
 			s.matchTerms(&c, body)
 			if lease := leaseOf[workload]; lease != nil {
 				c.add(forLease, evidence.HoldsLease, lease.Ref().Path())
@@ -71,22 +71,32 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			// Whoever leads the project's election is its controller, and may have lost its rights.
 			leads := s.entry.Lease == "" && leaseOf[workload] != nil && s.mayHold(leaseOf[workload])
 			excused := leads || c.has(evidence.SharesOwner) || terminating && suggestive && s.words.native
-			if level == rights.None && !excused {
+			if c.level == rights.None && !excused {
 				if suggestive && !s.words.isSideline(workload.Name) && !belongsTo(others, workload, body) {
 					found.doubtful = append(found.doubtful, c)
 				}
 				continue
 			}
-			found.place(s, c, level, belongsTo(others, workload, body), body)
+			found.place(s, c, belongsTo(others, workload, body), body)
 		}
-		found.best = leaders(found.best, margin)
+		found.best = leaders(specialists(found.best), margin)
 		return found
 	})
 }
 
+// specialists leaves out those that only hold the whole API group, if an elected controller holds this very type.
+// A project's main workload has the most of its words, and often hands some types to another.
+func specialists(candidates []candidate) []candidate {
+	isSpecialist := func(c candidate) bool { return c.level == rights.Status && c.has(evidence.HoldsLease) }
+	if !slices.ContainsFunc(candidates, isSpecialist) {
+		return candidates
+	}
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.level == rights.Group })
+}
+
 // place adds rights and role to a candidate's score, and puts it where it then belongs.
-func (l *lineup) place(s *search, c candidate, level rights.Level, ofOtherProject bool, body workloadBody) {
-	name := c.workload.Name
+func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloadBody) {
+	name, level := c.workload.Name, c.level
 	linked := c.has(evidence.WordInName, evidence.WordInImage, evidence.HoldsLease, evidence.SharesOwner)
 	if s.words.native && level > rights.Wildcard {
 		c.add(forRights[level], evidence.MayUpdate, s.held.Name())
@@ -104,9 +114,12 @@ func (l *lineup) place(s *search, c candidate, level rights.Level, ofOtherProjec
 	if ofOtherProject && !linked {
 		c.score -= forOtherProject
 	}
+	sibling := slices.ContainsFunc(s.managers, func(manager string) bool { return isSibling(name, manager) })
 	switch {
 	case s.words.isSideline(name) && level < rights.Status:
-	case c.score >= convincing && s.fitsTheRole(c, level, body):
+	case sibling && s.entry.Workload != "":
+		// Both the field manager and the catalogue name another.
+	case c.score >= convincing && !sibling && s.fitsTheRole(c, body):
 		l.best = append(l.best, c)
 	case c.score >= plausible:
 		l.doubtful = append(l.doubtful, c)
@@ -114,7 +127,7 @@ func (l *lineup) place(s *search, c candidate, level rights.Level, ofOtherProjec
 }
 
 // fitsTheRole tells a controller from the operands, helpers and rivals that share its words and its rights.
-func (s *search) fitsTheRole(c candidate, level rights.Level, body workloadBody) bool {
+func (s *search) fitsTheRole(c candidate, body workloadBody) bool {
 	name := c.workload.Name
 	if c.has(evidence.SharesOwner) {
 		return !s.words.isSideline(name)
@@ -125,7 +138,7 @@ func (s *search) fitsTheRole(c candidate, level rights.Level, body workloadBody)
 	}
 	words := naming.Words(name)
 	endsInTerm := len(words) > 0 && len(s.words.in(words[len(words)-1])) > 0
-	return roleWords.In(name) || endsInTerm || level == rights.Status && s.words.native || c.has(evidence.HoldsLease)
+	return roleWords.In(name) || endsInTerm || c.level == rights.Status && s.words.native || c.has(evidence.HoldsLease)
 }
 
 // matchInstallation looks for what was installed together with the CRD.
@@ -159,6 +172,10 @@ func (s *search) matchTerms(c *candidate, body workloadBody) {
 	inName := s.words.in(workload.Name)
 	if len(inName) == 0 {
 		inName = s.words.in(cmp.Or(workload.Labels.Get("app.kubernetes.io/name"), workload.Labels.Get("app")))
+	}
+	if len(inName) == 0 && commonNames[workload.Name] && roleWords.In(workload.Name) {
+		// One that is called just "operator" goes by the name of its namespace.
+		inName = s.words.in(workload.Namespace)
 	}
 	if len(inName) > 0 {
 		c.add(forWordInName+forFurtherWord*min(len(inName)-1, 1), evidence.WordInName, inName[0])
@@ -217,6 +234,6 @@ func (s *search) unweighed(byName, weighed []candidate) []candidate {
 	return slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool {
 		listed := slices.ContainsFunc(weighed, func(other candidate) bool { return other.workload == c.workload })
 		fits := c.has(evidence.HoldsLease) || c.has(evidence.ManagerLikeness) && roleWords.In(c.workload.Name)
-		return listed || !fits
+		return listed || !fits || s.words.isSideline(c.workload.Name)
 	})
 }

@@ -119,6 +119,77 @@ func TestRightsFindTheOwner(t *testing.T) {
 	})
 }
 
+func TestAFinalizerThatNamesNoProjectBelongsToItsType(t *testing.T) {
+	var cases []modeltest.Case
+	for _, finalizer := range []string{"pot.finalizers", "pots.finalizer.io/cool", "kopf.zalando.org/KopfFinalizerMarker"} {
+		cases = append(cases, modeltest.Case{
+			Name: finalizer,
+			Manifests: []string{
+				strings.Replace(pot("manager", ""), "kiln.io/cool", finalizer, 1), installed("kiln-operator", typeRights, 0),
+			},
+			Want: []string{"likely scaled-to-zero Deployment sys/kiln-operator: start force"},
+		})
+	}
+	modeltest.Check(t, systems, cases)
+}
+
+func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
+	const groupRights = "{apiGroups: [kiln.io], resources: ['*'], verbs: [update]}"
+	elected := func(name string) string {
+		return strings.Replace(lease("sys/kiln-"+name+"-lock", "1s"), "someone", name+"-1", 1)
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "an elected controller of the type comes before the holder of its group",
+			Manifests: []string{
+				pot("manager", ""), installed("kiln-controller", groupRights, 1), elected("kiln-controller"),
+				installed("potter", ownRights, 0), elected("potter"),
+			},
+			Want: []string{"likely scaled-to-zero Deployment sys/potter: start force"},
+		},
+		{
+			Name:      "a sibling of the field manager is not it",
+			Manifests: []string{pot("kiln-pot-operator", ""), installed("kiln-glaze-operator", ownRights, 1)},
+			Want:      []string{"unknown controller-unknown: inspect force"},
+		},
+		{
+			Name: "nor could it be, if the catalogue names another too",
+			Manifests: []string{
+				usesRBAC, installed("strimzi-cluster-operator", allRights, 1),
+				`{apiVersion: kafka.strimzi.io/v1, kind: KafkaTopic,
+  metadata: {name: a/orders, deleted: 1h, finalizers: [strimzi.io/topic-operator], manager: strimzi-topic-operator}}`,
+			},
+			Want: []string{"likely no-controller-found: reinstall force"},
+		},
+		{
+			Name:      "a webhook that added the finalizer is its controller",
+			Manifests: []string{pot("webhook", ""), installed("webhook", ownRights, 0)},
+			Want:      []string{"likely scaled-to-zero Deployment sys/webhook: start force"},
+		},
+		{
+			Name:      "another project's webhook is not",
+			Manifests: []string{pot("webhook", ""), installed("webhook", "", 1)},
+			Want:      []string{"likely no-controller-found: force"},
+		},
+		{
+			Name: "a word that many kinds end in is no clue",
+			Manifests: []string{
+				strings.Replace(pot("manager", ""), "kiln.io/cool", "potcluster.kiln.io/cool", 1),
+				installed("cluster-manager", "", 1),
+			},
+			Want: []string{"likely no-controller-found: force"},
+		},
+		{
+			Name: "a plain name goes by its namespace",
+			Manifests: []string{
+				usesRBAC, strings.ReplaceAll(installed("operator", allRights, 0), "sys", "kiln"),
+				"{apiVersion: v1, kind: Service, metadata: {name: a/web, deleted: 1h, finalizers: [kiln.io/cool]}}",
+			},
+			Want: []string{"likely scaled-to-zero Deployment kiln/operator: start force"},
+		},
+	})
+}
+
 func TestWhyAControllerIsDown(t *testing.T) {
 	for status, want := range map[string]string{
 		`containerStatuses: [{state: {waiting: {reason: CrashLoopBackOff}},

@@ -25,7 +25,8 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	}
 	words := controllerWords(controller)
 	failed := controller.Class() == model.ControllerError
-	waits := missingDependencies(v, o, controller, words)
+	isGuard := d.Catalogue.Lookup(finalizer, o.Type.Kind).Guard
+	waits := missingDependencies(v, o, controller, words, isGuard)
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, words)
 	}
@@ -78,7 +79,8 @@ func about(subject model.Ref, reason model.Reason, controller model.Cause, found
 	}
 }
 
-func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words) []model.Wait {
+// missingDependencies guesses at none for a guard, which cleans nothing and so needs nothing.
+func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words, isGuard bool) []model.Wait {
 	var confirmed, guessed []model.Cause
 	for _, missing := range links.Gone(v, o) {
 		target := missing.Target
@@ -90,7 +92,7 @@ func missingDependencies(v model.View, o *model.Object, controller model.Cause, 
 		if said.name(target) && said.nameKind(target) && symptom.SaysAbsent(string(said)) {
 			cause.Confidence = model.Certain
 			confirmed = append(confirmed, cause)
-		} else {
+		} else if !missing.Loose && !isGuard {
 			guessed = append(guessed, cause)
 		}
 	}
@@ -118,7 +120,10 @@ func (d *Diagnoser) awaited(
 	for _, dependent := range links.DeletingDependents(v, o, finalizer) {
 		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
 	}
-	referrers := links.Referrers(v, o, finalizer)
+	isGuard := d.Catalogue.Lookup(finalizer, o.Type.Kind).Guard
+	referrers := model.Filter(links.Referrers(v, o, finalizer), func(referrer *model.Object) bool {
+		return isGuard || controller.Reason == model.StillInUse || links.Surely(v, referrer, o)
+	})
 	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
 		waits = append(waits, model.Wait{On: referrer, Link: model.Link{Relation: model.RefersToIt}})
 	}

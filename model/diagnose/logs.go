@@ -41,14 +41,12 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	removes := map[*model.Object][]string{}
 	for _, finalizer := range o.Finalizers {
 		entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
-		workload := d.finder.Workload(v, o, finalizer, entry)
-		if workload == nil {
-			continue
+		for _, workload := range d.finder.Workloads(v, o, finalizer, entry) {
+			if removes[workload] == nil {
+				workloads = append(workloads, workload)
+			}
+			removes[workload] = append(removes[workload], cmp.Or(entry.Family, finalizer))
 		}
-		if removes[workload] == nil {
-			workloads = append(workloads, workload)
-		}
-		removes[workload] = append(removes[workload], cmp.Or(entry.Family, finalizer))
 	}
 	var logs []model.Log
 	for _, workload := range workloads {

@@ -146,3 +146,18 @@ type DownBeside struct {
 	piece
 	Workload model.Ref
 }
+
+// OwnPod is a Pod of a controller that holds the controller's own finalizer, and keeps its successor from starting.
+type OwnPod struct {
+	piece
+	Pod model.Ref
+}
+
+// Standing is a condition that may bear on a deletion, and does not say that its cleanup fails.
+type Standing struct {
+	piece
+	Of        model.Ref
+	Condition model.Condition
+	// Earlier says that it is from before the deletion.
+	Earlier bool
+}

@@ -108,3 +108,10 @@ type UntestedWebhook struct {
 	piece
 	Webhook string
 }
+
+// LongGrace is the end of a grace period that is far longer than usual.
+type LongGrace struct {
+	piece
+	Pod   model.Ref
+	Until time.Time
+}

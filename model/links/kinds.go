@@ -22,8 +22,14 @@ func (w *walk) typesOfString(path, field string) []*model.Type {
 	if stem, found := strings.CutSuffix(strings.TrimSuffix(field, "s"), "Name"); found {
 		return w.endingIn(stem)
 	}
+	if secretByName.MatchString(field) {
+		return w.ofKind("", model.KindSecret.Kind)
+	}
 	return w.sameGroup(field)
 }
+
+// secretByName leaves out a field such as clientSecret, which holds the secret itself.
+var secretByName = regexp.MustCompile(`^(credentials?|existing)Secret$`)
 
 // typesOfObject returns the types that a field with a name, and perhaps a kind, may mean.
 func (w *walk) typesOfObject(path, field, group, kind string) []*model.Type {
@@ -83,6 +89,33 @@ func (w *walk) sameGroup(field string) []*model.Type {
 		return t.BuiltIn() || t.Group != w.from.Type.Group
 	})
 }
+
+// shortenedTo returns the one kind in the object's own API group whose last word a field is named after.
+func (w *walk) shortenedTo(field string) []*model.Type {
+	stem := strings.ToLower(nameSuffix.ReplaceAllString(field, ""))
+	types := byLastWord(w.v)[model.Kind{Group: w.from.Type.Group, Kind: stem}]
+	if len(types) != 1 || types[0].BuiltIn() || types[0].Kind == w.from.Type.Kind {
+		return nil
+	}
+	return types
+}
+
+// byLastWord indexes the served types by their group, and the last word of their kind.
+func byLastWord(v model.View) map[model.Kind][]*model.Type {
+	return read.Kept(v, "links.last words", func() map[model.Kind][]*model.Type {
+		types := map[model.Kind][]*model.Type{}
+		for _, t := range v.Types() {
+			// Of a field such as password or token, the value is no name and must not be kept.
+			if words := naming.Words(t.Kind); len(words) > 1 && !confidential[words[len(words)-1]] {
+				key := model.Kind{Group: t.Group, Kind: words[len(words)-1]}
+				types[key] = append(types[key], t)
+			}
+		}
+		return types
+	})
+}
+
+var confidential = naming.NewSet("secret password token key credential credentials")
 
 // ofKind returns the types of a kind. With no group, those of the object's own project and of Kubernetes count.
 func (w *walk) ofKind(group, kind string) []*model.Type {

@@ -12,6 +12,7 @@ import (
 type Missing struct {
 	Field  string
 	Target model.Ref
+	Loose  bool
 }
 
 // Gone returns what an object names and the cluster does not hold. A plain dump shows no such thing:
@@ -35,7 +36,7 @@ func Gone(v model.View, o *model.Object) []Missing {
 		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {
 			return sharedLabels(a.Key().Kind.Group, o.Type.Group) - sharedLabels(b.Key().Kind.Group, o.Type.Group)
 		})
-		missing = append(missing, Missing{reference.Field, nearest})
+		missing = append(missing, Missing{reference.Field, nearest, reference.Loose})
 	}
 	return missing
 }
@@ -54,8 +55,11 @@ func sharedLabels(a, b string) int {
 func Needed(v model.View, o *model.Object) []*model.Object {
 	var needed []*model.Object
 	for _, reference := range Of(v, o) {
+		if reference.InStatus() || reference.Loose {
+			continue
+		}
 		for _, target := range reference.Targets {
-			if found, _ := v.Get(target.Key()); found != nil && !reference.InStatus() && !slices.Contains(needed, found) {
+			if found, _ := v.Get(target.Key()); found != nil && !slices.Contains(needed, found) {
 				needed = append(needed, found)
 			}
 		}
@@ -71,9 +75,7 @@ func Referrers(v model.View, o *model.Object, finalizer string) []*model.Object 
 	}
 	var referrers []*model.Object
 	for _, t := range family(v, o.Type, finalizer) {
-		if t.Namespaced || o.Namespace == "" || o.Type.BuiltIn() {
-			referrers = append(referrers, referrersOfType(v, t, o.Namespace)[o.Key()]...)
-		}
+		referrers = append(referrers, referrersOfType(v, t, o.Namespace)[o.Key()]...)
 	}
 	return model.Filter(referrers, func(referrer *model.Object) bool {
 		_, owns := o.OwnedBy(referrer.UID)

@@ -14,6 +14,7 @@ var systems = model.Systems{kubernetes.System{}}
 const (
 	operator = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`
 	shelves  = `{apiVersion: kiln.io/v1, kind: Shelf, metadata: {name: a/top}}`
+	racks    = `{apiVersion: kiln.io/v1, kind: DryingRack, metadata: {name: a/right}}`
 	deleting = "deleted: 1h, finalizers: [kiln.io/cool], manager: kiln"
 	running  = "likely pods-ready Deployment sys/kiln: read-log restart force"
 )
@@ -28,6 +29,7 @@ func failing(message string) string {
 
 func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 	const confirmed = "certain reference-missing Secret a/key: restore force"
+	const confirmedRack = "certain reference-missing DryingRack a/left: restore force"
 	var cases []modeltest.Case
 	gone := func(object string) string { return "likely reference-missing " + object + ": restore force" }
 	for rest, want := range map[string]string{
@@ -36,6 +38,12 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {secretName: key}":                                       gone("Secret a/key"),
 		"spec: {fromRefs: [{kind: ConfigMap, namespace: b, name: c}]}":  gone("ConfigMap b/c"),
 		"spec: {shelf: low}":                                            gone("Shelf a/low"),
+		"spec: {credentialsSecret: key}":                                gone("Secret a/key"),
+		"spec: {clientSecret: key}":                                     running,
+		"spec: {shelf: low, shelfRef: {name: top}}":                     running,
+		"spec: {rackRef: {name: left}}":                                 gone("DryingRack a/left"),
+		"spec: {rack: left}":                                            running,
+		"spec: {rack: left}, " + failing(`DryingRack "left" not found`): confirmedRack,
 		"spec: {shelfRef: {name: top}}":                                 running,
 		"spec: {secretRef: {name: key, optional: true}}":                running,
 		"spec: {secretName: key, secretNamespace: b}":                   running,
@@ -46,7 +54,7 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {secretName: key}, " + failing(`Secret "key" not found`): confirmed,
 		"spec: {secretName: key}, " + failing("Rate exceeded"):          "certain throttled Pot a/pot: inspect force",
 	} {
-		manifests := []string{pot(rest), operator, shelves}
+		manifests := []string{pot(rest), operator, shelves, racks}
 		cases = append(cases, modeltest.Case{Name: rest, Manifests: manifests, Want: []string{want}})
 	}
 	modeltest.Check(t, systems, cases)
@@ -84,6 +92,50 @@ func TestWhatComesBeforeAnObject(t *testing.T) {
 			Name:      "a dependent that is deleting",
 			Manifests: []string{pot(""), operator, lid("lid", owned+", "+deleting, failing("NoSuchLid: cannot delete"))},
 			Want:      []string{"certain already-gone Lid a/lid: inspect force"},
+		},
+	})
+}
+
+func TestReferrersAcrossScopes(t *testing.T) {
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "a cluster-scoped one",
+			Manifests: []string{
+				pot(""), operator,
+				"{apiVersion: kiln.io/v1, kind: Sale, metadata: {name: sale}, spec: {potRef: {namespace: a, name: pot}}}",
+			},
+			Want: []string{"likely still-referenced Sale sale: inspect force"},
+		},
+		{
+			Name: "a namespace beside the name of what is in none",
+			Manifests: []string{
+				"{apiVersion: kiln.io/v1, kind: Oven, metadata: {name: big, " + deleting + "}}", operator,
+				"{apiVersion: kiln.io/v1, kind: Firing, metadata: {name: first}, spec: {oven: big, namespace: a}}",
+			},
+			Want: []string{"likely still-referenced Firing first: inspect force"},
+		},
+	})
+}
+
+func TestAGuardWaitsForItsUsersAndNeedsNothing(t *testing.T) {
+	project := func(finalizer string) string {
+		return `{apiVersion: argoproj.io/v1, kind: AppProject, spec: {secretName: key},
+  metadata: {name: a/shop, deleted: 1h, manager: kiln, finalizers: [` + finalizer + `]}}`
+	}
+	const (
+		application = "{apiVersion: argoproj.io/v1, kind: Application, metadata: {name: a/cart}, spec: {project: shop}}"
+		key         = "{apiVersion: v1, kind: Secret, metadata: {name: a/key}}"
+	)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "a guard",
+			Manifests: []string{project("resources-finalizer.argocd.argoproj.io"), operator, application},
+			Want:      []string{"likely still-referenced Application a/cart: inspect force"},
+		},
+		{
+			Name:      "any other finalizer takes more than the end of a kind",
+			Manifests: []string{project("argoproj.io/other"), operator, application, key},
+			Want:      []string{running},
 		},
 	})
 }

@@ -35,6 +35,8 @@ type Reference struct {
 	Field string
 	// Targets has the object that is meant, or each that may be where the field does not say which kind.
 	Targets []model.Ref
+	// Loose says that the field may as well hold some other name, so that it counts only where more speaks for it.
+	Loose bool
 }
 
 // InStatus reports whether the reference tells of what is, and not of what is asked for.
@@ -50,8 +52,20 @@ func Of(v model.View, o *model.Object) []Reference {
 		body := specShape.Assumed(v, o)
 		w.object("spec", "spec", body.Spec)
 		w.object("status", "status", body.Status)
-		return w.found
+		return loosenBareNames(w.found)
 	})
+}
+
+// loosenBareNames doubts a field that is only named after a kind, in an API that has …Ref for its own kinds.
+func loosenBareNames(references []Reference) []Reference {
+	isCustom := func(r Reference) bool { return r.Targets[0].Key().Kind.Group != "" }
+	isExplicit := func(r Reference) bool { return isCustom(r) && refSuffix.MatchString(r.Field) }
+	if slices.ContainsFunc(references, isExplicit) {
+		for i, r := range references {
+			references[i].Loose = r.Loose || isCustom(r) && !nameSuffix.MatchString(r.Field)
+		}
+	}
+	return references
 }
 
 func (r Reference) names(o *model.Object) bool {
@@ -61,6 +75,11 @@ func (r Reference) names(o *model.Object) bool {
 // needs reports whether an object's spec names another.
 func needs(v model.View, o, other *model.Object) bool {
 	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return !r.InStatus() && r.names(other) })
+}
+
+// Surely reports whether an object names another in a field that can mean nothing else.
+func Surely(v model.View, o, other *model.Object) bool {
+	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return !r.Loose && r.names(other) })
 }
 
 // Uses reports whether an object's status names another, which shows that it has been bound to that one.
@@ -73,8 +92,9 @@ var (
 	elsewhere = regexp.MustCompile(`(?i)template|^(workload|manifests?|values|resources?|patches|raw)$|` +
 		`^(write|publish|output|target|destination|generated)|^(claim|node|infrastructure|controlPlane|resource)Refs?$|` +
 		`^(tls|imagePull|composition|bootstrap|conditions|history|last)`)
-	refSuffix = regexp.MustCompile(`(Ref|Reference)s?$`)
-	validName = regexp.MustCompile(`^[a-z0-9]([a-z0-9.:-]{0,251}[a-z0-9])?$`)
+	refSuffix  = regexp.MustCompile(`(Ref|Reference)s?$`)
+	nameSuffix = regexp.MustCompile(`(Ref|Reference|Name)s?$`)
+	validName  = regexp.MustCompile(`^[a-z0-9]([a-z0-9.:-]{0,251}[a-z0-9])?$`)
 )
 
 // walk gathers the references of one object.
@@ -88,7 +108,8 @@ type walk struct {
 func (w *walk) value(path, field string, value any) any {
 	switch value := value.(type) {
 	case string:
-		if w.note(path, w.typesOfString(path, field), "", value) {
+		types := w.typesOfString(path, field)
+		if w.note(path, types, "", value) || len(types) == 0 && w.noteShort(path, field, "", value) {
 			return value
 		}
 	case []any:
@@ -121,7 +142,9 @@ func (w *walk) object(path, field string, value tree) tree {
 		if !versioned {
 			group = cmp.Or(text("apiGroup"), text("group"))
 		}
-		if w.note(path, w.typesOfObject(path, field, group, text("kind")), text("namespace"), text("name")) {
+		types := w.typesOfObject(path, field, group, text("kind"))
+		if w.note(path, types, text("namespace"), text("name")) ||
+			len(types) == 0 && text("kind") == "" && w.noteShort(path, field, text("namespace"), text("name")) {
 			for _, key := range []string{"apiVersion", "apiGroup", "group", "kind", "namespace", "name"} {
 				if text(key) != "" {
 					kept[key] = text(key)
@@ -150,15 +173,25 @@ func isNamespaceField(key string) bool {
 	return key == "namespace" || strings.HasSuffix(key, "Namespace")
 }
 
-// forget drops the references that are bare names directly under a path.
+// forget drops the references to namespaced objects that are bare names directly under a path.
 func (w *walk) forget(from int, path string, kept tree) {
 	for key, value := range kept {
-		if _, bare := value.(string); bare {
+		inDoubt := func(r Reference) bool { return r.Field == path+"."+key && r.Targets[0].Namespace != "" }
+		if _, bare := value.(string); bare && slices.ContainsFunc(w.found[from:], inDoubt) {
 			delete(kept, key)
-			rest := slices.DeleteFunc(w.found[from:], func(r Reference) bool { return r.Field == path+"."+key })
+			rest := slices.DeleteFunc(w.found[from:], inDoubt)
 			w.found = w.found[:from+len(rest)]
 		}
 	}
+}
+
+// noteShort is note for a field that has only the end of a kind, as project has of AppProject.
+func (w *walk) noteShort(path, field, namespace, name string) bool {
+	if isCloudParameter(path) || !w.note(path, w.shortenedTo(field), namespace, name) {
+		return false
+	}
+	w.found[len(w.found)-1].Loose = !refSuffix.MatchString(field)
+	return true
 }
 
 // note reports whether the name can be that of an object of one of the types.

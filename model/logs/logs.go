@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/symptom"
@@ -60,32 +61,42 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	return symptom.Mentions(strings.ReplaceAll(e.Text, object.Name+"/", ""), object.Name)
 }
 
-// Quote is the newest error in some logs.
+// Quote is what some logs last said of a cleanup.
 type Quote struct {
-	model.LogLine
+	Text string
+	Time time.Time
 	From model.LogWant
-	// Count is how many lines have that error.
+	// Count is how many lines say the same.
 	Count int
 }
 
 // changing matches what differs between two tries that met the same error: request IDs, times and ports.
 var changing = regexp.MustCompile(`[0-9a-fA-F-]*\d[0-9a-fA-F-]*`)
 
-// Newest returns the last error that was logged since the deletion began, if there is one.
+// Newest returns the last error that was logged since the deletion began, or else the last remark, if there is one.
 func Newest(logs []model.Log) (Quote, bool) {
+	quote := newest(logs, func(line model.LogLine) string { return line.Error })
+	if quote.Count == 0 {
+		quote = newest(logs, func(line model.LogLine) string { return line.Remark })
+	}
+	return quote, quote.Count > 0
+}
+
+func newest(logs []model.Log, textOf func(model.LogLine) string) Quote {
 	var quote Quote
 	counts := map[string]int{}
 	for _, log := range logs {
 		for _, line := range log.Lines {
-			if line.Error == "" || !line.Time.IsZero() && line.Time.Before(log.Since) {
+			text := textOf(line)
+			if text == "" || !line.Time.IsZero() && line.Time.Before(log.Since) {
 				continue
 			}
-			counts[changing.ReplaceAllString(line.Error, "")]++
+			counts[changing.ReplaceAllString(text, "")]++
 			if !line.Time.Before(quote.Time) {
-				quote = Quote{LogLine: line, From: log.LogWant}
+				quote = Quote{Text: text, Time: line.Time, From: log.LogWant}
 			}
 		}
 	}
-	quote.Count = counts[changing.ReplaceAllString(quote.Error, "")]
-	return quote, quote.Count > 0
+	quote.Count = counts[changing.ReplaceAllString(quote.Text, "")]
+	return quote
 }

@@ -1,6 +1,7 @@
 package logs_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -72,7 +73,27 @@ func TestTheNewestErrorIsCountedSinceTheDeletion(t *testing.T) {
 		Since: at(1, "").Time,
 		Lines: []model.LogLine{at(0, "busy, id 7a"), at(2, "busy, id 8b"), at(3, "other"), at(4, "busy, id 9c"), at(5, "")},
 	}
-	if quote, _ := logs.Newest([]model.Log{log}); quote.Error != "busy, id 9c" || quote.Count != 2 {
+	if quote, _ := logs.Newest([]model.Log{log}); quote.Text != "busy, id 9c" || quote.Count != 2 {
 		t.Errorf("got %+v", quote)
+	}
+}
+
+func TestARemarkIsQuotedWhereThereIsNoError(t *testing.T) {
+	const (
+		waits  = `level=info msg="waiting for the backups of shop/orders"`
+		fails  = `level=error msg="shop/orders is locked"`
+		plain  = `level=info msg="reconciled shop/orders"`
+		hidden = `{"level":"info","msg":"requeuing shop/orders","reason":"error unmounting"}`
+	)
+	for want, lines := range map[string][]string{
+		"waiting for the backups of shop/orders":  {waits, plain},
+		"shop/orders is locked":                   {fails, waits},
+		"requeuing shop/orders: error unmounting": {hidden},
+		"": {plain},
+	} {
+		log := model.Log{Lines: logs.About(stamp+strings.Join(lines, "\n"+stamp), database)}
+		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
+			t.Errorf("got %q, want %q", quote.Text, want)
+		}
 	}
 }

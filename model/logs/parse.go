@@ -29,8 +29,10 @@ var (
 	// exception starts the lines that Java writes under an entry, apart from the frames of its stack.
 	exception = regexp.MustCompile(`^(Caused by: )?([a-z]\w*\.)+[A-Z]\w*(Exception|Error)\b`)
 	// javaSource is the logger and the thread that come before a Java message.
-	javaSource = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
-	colour     = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	javaSource  = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
+	failing     = regexp.MustCompile(`(?i)\b(cannot|can.t|could ?n.?t|unable|fail(ed|ure)?|error)\b`)
+	holdingBack = regexp.MustCompile(`(?i)\b(waiting|blocked|still|skip(ping)?|ignor(e|ing)|paused|suspended)\b`)
+	colour      = regexp.MustCompile(`\x1b\[[\d;]*m`)
 )
 
 // entries splits a log whose lines start with the kubelet's timestamp.
@@ -81,6 +83,10 @@ func parse(at time.Time, text string) entry {
 		e.Error = message + ": " + failure
 	case isSevere(level):
 		e.Error = message
+	case failing.MatchString(e.fields["reason"]):
+		e.Remark = message + ": " + e.fields["reason"]
+	case failing.MatchString(message) || holdingBack.MatchString(message):
+		e.Remark = message
 	}
 	return e
 }

@@ -36,7 +36,11 @@ var advice = map[model.Reason]string{
 		"A restart only adds requests.",
 	model.CleanupDenied:    deliberateRule,
 	model.CleanupForbidden: "Give the controller's account the right that the error names. " + pendingCleanup,
-	model.RightsMissing:    "Restore its roles and bindings from the manifests that installed it. " + pendingCleanup,
+	model.CreationRefused: "Its cleanup has to create something in a namespace that is being deleted, " +
+		"which no retry can. Do the cleanup by hand, and then force.",
+	model.EndpointUnreachable: "It cannot reach a server that its cleanup needs. Bring that back, and it will finish. " +
+		"If that server is gone for good, only force will do.",
+	model.RightsMissing: "Restore its roles and bindings from the manifests that installed it. " + pendingCleanup,
 	model.AccountMissing: "Create the ServiceAccount again, then restart the controller for a new token. " +
 		pendingCleanup,
 	model.NodePluginDown: "Get the plugin's Pod running on that node. The kubelet then tears the Pod down.",
@@ -140,6 +144,9 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case fix.ID == model.FixRetain:
 		return "Check the reclaim policy of its volumes first, and set it to Retain to keep the data. " +
 			"limbo could not read it, and so offers no step that could destroy a volume."
+	case cause.Reason == model.ShuttingDown && leading[evidence.LongGrace](cause).Pod.Name != "":
+		return "Wait, if its containers are still at work. A preStop hook that waits in vain holds the Pod " +
+			"for all of its grace period."
 	case cause.Reason == model.MemberNotReady:
 		return memberAdvice(cause)
 	case cause.Reason == model.ControllerUnknown && owner != "":

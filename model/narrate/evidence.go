@@ -97,6 +97,13 @@ func controllerObservation(piece model.Evidence) string {
 		return troubleText(e)
 	case evidence.DownBeside:
 		return "beside it, " + e.Workload.String() + " has no ready Pod"
+	case evidence.OwnPod:
+		return e.Pod.String() + " is the controller's own, and its StatefulSet starts no other while it is there"
+	case evidence.Standing:
+		if e.Earlier {
+			return "before its deletion, " + e.Of.String() + " already had " + e.Condition.String()
+		}
+		return e.Of.String() + " has " + e.Condition.String()
 	case evidence.Plugin:
 		return "the kubelet on " + e.Node + " needs " + e.Name + " to tear the Pod down"
 	case evidence.Users:
@@ -156,6 +163,8 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 		return "it is scheduled on node " + e.Node + " and names " + e.Claim.String()
 	case evidence.Budget:
 		return fmt.Sprintf("it has %d healthy and wants %d, and covers %s", e.Healthy, e.Desired, phrase.Names(e.Pods))
+	case evidence.LongGrace:
+		return "the grace period of " + e.Pod.String() + " lasts until " + e.Until.UTC().Format(time.RFC3339)
 	case evidence.OverdueOn:
 		return e.Pod.String() + " is overdue on node " + e.Node
 	case evidence.Cycle:

@@ -49,12 +49,12 @@ func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
 	if !newest.Time.IsZero() {
 		about += ", last " + phrase.Age(now, newest.Time) + " ago"
 	}
-	text := newest.Error
+	text := newest.Text
 	if runes := []rune(text); len(runes) > longestQuote {
 		text = string(runes[:longestQuote]) + "…"
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(text)), Labelled(Span{}, Dim.Say(about))}
-	if reason := symptom.Of(newest.Error); reason != model.CleanupFailed && reason != cause.Reason {
+	if reason := symptom.Of(newest.Text); reason != model.CleanupFailed && reason != cause.Reason {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
 	return lines

@@ -43,7 +43,6 @@ func Absence(origin model.Origin) string {
 
 // fixedSummaries holds those that need nothing from the evidence.
 var fixedSummaries = map[model.Reason]string{
-	model.ShuttingDown:               "a Pod is shutting down",
 	model.PastGracePeriod:            "a Pod is past its grace period, and its kubelet has not ended it",
 	model.InstanceGroupError:         "reports currentState Error: the spec, discovery or the delete failed",
 	model.RequestDenied:              "denies the cleanup",
@@ -135,6 +134,9 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if trouble.Reason != "" {
 			return workload + " has no ready Pod: " + trouble.Reason
 		}
+		if own := leading[evidence.OwnPod](cause).Pod; own.Name != "" {
+			return workload + " has no ready Pod, and can start none until its own Pod " + own.Name + " has gone"
+		}
 		return workload + " has no ready Pod"
 	case model.NodePluginDown:
 		return "has no ready Pod on node " + leading[evidence.Plugin](cause).Node
@@ -156,7 +158,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	case model.NoControllerFound:
 		return "no controller found for " + leading[evidence.NoMatch](cause).Name
 	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
-		model.Throttled, model.CleanupDenied, model.CleanupForbidden:
+		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable:
 		return "reports " + observation(r, cause.Evidence[0])
 	case model.UnknownProvisioner:
 		return "has provisioner " + leading[evidence.Field](cause).Value + ", which instance-manager no longer knows"
@@ -182,6 +184,11 @@ var apiFaults = map[evidence.Fault]string{
 func kubernetesSummary(r *model.Report, cause *model.Cause) string {
 	backend, volume := leading[evidence.Backend](cause), leading[evidence.Volume](cause)
 	switch cause.Reason {
+	case model.ShuttingDown:
+		if until := leading[evidence.LongGrace](cause).Until; !until.IsZero() {
+			return "a Pod is shutting down, and may take another " + phrase.Age(until, r.Now)
+		}
+		return "a Pod is shutting down"
 	case model.APIServiceUnavailable:
 		return cmp.Or(apiFaults[backend.Fault], "it does not answer") + "; no namespace can finish"
 	case model.ConversionWebhookDown:

@@ -18,6 +18,7 @@ var signs = []struct {
 	pattern *regexp.Regexp
 }{
 	{model.CleanupDenied, anyOf(`admission webhook \\*"[^"]+" denied`, `ValidatingAdmissionPolicy '[^']+'.* denied`)},
+	{model.CreationRefused, anyOf(`unable to create new content in namespace`)},
 	{model.CleanupForbidden, anyOf(`is forbidden: User \\*"[^"]+" cannot`)},
 	{model.DeletionProtected, anyOf(
 		`(delet(e|ion)|termination|destroy)[ _.-]?protect`, `protected (from|against) (delet|terminat)`,
@@ -38,13 +39,19 @@ var signs = []struct {
 	{model.StillInUse, anyOf(
 		`DependencyViolation`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
-		`objects depend on it`, `has ?dependents`,
+		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`,
+	)},
+	{model.EndpointUnreachable, anyOf(
+		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,
+		`UnknownHostException`,
 	)},
 }
 
 var (
-	absent   = anyOf(`not ?found`, `does ?n[o']t exist`, `NoSuch[A-Z]\w+`, `already (been )?(deleted|removed)`, `\b404\b`)
-	removing = anyOf(`delet|detach|unpublish|destroy|deprovision|terminat|remov|drop`)
+	absent = anyOf(`not ?found`, `does ?n[o']t exist`, `NoSuch[A-Z]\w+`, `already (been )?(deleted|removed)`, `\b404\b`)
+	// absentInCloud matches the codes of cloud APIs. A cleanup often meets one as it reads what it is about to delete.
+	absentInCloud = regexp.MustCompile(`(NotFound|Nonexistent[A-Z]\w*)(Exception|Fault)\b|Invalid\w+\.NotFound\b`)
+	removing      = anyOf(`delet|detach|unpublish|destroy|deprovision|terminat|remov|drop`)
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
 	needed = anyOf(
 		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
@@ -59,7 +66,8 @@ func Of(text string) model.Reason {
 			return sign.reason
 		}
 	}
-	if absent.MatchString(text) && removing.MatchString(text) && !needed.MatchString(text) {
+	gone := absent.MatchString(text) && removing.MatchString(text) || absentInCloud.MatchString(text)
+	if gone && !needed.MatchString(text) {
 		return model.AlreadyGone
 	}
 	return model.CleanupFailed

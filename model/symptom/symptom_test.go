@@ -24,6 +24,11 @@ func TestOf(t *testing.T) {
 		"client rate limiter Wait returned an error: context canceled":         model.CleanupFailed,
 		`admission webhook "a.io" denied the request: still in use`:            model.CleanupDenied,
 		`pods is forbidden: User "system:serviceaccount:a:b" cannot list pods`: model.CleanupForbidden,
+		"GetPot: ResourceNotFoundException":                                    model.AlreadyGone,
+		"GetSecretValue: ResourceNotFoundException":                            model.CleanupFailed,
+		"cannot remove it, as it is referenced by 2 lids":                      model.StillInUse,
+		"jobs is forbidden: unable to create new content in namespace a":       model.CreationRefused,
+		"dial tcp: lookup db.a.svc: no such host":                              model.EndpointUnreachable,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text); got != want {

@@ -113,6 +113,18 @@ func TestCauses(t *testing.T) {
 	modeltest.Check(t, systems, cases)
 }
 
+func TestAManagerThatLeftOnlyItsLeaseIsMissing(t *testing.T) {
+	modeltest.Check(t, systems, []modeltest.Case{{
+		Name: "while its Machine waits",
+		Manifests: []string{
+			cluster("", "", ""), machine(deleting, ""), server,
+			`{apiVersion: coordination.k8s.io/v1, kind: Lease, spec: {leaseDurationSeconds: 15, renewTime: 1h},
+  metadata: {name: capi-system/controller-leader-election-capi}}`,
+		},
+		Want: []string{"likely no-controller-found: reinstall"},
+	}})
+}
+
 func TestUnpausingLiftsBothPausesAndSaysWhatIsDestroyed(t *testing.T) {
 	paused := cluster(deleting+`annotations: {cluster.x-k8s.io/paused: ""}, `, "paused: true", "")
 	c := modeltest.New(t, systems, manager, server, paused, machine(ownedByCluster, ""))

@@ -112,6 +112,11 @@ func TestPods(t *testing.T) {
 	modeltest.Check(t, systems, []modeltest.Case{
 		{Name: "within its grace period", Manifests: []string{pod("-10s")}, Want: []string{"certain shutting-down: wait"}},
 		{
+			Name:      "within a week's grace period",
+			Manifests: []string{strings.Replace(pod("-100h"), "Seconds: 30", "Seconds: 604800", 1)},
+			Want:      []string{"certain shutting-down: wait force-delete"},
+		},
+		{
 			Name:      "overdue",
 			Manifests: []string{pod("1h"), node("True", "")},
 			Want:      []string{"certain past-grace-period: inspect force-delete"},

@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
@@ -30,11 +31,7 @@ var nodeShape = read.Declare[nodeBody](read.Kinds(model.KindNode))
 // graceCause explains a grace period, which only the kubelet ends.
 func graceCause(v model.View, pod *model.Object) model.Cause {
 	if !pod.Is(model.KindPod) || !read.Overdue(v, pod, 0) {
-		return model.Cause{
-			Reason:     model.ShuttingDown,
-			Confidence: model.Certain,
-			Fixes:      []model.Fix{model.Advice(model.FixWait, model.WaitUntilGone, pod.Ref())},
-		}
+		return shuttingDown(v, pod)
 	}
 	node := read.Pod.Assumed(v, pod).Spec.NodeName
 	if cause, down := nodeCause(v, node, pod); down {
@@ -56,6 +53,22 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 		Fixes: slices.Concat(retainFirst(v, pod),
 			[]model.Fix{model.Advice(model.FixInspect, model.Describe, pod.Ref())}, forceDelete(v, pod)),
 	}
+}
+
+// longGrace is more than anybody on call would simply wait out.
+const longGrace = 15 * time.Minute
+
+func shuttingDown(v model.View, pod *model.Object) model.Cause {
+	cause := model.Cause{
+		Reason:     model.ShuttingDown,
+		Confidence: model.Certain,
+		Fixes:      []model.Fix{model.Advice(model.FixWait, model.WaitUntilGone, pod.Ref())},
+	}
+	if pod.Is(model.KindPod) && pod.Termination.Grace > longGrace {
+		cause.Evidence = []model.Evidence{evidence.LongGrace{Pod: pod.Ref(), Until: pod.Termination.Deadline}}
+		cause.Fixes = slices.Concat(retainFirst(v, pod), cause.Fixes, forceDelete(v, pod))
+	}
+	return cause
 }
 
 // forceDelete is no fix for a Pod that its Job would go on holding.

@@ -1,0 +1,76 @@
+package controllers_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+const noFailure = "likely pods-ready Deployment sys/kiln: read-log restart force"
+
+var running = deployment("sys/kiln", "", 1, 1)
+
+// withStatus is an object that was deleted an hour ago, which raised its generation to 2.
+func withStatus(fields string) string {
+	return strings.Replace(held("x.io/cool", "kiln", "status: {"+fields+"},"), "deleted:", "generation: 2, deleted:", 1)
+}
+
+func TestWhatTheControllerReports(t *testing.T) {
+	reports := func(judgement string) string { return judgement + " Thing a/thing: inspect force" }
+	condition := func(fields string) string { return "conditions: [{" + fields + "}]" }
+	const (
+		since  = `type: Ready, status: "False", lastTransitionTime: 1m, `
+		before = `type: Ready, status: "False", lastTransitionTime: 2h, `
+	)
+	var cases []modeltest.Case
+	for status, want := range map[string]string{
+		condition(since + "reason: ReconcileError"):                          reports("certain cleanup-failed"),
+		condition(since + "reason: Deleting, message: cannot reach it"):      reports("certain cleanup-failed"),
+		condition(since + "reason: Pending, message: cannot reach it"):       reports("likely cleanup-failed"),
+		condition(since + "reason: Deleting, message: going"):                noFailure,
+		condition(before + "reason: CreateFailed"):                           noFailure,
+		condition(before + "reason: Failed, observedGeneration: 1"):          noFailure,
+		condition(before + "reason: Failed, observedGeneration: 2"):          reports("certain cleanup-failed"),
+		condition(before + "reason: Failed, message: ExpiredToken"):          reports("likely credentials-refused"),
+		condition(`type: Failed, status: "False", message: no delete error`): noFailure,
+		condition(`type: Ready, status: "True", message: no delete error`):   noFailure,
+		condition(`type: X.Recoverable, status: "True", message: cannot delete what is not empty`): reports(
+			"certain still-in-use"),
+		"message: failed to drop and remove the database": reports("likely cleanup-failed"),
+		"errors: [the finalizer was throttled]":           reports("likely throttled"),
+		"message: deleting":                               noFailure,
+		"error: failed to create it":                      noFailure,
+		"error: {code: 7}":                                noFailure,
+	} {
+		cases = append(cases, modeltest.Case{
+			Name: status, Manifests: []string{withStatus(status), running}, Want: []string{want},
+		})
+	}
+	modeltest.Check(t, systems, append(cases,
+		modeltest.Case{
+			Name:      "a failure of a controller that is down",
+			Manifests: []string{withStatus(condition(since + "reason: Failed")), deployment("sys/kiln", "", 0, 0)},
+			Want:      []string{"likely scaled-to-zero Deployment sys/kiln: start force"},
+		},
+		modeltest.Case{
+			Name: "a failure that the kubelet reports",
+			Manifests: []string{
+				strings.Replace(withStatus(condition(since+"reason: PodFailed")), "x.io/v1, kind: Thing", "v1, kind: Pod", 1),
+				running,
+			},
+			Want: []string{noFailure},
+		},
+	))
+}
+
+func TestAFailureFromBeforeTheDeletionIsShownAsSuch(t *testing.T) {
+	failing := withStatus(`conditions: [{type: Ready, status: "False", lastTransitionTime: 2h, message: cannot fire}]`)
+	report := modeltest.New(t, systems, failing, running).Report()
+	const want = "before its deletion, Thing a/thing already had Ready=False: cannot fire"
+	if got := narrate.Observations(report, report.Causes[0]); !slices.Contains(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
