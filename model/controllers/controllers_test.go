@@ -81,6 +81,15 @@ func TestWhoOwnsAFinalizer(t *testing.T) {
 			Want:      []string{"likely no-controller-found: reinstall force"},
 		},
 		{
+			Name: "the same, with its namespace left behind",
+			Manifests: []string{
+				`{apiVersion: gateway.networking.k8s.io/v1, kind: GatewayClass,
+  metadata: {name: public, deleted: 1h, finalizers: [` + gatewayExists + `], manager: kiln-gateway}}`,
+				"{apiVersion: v1, kind: Namespace, metadata: {name: kiln-gateway-system}}",
+			},
+			Want: []string{"likely no-controller-found: reinstall force"},
+		},
+		{
 			Name: "a StatefulSet whose own Pod has its finalizer",
 			Manifests: []string{
 				strings.Replace(deployment("sys/kiln", "", 1, 0), "Deployment", "StatefulSet", 1),

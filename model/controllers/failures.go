@@ -29,7 +29,7 @@ type account struct {
 	// failures are those of its cleanup. unsure says that they may also be of something else, or from before.
 	failures []model.Evidence
 	unsure   bool
-	// standing holds the other conditions that may bear on it.
+	// standing holds what else may bear on it.
 	standing []model.Evidence
 }
 
@@ -64,6 +64,9 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	}
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
+	}
+	if message := plainStatusShape.Assumed(v, o).Status.Message; message != "" {
+		said.standing = append(said.standing, evidence.StatusMessage{Of: o.Ref(), Text: message})
 	}
 	return said
 }

@@ -20,7 +20,7 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		match.Tied = true
 		unknown.Evidence = append(unknown.Evidence, match)
 	}
-	mayRunElsewhere := s.entry.Outside && !s.hasLapsed(v)
+	mayRunElsewhere := s.entry.Outside && !s.hasLapsed(v) && !s.leftItsNamespace(v)
 	if len(unknown.Evidence) > 0 || mayRunElsewhere || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
 		return unknown
 	}
@@ -62,6 +62,17 @@ func (s *search) hasLapsed(v model.View) bool {
 	return slices.ContainsFunc(s.leases(v).ofProject, func(lease *model.Object) bool {
 		ofWorkload := s.entry.Workload != "" && naming.HasWhole(lease.Name, s.entry.Workload)
 		return (ofWorkload || len(naming.Among(lease.Name, s.words.strange)) > 0) && hasExpired(v, lease)
+	})
+}
+
+// leftItsNamespace reports whether the implementation that the field manager names has a namespace here.
+// Then this is where it ran.
+func (s *search) leftItsNamespace(v model.View) bool {
+	if len(s.words.strange) == 0 || s.driver != "" || !s.words.native {
+		return false
+	}
+	return slices.ContainsFunc(s.managers, func(manager string) bool {
+		return read.Lookup(v, model.KindNamespace, "", naming.Dashed(manager)+"-system") != nil
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
-	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rights"
 )
@@ -171,32 +170,4 @@ func Running(v model.View, workloads []*model.Object) []*model.Object {
 		return workloads
 	}
 	return running
-}
-
-// csiSidecars are in the name or the image of a container beside each CSI driver.
-var csiSidecars = []string{"csi-provisioner", "csi-attacher", "driver-registrar"}
-
-// Driver returns the workloads of a CSI driver: those with one of its sidecars, and the most of its words.
-func Driver(v model.View, driver string) []*model.Object {
-	return read.Once(v, "controllers.driver/"+driver, func() []*model.Object {
-		words := slices.DeleteFunc(naming.Telling(driver), func(word string) bool { return word == "csi" })
-		var candidates []candidate
-		for _, workload := range takeInventory(v).workloads {
-			about := workload.Namespace + "-" + workload.Name
-			if len(naming.Among(about, append([]string{"csi"}, words...))) == 0 {
-				continue
-			}
-			for _, c := range workloadShape.Assumed(v, workload).Spec.Template.Spec.Containers {
-				about += "-" + c.Name + "-" + c.repository()
-			}
-			if shared := naming.Among(about, words); len(shared) > 0 && len(naming.Among(about, csiSidecars)) > 0 {
-				candidates = append(candidates, candidate{workload: workload, score: len(shared)})
-			}
-		}
-		var workloads []*model.Object
-		for _, c := range leaders(candidates, 0) {
-			workloads = append(workloads, c.workload)
-		}
-		return workloads
-	})
 }

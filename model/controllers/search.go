@@ -88,6 +88,8 @@ type search struct {
 	// managers are the field managers that added it and that name a program.
 	managers []string
 	words    vocabulary
+	// driver is the CSI driver that the object names, for a finalizer of a sidecar.
+	driver string
 	// crd is that of the type, where the finalizer is native to it.
 	crd *model.Object
 	// provider is a label that the CRD shares with its controller.
@@ -99,10 +101,10 @@ type search struct {
 }
 
 func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) *search {
-	addedBy := o.Managers.All(finalizer)
-	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name()}, addedBy), "\x00")
+	addedBy, driver := o.Managers.All(finalizer), driverOf(v, o, entry)
+	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name(), driver}, addedBy), "\x00")
 	return read.Kept(v, key, func() *search {
-		s := &search{finalizer: finalizer, entry: entry, held: o.Type, key: key + "\x00\x00"}
+		s := &search{finalizer: finalizer, entry: entry, held: o.Type, driver: driver, key: key + "\x00\x00"}
 		for _, manager := range addedBy {
 			if namesAController(manager, finalizer) {
 				s.managers = append(s.managers, manager)
@@ -126,7 +128,7 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 		if s.crd != nil && inGroup {
 			s.provider = f.providerOf(s.crd)
 		}
-		s.clues = fmt.Sprintln(finalizer, addedBy, s.words.terms, s.provider,
+		s.clues = fmt.Sprintln(finalizer, addedBy, driver, s.words.terms, s.provider,
 			entry.Workload, entry.Lease, entry.Namespace, entry.Outside)
 		return s
 	})
@@ -150,6 +152,11 @@ func (s *search) name() string {
 // byName returns the workloads whose names, labels and Leases fit best, if any fits well enough.
 func (s *search) byName(v model.View) []candidate {
 	return read.Kept(v, "controllers.by name "+s.clues, func() []candidate {
+		if s.driver != "" {
+			if sidecars := s.byDriver(v); len(sidecars) > 0 {
+				return sidecars
+			}
+		}
 		leaseOf := holders(v, s.leases(v).own)
 		var fitting []candidate
 		for _, workload := range takeInventory(v).workloads {

@@ -23,6 +23,7 @@ const (
 	forLease       = 4
 	forRelease     = 3
 	forSharedOwner = 8
+	forWholeName   = 8
 	// forOtherProject is taken off a workload that is named for another project, and only uses this one's types.
 	forOtherProject = 4
 )
@@ -129,7 +130,7 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 // fitsTheRole tells a controller from the operands, helpers and rivals that share its words and its rights.
 func (s *search) fitsTheRole(c candidate, body workloadBody) bool {
 	name := c.workload.Name
-	if c.has(evidence.SharesOwner) {
+	if c.has(evidence.SharesOwner, evidence.NamedInFinalizer) {
 		return !s.words.isSideline(name)
 	}
 	about := strings.Join(append(body.images(), name, c.workload.Namespace, body.account(c.workload).Name), "-")
@@ -183,6 +184,9 @@ func (s *search) matchTerms(c *candidate, body workloadBody) {
 	if naming.HasWhole(workload.Name, naming.Dashed(s.held.Kind)) && s.words.native && len(inName) > 0 {
 		c.score += forFurtherWord
 	}
+	if len(inName) > 0 && s.spellsOut(workload.Name) {
+		c.add(forWholeName, evidence.NamedInFinalizer, workload.Name)
+	}
 	match := func(score int, clue evidence.Clue, name string) {
 		if terms := s.words.in(name); len(terms) > 0 {
 			c.add(score, clue, terms[0])
@@ -191,6 +195,13 @@ func (s *search) matchTerms(c *candidate, body workloadBody) {
 	match(forSurrounding, evidence.WordInNamespace, workload.Namespace)
 	match(forSurrounding, evidence.WordInAccount, body.account(workload).Name)
 	match(forImage, evidence.WordInImage, strings.Join(body.images(), "-"))
+}
+
+// spellsOut reports whether a part of the finalizer is a workload's name, and more than the name of a project.
+func (s *search) spellsOut(name string) bool {
+	parts := strings.FieldsFunc(s.finalizer, func(r rune) bool { return r == '.' || r == '/' })
+	isProject := name == naming.Project(s.finalizer) || slices.Contains(naming.Labels(s.held.Group), name)
+	return strings.Contains(name, "-") && slices.Contains(parts, name) && !isProject
 }
 
 // belongsTo reports whether a workload is named for one of some projects, or applies manifests for all.

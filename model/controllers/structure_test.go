@@ -180,6 +180,14 @@ func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 			Want: []string{"likely no-controller-found: force"},
 		},
 		{
+			Name: "the finalizer spells one out",
+			Manifests: []string{
+				strings.Replace(pot("manager", ""), "kiln.io/cool", "kiln-route.one.kiln.io", 1),
+				installed("kiln-manager", allRights, 1), installed("kiln-route", allRights, 0),
+			},
+			Want: []string{"likely scaled-to-zero Deployment sys/kiln-route: start force"},
+		},
+		{
 			Name: "a plain name goes by its namespace",
 			Manifests: []string{
 				usesRBAC, strings.ReplaceAll(installed("operator", allRights, 0), "sys", "kiln"),

@@ -34,11 +34,15 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	switch {
 	case len(waits) == 0 || failed && !explainsFailure:
 		return model.Because(controller)
-	case controller.Reason == model.ControllerUnknown && waits[0].On != nil:
+	case controller.Reason == model.ControllerUnknown && !slices.ContainsFunc(waits, isCertain):
 		// Nothing shows that anybody waits for these.
 		return append(waits, model.Because(controller)...)
 	}
 	return waits
+}
+
+func isCertain(wait model.Wait) bool {
+	return wait.Cause != nil && wait.Cause.Confidence == model.Certain
 }
 
 // words is all that a controller has said about one object.

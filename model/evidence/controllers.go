@@ -46,6 +46,8 @@ const (
 	MayUpdate
 	SharesOwner
 	SharesRelease
+	RunsDriver
+	NamedInFinalizer
 )
 
 // NoMatch says that no workload or live Lease has a controller's name.
@@ -160,4 +162,11 @@ type Standing struct {
 	Condition model.Condition
 	// Earlier says that it is from before the deletion.
 	Earlier bool
+}
+
+// StatusMessage is an object's status.message, which has no time.
+type StatusMessage struct {
+	piece
+	Of   model.Ref
+	Text string
 }

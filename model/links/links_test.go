@@ -2,6 +2,7 @@ package links_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -70,6 +71,11 @@ func TestWhatComesBeforeAnObject(t *testing.T) {
 			Name:      "a live object that names it",
 			Manifests: []string{pot(""), operator, lid("lid", "", "spec: {potName: pot}")},
 			Want:      []string{"likely still-referenced Lid a/lid: inspect force"},
+		},
+		{
+			Name:      "with no controller known to wait for it",
+			Manifests: []string{strings.Replace(pot(""), "manager: kiln", "", 1), lid("lid", "", "spec: {potName: pot}")},
+			Want:      []string{"unknown controller-unknown: inspect force", "likely still-referenced Lid a/lid: inspect force"},
 		},
 		{
 			Name:      "with the controller's words",

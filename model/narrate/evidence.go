@@ -64,18 +64,20 @@ func observation(r *model.Report, piece model.Evidence) string {
 }
 
 var clues = map[evidence.Clue]string{
-	evidence.ProviderLabel:   "it shares the label %s with the CRD",
-	evidence.CatalogueName:   "the catalogue names %s as the owner",
-	evidence.ManagerName:     "it has the name of field manager %s",
-	evidence.ManagerLikeness: "its name or labels resemble field manager %s",
-	evidence.HoldsLease:      "one of its Pods holds Lease %s",
-	evidence.WordInName:      "its name has %q, as the finalizer does",
-	evidence.WordInAccount:   "its account has %q, as the finalizer does",
-	evidence.WordInImage:     "its image has %q, as the finalizer does",
-	evidence.MayUpdate:       "a role lets its account update %s",
-	evidence.SharesOwner:     "it and the CRD are both owned by %s",
-	evidence.SharesRelease:   "it and the CRD were both installed with %s",
-	evidence.WordInNamespace: "its namespace has %q, as the finalizer does",
+	evidence.ProviderLabel:    "it shares the label %s with the CRD",
+	evidence.CatalogueName:    "the catalogue names %s as the owner",
+	evidence.ManagerName:      "it has the name of field manager %s",
+	evidence.ManagerLikeness:  "its name or labels resemble field manager %s",
+	evidence.HoldsLease:       "one of its Pods holds Lease %s",
+	evidence.WordInName:       "its name has %q, as the finalizer does",
+	evidence.WordInAccount:    "its account has %q, as the finalizer does",
+	evidence.WordInImage:      "its image has %q, as the finalizer does",
+	evidence.MayUpdate:        "a role lets its account update %s",
+	evidence.SharesOwner:      "it and the CRD are both owned by %s",
+	evidence.SharesRelease:    "it and the CRD were both installed with %s",
+	evidence.RunsDriver:       "it runs the sidecars of CSI driver %s",
+	evidence.NamedInFinalizer: "the finalizer has its name, %s",
+	evidence.WordInNamespace:  "its namespace has %q, as the finalizer does",
 }
 
 func controllerObservation(piece model.Evidence) string {
@@ -104,6 +106,8 @@ func controllerObservation(piece model.Evidence) string {
 			return "before its deletion, " + e.Of.String() + " already had " + e.Condition.String()
 		}
 		return e.Of.String() + " has " + e.Condition.String()
+	case evidence.StatusMessage:
+		return "the status of " + e.Of.String() + " says: " + e.Text
 	case evidence.Plugin:
 		return "the kubelet on " + e.Node + " needs " + e.Name + " to tear the Pod down"
 	case evidence.Users:

@@ -51,7 +51,7 @@ var (
 	absent = anyOf(`not ?found`, `does ?n[o']t exist`, `NoSuch[A-Z]\w+`, `already (been )?(deleted|removed)`, `\b404\b`)
 	// absentInCloud matches the codes of cloud APIs. A cleanup often meets one as it reads what it is about to delete.
 	absentInCloud = regexp.MustCompile(`(NotFound|Nonexistent[A-Z]\w*)(Exception|Fault)\b|Invalid\w+\.NotFound\b`)
-	removing      = anyOf(`delet|detach|unpublish|destroy|deprovision|terminat|remov|drop`)
+	removing      = anyOf(`delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up`)
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
 	needed = anyOf(
 		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,

@@ -29,6 +29,7 @@ func TestOf(t *testing.T) {
 		"cannot remove it, as it is referenced by 2 lids":                      model.StillInUse,
 		"jobs is forbidden: unable to create new content in namespace a":       model.CreationRefused,
 		"dial tcp: lookup db.a.svc: no such host":                              model.EndpointUnreachable,
+		"no check before cleanup: Resource not found":                          model.AlreadyGone,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text); got != want {

@@ -1,0 +1,91 @@
+package controllers
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
+)
+
+// driven holds the fields in which the kinds of CSI name their driver.
+type driven struct {
+	Spec struct {
+		Driver   string `json:"driver,omitempty"`
+		Attacher string `json:"attacher,omitempty"`
+		CSI      struct {
+			Driver string `json:"driver,omitempty"`
+		} `json:"csi,omitzero"`
+	} `json:"spec"`
+}
+
+var drivenShape = read.Declare[driven](read.Kinds(
+	model.Kind{Kind: "PersistentVolume"},
+	model.Kind{Group: "storage.k8s.io", Kind: "VolumeAttachment"},
+	model.Kind{Group: "snapshot.storage.k8s.io", Kind: "VolumeSnapshotContent"},
+))
+
+// driverOf returns the CSI driver whose sidecar removes a finalizer, if that is one of a sidecar's.
+// Every driver's sidecars use the same finalizers and the same field managers.
+func driverOf(v model.View, o *model.Object, entry model.FinalizerEntry) string {
+	if !entry.Outside || entry.Workload != "" || entry.Lease != "" {
+		return ""
+	}
+	spec := drivenShape.Assumed(v, o).Spec
+	return cmp.Or(spec.CSI.Driver, spec.Attacher, spec.Driver)
+}
+
+// byDriver returns the workloads that run a driver's sidecars: those that hold its Leases, or else those with its words.
+func (s *search) byDriver(v model.View) []candidate {
+	leases := model.Filter(takeInventory(v).leases, func(lease *model.Object) bool {
+		return strings.HasSuffix(lease.Name, naming.Dashed(s.driver))
+	})
+	leaseOf := holders(v, leases)
+	var candidates []candidate
+	for _, workload := range takeInventory(v).workloads {
+		c := candidate{workload: workload}
+		switch lease := leaseOf[workload]; {
+		case lease != nil:
+			c.add(strong, evidence.HoldsLease, lease.Ref().Path())
+		case !workload.Is(kindDaemonSet) && slices.Contains(Driver(v, s.driver), workload):
+			c.add(enough, evidence.RunsDriver, s.driver)
+		default:
+			continue
+		}
+		// Some drivers run each sidecar in a workload of its own.
+		s.matchManagers(&c)
+		candidates = append(candidates, c)
+	}
+	return leaders(candidates, 0)
+}
+
+// csiSidecars are in the name or the image of a container beside each CSI driver.
+var csiSidecars = []string{"csi-provisioner", "csi-attacher", "driver-registrar"}
+
+// Driver returns the workloads of a CSI driver: those with one of its sidecars, and the most of its words.
+func Driver(v model.View, driver string) []*model.Object {
+	return read.Once(v, "controllers.driver/"+driver, func() []*model.Object {
+		words := slices.DeleteFunc(naming.Telling(driver), func(word string) bool { return word == "csi" })
+		var candidates []candidate
+		for _, workload := range takeInventory(v).workloads {
+			about := workload.Namespace + "-" + workload.Name
+			if len(naming.Among(about, append([]string{"csi"}, words...))) == 0 {
+				continue
+			}
+			for _, c := range workloadShape.Assumed(v, workload).Spec.Template.Spec.Containers {
+				about += "-" + c.Name + "-" + c.repository()
+			}
+			if shared := naming.Among(about, words); len(shared) > 0 && len(naming.Among(about, csiSidecars)) > 0 {
+				candidates = append(candidates, candidate{workload: workload, score: len(shared)})
+			}
+		}
+		var workloads []*model.Object
+		for _, c := range leaders(candidates, 0) {
+			workloads = append(workloads, c.workload)
+		}
+		return workloads
+	})
+}

@@ -1,0 +1,34 @@
+package controllers_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model/modeltest"
+)
+
+func TestASidecarIsFoundByTheDriverThatAVolumeNames(t *testing.T) {
+	const volume = `{apiVersion: v1, kind: PersistentVolume, spec: {csi: {driver: disk.kiln.io}}, metadata: {name: data,
+  deleted: 1h, finalizers: [external-provisioner.volume.kubernetes.io/finalizer], manager: csi-provisioner}}`
+	const withSidecar = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln-disk},
+  spec: {replicas: 0, template: {spec: {containers: [{name: csi-provisioner}]}}}}`
+	leader := strings.Replace(lease("sys/external-attacher-leader-disk-kiln-io", "1h"), "someone", "storage-1", 1)
+	ofAnotherDriver := deployment("other/csi-provisioner", "", 1, 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "by its Lease",
+			Manifests: []string{volume, ofAnotherDriver, leader, deployment("sys/storage", "", 0, 0)},
+			Want:      []string{"likely scaled-to-zero Deployment sys/storage: start force"},
+		},
+		{
+			Name:      "by its containers",
+			Manifests: []string{volume, ofAnotherDriver, withSidecar},
+			Want:      []string{"likely scaled-to-zero Deployment sys/kiln-disk: start force"},
+		},
+		{
+			Name:      "it may run elsewhere",
+			Manifests: []string{volume},
+			Want:      []string{"unknown controller-unknown: inspect force"},
+		},
+	})
+}
