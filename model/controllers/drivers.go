@@ -82,10 +82,6 @@ func Driver(v model.View, driver string) []*model.Object {
 				candidates = append(candidates, candidate{workload: workload, score: len(shared)})
 			}
 		}
-		var workloads []*model.Object
-		for _, c := range leaders(candidates, 0) {
-			workloads = append(workloads, c.workload)
-		}
-		return workloads
+		return workloadsOf(leaders(candidates, 0))
 	})
 }

@@ -18,7 +18,9 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 	for _, c := range slices.Concat(found.best, found.doubtful) {
 		match := c.matches[0]
 		match.Tied = true
-		unknown.Evidence = append(unknown.Evidence, match)
+		if !slices.Contains(unknown.Evidence, model.Evidence(match)) {
+			unknown.Evidence = append(unknown.Evidence, match)
+		}
 	}
 	mayRunElsewhere := s.entry.Outside && !s.hasLapsed(v) && !s.leftItsNamespace(v)
 	if len(unknown.Evidence) > 0 || mayRunElsewhere || !s.sawEverything(v) || allowed.Known && !allowed.Complete {

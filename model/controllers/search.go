@@ -55,6 +55,14 @@ func leaders(candidates []candidate, margin int) []candidate {
 	return slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.score < best-margin })
 }
 
+func workloadsOf(candidates []candidate) []*model.Object {
+	var workloads []*model.Object
+	for _, c := range candidates {
+		workloads = append(workloads, c.workload)
+	}
+	return workloads
+}
+
 // inventory is every place where a controller can show.
 type inventory struct {
 	workloads, leases []*model.Object

@@ -81,6 +81,9 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			found.place(s, c, belongsTo(others, workload, body), body)
 		}
 		found.best = leaders(specialists(found.best), margin)
+		if len(found.best) == 1 {
+			found.best = append(found.best, nodeTwins(v, found.best[0], found.doubtful)...)
+		}
 		return found
 	})
 }
@@ -93,6 +96,20 @@ func specialists(candidates []candidate) []candidate {
 		return candidates
 	}
 	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.level == rights.Group })
+}
+
+// nodeTwins returns the DaemonSets that run a controller's program, and were given its rights apart from it.
+// What lives on a node is released from there, and nothing shows whether this type does.
+func nodeTwins(v model.View, controller candidate, others []candidate) []candidate {
+	own := workloadShape.Assumed(v, controller.workload)
+	return slices.DeleteFunc(slices.Clone(others), func(c candidate) bool {
+		if !c.workload.Is(kindDaemonSet) || c.level < max(controller.level, rights.Wildcard) {
+			return true
+		}
+		body := workloadShape.Assumed(v, c.workload)
+		isShared := func(image string) bool { return image != "" && slices.Contains(own.images(), image) }
+		return !slices.ContainsFunc(body.images(), isShared) || body.account(c.workload) == own.account(controller.workload)
+	})
 }
 
 // place adds rights and role to a candidate's score, and puts it where it then belongs.

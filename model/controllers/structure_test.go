@@ -135,6 +135,10 @@ func TestAFinalizerThatNamesNoProjectBelongsToItsType(t *testing.T) {
 
 func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 	const groupRights = "{apiGroups: [kiln.io], resources: ['*'], verbs: [update]}"
+	running := func(name, kind string) string {
+		withImage := strings.NewReplacer("Deployment", kind, "{serviceAcc", "{containers: [{image: kiln}], serviceAcc")
+		return withImage.Replace(installed(name, typeRights, 1))
+	}
 	elected := func(name string) string {
 		return strings.Replace(lease("sys/kiln-"+name+"-lock", "1s"), "someone", name+"-1", 1)
 	}
@@ -186,6 +190,13 @@ func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 				installed("kiln-manager", allRights, 1), installed("kiln-route", allRights, 0),
 			},
 			Want: []string{"likely scaled-to-zero Deployment sys/kiln-route: start force"},
+		},
+		{
+			Name: "the same program on each node, with rights of its own",
+			Manifests: []string{
+				pot("manager", ""), running("kiln-controller", "Deployment"), running("kiln-node", "DaemonSet"),
+			},
+			Want: []string{"unknown controller-unknown: inspect force"},
 		},
 		{
 			Name: "a plain name goes by its namespace",

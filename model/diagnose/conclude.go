@@ -118,10 +118,13 @@ func (g *graph) unexplained(d *model.Deletion, hold model.ExplainedHold) *model.
 		Confidence: model.Unknown,
 		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, d.Ref)},
 	}
-	if len(hold.Waits) > 0 {
+	switch v := g.at(d.Object); {
+	case len(hold.Waits) > 0:
 		cause.Reason = model.NotMoving
-	} else if v := g.at(d.Object); len(v.Gaps()) > 0 && !v.Partial() {
+	case len(v.Gaps()) > 0 && !v.Partial():
 		cause.Evidence = []model.Evidence{evidence.Unread{}}
+	default:
+		v.Optionally(func() { cause.Evidence = g.suspects(v, d.Object) })
 	}
 	cause.Place(d.Ref.Context)
 	cause.ID = cause.Identity()

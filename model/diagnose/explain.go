@@ -114,12 +114,18 @@ func (d *Diagnoser) noteSuspects(v model.View, o *model.Object, waits []model.Wa
 		if !onlyGuesses(wait) && (wait.Cause == nil || wait.Cause.Reason != model.PodsReady) {
 			continue
 		}
-		for _, system := range d.Systems {
-			if suspects := system.Profile().Suspects; suspects != nil {
-				wait.Cause.Evidence = slices.Concat(wait.Cause.Evidence, suspects(v, o))
-			}
+		wait.Cause.Evidence = slices.Concat(wait.Cause.Evidence, d.suspects(v, o))
+	}
+}
+
+func (d *Diagnoser) suspects(v model.View, o *model.Object) []model.Evidence {
+	var found []model.Evidence
+	for _, system := range d.Systems {
+		if suspects := system.Profile().Suspects; suspects != nil {
+			found = append(found, suspects(v, o)...)
 		}
 	}
+	return found
 }
 
 // noteStakes records what is lost when a Hold ends, for its fixes to tell of.

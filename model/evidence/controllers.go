@@ -122,6 +122,8 @@ const (
 type Plugin struct {
 	piece
 	Name, Node string
+	// Uninstalled says that no DaemonSet has any of its words.
+	Uninstalled bool
 }
 
 // Users are the live objects that name one.

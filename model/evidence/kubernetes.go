@@ -107,6 +107,8 @@ type AwaitsFinalPhase struct {
 type UntestedWebhook struct {
 	piece
 	Webhook string
+	// MutatesPod says that it may answer, with a change that the server then refuses.
+	MutatesPod bool
 }
 
 // LongGrace is the end of a grace period that is far longer than usual.

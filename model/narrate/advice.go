@@ -147,6 +147,12 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.ShuttingDown && leading[evidence.LongGrace](cause).Pod.Name != "":
 		return "Wait, if its containers are still at work. A preStop hook that waits in vain holds the Pod " +
 			"for all of its grace period."
+	case leading[evidence.Plugin](cause).Uninstalled:
+		return "The kubelet still calls " + leading[evidence.Plugin](cause).Name + ", and no DaemonSet has that name. " +
+			"If it was uninstalled, install it again, or take its configuration off the node."
+	case cause.Class() == model.Unexplained && cause.Finalizer == model.FinalizerForeground && len(cause.Evidence) == 0:
+		return "Read the log of kube-controller-manager. If it does not name the object, " +
+			"the garbage collector has lost track of it, and a restart makes it look again."
 	case cause.Reason == model.MemberNotReady:
 		return memberAdvice(cause)
 	case cause.Reason == model.ControllerUnknown && owner != "":

@@ -153,6 +153,10 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 	case evidence.FailsClosed:
 		return fmt.Sprintf("webhook %s fails closed on %s of %s", e.Webhook, e.Operation, e.Resource)
 	case evidence.UntestedWebhook:
+		if e.MutatesPod {
+			return "webhook " + e.Webhook + " also mutates updates of this Pod, and one that adds a container " +
+				"makes each invalid; limbo finalize --dry-run shows whether it does"
+		}
 		return "webhook " + e.Webhook + " is at a URL and fails closed on this update; " +
 			"limbo finalize --dry-run shows whether it answers"
 	case evidence.CollectorStalls:

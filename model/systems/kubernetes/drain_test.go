@@ -1,6 +1,7 @@
 package kubernetes_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -45,6 +46,11 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 			Name:      "a plugin that runs on other nodes only",
 			Manifests: []string{stuck, plugin("two")},
 			Want:      []string{"likely node-plugin-down DaemonSet sys/mesh-node: restore"},
+		},
+		{
+			Name:      "a plugin that has no DaemonSet",
+			Manifests: []string{strings.Replace(stuck, "sys/mesh-node", "sys/logger", 1)},
+			Want:      []string{"likely cleanup-failed Pod a/web: inspect"},
 		},
 		{
 			Name:      "a plugin that runs, and fails",

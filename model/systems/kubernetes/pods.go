@@ -41,7 +41,7 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 		if warning.Reason != "FailedKillPod" && !strings.Contains(warning.Message, "UnmountVolume") {
 			continue
 		}
-		if cause, down := controllers.NodePlugin(v, node, warning); down {
+		if cause, down := controllers.NodePlugin(v, pod, node, warning); down {
 			return cause
 		}
 		return controllers.Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})

@@ -98,16 +98,19 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 	return causes
 }
 
-// untestedWebhooks finds those at a URL that the removal of a finalizer has to pass.
+// untestedWebhooks finds those that the removal of a finalizer has to pass, and of which only a request can tell:
+// one at a URL, and one that may add to a Pod, whose spec cannot be changed.
 func untestedWebhooks(v model.View, o *model.Object) []model.Evidence {
 	update := admission{object: o, operation: opUpdate}
 	var found []model.Evidence
 	for _, hook := range webhooks(v) {
-		if !bool(hook.ClientConfig.URL) || hook.FailurePolicy == "Ignore" || !hook.anyRule(hook.Rules, update) {
+		mayNotAnswer := bool(hook.ClientConfig.URL) && hook.FailurePolicy != "Ignore"
+		mayInject := o.Is(model.KindPod) && hook.configuration.Is(model.KindMutatingWebhooks)
+		if !mayNotAnswer && !mayInject || !hook.anyRule(hook.Rules, update) {
 			continue
 		}
 		if selected, _ := hook.selects(v, update); selected {
-			found = append(found, evidence.UntestedWebhook{Webhook: hook.Name})
+			found = append(found, evidence.UntestedWebhook{Webhook: hook.Name, MutatesPod: mayInject})
 		}
 	}
 	return found

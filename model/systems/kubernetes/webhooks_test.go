@@ -2,9 +2,11 @@ package kubernetes_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/modeltest"
 )
 
@@ -99,4 +101,15 @@ func TestAGuardIsLoosenedOnlyWhileItsFieldSaysSo(t *testing.T) {
 		},
 		{Name: "untainted by hand", Manifests: []string{node("")}},
 	})
+}
+
+func TestAWebhookThatMutatesUpdatesOfAPodIsASuspect(t *testing.T) {
+	const pod = "{apiVersion: v1, kind: Pod, metadata: {name: a/web, deleted: 1h, finalizers: [foregroundDeletion]}}"
+	onPods := strings.Replace(webhook("", toService+", failurePolicy: Ignore"), "configmaps", "pods", 1)
+	for kind, want := range map[string]bool{"Mutating": true, "Validating": false} {
+		report := modeltest.New(t, systems, pod, strings.Replace(onPods, "Validating", kind, 1)).Report()
+		if suspect, _ := evidence.First[evidence.UntestedWebhook](report.Causes[0]); suspect.MutatesPod != want {
+			t.Errorf("%s: the evidence is %v", kind, report.Causes[0].Evidence)
+		}
+	}
 }
