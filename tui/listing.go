@@ -72,26 +72,28 @@ func withFinished(rows, before []row, finished []*model.Object) []row {
 	return append(merged, rows...)
 }
 
+// match holds what a row is first sorted by. Rows are large, and to read each again and again would miss the cache.
+type match struct{ index, section, score int }
+
 func list(v view, all []row, s criteria, report *model.Report) *listing {
 	q := parseQuery(s.filter, report.Now)
 	l := &listing{criteria: s, words: strings.Join(q.words, " "), all: all, types: report.Types}
 	scores := score(all, l.words)
-	indexes := make([]int, 0, len(all))
+	matches := make([]match, 0, len(all))
 	for i := range all {
 		if scores[i] != noMatch && (!s.stuckOnly || !all[i].notStuck) && q.admits(&all[i]) {
-			indexes = append(indexes, i)
+			matches = append(matches, match{index: i, section: all[i].section, score: scores[i]})
 		}
 	}
-	slices.SortFunc(indexes, func(i, j int) int {
-		a, b := &all[i], &all[j]
-		if ranked := cmp.Or(a.section-b.section, scores[j]-scores[i]); ranked != 0 {
+	slices.SortFunc(matches, func(a, b match) int {
+		if ranked := cmp.Or(a.section-b.section, b.score-a.score); ranked != 0 {
 			return ranked
 		}
-		return cmp.Or(compare(a, b, s.order, v.ordered), i-j)
+		return cmp.Or(compare(&all[a.index], &all[b.index], s.order, v.ordered), a.index-b.index)
 	})
-	l.shown, l.place = make([]*row, len(indexes)), make(map[string]int, len(indexes))
-	for place, i := range indexes {
-		l.shown[place], l.place[all[i].id] = &all[i], place
+	l.shown, l.place = make([]*row, len(matches)), make(map[string]int, len(matches))
+	for place, m := range matches {
+		l.shown[place], l.place[all[m.index].id] = &all[m.index], place
 	}
 	l.widths = naturalWidths(v.sections, l.shown)
 	return l
