@@ -38,7 +38,7 @@ func driverOf(v model.View, o *model.Object, entry model.FinalizerEntry) string 
 	return cmp.Or(spec.CSI.Driver, spec.Attacher, spec.Driver)
 }
 
-// byDriver returns the workloads that run a driver's sidecars: those that hold its Leases, or else those with its words.
+// byDriver returns the workloads that run a driver's sidecars: by its Leases, or else by its words.
 func (s *search) byDriver(v model.View) []candidate {
 	leases := model.Filter(takeInventory(v).leases, func(lease *model.Object) bool {
 		return strings.HasSuffix(lease.Name, naming.Dashed(s.driver))

@@ -121,7 +121,8 @@ func TestRightsFindTheOwner(t *testing.T) {
 
 func TestAFinalizerThatNamesNoProjectBelongsToItsType(t *testing.T) {
 	var cases []modeltest.Case
-	for _, finalizer := range []string{"pot.finalizers", "pots.finalizer.io/cool", "kopf.zalando.org/KopfFinalizerMarker"} {
+	const ofFramework = "kopf.zalando.org/KopfFinalizerMarker"
+	for _, finalizer := range []string{"pot.finalizers", "pots.finalizer.io/cool", ofFramework} {
 		cases = append(cases, modeltest.Case{
 			Name: finalizer,
 			Manifests: []string{

@@ -31,7 +31,7 @@ var (
 	// javaSource is the logger and the thread that come before a Java message.
 	javaSource  = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
 	failing     = regexp.MustCompile(`(?i)\b(cannot|can.t|could ?n.?t|unable|fail(ed|ure)?|error)\b`)
-	holdingBack = regexp.MustCompile(`(?i)\b(waiting|blocked|still|skip(ping)?|ignor(e|ing)|paused|suspended|missing|not)\b`)
+	holdingBack = regexp.MustCompile(`(?i)\b(waiting|blocked|still|skip\w*|ignor\w+|paused|suspended|missing|not)\b`)
 	colour      = regexp.MustCompile(`\x1b\[[\d;]*m`)
 )
 
