@@ -7,6 +7,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/diagnose"
 	"github.com/limbo/limbo/model/forecast"
+	"github.com/limbo/limbo/model/links"
 	"github.com/limbo/limbo/model/preflight"
 	"github.com/limbo/limbo/model/read"
 )
@@ -59,12 +60,15 @@ type planner struct {
 	unitOf  map[model.UID]*unit
 }
 
-// Plan orders a teardown.
+// Plan orders a teardown. The Order is empty while the View is still reading what it depends on.
 func Plan(d *diagnose.Diagnoser, v model.View, request Request) Order {
 	p := &planner{Diagnoser: d, Request: request, v: v}
 	p.findScope()
 	if len(p.scope) == 0 {
 		// Of a Helm release, only its record may be left.
+		return Order{}
+	}
+	if !p.readAhead() {
 		return Order{}
 	}
 	p.findRoots()
@@ -113,6 +117,24 @@ func (p *planner) findScope() {
 			add(p.instances(o)...)
 		}
 	}
+}
+
+// readAhead asks for most of what the order depends on, and reports whether that has all been read.
+// It costs far less than an order, which would be thrown away with the run.
+func (p *planner) readAhead() bool {
+	before := p.v.Misses()
+	p.v.Optionally(func() {
+		sampled := map[*model.Type]bool{}
+		for _, o := range model.Filter(p.scope, (*model.Object).HasCleanup) {
+			links.Of(p.v, o)
+			if !sampled[o.Type] {
+				sampled[o.Type] = true
+				p.Needs(p.v, o)
+				p.Foresee(p.v, o)
+			}
+		}
+	})
+	return p.v.Misses() == before
 }
 
 func (p *planner) instances(crd *model.Object) []*model.Object {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/limbo/limbo/cmd"
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/links"
 	"github.com/limbo/limbo/model/modeltest"
 )
 
@@ -111,4 +112,17 @@ func TestAnUnrelatedDeletionIsNoEffectOfAPlan(t *testing.T) {
 {apiVersion: v1, kind: ConfigMap, metadata: {name: old/settings}}`)
 	p := cluster.Delete("ValidatingWebhookConfiguration idle", "")
 	modeltest.Same(t, modeltest.Fates(p), "deleted ValidatingWebhookConfiguration idle")
+}
+
+func TestNoOrderIsDrawnUpBeforeItsInputsAreRead(t *testing.T) {
+	cluster := modeltest.New(t, systems, operator("db")+"\n---\n"+store("db/orders", "secretRef: {name: login}"))
+	intent := model.Intent{Action: model.ActionTeardown, Targets: cluster.Refs("Namespace db")}
+	cluster.Run(modeltest.Fault{}, func(v model.View) {
+		p, _ := cluster.Planner().Plan(v, intent)
+		stores, _ := v.List(model.Query{Kind: cluster.Refs("Store db/orders")[0].Key().Kind})
+		isRead := len(stores) == 1 && len(links.Of(v, stores[0])) == 1
+		if len(p.Stages) > 0 && !isRead || v.Misses() == 0 && len(p.Stages) == 0 {
+			t.Errorf("there are %d stages after %d misses; the Store is read: %t", len(p.Stages), v.Misses(), isRead)
+		}
+	})
 }
