@@ -134,8 +134,9 @@ func (s *search) judgeByName(v model.View, namespace string) verdict {
 // judge finds the controller for an object in a namespace, and says how it is doing.
 func (s *search) judge(v model.View, namespace string) verdict {
 	return read.Kept(v, s.key+"in "+namespace, func() verdict {
-		// Being down outranks lacking rights, so these need not be read.
-		if named := nearest(s.byName(v), namespace); len(named) == 1 && named[0].isNamed() {
+		// Being down outranks lacking rights, so these need not be read, unless they decide between namesakes.
+		named := nearest(s.byName(v), namespace)
+		if len(named) == 1 && named[0].isNamed() && len(s.namesakes(v, named[0])) == 0 {
 			if found := s.judgeByName(v, namespace); found.cause.Class() == model.ControllerDown {
 				return found
 			}

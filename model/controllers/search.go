@@ -159,7 +159,12 @@ func (s *search) name() string {
 
 // byName returns the workloads whose names, labels and Leases fit best, if any fits well enough.
 func (s *search) byName(v model.View) []candidate {
-	return read.Kept(v, "controllers.by name "+s.clues, func() []candidate {
+	return read.Kept(v, "controllers.by name "+s.clues, func() []candidate { return leaders(s.fitting(v), 0) })
+}
+
+// fitting returns every workload whose name, labels or Leases fit well enough.
+func (s *search) fitting(v model.View) []candidate {
+	return read.Kept(v, "controllers.fitting "+s.clues, func() []candidate {
 		if s.driver != "" {
 			if sidecars := s.byDriver(v); len(sidecars) > 0 {
 				return sidecars
@@ -183,7 +188,7 @@ func (s *search) byName(v model.View) []candidate {
 				fitting = append(fitting, c)
 			}
 		}
-		return leaders(fitting, 0)
+		return fitting
 	})
 }
 

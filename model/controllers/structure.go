@@ -98,17 +98,20 @@ func specialists(candidates []candidate) []candidate {
 	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.level == rights.Group })
 }
 
-// nodeTwins returns the DaemonSets that run a controller's program, and were given its rights apart from it.
-// What lives on a node is released from there, and nothing shows whether this type does.
+// nodeTwins returns the DaemonSets that run a controller's program with its rights. What lives on a node is released
+// from there, and nothing shows whether this type does. One that only borrows the account of a workload which has
+// the project's name, or its Lease, is a helper.
 func nodeTwins(v model.View, controller candidate, others []candidate) []candidate {
 	own := workloadShape.Assumed(v, controller.workload)
+	standsOut := !commonNames[controller.workload.Name] || controller.has(evidence.HoldsLease)
 	return slices.DeleteFunc(slices.Clone(others), func(c candidate) bool {
 		if !c.workload.Is(kindDaemonSet) || c.level < max(controller.level, rights.Wildcard) {
 			return true
 		}
 		body := workloadShape.Assumed(v, c.workload)
 		isShared := func(image string) bool { return image != "" && slices.Contains(own.images(), image) }
-		return !slices.ContainsFunc(body.images(), isShared) || body.account(c.workload) == own.account(controller.workload)
+		isHelper := standsOut && body.account(c.workload) == own.account(controller.workload)
+		return isHelper || !slices.ContainsFunc(body.images(), isShared)
 	})
 }
 
@@ -225,43 +228,4 @@ func (s *search) spellsOut(name string) bool {
 func belongsTo(projects []string, workload *model.Object, body workloadBody) bool {
 	about := strings.Join(append(body.images(), workload.Name), "-")
 	return appliers[workload.Name] || len(naming.Among(about, projects)) > 0
-}
-
-// owners returns the workloads that may own the finalizer of an object in a namespace. Names come first,
-// and rights decide where names do not.
-func (s *search) owners(v model.View, namespace string) (lineup, rights.Holders) {
-	byName := s.byName(v)
-	allowed := rights.Over(v, s.held, namespace)
-	named := slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool { return !c.isNamed() })
-	switch {
-	case !allowed.Complete:
-		return lineup{best: byName}, allowed
-	case len(named) == 1:
-		return lineup{best: named}, allowed
-	case len(named) > 1:
-		entitled := slices.DeleteFunc(slices.Clone(named), func(c candidate) bool {
-			return allowed.Of(workloadShape.Assumed(v, c.workload).account(c.workload)) == rights.None
-		})
-		if len(entitled) == 0 {
-			entitled = named
-		}
-		return lineup{best: entitled}, allowed
-	case s.entry.Outside && (!s.words.native || len(byName) > 0):
-		return lineup{best: byName}, allowed
-	}
-	found := s.byStructure(v, allowed.Scope, read.Terminating(v, namespace))
-	if len(found.best) == 0 {
-		found.doubtful = slices.Concat(found.doubtful, s.unweighed(byName, found.doubtful))
-	}
-	return found, allowed
-}
-
-// unweighed returns the controllers whose names fit, and that their rights have ruled out as the owner.
-// They are still reason enough not to call it missing.
-func (s *search) unweighed(byName, weighed []candidate) []candidate {
-	return slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool {
-		listed := slices.ContainsFunc(weighed, func(other candidate) bool { return other.workload == c.workload })
-		fits := c.has(evidence.HoldsLease) || c.has(evidence.ManagerLikeness) && roleWords.In(c.workload.Name)
-		return listed || !fits || s.words.isSideline(c.workload.Name)
-	})
 }

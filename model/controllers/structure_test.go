@@ -200,6 +200,22 @@ func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 			Want: []string{"unknown controller-unknown: inspect force"},
 		},
 		{
+			Name: "the same program on each node, with the account of a controller that nothing sets apart",
+			Manifests: []string{
+				pot("manager", ""), strings.ReplaceAll(running("controller", "Deployment"), "sys", "kiln"),
+				`{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: kiln/node-server},
+  spec: {template: {spec: {containers: [{image: kiln}], serviceAccountName: controller}}}}`,
+			},
+			Want: []string{"unknown controller-unknown: inspect force"},
+		},
+		{
+			Name: "another project's program has the field manager's name, and is down",
+			Manifests: []string{
+				pot("clay-operator", ""), installed("clay-operator", "", 0), installed("ext-clay-operator", typeRights, 1),
+			},
+			Want: []string{"likely pods-ready Deployment sys/ext-clay-operator: read-log restart force"},
+		},
+		{
 			Name: "a plain name goes by its namespace",
 			Manifests: []string{
 				usesRBAC, strings.ReplaceAll(installed("operator", allRights, 0), "sys", "kiln"),

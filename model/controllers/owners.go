@@ -1,0 +1,68 @@
+package controllers
+
+import (
+	"slices"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
+)
+
+// owners returns the workloads that may own the finalizer of an object in a namespace. Names come first,
+// and rights decide where names do not.
+func (s *search) owners(v model.View, namespace string) (lineup, rights.Holders) {
+	byName := s.byName(v)
+	allowed := rights.Over(v, s.held, namespace)
+	named := slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool { return !c.isNamed() })
+	switch {
+	case !allowed.Complete:
+		return lineup{best: byName}, allowed
+	case len(named) > 0:
+		return lineup{best: s.amongNamed(v, named, allowed)}, allowed
+	case s.entry.Outside && (!s.words.native || len(byName) > 0):
+		return lineup{best: byName}, allowed
+	}
+	found := s.byStructure(v, allowed.Scope, read.Terminating(v, namespace))
+	if len(found.best) == 0 {
+		found.doubtful = slices.Concat(found.doubtful, s.unweighed(byName, found.doubtful))
+	}
+	return found, allowed
+}
+
+// amongNamed lets rights decide between the workloads that have the owner's name.
+func (s *search) amongNamed(v model.View, named []candidate, allowed rights.Holders) []candidate {
+	levelOf := func(c candidate) rights.Level {
+		return allowed.Of(workloadShape.Assumed(v, c.workload).account(c.workload))
+	}
+	entitled := slices.DeleteFunc(slices.Clone(named), func(c candidate) bool { return levelOf(c) == rights.None })
+	if len(entitled) == 0 {
+		entitled = slices.DeleteFunc(s.namesakes(v, named[0]), func(c candidate) bool {
+			return levelOf(c) <= rights.Wildcard
+		})
+	}
+	if len(entitled) == 0 {
+		return named
+	}
+	return entitled
+}
+
+// namesakes returns the others that the field manager may mean, since two projects can call their programs alike.
+func (s *search) namesakes(v model.View, named candidate) []candidate {
+	if named.has(evidence.ProviderLabel, evidence.CatalogueName) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.fitting(v)), func(c candidate) bool {
+		return c.workload.Name == named.workload.Name || !c.has(evidence.ManagerName)
+	})
+}
+
+// unweighed returns the controllers whose names fit, and that their rights have ruled out as the owner.
+// They are still reason enough not to call it missing.
+func (s *search) unweighed(byName, weighed []candidate) []candidate {
+	return slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool {
+		listed := slices.ContainsFunc(weighed, func(other candidate) bool { return other.workload == c.workload })
+		fits := c.has(evidence.HoldsLease) || c.has(evidence.ManagerLikeness) && roleWords.In(c.workload.Name)
+		return listed || !fits || s.words.isSideline(c.workload.Name)
+	})
+}
