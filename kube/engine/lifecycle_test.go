@@ -158,3 +158,25 @@ func TestATypeThatDiscoveryLeavesOutForAMomentHasNotGone(t *testing.T) {
 	kubetest.Eventually(t, "discovery has been tried again", func() bool { return discoveries.Load() > 2 })
 	r.shows("kept")
 }
+
+func TestAQuietSubscriberGetsReportsThatCostNoDiagnosis(t *testing.T) {
+	e, _, fake := onFakeClock(t)
+	reports := e.Subscribe(t.Context(), model.Focus{})
+	var last *model.Deletion
+	for _, wantSame := range []bool{true, false} {
+		kubetest.Eventually(t, "the last diagnosis is sent again, and later a new one", func() bool {
+			fake.Step(time.Second)
+			select {
+			case report := <-reports:
+				if !hasTheDeletion(report) {
+					return false
+				}
+				isSame := report.Deletions[0] == last
+				last = report.Deletions[0]
+				return isSame == wantSame
+			default:
+				return false
+			}
+		})
+	}
+}

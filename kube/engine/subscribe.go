@@ -15,6 +15,8 @@ const (
 	savedRest = 150 * time.Millisecond
 	// refreshEvery is the most time between two Reports, since ages are measured from a Report's time.
 	refreshEvery = 10 * time.Second
+	// diagnoseEvery is the most time between two diagnoses, where no change and no deadline calls for one.
+	diagnoseEvery = time.Minute
 	// fadeSlack is how long a finished deletion may stay for the next Report to drop it, and so cost no diagnosis.
 	fadeSlack = 500 * time.Millisecond
 	// holdBack is how long a settled Report stands while a change is being read, so that rows do not flicker.
@@ -106,11 +108,29 @@ func (s subscription) publish(ctx context.Context) {
 		// A costly diagnosis leaves the watches at least as much time as it takes.
 		owed := max(rested.Sub(s.clock.Now()), -savedRest-pass.cost) + max(publishEvery, 2*pass.cost)
 		rested = s.clock.Now().Add(owed)
-		s.await(ctx, pass.changed, wake)
+		sent = s.awaitChange(ctx, pass.changed, wake, sent)
 		if s.focus.Announce && primed && s.await(ctx, pass.begun, rested.Sub(s.clock.Now())) {
 			sent = s.announce(sent)
 		}
 		s.await(ctx, nil, rested.Sub(s.clock.Now()))
+	}
+}
+
+// awaitChange waits for a change, or until a diagnosis is due anyway. Meanwhile it sends the last Report again with
+// a later time, since nothing else of it is out of date. It returns what is then the last.
+func (s subscription) awaitChange(
+	ctx context.Context, changed <-chan struct{}, wait time.Duration, last *model.Report,
+) *model.Report {
+	due := s.clock.Now().Add(wait)
+	for {
+		now := s.clock.Now()
+		wait = min(due.Sub(now), untilNext(refreshEvery, now))
+		if s.await(ctx, changed, wait) || ctx.Err() != nil || !s.clock.Now().Before(due) {
+			return last
+		}
+		last = new(*last)
+		last.Now = s.source.Now().UTC().Truncate(time.Second)
+		s.send(last)
 	}
 }
 
@@ -157,7 +177,7 @@ func (s subscription) nextReport() (*model.Report, pass, time.Duration) {
 			report.Finished = append(report.Finished, finished...)
 		}
 	})
-	wake := untilRefresh(s.clock.Now())
+	wake := untilNext(diagnoseEvery, s.clock.Now())
 	if !fades.IsZero() {
 		wake = earliest(wake, fades.Add(fadeSlack), s.watcher.now())
 	}
@@ -167,9 +187,9 @@ func (s subscription) nextReport() (*model.Report, pass, time.Duration) {
 	return report, p, wake
 }
 
-// untilRefresh ends at the same moment for every context of a fleet, whose Reports are then merged and drawn together.
-func untilRefresh(now time.Time) time.Duration {
-	return now.Truncate(refreshEvery).Add(refreshEvery).Sub(now)
+// untilNext ends at the same moment for every context of a fleet, whose Reports are then merged and drawn together.
+func untilNext(period time.Duration, now time.Time) time.Duration {
+	return now.Truncate(period).Add(period).Sub(now)
 }
 
 // earliest shortens a wait so that it ends just after a moment, unless that is zero.
