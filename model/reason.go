@@ -73,6 +73,7 @@ const (
 
 	NodeNotReady               Reason = "node-not-ready"
 	NodeMissing                Reason = "node-missing"
+	NodeAgentMissing           Reason = "node-agent-missing"
 	AgentOffline               Reason = "agent-offline"
 	MemberNotReady             Reason = "member-not-ready"
 	WorkloadClusterUnreachable Reason = "workload-cluster-unreachable"
@@ -191,6 +192,7 @@ var reasons = map[Reason]traits{
 
 	NodeNotReady:               {class: RemoteUnreachable},
 	NodeMissing:                {class: RemoteUnreachable},
+	NodeAgentMissing:           {class: RemoteUnreachable, forcingHelps: true},
 	AgentOffline:               {class: RemoteUnreachable, forcingHelps: true},
 	MemberNotReady:             {class: RemoteUnreachable, forcingHelps: true},
 	WorkloadClusterUnreachable: {class: RemoteUnreachable},

@@ -33,6 +33,13 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			cause.Fixes = []model.Fix{model.Advice(model.FixReinstall, model.Describe, o.Ref())}
 		}
 	case len(failures) == 0:
+		v.Optionally(func() {
+			agent := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace).nodeAgent
+			if lost, isLost := lostNode(v, o, agent); isLost {
+				lost.Finalizer = cause.Finalizer
+				cause = lost
+			}
+		})
 		cause.Evidence = append(slices.Clip(cause.Evidence), said.standing...)
 		read.Doubt(&cause, doubts)
 	default:
@@ -65,6 +72,8 @@ func CannotWork(cause *model.Cause) bool {
 type verdict struct {
 	cause    model.Cause
 	workload *model.Object
+	// nodeAgent is the project's DaemonSet, if it has one that may update the type.
+	nodeAgent *model.Object
 }
 
 // Stopped reports whether the controller that names alone point to is down or starting. It reads no rights.
@@ -144,9 +153,10 @@ func (s *search) judge(v model.View, namespace string) verdict {
 		owners, allowed := s.owners(v, namespace)
 		owners.best = nearest(owners.best, namespace)
 		found := s.health(v, owners.best)
+		found.nodeAgent = owners.nodeAgent()
 		switch found.cause.Reason {
 		case "":
-			return verdict{cause: s.notFound(v, namespace, owners, allowed)}
+			found.cause = s.notFound(v, namespace, owners, allowed)
 		case model.LeaseExpired:
 			// An uninstalled controller leaves its Lease behind.
 			if len(owners.best) == 0 && !s.entry.Outside {
@@ -185,12 +195,12 @@ func (s *search) health(v model.View, candidates []candidate) verdict {
 	if len(candidates) == 1 {
 		workload = candidates[0].workload
 		if cause, known := candidates[0].cause(v); known {
-			return verdict{preferLease(cause, byLease), workload}
+			return verdict{cause: preferLease(cause, byLease), workload: workload}
 		}
 		v.Assume(workload.Type.GroupKind())
 	}
 	if leased {
-		return verdict{byLease, workload}
+		return verdict{cause: byLease, workload: workload}
 	}
 	return verdict{}
 }

@@ -32,10 +32,14 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 			return unknown
 		}
 		// With no name to look for, only rights can show that a type's own controller has gone.
-		if sought.Name == "" && s.words.native {
-			if traces := s.leftTraces(v, allowed); traces || !found.allPowerful {
+		switch {
+		case sought.Name != "":
+		case s.words.native:
+			if traces := s.leftTraces(v, allowed) || s.isLosingItsHome(v, namespace); traces || !found.allPowerful {
 				sought = evidence.NoMatch{Name: s.held.Group, NoTrace: !traces}
 			}
+		case s.isLosingItsHome(v, namespace):
+			sought.Name, _, _ = strings.Cut(s.finalizer, "/")
 		}
 	}
 	if sought.Name == "" {
@@ -151,6 +155,17 @@ func (s *search) leftTraces(v model.View, allowed rights.Holders) bool {
 	return s.crd != nil && releaseOf(s.crd) != "" ||
 		slices.ContainsFunc(s.leases(v).ofProject, expired) ||
 		slices.ContainsFunc(allowed.Accounts(), named)
+}
+
+// isLosingItsHome reports whether a namespace that is being deleted is named for the project, and the project
+// runs nothing in any other.
+func (s *search) isLosingItsHome(v model.View, namespace string) bool {
+	if len(s.words.in(namespace)) == 0 || !read.Terminating(v, namespace) {
+		return false
+	}
+	return !slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
+		return workload.Namespace != namespace && len(s.words.in(workload.Namespace+"-"+workload.Name)) > 0
+	})
 }
 
 // reinstallFirst reports whether installing a missing controller again comes before force. Into its own

@@ -114,7 +114,8 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 	return read.Kept(v, key, func() *search {
 		s := &search{finalizer: finalizer, entry: entry, held: o.Type, driver: driver, key: key + "\x00\x00"}
 		for _, manager := range addedBy {
-			if namesAController(manager, finalizer) {
+			// The snapshot controller adds a finalizer that a sidecar removes.
+			if namesAController(manager, finalizer) && (driver == "" || manager != "snapshot-controller") {
 				s.managers = append(s.managers, manager)
 			}
 		}

@@ -80,7 +80,7 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			}
 			found.place(s, c, belongsTo(others, workload, body), body)
 		}
-		found.best = leaders(specialists(found.best), margin)
+		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
 		if len(found.best) == 1 {
 			found.best = append(found.best, nodeTwins(v, found.best[0], found.doubtful)...)
 		}
@@ -96,6 +96,26 @@ func specialists(candidates []candidate) []candidate {
 		return candidates
 	}
 	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.level == rights.Group })
+}
+
+// rivalLeaders credits the Leases that are not named for the project, where its words are in the names of several
+// controllers. Otherwise the one that happens to name its Lease so would win.
+func rivalLeaders(v model.View, candidates []candidate) []candidate {
+	if !slices.ContainsFunc(candidates, func(c candidate) bool { return c.has(evidence.HoldsLease) }) {
+		return candidates
+	}
+	for i, c := range candidates {
+		if c.has(evidence.HoldsLease) || !c.has(evidence.WordInName) {
+			continue
+		}
+		beside := model.Filter(takeInventory(v).leases, func(lease *model.Object) bool {
+			return lease.Namespace == c.workload.Namespace
+		})
+		if lease := holders(v, beside)[c.workload]; lease != nil {
+			candidates[i].add(forLease, evidence.HoldsLease, lease.Ref().Path())
+		}
+	}
+	return candidates
 }
 
 // nodeTwins returns the DaemonSets that run a controller's program with its rights. What lives on a node is released

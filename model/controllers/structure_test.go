@@ -226,6 +226,35 @@ func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 	})
 }
 
+func TestAProjectWhoseNamespaceIsBeingDeleted(t *testing.T) {
+	const held = `{apiVersion: v1, kind: Namespace, metadata: {name: kiln-system, deleted: 1h},
+  spec: {finalizers: [kubernetes]}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: kiln-system/web, deleted: 1h, finalizers: [kiln.io/cool]}}`
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "has gone with it", Manifests: []string{usesRBAC, held}, Want: []string{"likely no-controller-found: force"}},
+		{
+			Name:      "may run in another of its own",
+			Manifests: []string{usesRBAC, held, strings.ReplaceAll(installed("oven", allRights, 1), "sys", "kiln-main")},
+			Want:      []string{"unknown controller-unknown: inspect force"},
+		},
+	})
+}
+
+func TestALeaseCountsWhateverItIsCalled(t *testing.T) {
+	heldBy := func(name, holder string) string {
+		return strings.Replace(lease("sys/"+name, "1s"), "someone", holder+"-1", 1)
+	}
+	modeltest.Check(t, systems, []modeltest.Case{{
+		Name: "two leaders of one project",
+		Manifests: []string{
+			pot("manager", ""), installed("kiln-operator", allRights, 1), installed("kiln-seed-manager", allRights, 1),
+			heldBy("kiln-lock", "kiln-operator"), heldBy("lock", "kiln-seed-manager"),
+		},
+		Want: []string{"unknown controller-unknown: inspect force"},
+	}})
+}
+
 func TestWhyAControllerIsDown(t *testing.T) {
 	for status, want := range map[string]string{
 		`containerStatuses: [{state: {waiting: {reason: CrashLoopBackOff}},

@@ -32,6 +32,9 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	}
 	explainsFailure := controller.Reason == model.StillInUse || slices.ContainsFunc(waits, words.agreeWith)
 	switch {
+	case len(waits) == 0 && controller.Reason == model.PodsReady:
+		controller.Evidence = slices.Concat(controller.Evidence, emptiedOwners(v, o))
+		return model.Because(controller)
 	case len(waits) == 0 || failed && !explainsFailure:
 		return model.Because(controller)
 	case controller.Reason == model.ControllerUnknown && !slices.ContainsFunc(waits, isCertain):
@@ -39,6 +42,24 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 		return append(waits, model.Because(controller)...)
 	}
 	return waits
+}
+
+// emptiedOwners returns the owners that an object names, and that wait for it in the foreground. Their other
+// dependents have gone first, and the cleanup may have needed those.
+func emptiedOwners(v model.View, o *model.Object) []model.Evidence {
+	if len(o.Owners) == 0 {
+		return nil
+	}
+	var found []model.Evidence
+	v.Optionally(func() {
+		for _, named := range links.Needed(v, o) {
+			_, owns := o.OwnedBy(named.UID)
+			if owns && named.Deleting() && slices.Contains(named.Finalizers, model.FinalizerForeground) {
+				found = append(found, evidence.EmptiedOwner{Owner: named.Ref()})
+			}
+		}
+	})
+	return found
 }
 
 func isCertain(wait model.Wait) bool {
@@ -86,17 +107,26 @@ func about(subject model.Ref, reason model.Reason, controller model.Cause, found
 // missingDependencies guesses at none for a guard, which cleans nothing and so needs nothing.
 func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words, isGuard bool) []model.Wait {
 	var confirmed, guessed []model.Cause
-	for _, missing := range links.Gone(v, o) {
+	gone, saysAbsent := links.Gone(v, o), symptom.SaysAbsent(string(said))
+	if saysAbsent {
+		// Credentials are often one step away, behind a store or a provider's configuration.
+		v.Optionally(func() {
+			for _, named := range links.Needed(v, o) {
+				gone = append(gone, links.Gone(v, named)...)
+			}
+		})
+	}
+	for _, missing := range gone {
 		target := missing.Target
-		cause := about(target, model.ReferenceMissing, controller, evidence.NamedBy{Object: o.Ref(), Field: missing.Field})
-		cause.Fixes = []model.Fix{model.Advice(model.FixRestore, model.LookAtManifest, o.Ref())}
+		cause := about(target, model.ReferenceMissing, controller, evidence.NamedBy{Object: missing.Of, Field: missing.Field})
+		cause.Fixes = []model.Fix{model.Advice(model.FixRestore, model.LookAtManifest, missing.Of)}
 		if read.Terminating(v, target.Namespace) {
 			cause.Evidence = append(cause.Evidence, evidence.NoCreation{Namespace: target.Namespace})
 		}
-		if said.name(target) && said.nameKind(target) && symptom.SaysAbsent(string(said)) {
+		if said.name(target) && said.nameKind(target) && saysAbsent {
 			cause.Confidence = model.Certain
 			confirmed = append(confirmed, cause)
-		} else if !missing.Loose && !isGuard {
+		} else if missing.Of == o.Ref() && !missing.Loose && !isGuard {
 			guessed = append(guessed, cause)
 		}
 	}

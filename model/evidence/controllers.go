@@ -157,6 +157,18 @@ type OwnPod struct {
 	Pod model.Ref
 }
 
+// EmptiedOwner is an owner that an object names, and whose foreground deletion takes its other dependents first.
+type EmptiedOwner struct {
+	piece
+	Owner model.Ref
+}
+
+// OnNode is the DaemonSet that looks after an object on the node which that names.
+type OnNode struct {
+	piece
+	Object, DaemonSet model.Ref
+}
+
 // Standing is a condition that may bear on a deletion, and does not say that its cleanup fails.
 type Standing struct {
 	piece

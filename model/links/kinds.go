@@ -29,7 +29,7 @@ func (w *walk) typesOfString(path, field string) []*model.Type {
 }
 
 // secretByName leaves out a field such as clientSecret, which holds the secret itself.
-var secretByName = regexp.MustCompile(`^(credentials?|existing)Secret$`)
+var secretByName = regexp.MustCompile(`(?i)(credentials?|existing|config)Secret$`)
 
 // typesOfObject returns the types that a field with a name, and perhaps a kind, may mean.
 func (w *walk) typesOfObject(path, field, group, kind string) []*model.Type {

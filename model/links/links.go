@@ -10,6 +10,8 @@ import (
 
 // Missing is a reference whose target is not there.
 type Missing struct {
+	// Of is the object that has the Field.
+	Of     model.Ref
 	Field  string
 	Target model.Ref
 	Loose  bool
@@ -36,7 +38,7 @@ func Gone(v model.View, o *model.Object) []Missing {
 		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {
 			return sharedLabels(a.Key().Kind.Group, o.Type.Group) - sharedLabels(b.Key().Kind.Group, o.Type.Group)
 		})
-		missing = append(missing, Missing{reference.Field, nearest, reference.Loose})
+		missing = append(missing, Missing{o.Ref(), reference.Field, nearest, reference.Loose})
 	}
 	return missing
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/modeltest"
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
@@ -40,6 +41,7 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {fromRefs: [{kind: ConfigMap, namespace: b, name: c}]}":  gone("ConfigMap b/c"),
 		"spec: {shelf: low}":                                            gone("Shelf a/low"),
 		"spec: {credentialsSecret: key}":                                gone("Secret a/key"),
+		"spec: {cloudConfigSecret: key}":                                gone("Secret a/key"),
 		"spec: {clientSecret: key}":                                     running,
 		"spec: {shelf: low, shelfRef: {name: top}}":                     running,
 		"spec: {rackRef: {name: left}}":                                 gone("DryingRack a/left"),
@@ -59,6 +61,39 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		cases = append(cases, modeltest.Case{Name: rest, Manifests: manifests, Want: []string{want}})
 	}
 	modeltest.Check(t, systems, cases)
+}
+
+func TestWhatIsGoneOneStepAwayNeedsTheControllersWords(t *testing.T) {
+	const shelf = "{apiVersion: kiln.io/v1, kind: Shelf, metadata: {name: a/top}, spec: {secretName: key}}"
+	saying := func(message string) []string {
+		return []string{pot("spec: {shelf: top}, " + failing(message)), operator, shelf}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "they agree",
+			Manifests: saying(`secrets "key" not found`),
+			Want:      []string{"certain reference-missing Secret a/key: restore force"},
+		},
+		{
+			Name:      "they name another",
+			Manifests: saying(`secrets "other" not found`),
+			Want:      []string{"certain cleanup-failed Pot a/pot: inspect force"},
+		},
+		{Name: "there are none", Manifests: []string{pot("spec: {shelf: top}"), operator, shelf}, Want: []string{running}},
+	})
+}
+
+func TestAnOwnerThatIsNamedAndEmptiedIsEvidence(t *testing.T) {
+	const owned = ", ownerReferences: [{apiVersion: kiln.io/v1, kind: Shelf, name: top, blockOwnerDeletion: true}]"
+	const shelf = "{apiVersion: kiln.io/v1, kind: Shelf, metadata: {name: a/top, deleted: 1h, " +
+		"finalizers: [foregroundDeletion]}}"
+	for spec, want := range map[string]bool{"spec: {shelf: top}": true, "spec: {}": false} {
+		dependent := strings.Replace(pot(spec), deleting, deleting+owned, 1)
+		report := modeltest.New(t, systems, dependent, shelf, operator).Report()
+		if _, found := evidence.First[evidence.EmptiedOwner](report.Causes[0]); found != want {
+			t.Errorf("%s: got %t", spec, found)
+		}
+	}
 }
 
 func TestWhatComesBeforeAnObject(t *testing.T) {

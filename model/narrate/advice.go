@@ -44,6 +44,8 @@ var advice = map[model.Reason]string{
 	model.AccountMissing: "Create the ServiceAccount again, then restart the controller for a new token. " +
 		pendingCleanup,
 	model.NodePluginDown: "Get the plugin's Pod running on that node. The kubelet then tears the Pod down.",
+	model.NodeAgentMissing: "Check whether the node is gone for good, with what it held. If so, no controller " +
+		"is likely to release the object, and forcing leaks nothing of that node's. If not, let the node join again.",
 	model.ReferenceMissing: "Create it again, as it was: the cleanup probably needs it. " +
 		"The controller retries by itself.",
 	model.StillReferenced: "Delete what refers to it, or point that elsewhere. Its controller probably waits for that.",
@@ -138,6 +140,10 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.PodsReady && leading[evidence.DownBeside](cause).Workload.Name != "":
 		return "Read the controller's log. If its cleanup needs " + leading[evidence.DownBeside](cause).Workload.String() +
 			", bring that back."
+	case cause.Reason == model.PodsReady && leading[evidence.EmptiedOwner](cause).Owner.Name != "":
+		return "Read the controller's log. Its cleanup may wait for something that " +
+			leading[evidence.EmptiedOwner](cause).Owner.String() + " ran, and that its foreground deletion took first. " +
+			"Some controllers give up once the owner has gone, as it does under the Background policy."
 	case leading[evidence.NoCreation](cause).Namespace != "":
 		return "The cleanup probably needs it, and it cannot be created again in a namespace that is being deleted. " +
 			"Point the field at a copy elsewhere if the type allows that, or clean up by hand before you force."

@@ -99,6 +99,10 @@ func controllerObservation(piece model.Evidence) string {
 		return troubleText(e)
 	case evidence.DownBeside:
 		return "beside it, " + e.Workload.String() + " has no ready Pod"
+	case evidence.EmptiedOwner:
+		return "it names its owner " + e.Owner.String() + ", whose foreground deletion takes all else that it owns"
+	case evidence.OnNode:
+		return e.Object.String() + " names that node, and " + e.DaemonSet.String() + " may update it"
 	case evidence.OwnPod:
 		return e.Pod.String() + " is the controller's own, and its StatefulSet starts no other while it is there"
 	case evidence.Standing:

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/logs"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/symptom"
 )
@@ -57,7 +59,23 @@ func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
 	if reason := symptom.Of(newest.Text); reason != model.CleanupFailed && reason != cause.Reason {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
+	if isGuess(cause) && !speaksOf(newest.Text, cause.Subject) {
+		lines = append(lines, Labelled(Span{}, Warning.Say("This does not speak of "+cause.Subject.String()+
+			", which is only a guess. Go by the log first.")))
+	}
 	return lines
+}
+
+// isGuess reports whether a cause rests on a reference alone.
+func isGuess(cause *model.Cause) bool {
+	byReference := cause.Reason == model.ReferenceMissing || cause.Reason == model.StillReferenced
+	return byReference && cause.Confidence != model.Certain
+}
+
+// speaksOf accepts the last word of the kind too, as "class" for an IngressClass.
+func speaksOf(text string, ref model.Ref) bool {
+	words := naming.Words(ref.Kind)
+	return symptom.Mentions(text, ref.Name) || strings.Contains(strings.ToLower(text), words[len(words)-1])
 }
 
 func unreadLog(log model.Log) string {
