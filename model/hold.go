@@ -67,6 +67,7 @@ const (
 	HoldsWorks
 	IsDependent
 	RefersToIt
+	InItsInventory
 	RunsOnNode
 	AppliedForIt
 	DrainedFromNode

@@ -54,6 +54,7 @@ const (
 	ClusterNotDeleted Reason = "cluster-not-deleted"
 	WorkerNotOwned    Reason = "worker-not-owned"
 	StillReferenced   Reason = "still-referenced"
+	CopyPending       Reason = "copy-pending"
 	BudgetRefuses     Reason = "budget-refuses"
 
 	SpecPaused           Reason = "spec-paused"
@@ -173,6 +174,7 @@ var reasons = map[Reason]traits{
 	ClusterNotDeleted: {class: InUse, forcingHelps: true},
 	WorkerNotOwned:    {class: InUse},
 	StillReferenced:   {class: InUse, forcingHelps: true},
+	CopyPending:       {class: InUse},
 	BudgetRefuses:     {class: InUse},
 
 	SpecPaused:           {class: Paused},

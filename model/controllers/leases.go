@@ -106,6 +106,21 @@ func (s *search) projectLeases(all []*model.Object) []*model.Object {
 	})
 }
 
+// hintsAt reports whether a Lease has two words of the finalizer, or spells out a term's initials. That names
+// nobody, but is reason enough not to call a controller missing while somebody outside the cluster renews it.
+func (s *search) hintsAt(lease *model.Object) bool {
+	initials := ""
+	for word := range naming.EachWord(lease.Name) {
+		initials += word[:1]
+	}
+	shared := slices.DeleteFunc(naming.Words(lease.Name), func(word string) bool {
+		return !slices.Contains(naming.Words(s.finalizer), word)
+	})
+	isTelling := func(word string) bool { return !naming.Generic(word) && !fieldWords[word] }
+	return len(shared) > 1 && slices.ContainsFunc(shared, isTelling) ||
+		len(initials) > 2 && slices.Contains(s.words.terms, initials)
+}
+
 // holders pairs workloads with the Leases that their Pods hold. A holder's identity starts with the name
 // of its Pod, and so with that of any workload whose name is the start of its own: the longest is meant.
 func holders(v model.View, leases []*model.Object) map[*model.Object]*model.Object {

@@ -120,11 +120,12 @@ func (s *search) unseenHolders(v model.View, allowed rights.Holders) []model.Evi
 			}
 		}
 	}
-	leases := s.leases(v).ofProject
+	leases := slices.Concat(s.leases(v).ofProject, model.Filter(takeInventory(v).leases, s.hintsAt))
 	accountedFor := slices.Collect(maps.Values(holders(v, leases)))
 	for _, lease := range leases {
 		if cause, _ := LeaseCause(v, lease); cause.Reason == model.LeaseRenewed && !slices.Contains(accountedFor, lease) {
 			signs = append(signs, cause.Evidence...)
+			accountedFor = append(accountedFor, lease)
 		}
 	}
 	return signs
@@ -145,26 +146,6 @@ func (s *search) ownAccounts(allowed rights.Holders) []rights.Account {
 	return slices.DeleteFunc(allowed.Accounts(), func(account rights.Account) bool {
 		named := len(s.words.in(account.Namespace+"-"+account.Name)) > 0
 		return !named && (!s.words.native || allowed.Of(account) < rights.Group)
-	})
-}
-
-// leftTraces reports whether something shows that the project once ran a controller of its own here.
-func (s *search) leftTraces(v model.View, allowed rights.Holders) bool {
-	expired := func(lease *model.Object) bool { return hasExpired(v, lease) }
-	named := func(account rights.Account) bool { return len(s.words.in(account.Name)) > 0 }
-	return s.crd != nil && releaseOf(s.crd) != "" ||
-		slices.ContainsFunc(s.leases(v).ofProject, expired) ||
-		slices.ContainsFunc(allowed.Accounts(), named)
-}
-
-// isLosingItsHome reports whether a namespace that is being deleted is named for the project, and the project
-// runs nothing in any other.
-func (s *search) isLosingItsHome(v model.View, namespace string) bool {
-	if len(s.words.in(namespace)) == 0 || !read.Terminating(v, namespace) {
-		return false
-	}
-	return !slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
-		return workload.Namespace != namespace && len(s.words.in(workload.Namespace+"-"+workload.Name)) > 0
 	})
 }
 

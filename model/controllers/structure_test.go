@@ -241,6 +241,23 @@ func TestAProjectWhoseNamespaceIsBeingDeleted(t *testing.T) {
 	})
 }
 
+func TestWhatTellsAMissingControllerFromAnUnseenOne(t *testing.T) {
+	unknown := []string{"unknown controller-unknown: inspect force"}
+	missing := []string{"likely no-controller-found: force"}
+	const webhook = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration,
+  metadata: {name: validation.kiln.io}, webhooks: [{clientConfig: {service: {namespace: sys, name: hook}}}]}`
+	const backend = "{apiVersion: v1, kind: Service, metadata: {name: sys/hook}}"
+	named, anyOperator := pot("sgm-controller", ""), installed("backup-operator", allRights, 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "a Lease with its initials", Manifests: []string{named, lease("sys/salt-glaze-manager", "1s")}, Want: unknown},
+		{Name: "that has run out", Manifests: []string{named, lease("sys/salt-glaze-manager", "1h")}, Want: missing},
+		{Name: "another Lease", Manifests: []string{named, lease("sys/tin-glaze-manager", "1s")}, Want: missing},
+		{Name: "no trace", Manifests: []string{pot("manager", ""), anyOperator}, Want: unknown},
+		{Name: "a webhook left", Manifests: []string{pot("manager", ""), anyOperator, webhook}, Want: missing},
+		{Name: "a webhook in use", Manifests: []string{pot("manager", ""), anyOperator, webhook, backend}, Want: unknown},
+	})
+}
+
 func TestALeaseCountsWhateverItIsCalled(t *testing.T) {
 	heldBy := func(name, holder string) string {
 		return strings.Replace(lease("sys/"+name, "1s"), "someone", holder+"-1", 1)

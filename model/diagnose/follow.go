@@ -154,8 +154,16 @@ func (d *Diagnoser) awaited(
 	for _, dependent := range links.DeletingDependents(v, o, finalizer) {
 		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
 	}
+	for _, applied := range links.DeletingInventory(v, o) {
+		if _, owned := applied.OwnedBy(o.UID); !owned {
+			waits = append(waits, model.Wait{On: applied, Link: model.Link{Relation: model.InItsInventory}})
+		}
+	}
 	isGuard := d.Catalogue.Lookup(finalizer, o.Type.Kind).Guard
 	referrers := model.Filter(links.Referrers(v, o, finalizer), func(referrer *model.Object) bool {
+		if !referrer.Deleting() && links.IsBoundTo(v, referrer, o) {
+			return said.name(referrer.Ref()) && controller.Reason == model.StillInUse
+		}
 		return isGuard || controller.Reason == model.StillInUse || links.Surely(v, referrer, o)
 	})
 	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {

@@ -42,6 +42,7 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {shelf: low}":                                            gone("Shelf a/low"),
 		"spec: {credentialsSecret: key}":                                gone("Secret a/key"),
 		"spec: {cloudConfigSecret: key}":                                gone("Secret a/key"),
+		"spec: {selector: {shelf: low}, podLabels: {shelf: low}}":       running,
 		"spec: {clientSecret: key}":                                     running,
 		"spec: {shelf: low, shelfRef: {name: top}}":                     running,
 		"spec: {rackRef: {name: left}}":                                 gone("DryingRack a/left"),
@@ -189,4 +190,39 @@ func TestASecretThatIsKeptForItsOwnerWaitsForIt(t *testing.T) {
 	if waits := fmt.Sprint(key.WaitsFor, pot.WaitsFor); waits != "[Pot a/pot] []" {
 		t.Errorf("they wait for %s", waits)
 	}
+}
+
+func TestWhatAStatusListsIsAwaitedWhileItIsDeleting(t *testing.T) {
+	listing := pot("status: {resources: [{group: kiln.io, kind: Lid, namespace: b, name: one}]}")
+	lid := func(name, metadata string) string {
+		return "{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: b/" + name + ", " + metadata + "}}"
+	}
+	for manifest, want := range map[string]int{lid("one", deleting): 1, lid("one", ""): 0, lid("two", deleting): 0} {
+		cluster := modeltest.New(t, systems, listing, manifest, operator)
+		for _, deletion := range cluster.Report().Deletions {
+			if deletion.Ref.Kind == "Pot" && len(deletion.WaitsFor) != want {
+				t.Errorf("with %s, it waits for %v", manifest, deletion.WaitsFor)
+			}
+		}
+	}
+}
+
+func TestASnapshotWaitsForItsCopyAndNotForItsOwnContent(t *testing.T) {
+	const snapshot = `{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshot, metadata: {name: a/daily, ` +
+		deleting + `}}
+---
+{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshotContent, metadata: {name: content},
+  spec: {volumeSnapshotRef: {kind: VolumeSnapshot, namespace: a, name: daily, uid: daily}}}`
+	withClaim := func(phase string) []string {
+		return []string{snapshot, operator, `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a/copy},
+  spec: {dataSource: {kind: VolumeSnapshot, name: daily}}, status: {phase: ` + phase + `}}`}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "pending",
+			Manifests: withClaim("Pending"),
+			Want:      []string{"likely copy-pending PersistentVolumeClaim a/copy: inspect"},
+		},
+		{Name: "bound", Manifests: withClaim("Bound"), Want: []string{running}},
+	})
 }

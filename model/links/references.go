@@ -37,6 +37,8 @@ type Reference struct {
 	Targets []model.Ref
 	// Loose says that the field may as well hold some other name, so that it counts only where more speaks for it.
 	Loose bool
+	// Bound says that it has the target's UID too. A controller writes that into the half of a pair that it made.
+	Bound bool
 }
 
 // InStatus reports whether the reference tells of what is, and not of what is asked for.
@@ -82,16 +84,22 @@ func Surely(v model.View, o, other *model.Object) bool {
 	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return !r.Loose && r.names(other) })
 }
 
+// IsBoundTo reports whether an object was made for another, and so is no user of it.
+func IsBoundTo(v model.View, o, other *model.Object) bool {
+	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return r.Bound && !r.InStatus() && r.names(other) })
+}
+
 // Uses reports whether an object's status names another, which shows that it has been bound to that one.
 func Uses(v model.View, o, other *model.Object) bool {
 	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return r.InStatus() && r.names(other) })
 }
 
 var (
-	// elsewhere matches the fields that hold another object's spec, or what the controller itself creates.
+	// elsewhere matches the fields that hold another object's spec, what the controller itself creates,
+	// or keys of the user's own.
 	elsewhere = regexp.MustCompile(`(?i)template|^(workload|manifests?|values|resources?|patches|raw)$|` +
 		`^(write|publish|output|target|destination|generated)|^(claim|node|infrastructure|controlPlane|resource)Refs?$|` +
-		`^(tls|imagePull|composition|bootstrap|conditions|history|last)`)
+		`^(tls|imagePull|composition|bootstrap|conditions|history|last)|(labels|annotations|selectors?|tags)$`)
 	refSuffix  = regexp.MustCompile(`(Ref|Reference)s?$`)
 	nameSuffix = regexp.MustCompile(`(Ref|Reference|Name)s?$`)
 	validName  = regexp.MustCompile(`^[a-z0-9]([a-z0-9.:-]{0,251}[a-z0-9])?$`)
@@ -145,7 +153,8 @@ func (w *walk) object(path, field string, value tree) tree {
 		types := w.typesOfObject(path, field, group, text("kind"))
 		if w.note(path, types, text("namespace"), text("name")) ||
 			len(types) == 0 && text("kind") == "" && w.noteShort(path, field, text("namespace"), text("name")) {
-			for _, key := range []string{"apiVersion", "apiGroup", "group", "kind", "namespace", "name"} {
+			w.found[len(w.found)-1].Bound = text("uid") != ""
+			for _, key := range []string{"apiVersion", "apiGroup", "group", "kind", "namespace", "name", "uid"} {
 				if text(key) != "" {
 					kept[key] = text(key)
 				}

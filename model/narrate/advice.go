@@ -49,6 +49,8 @@ var advice = map[model.Reason]string{
 	model.ReferenceMissing: "Create it again, as it was: the cleanup probably needs it. " +
 		"The controller retries by itself.",
 	model.StillReferenced: "Delete what refers to it, or point that elsewhere. Its controller probably waits for that.",
+	model.CopyPending: "Let the claim be provisioned, which may take a Pod that uses it, or else delete the claim. " +
+		"Its source is kept until then.",
 	model.BudgetRefuses: "Scale the workload up so that one more Pod is ready, or relax the PodDisruptionBudget. " +
 		"The drain then goes on.",
 	model.UnknownProvisioner: "Delete the group's resources in AWS by hand. Its status names them.",

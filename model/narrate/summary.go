@@ -147,6 +147,8 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		return "is running, but its " + leading[evidence.Access](cause).Account.String() + " does not exist"
 	case model.ReferenceMissing:
 		return Absence(r.Origin) + ", yet " + leading[evidence.NamedBy](cause).Object.String() + " names it"
+	case model.CopyPending:
+		return "is Pending, and is to be filled from " + leading[evidence.Users](cause).Of.String()
 	case model.StillReferenced:
 		return "still refers to " + leading[evidence.Users](cause).Of.String()
 	case model.NamespaceTerminating:

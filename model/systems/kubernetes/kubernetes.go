@@ -46,10 +46,12 @@ func (System) Profile() model.Profile {
 		Refuser:     refuser,
 		Needs:       needs,
 		Refusals:    refusals,
-		Awaits:      drainWaits,
-		Suspects:    untestedWebhooks,
-		AtStake:     volumesAtStake,
-		Loosened:    loosenedGuards,
+		Awaits: func(v model.View, o *model.Object) []model.Wait {
+			return append(drainWaits(v, o), copyWaits(v, o)...)
+		},
+		Suspects: untestedWebhooks,
+		AtStake:  volumesAtStake,
+		Loosened: loosenedGuards,
 	}
 }
 

@@ -1,0 +1,68 @@
+package controllers
+
+import (
+	"slices"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
+)
+
+// leftTraces reports whether something shows that the project once ran a controller of its own here.
+func (s *search) leftTraces(v model.View, allowed rights.Holders) bool {
+	expired := func(lease *model.Object) bool { return hasExpired(v, lease) }
+	named := func(account rights.Account) bool { return len(s.words.in(account.Name)) > 0 }
+	return s.crd != nil && releaseOf(s.crd) != "" ||
+		slices.ContainsFunc(s.leases(v).ofProject, expired) ||
+		slices.ContainsFunc(allowed.Accounts(), named) ||
+		s.leftAWebhook(v)
+}
+
+type webhookBackends struct {
+	Webhooks []struct {
+		ClientConfig struct {
+			Service struct {
+				Namespace string `json:"namespace,omitempty"`
+				Name      string `json:"name,omitempty"`
+			} `json:"service,omitzero"`
+		} `json:"clientConfig"`
+	} `json:"webhooks,omitempty"`
+}
+
+var webhookBackendsShape = read.Declare[webhookBackends](
+	read.Kinds(model.KindValidatingWebhooks, model.KindMutatingWebhooks))
+
+// leftAWebhook reports whether a webhook that is named for the project has outlived its Service.
+func (s *search) leftAWebhook(v model.View) bool {
+	configurations := slices.Concat(
+		read.Visible(v, model.KindValidatingWebhooks, ""), read.Visible(v, model.KindMutatingWebhooks, ""))
+	for _, configuration := range configurations {
+		if len(s.words.in(configuration.Name)) == 0 {
+			continue
+		}
+		body, _ := webhookBackendsShape.Of(v, configuration)
+		for _, webhook := range body.Webhooks {
+			service := webhook.ClientConfig.Service
+			key := model.Key{Kind: model.KindService, Namespace: service.Namespace, Name: service.Name}
+			presence := model.Unreadable
+			if service.Name != "" {
+				v.Optionally(func() { _, presence = v.Get(key) })
+			}
+			if presence == model.Absent {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isLosingItsHome reports whether a namespace that is being deleted is named for the project, and the project
+// runs nothing in any other.
+func (s *search) isLosingItsHome(v model.View, namespace string) bool {
+	if len(s.words.in(namespace)) == 0 || !read.Terminating(v, namespace) {
+		return false
+	}
+	return !slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
+		return workload.Namespace != namespace && len(s.words.in(workload.Namespace+"-"+workload.Name)) > 0
+	})
+}

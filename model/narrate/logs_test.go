@@ -1,0 +1,28 @@
+package narrate_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+func TestALoggedErrorComesBeforeAGuessThatItDoesNotBearOut(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}},
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot, spec: {secretName: key},
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
+	cause := report.Causes[0]
+	for logged, want := range map[string]bool{"status 500": true, `"key" not found`: false, "no secret": false} {
+		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
+		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
+		lines := why.Remedy(cause)
+		last := lines[len(lines)-1].Spans
+		if got := strings.Contains(last[len(last)-1].Text, "only a guess"); got != want {
+			t.Errorf("%s: the remedy ends in %v", logged, last)
+		}
+	}
+}
