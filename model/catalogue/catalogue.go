@@ -99,6 +99,17 @@ func (c *Catalogue) Name(finalizer, kind string) string {
 	return cmp.Or(c.Lookup(finalizer, kind).Family, finalizer)
 }
 
+// ByWorkload returns the finalizers of each workload that the catalogue names.
+func (c *Catalogue) ByWorkload() map[string][]string {
+	finalizers := map[string][]string{}
+	for _, entry := range c.entries {
+		if entry.Workload != "" {
+			finalizers[entry.Workload] = append(finalizers[entry.Workload], entry.Names...)
+		}
+	}
+	return finalizers
+}
+
 // matches lets * cross a slash, which path.Match would not.
 func matches(pattern, name string) bool {
 	if !strings.Contains(pattern, "*") {

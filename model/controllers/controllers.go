@@ -15,6 +15,8 @@ import (
 type Finder struct {
 	// ProviderLabels are those that a CRD shares with the workload that reconciles it.
 	ProviderLabels []string
+	// Known holds the finalizers of the workloads that the catalogue names.
+	Known map[string][]string
 }
 
 // Explain says why the controller has not removed the finalizer.

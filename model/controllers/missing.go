@@ -22,7 +22,7 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 			unknown.Evidence = append(unknown.Evidence, match)
 		}
 	}
-	mayRunElsewhere := s.entry.Outside && !s.hasLapsed(v) && !s.leftItsNamespace(v)
+	mayRunElsewhere := (s.entry.Outside || s.isAgentOfAHub(v)) && !s.hasLapsed(v) && !s.leftItsNamespace(v)
 	if len(unknown.Evidence) > 0 || mayRunElsewhere || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
 		return unknown
 	}
@@ -60,6 +60,19 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		}
 	}
 	return cause
+}
+
+// isAgentOfAHub reports whether the field manager is called an agent, and its project still runs something here.
+// On a hub, such a program is on the other clusters.
+func (s *search) isAgentOfAHub(v model.View) bool {
+	isAgent := func(manager string) bool { return strings.HasSuffix(strings.ToLower(manager), "agent") }
+	if s.entry.Workload != "" || !slices.ContainsFunc(s.words.addedBy, isAgent) {
+		return false
+	}
+	words := naming.Telling(strings.Join(s.words.terms, "-"))
+	return slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
+		return !workload.Deleting() && len(naming.Among(workload.Namespace+"-"+workload.Name, words)) > 0
+	})
 }
 
 // hasLapsed reports whether the controller's own Lease has run out: one that is named for the catalogue's workload,

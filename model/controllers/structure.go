@@ -143,7 +143,7 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 		c.add(forRights[level], evidence.MayUpdate, s.held.Name())
 	}
 	if !linked && !c.has(evidence.MayUpdate, evidence.SharesRelease) {
-		l.allPowerful = l.allPowerful || roleWords.In(name) && !ofOtherProject
+		l.allPowerful = l.allPowerful || roleWords.In(name) && !ofOtherProject && !s.isKnownForOthers(name)
 		if roleWords.In(name) && c.has(evidence.WordInNamespace, evidence.WordInAccount) && !ofOtherProject {
 			l.doubtful = append(l.doubtful, c)
 		}
@@ -165,6 +165,12 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 	case c.score >= plausible:
 		l.doubtful = append(l.doubtful, c)
 	}
+}
+
+// isKnownForOthers reports whether the catalogue gives a workload to other projects than this one.
+func (s *search) isKnownForOthers(name string) bool {
+	ofProject := func(finalizer string) bool { return len(s.words.in(finalizer)) > 0 }
+	return len(s.known[name]) > 0 && !commonNames[name] && !slices.ContainsFunc(s.known[name], ofProject)
 }
 
 // fitsTheRole tells a controller from the operands, helpers and rivals that share its words and its rights.

@@ -253,6 +253,13 @@ func TestWhatTellsAMissingControllerFromAnUnseenOne(t *testing.T) {
 		{Name: "that has run out", Manifests: []string{named, lease("sys/salt-glaze-manager", "1h")}, Want: missing},
 		{Name: "another Lease", Manifests: []string{named, lease("sys/tin-glaze-manager", "1s")}, Want: missing},
 		{Name: "no trace", Manifests: []string{pot("manager", ""), anyOperator}, Want: unknown},
+		{
+			Name:      "an operator that is known for another project",
+			Manifests: []string{pot("manager", ""), installed("prometheus-operator", allRights, 1)},
+			Want:      missing,
+		},
+		{Name: "an agent of a hub", Manifests: []string{pot("memberagent", ""), installed("kiln-hub", "", 1)}, Want: unknown},
+		{Name: "an agent of nothing", Manifests: []string{pot("memberagent", "")}, Want: missing},
 		{Name: "a webhook left", Manifests: []string{pot("manager", ""), anyOperator, webhook}, Want: missing},
 		{Name: "a webhook in use", Manifests: []string{pot("manager", ""), anyOperator, webhook, backend}, Want: unknown},
 	})

@@ -25,6 +25,7 @@ type Diagnoser struct {
 // New returns a Diagnoser that also knows the user's own finalizers.
 func New(systems model.Systems, finalizers []model.FinalizerEntry, stuckAfter time.Duration) *Diagnoser {
 	d := &Diagnoser{Systems: systems, Catalogue: catalogue.New(finalizers, systems), StuckAfter: stuckAfter}
+	d.finder.Known = d.Catalogue.ByWorkload()
 	for _, system := range systems {
 		d.finder.ProviderLabels = append(d.finder.ProviderLabels, system.Profile().ProviderLabels...)
 		if needs := system.Profile().Needs; needs != nil {

@@ -68,6 +68,8 @@ type Quote struct {
 	From model.LogWant
 	// Count is how many lines say the same.
 	Count int
+	// IsError is false of a remark.
+	IsError bool
 }
 
 // changing matches what differs between two tries that met the same error: request IDs, times and ports.
@@ -76,7 +78,7 @@ var changing = regexp.MustCompile(`[0-9a-fA-F-]*\d[0-9a-fA-F-]*`)
 // Newest returns the last error that was logged since the deletion began, or else the last remark, if there is one.
 func Newest(logs []model.Log) (Quote, bool) {
 	quote := newest(logs, func(line model.LogLine) string { return line.Error })
-	if quote.Count == 0 {
+	if quote.IsError = quote.Count > 0; !quote.IsError {
 		quote = newest(logs, func(line model.LogLine) string { return line.Remark })
 	}
 	return quote, quote.Count > 0

@@ -158,7 +158,7 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 		return fmt.Sprintf("webhook %s fails closed on %s of %s", e.Webhook, e.Operation, e.Resource)
 	case evidence.UntestedWebhook:
 		if e.MutatesPod {
-			return "webhook " + e.Webhook + " also mutates updates of this Pod, and one that adds a container " +
+			return "webhook " + e.Webhook + " also mutates its updates, and one that changes a Pod's spec " +
 				"makes each invalid; limbo finalize --dry-run shows whether it does"
 		}
 		return "webhook " + e.Webhook + " is at a URL and fails closed on this update; " +

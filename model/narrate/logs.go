@@ -33,11 +33,16 @@ func ToQuote(cause *model.Cause) (model.Ref, bool) {
 // longestQuote bounds an error in runes. Some controllers log a whole response.
 const longestQuote = 600
 
-// quote gives the newest error in the logs, and what to make of it.
-func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
-	read = slices.DeleteFunc(slices.Clone(read), func(log model.Log) bool {
+// of returns the logs of the controller that a cause is about.
+func (l Logged) of(cause *model.Cause) []model.Log {
+	quoted, _ := ToQuote(cause)
+	return slices.DeleteFunc(slices.Clone(l[quoted.UID]), func(log model.Log) bool {
 		return cause.Finalizer != "" && !slices.Contains(log.Finalizers, cause.Finalizer)
 	})
+}
+
+// quote gives the newest error in the logs, and what to make of it.
+func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
 	newest, found := logs.Newest(read)
 	if !found {
 		for _, log := range read {
@@ -59,17 +64,18 @@ func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
 	if reason := symptom.Of(newest.Text); reason != model.CleanupFailed && reason != cause.Reason {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
-	if isGuess(cause) && !speaksOf(newest.Text, cause.Subject) {
-		lines = append(lines, Labelled(Span{}, Warning.Say("This does not speak of "+cause.Subject.String()+
-			", which is only a guess. Go by the log first.")))
-	}
 	return lines
 }
 
-// isGuess reports whether a cause rests on a reference alone.
-func isGuess(cause *model.Cause) bool {
+// outweighs reports whether a cause rests on a reference alone, and the logs have an error about something else.
+func outweighs(read []model.Log, cause *model.Cause) bool {
 	byReference := cause.Reason == model.ReferenceMissing || cause.Reason == model.StillReferenced
-	return byReference && cause.Confidence != model.Certain
+	if !byReference || cause.Confidence == model.Certain {
+		return false
+	}
+	newest, _ := logs.Newest(read)
+	saysInUse := cause.Reason == model.StillReferenced && symptom.Of(newest.Text) == model.StillInUse
+	return newest.IsError && !saysInUse && !speaksOf(newest.Text, cause.Subject)
 }
 
 // speaksOf accepts the last word of the kind too, as "class" for an IngressClass.

@@ -20,9 +20,9 @@ func TestALoggedErrorComesBeforeAGuessThatItDoesNotBearOut(t *testing.T) {
 		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
 		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
 		lines := why.Remedy(cause)
-		last := lines[len(lines)-1].Spans
-		if got := strings.Contains(last[len(last)-1].Text, "only a guess"); got != want {
-			t.Errorf("%s: the remedy ends in %v", logged, last)
+		first := lines[0].Spans
+		if got := strings.Contains(first[len(first)-1].Text, "logs an error"); got != want {
+			t.Errorf("%s: the remedy starts with %v", logged, first)
 		}
 	}
 }

@@ -74,11 +74,15 @@ func clusterCondition(r *model.Report, d *model.Deletion) []Line {
 
 // Remedy gives a cause, its fixes, and the error in its controller's log.
 func (w Why) Remedy(cause *model.Cause) []Line {
-	quoted, _ := ToQuote(cause)
-	return slices.Concat(
-		[]Line{Labelled(Warning.Say("Cause"), Heading(w.Report, cause).Spans...)},
-		Fixes(w.Report, cause, w.Wide),
-		quote(w.Logged[quoted.UID], cause, w.Now))
+	read := w.Logged.of(cause)
+	heading, fixes, quoted := Heading(w.Report, cause).Spans, Fixes(w.Report, cause, w.Wide), quote(read, cause, w.Now)
+	if outweighs(read, cause) {
+		const byLog = "its controller logs an error; go by that before the guess below, which it does not bear out"
+		return slices.Concat(
+			[]Line{Labelled(Warning.Say("Cause"), Plain.Say(byLog))}, quoted,
+			[]Line{Labelled(Dim.Say("Guess"), heading...)}, fixes)
+	}
+	return slices.Concat([]Line{Labelled(Warning.Say("Cause"), heading...)}, fixes, quoted)
 }
 
 // Grounds gives a cause's evidence, and what kubectl describe would add.

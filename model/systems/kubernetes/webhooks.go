@@ -99,13 +99,13 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 }
 
 // untestedWebhooks finds those that the removal of a finalizer has to pass, and of which only a request can tell:
-// one at a URL, and one that may add to a Pod, whose spec cannot be changed.
+// one at a URL, and one that may add to a Pod or a Job's template, which cannot be changed.
 func untestedWebhooks(v model.View, o *model.Object) []model.Evidence {
 	update := admission{object: o, operation: opUpdate}
 	var found []model.Evidence
 	for _, hook := range webhooks(v) {
 		mayNotAnswer := bool(hook.ClientConfig.URL) && hook.FailurePolicy != "Ignore"
-		mayInject := o.Is(model.KindPod) && hook.configuration.Is(model.KindMutatingWebhooks)
+		mayInject := (o.Is(model.KindPod) || o.Is(kindJob)) && hook.configuration.Is(model.KindMutatingWebhooks)
 		if !mayNotAnswer && !mayInject || !hook.anyRule(hook.Rules, update) {
 			continue
 		}
