@@ -220,8 +220,9 @@ func runSideBySide(t *testing.T, graphs []*mixed) {
 		plans = append(plans, g.plan(t, c, start(t, plane.Config())))
 	}
 	for _, p := range plans {
-		e := start(t, plane.Config())
 		kubetest.Eventually(t, "the plan stands still for long enough to be sent", func() bool {
+			// An engine that watches nothing would draw the same outdated plan again.
+			e := start(t, plane.Config())
 			run, err := e.Apply(t.Context(), mustPlan(t, e, p.Intent))
 			if grew := new(model.PlanGrewError); errors.As(err, &grew) {
 				return false
