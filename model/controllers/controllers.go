@@ -138,7 +138,7 @@ func (found verdict) isStarting(v model.View, held *model.Object) bool {
 // judgeByName is the verdict with no regard to rights. It has no cause where it finds no controller.
 func (s *search) judgeByName(v model.View, namespace string) verdict {
 	return read.Kept(v, s.key+"named in "+namespace, func() verdict {
-		return s.health(v, nearest(s.byName(v), namespace))
+		return s.health(v, nearest(v, s.byName(v), namespace))
 	})
 }
 
@@ -146,14 +146,14 @@ func (s *search) judgeByName(v model.View, namespace string) verdict {
 func (s *search) judge(v model.View, namespace string) verdict {
 	return read.Kept(v, s.key+"in "+namespace, func() verdict {
 		// Being down outranks lacking rights, so these need not be read, unless they decide between namesakes.
-		named := nearest(s.byName(v), namespace)
+		named := nearest(v, s.byName(v), namespace)
 		if len(named) == 1 && named[0].isNamed() && len(s.namesakes(v, named[0])) == 0 {
 			if found := s.judgeByName(v, namespace); found.cause.Class() == model.ControllerDown {
 				return found
 			}
 		}
 		owners, allowed := s.owners(v, namespace)
-		owners.best = nearest(owners.best, namespace)
+		owners.best = nearest(v, owners.best, namespace)
 		found := s.health(v, owners.best)
 		found.nodeAgent = owners.nodeAgent()
 		switch found.cause.Reason {
@@ -179,11 +179,22 @@ func (s *search) judge(v model.View, namespace string) verdict {
 }
 
 // nearest picks, of several copies of an operator, the one beside the object.
-func nearest(candidates []candidate, namespace string) []candidate {
+func nearest(v model.View, candidates []candidate, namespace string) []candidate {
 	beside := slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool {
 		return c.workload.Namespace != namespace
 	})
 	if len(beside) != 1 || len(candidates) == 1 {
+		return candidates
+	}
+	own := beside[0]
+	isAnother := func(c candidate) bool {
+		if c.isNamed() && own.isNamed() || c.workload.Name == own.workload.Name {
+			return false
+		}
+		images := workloadShape.Assumed(v, c.workload).images()
+		return len(images) == 0 || !slices.Equal(images, workloadShape.Assumed(v, own.workload).images())
+	}
+	if slices.ContainsFunc(candidates, isAnother) {
 		return candidates
 	}
 	beside[0].score = strong

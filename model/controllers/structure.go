@@ -183,6 +183,11 @@ func (s *search) fitsTheRole(c candidate, body workloadBody) bool {
 	if s.words.isSideline(name) || len(s.words.strange) > 0 && len(naming.Among(about, s.words.strange)) == 0 {
 		return false
 	}
+	isTelling := func(term string) bool { return !fieldWords[term] }
+	if c.level == rights.Wildcard && !slices.ContainsFunc(s.words.terms, isTelling) {
+		// All that speaks for it is a word that many projects have.
+		return false
+	}
 	words := naming.Words(name)
 	endsInTerm := len(words) > 0 && len(s.words.in(words[len(words)-1])) > 0
 	return roleWords.In(name) || endsInTerm || c.level == rights.Status && s.words.native || c.has(evidence.HoldsLease)

@@ -265,6 +265,34 @@ func TestWhatTellsAMissingControllerFromAnUnseenOne(t *testing.T) {
 	})
 }
 
+func TestWhatDoesNotSetAnOperatorApart(t *testing.T) {
+	unknown := []string{"unknown controller-unknown: inspect force"}
+	beside := func(name string) string {
+		moved := strings.NewReplacer("sys/"+name+"}", "a/"+name+", uid: beside}", "sys", "a",
+			"role-", "a-role-", "binding-", "a-binding-", "account-", "a-account-")
+		return moved.Replace(installed(name, ownRights, 1))
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "being beside the object",
+			Manifests: []string{pot("manager", ""), installed("oven-operator", ownRights, 1), beside("clay-operator")},
+			Want:      unknown,
+		},
+		{
+			Name:      "unless the other is a copy of it",
+			Manifests: []string{pot("manager", ""), installed("oven-operator", ownRights, 1), beside("oven-operator")},
+			Want:      []string{"likely pods-ready Deployment a/oven-operator: read-log restart force"},
+		},
+		{
+			Name: "a wildcard, and a word that many projects have",
+			Manifests: []string{
+				strings.ReplaceAll(pot("manager", ""), "kiln.io", "cluster.io"), installed("cluster-manager", allRights, 1),
+			},
+			Want: unknown,
+		},
+	})
+}
+
 func TestALeaseCountsWhateverItIsCalled(t *testing.T) {
 	heldBy := func(name, holder string) string {
 		return strings.Replace(lease("sys/"+name, "1s"), "someone", holder+"-1", 1)
