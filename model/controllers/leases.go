@@ -113,8 +113,9 @@ func (s *search) hintsAt(lease *model.Object) bool {
 	for word := range naming.EachWord(lease.Name) {
 		initials += word[:1]
 	}
+	ofFinalizer := naming.Words(s.finalizer)
 	shared := slices.DeleteFunc(naming.Words(lease.Name), func(word string) bool {
-		return !slices.Contains(naming.Words(s.finalizer), word)
+		return !slices.Contains(ofFinalizer, word)
 	})
 	isTelling := func(word string) bool { return !naming.Generic(word) && !fieldWords[word] }
 	return len(shared) > 1 && slices.ContainsFunc(shared, isTelling) ||

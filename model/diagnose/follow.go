@@ -28,7 +28,7 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	isGuard := d.Catalogue.Lookup(finalizer, o.Type.Kind).Guard
 	waits := missingDependencies(v, o, controller, words, isGuard)
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
-		waits = d.awaited(v, o, finalizer, controller, words)
+		waits = d.awaited(v, o, finalizer, controller, words, isGuard)
 	}
 	explainsFailure := controller.Reason == model.StillInUse || slices.ContainsFunc(waits, words.agreeWith)
 	switch {
@@ -138,7 +138,7 @@ func missingDependencies(v model.View, o *model.Object, controller model.Cause, 
 
 // awaited returns the deletions that come before an object's, or else the live objects that use it.
 func (d *Diagnoser) awaited(
-	v model.View, o *model.Object, finalizer string, controller model.Cause, said words,
+	v model.View, o *model.Object, finalizer string, controller model.Cause, said words, isGuard bool,
 ) []model.Wait {
 	var waits []model.Wait
 	for _, system := range d.Systems {
@@ -159,7 +159,6 @@ func (d *Diagnoser) awaited(
 			waits = append(waits, model.Wait{On: applied, Link: model.Link{Relation: model.InItsInventory}})
 		}
 	}
-	isGuard := d.Catalogue.Lookup(finalizer, o.Type.Kind).Guard
 	referrers := model.Filter(links.Referrers(v, o, finalizer), func(referrer *model.Object) bool {
 		if !referrer.Deleting() && links.IsBoundTo(v, referrer, o) {
 			return said.name(referrer.Ref()) && controller.Reason == model.StillInUse

@@ -2,7 +2,6 @@ package links
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/read"
@@ -27,10 +26,7 @@ type inventoryBody struct {
 var inventoryShape = read.Declare[inventoryBody](func(o *model.Object) bool { return !o.Type.BuiltIn() })
 
 func (l listed) key() model.Key {
-	group := l.Group
-	if ofVersion, _, versioned := strings.Cut(l.APIVersion, "/"); versioned {
-		group = ofVersion
-	}
+	group := groupOf(l.APIVersion, l.Group)
 	return model.Key{Kind: model.Kind{Group: group, Kind: l.Kind}, Namespace: l.Namespace, Name: l.Name}
 }
 

@@ -74,24 +74,29 @@ func (r Reference) names(o *model.Object) bool {
 	return slices.ContainsFunc(r.Targets, func(target model.Ref) bool { return target.Key() == o.Key() })
 }
 
+// namesBy reports whether an object names another by a certain sort of reference.
+func namesBy(v model.View, o, other *model.Object, counts func(Reference) bool) bool {
+	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return counts(r) && r.names(other) })
+}
+
 // needs reports whether an object's spec names another.
 func needs(v model.View, o, other *model.Object) bool {
-	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return !r.InStatus() && r.names(other) })
+	return namesBy(v, o, other, func(r Reference) bool { return !r.InStatus() })
 }
 
 // Surely reports whether an object names another in a field that can mean nothing else.
 func Surely(v model.View, o, other *model.Object) bool {
-	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return !r.Loose && r.names(other) })
+	return namesBy(v, o, other, func(r Reference) bool { return !r.Loose })
 }
 
 // IsBoundTo reports whether an object was made for another, and so is no user of it.
 func IsBoundTo(v model.View, o, other *model.Object) bool {
-	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return r.Bound && !r.InStatus() && r.names(other) })
+	return namesBy(v, o, other, func(r Reference) bool { return r.Bound && !r.InStatus() })
 }
 
 // Uses reports whether an object's status names another, which shows that it has been bound to that one.
 func Uses(v model.View, o, other *model.Object) bool {
-	return slices.ContainsFunc(Of(v, o), func(r Reference) bool { return r.InStatus() && r.names(other) })
+	return namesBy(v, o, other, Reference.InStatus)
 }
 
 var (
@@ -146,10 +151,7 @@ func (w *walk) object(path, field string, value tree) tree {
 		return kept
 	}
 	if text("name") != "" {
-		group, _, versioned := strings.Cut(text("apiVersion"), "/")
-		if !versioned {
-			group = cmp.Or(text("apiGroup"), text("group"))
-		}
+		group := groupOf(text("apiVersion"), cmp.Or(text("apiGroup"), text("group")))
 		types := w.typesOfObject(path, field, group, text("kind"))
 		if w.note(path, types, text("namespace"), text("name")) ||
 			len(types) == 0 && text("kind") == "" && w.noteShort(path, field, text("namespace"), text("name")) {
@@ -176,6 +178,14 @@ func (w *walk) object(path, field string, value tree) tree {
 		w.forget(found, path, kept)
 	}
 	return kept
+}
+
+// groupOf returns the API group of a reference, which has it either in its apiVersion or in a field apart.
+func groupOf(apiVersion, apart string) string {
+	if group, _, versioned := strings.Cut(apiVersion, "/"); versioned {
+		return group
+	}
+	return apart
 }
 
 func isNamespaceField(key string) bool {

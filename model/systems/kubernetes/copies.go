@@ -8,13 +8,15 @@ import (
 
 var kindVolumeSnapshot = model.Kind{Group: "snapshot.storage.k8s.io", Kind: "VolumeSnapshot"}
 
+type dataSource struct {
+	Kind string `json:"kind,omitempty"`
+	Name string `json:"name,omitempty"`
+}
+
 // copyBody says what a claim is filled from, and whether that is still to come.
 type copyBody struct {
 	Spec struct {
-		Source struct {
-			Kind string `json:"kind,omitempty"`
-			Name string `json:"name,omitempty"`
-		} `json:"dataSource,omitzero"`
+		Source dataSource `json:"dataSource,omitzero"`
 	} `json:"spec"`
 	Status struct {
 		Phase string `json:"phase,omitempty"`
@@ -29,18 +31,27 @@ func copyWaits(v model.View, source *model.Object) []model.Wait {
 		return nil
 	}
 	var causes []model.Cause
-	for _, claim := range read.All(v, kindClaim, source.Namespace) {
-		body := copyShape.Assumed(v, claim)
-		from := body.Spec.Source
-		if from.Kind == source.Type.Kind && from.Name == source.Name && body.Status.Phase == "Pending" {
-			causes = append(causes, model.Cause{
-				Reason:     model.CopyPending,
-				Subject:    claim.Ref(),
-				Confidence: model.Likely,
-				Evidence:   []model.Evidence{evidence.Users{Of: source.Ref(), Users: []model.Ref{claim.Ref()}}},
-				Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, claim.Ref())},
-			})
-		}
+	for _, claim := range pendingCopies(v, source.Namespace)[dataSource{source.Type.Kind, source.Name}] {
+		causes = append(causes, model.Cause{
+			Reason:     model.CopyPending,
+			Subject:    claim.Ref(),
+			Confidence: model.Likely,
+			Evidence:   []model.Evidence{evidence.Users{Of: source.Ref(), Users: []model.Ref{claim.Ref()}}},
+			Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, claim.Ref())},
+		})
 	}
 	return model.Because(causes...)
+}
+
+// pendingCopies indexes a namespace's Pending claims by their source, once for all the sources that ask.
+func pendingCopies(v model.View, namespace string) map[dataSource][]*model.Object {
+	return read.Once(v, "kubernetes.pending copies/"+namespace, func() map[dataSource][]*model.Object {
+		bySource := map[dataSource][]*model.Object{}
+		for _, claim := range read.All(v, kindClaim, namespace) {
+			if body := copyShape.Assumed(v, claim); body.Status.Phase == "Pending" {
+				bySource[body.Spec.Source] = append(bySource[body.Spec.Source], claim)
+			}
+		}
+		return bySource
+	})
 }
