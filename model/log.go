@@ -30,6 +30,8 @@ type Log struct {
 	// Since is when the deletion of that object was asked for, if it was.
 	Since time.Time
 	Lines []LogLine
+	// Troubles are the lines which say that the controller as a whole does not work.
+	Troubles []LogLine
 	// Err says why there are no lines.
 	Err error
 }

@@ -56,10 +56,12 @@ const (
 	StillReferenced   Reason = "still-referenced"
 	CopyPending       Reason = "copy-pending"
 	BudgetRefuses     Reason = "budget-refuses"
+	MarkedProtected   Reason = "marked-protected"
 
 	SpecPaused           Reason = "spec-paused"
 	PausedAnnotation     Reason = "paused-annotation"
 	ReconcilePaused      Reason = "reconcile-paused"
+	MarkedPaused         Reason = "marked-paused"
 	NoManagementPolicies Reason = "no-management-policies"
 	HubCleanupNotStarted Reason = "hub-cleanup-not-started"
 	HubCleanupOff        Reason = "hub-cleanup-off"
@@ -75,6 +77,7 @@ const (
 	NodeNotReady               Reason = "node-not-ready"
 	NodeMissing                Reason = "node-missing"
 	NodeAgentMissing           Reason = "node-agent-missing"
+	PodNotEnded                Reason = "pod-not-ended"
 	AgentOffline               Reason = "agent-offline"
 	MemberNotReady             Reason = "member-not-ready"
 	WorkloadClusterUnreachable Reason = "workload-cluster-unreachable"
@@ -176,10 +179,12 @@ var reasons = map[Reason]traits{
 	StillReferenced:   {class: InUse, forcingHelps: true},
 	CopyPending:       {class: InUse},
 	BudgetRefuses:     {class: InUse},
+	MarkedProtected:   {class: InUse, forcingHelps: true},
 
 	SpecPaused:           {class: Paused},
 	PausedAnnotation:     {class: Paused},
 	ReconcilePaused:      {class: Paused},
+	MarkedPaused:         {class: Paused, forcingHelps: true},
 	NoManagementPolicies: {class: Paused},
 	HubCleanupNotStarted: {class: Paused},
 	HubCleanupOff:        {class: Paused},
@@ -195,6 +200,7 @@ var reasons = map[Reason]traits{
 	NodeNotReady:               {class: RemoteUnreachable},
 	NodeMissing:                {class: RemoteUnreachable},
 	NodeAgentMissing:           {class: RemoteUnreachable, forcingHelps: true},
+	PodNotEnded:                {class: RemoteUnreachable, forcingHelps: true},
 	AgentOffline:               {class: RemoteUnreachable, forcingHelps: true},
 	MemberNotReady:             {class: RemoteUnreachable, forcingHelps: true},
 	WorkloadClusterUnreachable: {class: RemoteUnreachable},

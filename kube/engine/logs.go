@@ -28,6 +28,7 @@ func (e *Engine) Logs(ctx context.Context, request model.LogRequest) ([]model.Lo
 				log.Lines = logs.All(text)
 			} else {
 				log.Lines = logs.About(text, log.About)
+				log.Troubles = logs.Troubles(text)
 			}
 		})
 	}

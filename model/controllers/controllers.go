@@ -37,7 +37,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 		}
 	case len(failures) == 0:
 		v.Optionally(func() {
-			if lost, isLost := lostNode(v, o, found.nodeAgent); isLost {
+			if lost, isLost := lostNode(v, o, found.nodeAgent, finalizer); isLost {
 				lost.Finalizer = cause.Finalizer
 				cause = lost
 			}

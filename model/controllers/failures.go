@@ -18,10 +18,12 @@ var (
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// abnormal matches the types of the conditions that are True while something is wrong.
 	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)
-	// bystanders report on a Pod or a claim, and hold no finalizer on it.
-	bystanders = naming.NewSet(
-		"kubelet default-scheduler persistentvolume-controller garbage-collector-controller " + model.ReporterSelf,
-	)
+	// bystanders are the parts of Kubernetes that report on an object, and hold no finalizer on it.
+	bystanders = naming.NewSet(`kubelet default-scheduler persistentvolume-controller garbage-collector-controller
+		node-controller taint-controller taint-eviction-controller attachdetach-controller volume_expand
+		ephemeral_volume deployment-controller replicaset-controller replication-controller statefulset-controller
+		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
+		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler ` + model.ReporterSelf)
 )
 
 // account is what has been said of an object that is being deleted.
@@ -52,13 +54,14 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		case told && (current || symptom.Of(text) == model.CredentialsRefused):
 			// A cleanup needs the same credentials as before, and an error that stays the same keeps its old time.
 			possible = append(possible, evidence.Condition{Condition: condition})
-		case condition.Message != "" && (named || told || ofDeletion):
+		case condition.Message != "" && (named || told || ofDeletion || isUnhealthy(condition)):
 			standing := evidence.Standing{Of: o.Ref(), Condition: condition, Earlier: !ofDeletion}
 			said.standing = append(said.standing, standing)
 		}
 	}
 	for _, warning := range read.Warnings(v, o) {
-		if !warning.Last.Before(o.Termination.Requested()) && mayOwn(warning.Reporter, o, finalizer) {
+		isSince := !warning.Last.Before(o.Termination.Requested())
+		if isSince && mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer) {
 			said.failures = append(said.failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 		}
 	}
@@ -75,6 +78,12 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 func isSinceDeletion(condition model.Condition, o *model.Object) bool {
 	return !condition.LastTransitionTime.Before(o.Termination.Requested()) ||
 		o.Generation > 1 && condition.ObservedGeneration >= o.Generation
+}
+
+var healthTypes = naming.NewSet("Ready Available Synced Healthy")
+
+func isUnhealthy(condition model.Condition) bool {
+	return healthTypes[condition.Type] && !condition.True()
 }
 
 // namesFailure goes by a condition's type and its reason.
@@ -140,6 +149,16 @@ func mayOwn(reporter string, o *model.Object, finalizer string) bool {
 	}
 	addedOne := slices.ContainsFunc(o.Managers, func(added pairs.Pair) bool { return added.Value == reporter })
 	return !addedOne || slices.Contains(o.Managers.All(finalizer), reporter)
+}
+
+// isOfAnotherProject reports whether an Event is from a project that only watches the object, as a policy engine does.
+func isOfAnotherProject(v model.View, warning model.Notice, o *model.Object, finalizer string) bool {
+	words := naming.Telling(warning.Reporter)
+	if len(words) == 0 || fieldWords[words[0]] || aboutDeletion.MatchString(warning.Reason) {
+		return false
+	}
+	own := slices.Concat([]string{finalizer, o.Type.Group, naming.Dashed(o.Type.Kind)}, o.Managers.All(finalizer))
+	return servedProjects(v)[words[0]] && !naming.Has(strings.Join(own, "-"), words[0])
 }
 
 // Failure is the cause for an object whose controller says what is wrong. What it says decides the reason,

@@ -66,6 +66,24 @@ func TestWhatTheControllerReports(t *testing.T) {
 	))
 }
 
+func TestAWarningCountsOnlyIfTheControllerMayHaveWrittenIt(t *testing.T) {
+	const policyEngine = "{apiVersion: warden.io/v1, kind: Rule, metadata: {name: a/rule}}"
+	thing := strings.Replace(withStatus(""), "deleted:", "uid: thing, deleted:", 1)
+	var cases []modeltest.Case
+	for reporter, want := range map[string]string{
+		"thing-controller": "certain cleanup-failed Thing a/thing: inspect force",
+		"node-controller":  noFailure,
+		"warden-scan":      noFailure,
+	} {
+		warning := `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: Amiss, lastTimestamp: 1m,
+  involvedObject: {uid: thing}, source: {component: ` + reporter + `}}`
+		cases = append(cases, modeltest.Case{
+			Name: reporter, Manifests: []string{thing, running, policyEngine, warning}, Want: []string{want},
+		})
+	}
+	modeltest.Check(t, systems, cases)
+}
+
 func TestAFailureFromBeforeTheDeletionIsShownAsSuch(t *testing.T) {
 	failing := withStatus(`conditions: [{type: Ready, status: "False", lastTransitionTime: 2h, message: cannot fire}]`)
 	report := modeltest.New(t, systems, failing, running).Report()

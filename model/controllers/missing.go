@@ -38,7 +38,7 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 			if traces := s.leftTraces(v, allowed) || s.isLosingItsHome(v, namespace); traces || !found.allPowerful {
 				sought = evidence.NoMatch{Name: s.held.Group, NoTrace: !traces}
 			}
-		case s.isLosingItsHome(v, namespace):
+		case s.isLosingItsHome(v, namespace) || s.leftTraces(v, allowed) && !s.runsBeyond(v, namespace):
 			sought.Name, _, _ = strings.Cut(s.finalizer, "/")
 		}
 	}

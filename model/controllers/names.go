@@ -137,3 +137,16 @@ func (w vocabulary) otherProjects(v model.View) []string {
 	})
 	return slices.DeleteFunc(slices.Clone(all), func(label string) bool { return len(w.in(label)) > 0 })
 }
+
+// servedProjects returns the projects whose API groups are served.
+func servedProjects(v model.View) naming.Set {
+	return read.Kept(v, "controllers.served projects", func() naming.Set {
+		projects := naming.Set{}
+		for _, t := range v.Types() {
+			if project := naming.Project(t.Group); project != "" && !t.BuiltIn() {
+				projects[project] = true
+			}
+		}
+		return projects
+	})
+}

@@ -23,3 +23,27 @@ func TestAnObjectThatLivesOnANode(t *testing.T) {
 		{Name: "where the project runs nothing", Manifests: []string{on("two"), node, controller}, Want: runs},
 	})
 }
+
+func TestAFinalizerThatIsNamedForANode(t *testing.T) {
+	const runs = "likely pods-ready Deployment sys/kiln-controller: read-log restart force"
+	gone := func(node string) string { return "likely node-agent-missing Node " + node + ": inspect force" }
+	var cases []modeltest.Case
+	for _, test := range []struct{ node, finalizer, want string }{
+		{"ip-10-0-1-7.ec2.internal", "ip-10-0-12-250.ec2.internal-cool", gone("ip-10-0-12-250.ec2.internal")},
+		{"gke-hot-pool-7c1e-x2kq", "kiln.io/gke-hot-pool-7c1e-9fzt", gone("gke-hot-pool-7c1e-9fzt")},
+		{"worker3", "kiln.io/worker12", gone("worker12")},
+		{"node-a", "kiln.io/node-b", gone("node-b")},
+		{"node-a", "kiln.io/node-a", runs},
+		{"node-a", "kiln.io/node-guard-v2", runs},
+		{"worker3", "kiln.io/s3", runs},
+	} {
+		held := strings.Replace(pot("kiln-controller", ""), "kiln.io/cool", test.finalizer, 1)
+		node := "{apiVersion: v1, kind: Node, metadata: {name: " + test.node + "}}"
+		cases = append(cases, modeltest.Case{
+			Name:      test.finalizer,
+			Manifests: []string{held, node, installed("kiln-controller", ownRights, 1)},
+			Want:      []string{test.want},
+		})
+	}
+	modeltest.Check(t, systems, cases)
+}

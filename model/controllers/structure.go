@@ -65,7 +65,7 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			}
 			body := workloadShape.Assumed(v, workload)
 			c.level = allowed.Of(body.account(workload))
-			s.matchTerms(&c, body)
+			s.matchTerms(&c, body, belongsTo(others, workload, body))
 			if lease := leaseOf[workload]; lease != nil {
 				c.add(forLease, evidence.HoldsLease, lease.Ref().Path())
 			}
@@ -81,6 +81,7 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			found.place(s, c, belongsTo(others, workload, body), body)
 		}
 		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
+		found.best = s.ofSubproject(found.best)
 		if len(found.best) == 1 {
 			found.best = append(found.best, nodeTwins(v, found.best[0], found.doubtful)...)
 		}
@@ -96,6 +97,21 @@ func specialists(candidates []candidate) []candidate {
 		return candidates
 	}
 	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.level == rights.Group })
+}
+
+// ofSubproject settles a tie between the controllers of one vendor, by the first label of the API group.
+func (s *search) ofSubproject(tied []candidate) []candidate {
+	labels := naming.Labels(s.held.Group)
+	if len(tied) < 2 || len(labels) < 2 || !s.words.native || fieldWords[labels[0]] {
+		return tied
+	}
+	named := slices.DeleteFunc(slices.Clone(tied), func(c candidate) bool {
+		return !naming.HasWhole(c.workload.Name, labels[0]) || !roleWords.In(c.workload.Name)
+	})
+	if len(named) != 1 {
+		return tied
+	}
+	return named
 }
 
 // rivalLeaders credits the Leases that are not named for the project, where its words are in the names of several
@@ -219,14 +235,15 @@ func releaseOf(o *model.Object) string {
 	return cmp.Or(o.Annotations.Get("meta.helm.sh/release-name"), o.Labels.Get("app.kubernetes.io/instance"))
 }
 
-func (s *search) matchTerms(c *candidate, body workloadBody) {
+func (s *search) matchTerms(c *candidate, body workloadBody, ofOtherProject bool) {
 	workload := c.workload
 	inName := s.words.in(workload.Name)
 	if len(inName) == 0 {
 		inName = s.words.in(cmp.Or(workload.Labels.Get("app.kubernetes.io/name"), workload.Labels.Get("app")))
 	}
-	if len(inName) == 0 && commonNames[workload.Name] && roleWords.In(workload.Name) {
-		// One that is called just "operator" goes by the name of its namespace.
+	runsItsImage := len(s.words.in(strings.Join(body.images(), "-"))) > 0 && !ofOtherProject
+	if len(inName) == 0 && roleWords.In(workload.Name) && (commonNames[workload.Name] || runsItsImage) {
+		// One that is called just "operator", or by an abbreviation, goes by the name of its namespace.
 		inName = s.words.in(workload.Namespace)
 	}
 	if len(inName) > 0 {

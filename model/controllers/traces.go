@@ -59,10 +59,14 @@ func (s *search) leftAWebhook(v model.View) bool {
 // isLosingItsHome reports whether a namespace that is being deleted is named for the project, and the project
 // runs nothing in any other.
 func (s *search) isLosingItsHome(v model.View, namespace string) bool {
-	if len(s.words.in(namespace)) == 0 || !read.Terminating(v, namespace) {
-		return false
-	}
-	return !slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
-		return workload.Namespace != namespace && len(s.words.in(workload.Namespace+"-"+workload.Name)) > 0
+	return len(s.words.in(namespace)) > 0 && read.Terminating(v, namespace) && !s.runsBeyond(v, namespace)
+}
+
+// runsBeyond reports whether a workload is named for the project, apart from those that go with a namespace.
+func (s *search) runsBeyond(v model.View, namespace string) bool {
+	isGoing := read.Terminating(v, namespace)
+	return slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
+		stays := !isGoing || workload.Namespace != namespace
+		return stays && len(s.words.in(workload.Namespace+"-"+workload.Name)) > 0
 	})
 }

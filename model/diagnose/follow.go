@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/brakes"
 	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/links"
@@ -26,7 +27,13 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	words := controllerWords(controller)
 	failed := controller.Class() == model.ControllerError
 	isGuard := d.Catalogue.Lookup(finalizer, o.Type.Kind).Guard
-	waits := missingDependencies(v, o, controller, words, isGuard)
+	var waits []model.Wait
+	if !failed {
+		waits = braked(v, o, finalizer, controller)
+	}
+	if len(waits) == 0 {
+		waits = missingDependencies(v, o, controller, words, isGuard)
+	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, words, isGuard)
 	}
@@ -102,6 +109,17 @@ func about(subject model.Ref, reason model.Reason, controller model.Cause, found
 		Confidence: model.Likely,
 		Evidence:   slices.Concat(found, controller.Evidence),
 	}
+}
+
+// braked returns the first setting of an object that may keep its controller from the cleanup.
+func braked(v model.View, o *model.Object, finalizer string, controller model.Cause) []model.Wait {
+	set := brakes.Of(v, o, finalizer)
+	if len(set) == 0 {
+		return nil
+	}
+	cause := about(o.Ref(), set[0].Reason, controller, evidence.Brake{Setting: set[0].Setting, Value: set[0].Value})
+	cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, o.Ref())}
+	return model.Because(cause)
 }
 
 // missingDependencies guesses at none for a guard, which cleans nothing and so needs nothing.

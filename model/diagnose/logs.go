@@ -26,10 +26,11 @@ func (d *Diagnoser) Logs(v model.View, ref model.Ref) []model.Log {
 	var ends []*model.Object
 	for _, cause := range causes[:min(len(causes), fewCauses)] {
 		if agent := remoteAgent(v, cause); agent != nil {
-			logs = append(logs, logsOf(v, agent, cause.Direct[0].Object, []string{cause.Finalizer})...)
+			speakers := controllers.Speakers(v.At(agent.Context()), agent)
+			logs = append(logs, logsOf(speakers, cause.Direct[0].Object, []string{cause.Finalizer})...)
 		} else if end := cause.Direct[0].Object; !slices.Contains(ends, end) {
 			ends = append(ends, end)
-			logs = append(logs, d.ownLogs(v, end)...)
+			logs = slices.Concat(logs, d.ownLogs(v, end), controlPlaneLogs(v, cause))
 		}
 	}
 	return logs
@@ -50,7 +51,7 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	}
 	var logs []model.Log
 	for _, workload := range workloads {
-		logs = append(logs, logsOf(v, workload, o, removes[workload])...)
+		logs = append(logs, logsOf(controllers.Speakers(v, workload), o, removes[workload])...)
 	}
 	return logs
 }
@@ -68,9 +69,18 @@ func remoteAgent(v model.View, cause *model.Cause) *model.Object {
 	return nil
 }
 
-func logsOf(v model.View, workload, about *model.Object, finalizers []string) []model.Log {
+// controlPlaneLogs returns the log of a built-in finalizer's controller, where nothing else explains its Hold.
+func controlPlaneLogs(v model.View, cause *model.Cause) []model.Log {
+	if cause.Class() != model.Unexplained && cause.Class() != model.ControllerRunning {
+		return nil
+	}
+	held := cause.Direct[0].Object
+	return logsOf(controllers.StaticSpeakers(v.At(held.Context()), cause.Entry), held, []string{cause.Finalizer})
+}
+
+func logsOf(speakers []model.LogWant, about *model.Object, finalizers []string) []model.Log {
 	var logs []model.Log
-	for _, want := range controllers.Speakers(v.At(workload.Context()), workload) {
+	for _, want := range speakers {
 		log := model.Log{LogWant: want, About: about.Ref(), Finalizers: finalizers}
 		if about.Deleting() {
 			log.Since = about.Termination.Requested()

@@ -167,6 +167,8 @@ type EmptiedOwner struct {
 type OnNode struct {
 	piece
 	Object, DaemonSet model.Ref
+	// Finalizer is set where that has the node's name, and the spec does not.
+	Finalizer string
 }
 
 // Standing is a condition that may bear on a deletion, and does not say that its cleanup fails.
@@ -183,4 +185,10 @@ type StatusMessage struct {
 	piece
 	Of   model.Ref
 	Text string
+}
+
+// Brake is a setting of an object that tells its controller to leave it alone, or not to delete it.
+type Brake struct {
+	piece
+	Setting, Value string
 }

@@ -49,7 +49,7 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 		return false
 	}
 	// The name may be there only as that of a namespace or a controller, on a line about something else.
-	if name := cmp.Or(e.fields["name"], e.fields["Request.Name"]); name != "" && !symptom.Mentions(name, object.Name) {
+	if name := e.reconciledName(); name != "" && !symptom.Mentions(name, object.Name) {
 		return symptom.Mentions(e.Error, object.Name) || e.fields[kind] == object.Name
 	}
 	paths := path.FindAllStringSubmatch(e.Text, -1)
@@ -70,25 +70,37 @@ type Quote struct {
 	Count int
 	// IsError is false of a remark.
 	IsError bool
+	// OfController says that it is one of the Troubles, and does not name the object.
+	OfController bool
 }
 
 // changing matches what differs between two tries that met the same error: request IDs, times and ports.
 var changing = regexp.MustCompile(`[0-9a-fA-F-]*\d[0-9a-fA-F-]*`)
 
-// Newest returns the last error that was logged since the deletion began, or else the last remark, if there is one.
+// Newest returns the last error about the object since its deletion began. With none, it returns the last
+// remark about it, or else the controller's last trouble, if there is one.
 func Newest(logs []model.Log) (Quote, bool) {
-	quote := newest(logs, func(line model.LogLine) string { return line.Error })
-	if quote.IsError = quote.Count > 0; !quote.IsError {
-		quote = newest(logs, func(line model.LogLine) string { return line.Remark })
+	own := func(log model.Log) []model.LogLine { return log.Lines }
+	troubles := func(log model.Log) []model.LogLine { return log.Troubles }
+	failure := func(line model.LogLine) string { return line.Error }
+	remark := func(line model.LogLine) string { return line.Remark }
+	if quote := newest(logs, own, failure); quote.Count > 0 {
+		quote.IsError = true
+		return quote, true
 	}
+	if quote := newest(logs, own, remark); quote.Count > 0 {
+		return quote, true
+	}
+	quote := newest(logs, troubles, failure)
+	quote.OfController = true
 	return quote, quote.Count > 0
 }
 
-func newest(logs []model.Log, textOf func(model.LogLine) string) Quote {
+func newest(logs []model.Log, linesOf func(model.Log) []model.LogLine, textOf func(model.LogLine) string) Quote {
 	var quote Quote
 	counts := map[string]int{}
 	for _, log := range logs {
-		for _, line := range log.Lines {
+		for _, line := range linesOf(log) {
 			text := textOf(line)
 			if text == "" || !line.Time.IsZero() && line.Time.Before(log.Since) {
 				continue

@@ -39,6 +39,8 @@ func TestEachFormatGivesItsError(t *testing.T) {
 				stamp + "java.io.IOException: busy\n" + stamp + "\tat a.B.c(B.java:1)",
 			"cleanup of shop/orders failed: java.io.IOException: busy",
 		},
+		{"capnslog", `2026-01-01 12:00:00.000001 E | db: shop/orders is busy`, "db: shop/orders is busy"},
+		{"zap console in lower case", "1.7e+09\terror\tshop/orders is busy", "shop/orders is busy"},
 		{"no error", `{"level":"info","msg":"deleting","name":"orders","error":null}`, ""},
 	} {
 		lines := logs.About(stamp+test.line+"\n", database)
@@ -92,6 +94,28 @@ func TestARemarkIsQuotedWhereThereIsNoError(t *testing.T) {
 		"": {plain},
 	} {
 		log := model.Log{Lines: logs.About(stamp+strings.Join(lines, "\n"+stamp), database)}
+		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
+			t.Errorf("got %q, want %q", quote.Text, want)
+		}
+	}
+}
+
+func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
+	const (
+		panics    = `panic: runtime error: index out of range`
+		forbidden = `W0101 12:00:00.000001 1 reflector.go:5] failed to list *v1.Secret: secrets is forbidden`
+		neighbour = `{"level":"error","msg":"Observed a panic","namespace":"shop","name":"carts"}`
+		unnamed   = `level=error msg="cannot drop carts"`
+		own       = `level=error msg="shop/orders is locked"`
+	)
+	for want, lines := range map[string][]string{
+		panics: {panics, "goroutine 7 [running]:", unnamed},
+		"failed to list *v1.Secret: secrets is forbidden": {forbidden},
+		"shop/orders is locked":                           {own, panics},
+		"":                                                {neighbour, unnamed},
+	} {
+		text := stamp + strings.Join(lines, "\n"+stamp)
+		log := model.Log{Lines: logs.About(text, database), Troubles: logs.Troubles(text)}
 		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
 			t.Errorf("got %q, want %q", quote.Text, want)
 		}

@@ -17,14 +17,19 @@ import (
 type entry struct {
 	model.LogLine
 	// fields holds the values of a structured line. Those of a nested object have its key and a dot before theirs.
-	fields map[string]string
+	fields  map[string]string
+	message string
 }
+
+// reconciledName is that of the object which a structured line is about.
+func (e entry) reconciledName() string { return cmp.Or(e.fields["name"], e.fields["Request.Name"]) }
 
 var (
 	klogHeader = regexp.MustCompile(`^([IWEF])\d{4} [\d:.]+ +\d+ [^\]]*\] `)
-	// levelWord is a level that stands by itself near the start of a line, as zap and Java write it.
-	levelWord = regexp.MustCompile(
-		`^.{0,60}?(?:^|[\s\[])(ERROR|SEVERE|FATAL|PANIC|WARN|WARNING|INFO|DEBUG|error|warn|info|debug)[\s\]:]\s*`)
+	// levelWord is a level that stands by itself near the start of a line, as zap and Java write it, or a letter
+	// before a bar. In lower case it has only a time before it, since a message may have the word too.
+	levelWord = regexp.MustCompile(`^(?:.{0,60}?(?:^|[\s\[])(ERROR|SEVERE|FATAL|PANIC|WARN|WARNING|INFO|DEBUG)|` +
+		`[\d\sTZe:.,/+\[\]-]*?(?:^|[\s\[])(error|warn|info|debug|[EWID] \|))[\s\]:]\s*`)
 	keyValue = regexp.MustCompile(`"?([\w.-]+)"?=("(?:[^"\\]|\\.)*"|[^\s{]\S*)`)
 	// exception starts the lines that Java writes under an entry, apart from the frames of its stack.
 	exception = regexp.MustCompile(`^(Caused by: )?([a-z]\w*\.)+[A-Z]\w*(Exception|Error)\b`)
@@ -62,7 +67,8 @@ func parse(at time.Time, text string) entry {
 		level, rest = header[1], text[len(header[0]):]
 	} else if word := levelWord.FindStringSubmatch(text); word != nil && !strings.HasPrefix(text, "{") &&
 		!strings.Contains(text, "level=") {
-		level, rest = word[1], javaSource.ReplaceAllString(text[len(word[0]):], "")
+		level = strings.TrimSuffix(word[1]+word[2], " |")
+		rest = javaSource.ReplaceAllString(text[len(word[0]):], "")
 	}
 	if start := strings.Index(rest, `{"`); start >= 0 && addJSON(e.fields, "", []byte(rest[start:])) {
 		message = strings.Join(strings.Fields(rest[:start]), " ")
@@ -72,6 +78,7 @@ func parse(at time.Time, text string) entry {
 	}
 	level = cmp.Or(level, e.fields["level"], e.fields["severity"], e.fields["log.level"])
 	message = cmp.Or(e.fields["msg"], e.fields["message"], message)
+	e.message = message
 	failure := cmp.Or(e.fields["error"], e.fields["err"], e.fields["error.message"])
 	if failure == "null" || failure == "<nil>" {
 		failure = ""

@@ -27,9 +27,13 @@ var advice = map[model.Reason]string{
 	model.CleanupFailed: "Fix the error that the controller reports. It retries by itself, and will then finish.",
 	model.AlreadyGone: "What it tries to remove seems to be gone already. Check that in the remote system, " +
 		"in the right account and region. If it is gone, forcing probably leaks nothing.",
-	model.StillInUse: "Something still uses what it tries to remove. Remove or detach that, and it will finish.",
-	model.DeletionProtected: "Somebody protected it from deletion on purpose. If the deletion is meant, " +
-		"turn the protection off: the controller then destroys it. If not, save the manifest and keep the protection.",
+	model.StillInUse:        "Something still uses what it tries to remove. Remove or detach that, and it will finish.",
+	model.DeletionProtected: protectedOnPurpose,
+	model.MarkedProtected:   protectedOnPurpose,
+	model.MarkedPaused: "Find out who paused it, and why. If the deletion is meant, turn that setting off. " +
+		"Its controller should then run the cleanup that is pending.",
+	model.PodNotEnded: "Its controller probably waits for the containers to stop. Bring the node back, " +
+		"or make sure that the machine is off before you force.",
 	model.CredentialsRefused: "Renew the controller's credentials, or give them the right that the error names. " +
 		"It retries by itself, and will then finish.",
 	model.Throttled: "Wait: the remote API is throttling the controller, which retries by itself. " +
@@ -111,6 +115,9 @@ var advice = map[model.Reason]string{
 }
 
 const checkGuard = "Check whether the guard that its annotation names has been put back."
+
+const protectedOnPurpose = "Somebody protected it from deletion on purpose. If the deletion is meant, " +
+	"turn the protection off: the controller then destroys it. If not, save the manifest and keep the protection."
 
 const deliberateRule = "Someone set this rule on purpose. Meet its condition, or have its owner exempt the object. " +
 	"Failing open does not help: this is an answer, and no outage."

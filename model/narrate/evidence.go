@@ -102,7 +102,12 @@ func controllerObservation(piece model.Evidence) string {
 	case evidence.EmptiedOwner:
 		return "it names its owner " + e.Owner.String() + ", whose foreground deletion takes all else that it owns"
 	case evidence.OnNode:
+		if e.Finalizer != "" {
+			return "the finalizer " + e.Finalizer + " has that name in it, which is formed as this cluster's node names are"
+		}
 		return e.Object.String() + " names that node, and " + e.DaemonSet.String() + " may update it"
+	case evidence.Brake:
+		return fmt.Sprintf("%s is %q", e.Setting, e.Value)
 	case evidence.OwnPod:
 		return e.Pod.String() + " is the controller's own, and its StatefulSet starts no other while it is there"
 	case evidence.Standing:

@@ -56,15 +56,23 @@ func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
 	if !newest.Time.IsZero() {
 		about += ", last " + phrase.Age(now, newest.Time) + " ago"
 	}
-	text := newest.Text
-	if runes := []rune(text); len(runes) > longestQuote {
-		text = string(runes[:longestQuote]) + "…"
+	if newest.OfController {
+		about += "; it is about the controller, and does not name the object"
 	}
-	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(text)), Labelled(Span{}, Dim.Say(about))}
+	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(shortened(newest.Text))), Labelled(Span{}, Dim.Say(about))}
 	if reason := symptom.Of(newest.Text); reason != model.CleanupFailed && reason != cause.Reason {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
 	return lines
+}
+
+// shortened leaves out the middle of a long error, since each caller puts its words before the cause.
+func shortened(text string) string {
+	runes := []rune(text)
+	if len(runes) <= longestQuote {
+		return text
+	}
+	return string(runes[:longestQuote/2]) + "…" + string(runes[len(runes)-longestQuote/2:])
 }
 
 // outweighs reports whether a cause rests on a reference alone, and the logs have an error about something else.
@@ -124,6 +132,10 @@ func Logs(request model.LogRequest, read []model.Log) []Line {
 			lines = append(lines, Text(Dim.Say(unreadLog(log))))
 		case len(log.Lines) == 0:
 			lines = append(lines, Text(Dim.Say(fmt.Sprintf("nothing in its last %d lines", model.LogTailLines))))
+			if len(log.Troubles) > 0 {
+				newest := log.Troubles[len(log.Troubles)-1]
+				lines = append(lines, Text(Dim.Say("about the controller: "), Warning.Say(newest.Text)))
+			}
 		}
 		groups = append(groups, lines)
 	}

@@ -121,7 +121,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if beside := leading[evidence.DownBeside](cause).Workload; beside.Name != "" {
 			return workload + " is running, but " + beside.Name + " beside it has no ready Pod"
 		}
-		return workload + " is running, but has not removed it"
+		return workload + " is running, but has not removed it" + ownState(cause)
 	case model.LeaseRenewed:
 		if lease.JustReleased {
 			return lease.Lease.Name + " is changing its leader"
@@ -147,6 +147,15 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		return "is running, but its " + leading[evidence.Access](cause).Account.String() + " does not exist"
 	case model.ReferenceMissing:
 		return Absence(r.Origin) + ", yet " + leading[evidence.NamedBy](cause).Object.String() + " names it"
+	case model.MarkedPaused:
+		return observation(r, leading[evidence.Brake](cause)) + ", so its controller probably leaves it alone"
+	case model.MarkedProtected:
+		return observation(r, leading[evidence.Brake](cause)) + ", which its controller probably honours"
+	case model.PodNotEnded:
+		if cause.Subject.UID != "" {
+			return "is not Ready, so no kubelet reports that the Pod has ended"
+		}
+		return Absence(r.Origin) + ", so no kubelet reports that the Pod has ended"
 	case model.CopyPending:
 		return "is Pending, and is to be filled from " + leading[evidence.Users](cause).Of.String()
 	case model.StillReferenced:
@@ -169,7 +178,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
 			return owner + " removes it, and limbo cannot see that controller"
 		}
-		return "limbo cannot tell which controller removes it"
+		return "limbo cannot tell which controller removes it" + ownState(cause)
 	case model.NothingVisible:
 		if r.Origin.Partial {
 			return "what it waits for is not in this dump"
@@ -177,6 +186,15 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		return "nothing that limbo can see is left for it to wait for"
 	}
 	return ""
+}
+
+// ownState adds the condition of the one object that a cause holds, where that is the best clue there is.
+func ownState(cause *model.Cause) string {
+	standing, found := evidence.First[evidence.Standing](cause)
+	if !found || len(cause.Direct) != 1 {
+		return ""
+	}
+	return "; the object has " + standing.Condition.String()
 }
 
 var apiFaults = map[evidence.Fault]string{

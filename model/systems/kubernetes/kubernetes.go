@@ -3,6 +3,7 @@
 package kubernetes
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
@@ -47,7 +48,7 @@ func (System) Profile() model.Profile {
 		Needs:       needs,
 		Refusals:    refusals,
 		Awaits: func(v model.View, o *model.Object) []model.Wait {
-			return append(drainWaits(v, o), copyWaits(v, o)...)
+			return slices.Concat(drainWaits(v, o), copyWaits(v, o), endWaits(v, o))
 		},
 		Suspects: untestedWebhooks,
 		AtStake:  volumesAtStake,

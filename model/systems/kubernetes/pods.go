@@ -123,6 +123,25 @@ func jobTrackingCleanup(v model.View, pod *model.Object) model.Cleanup {
 	return model.Cleanup{Waits: model.Because(cause)}
 }
 
+// endWaits returns the lost node of a Pod whose grace period is over, and which still counts as running.
+// A controller that holds a Pod mostly waits to see how it ended.
+func endWaits(v model.View, pod *model.Object) []model.Wait {
+	if !pod.Is(model.KindPod) || pod.Termination.Grace > 0 || v.Partial() {
+		return nil
+	}
+	body := read.Pod.Assumed(v, pod)
+	if body.Status.Phase != "Running" {
+		return nil
+	}
+	cause, down := nodeCause(v, body.Spec.NodeName, pod)
+	if !down {
+		return nil
+	}
+	cause.Reason, cause.Confidence = model.PodNotEnded, model.Likely
+	cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, pod.Ref())}
+	return model.Because(cause)
+}
+
 func podsOn(v model.View, node string) []*model.Object {
 	byNode := read.Once(v, "kubernetes.podsOn", func() map[string][]*model.Object {
 		byNode := map[string][]*model.Object{}

@@ -1,0 +1,46 @@
+package brakes_test
+
+import (
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+func TestASettingThatHoldsAControllerBack(t *testing.T) {
+	const (
+		runs      = "likely pods-ready Deployment sys/kiln: read-log restart force"
+		paused    = "likely marked-paused Pot a/pot: inspect force"
+		protected = "likely marked-protected Pot a/pot: inspect force"
+		failed    = `status: {conditions: [{type: Ready, status: "False", reason: Failed, lastTransitionTime: 1m}]}`
+	)
+	var cases []modeltest.Case
+	for _, test := range []struct{ kind, body, annotations, want string }{
+		{"Pot", "spec: {paused: true}", "", paused},
+		{"Pot", "spec: {suspend: true}", "", paused},
+		{"Pot", "spec: {managementState: Unmanaged}", "", paused},
+		{"Pot", "spec: {}", `kiln.io/pause-reconciliation: "true"`, paused},
+		{"Pot", "spec: {}", `ops.kiln.io/reconciliationLoop: disabled`, paused},
+		{"Pot", "spec: {deletionProtectionEnabled: true}", "", protected},
+		{"Pot", "spec: {terminationPolicy: DoNotTerminate}", "", protected},
+		{"Pot", "spec: {}", `kiln.io/prevent-deletion: "true"`, protected},
+
+		{"Pot", "spec: {paused: false, deletionProtection: false}", "", runs},
+		{"Pot", "spec: {backups: {paused: true}}", "", runs},
+		{"Pot", "spec: {}", `glaze.io/paused: "true", paused: "true", example.com/paused: "true"`, runs},
+		{"FiringJob", "spec: {suspend: true}", "", runs},
+		{"Pot", "spec: {paused: true}, " + failed, "", "certain cleanup-failed Pot a/pot: inspect force"},
+	} {
+		cases = append(cases, modeltest.Case{
+			Name: test.body + test.annotations,
+			Manifests: []string{
+				`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
+				`{apiVersion: kiln.io/v1, kind: ` + test.kind + `, ` + test.body + `, metadata: {name: a/pot, deleted: 1h,
+  finalizers: [kiln.io/cool], manager: kiln, annotations: {` + test.annotations + `}}}`,
+			},
+			Want: []string{test.want},
+		})
+	}
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
+}

@@ -1,0 +1,32 @@
+package logs
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+)
+
+// ofTheProcess matches what Go, client-go and controller-runtime log when a controller cannot work at all.
+var ofTheProcess = regexp.MustCompile(strings.Join([]string{
+	`^(panic|fatal error): `, `Observed a panic`, `^Exception in thread "main"`, `OutOfMemoryError`,
+	`[Ff]ailed to (watch|list) \*`, `"Failed to watch"`, `caches? to sync`, `if kind is a CRD`,
+	`unable to (start|create) (manager|controller)`, `problem running manager`,
+	`leader ?election lost`, `error retrieving resource lock`,
+}, "|"))
+
+// Troubles returns the entries which say that a controller crashes or cannot watch, and which name no object
+// as the one being reconciled. They bear on every object that it holds.
+func Troubles(log string) []model.LogLine {
+	var lines []model.LogLine
+	for _, e := range entries(log) {
+		if !ofTheProcess.MatchString(e.Text) || e.reconciledName() != "" {
+			continue
+		}
+		if e.Error == "" {
+			e.Error = e.message
+		}
+		lines = append(lines, e.LogLine)
+	}
+	return lines
+}
