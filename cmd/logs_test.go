@@ -40,6 +40,7 @@ func TestTheOwnerIsFoundByItsRightsAndItsLogIsQuoted(t *testing.T) {
 		"logs/forge-1/main previous": {failure("w", "before the crash")},
 		"logs/forge-1/main": {
 			failure("w", `Throttling \u001b[2J`), failure("w", `Throttling \u001b[2J`), failure("w-2", "of a neighbour"),
+			"E0101 12:00:00.000001 1 reflector.go:5] Failed to watch *v1.Anvil: anvils is forbidden",
 		},
 	})
 	c.Create("logs", operatorWithRights+widget("w", "test.example.com/quench", "manager"))
@@ -48,7 +49,12 @@ func TestTheOwnerIsFoundByItsRightsAndItsLogIsQuoted(t *testing.T) {
 
 	u.run("logs widget/w").exits(0, "Throttling", "previous run", "before the crash").lacks("follower", "neighbour")
 	u.run("logs widget/w --all-lines").exits(0, "neighbour")
-	u.run("why widget/w").exits(0, "Throttling", "time").lacks("neighbour", "\x1b")
+	u.run("why widget/w").exits(0, "Throttling", "time").lacks("neighbour", "\x1b", "anvil")
+	c.Create("logs", widget("unnamed", "test.example.com/quench", "manager"))
+	c.Delete("widget logs/unnamed")
+	for _, command := range []string{"why", "logs"} {
+		u.run(command+" widget/unnamed").exits(0, "anvils is forbidden", "about the controller").lacks("Throttling")
+	}
 	for _, silent := range []string{"why widget/w --no-logs", "why widget/w -o json", "list", "snapshot"} {
 		u.run(silent).exits(0).lacks("Throttling", "hunter2")
 	}

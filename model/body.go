@@ -55,7 +55,10 @@ type Condition struct {
 func (c Condition) True() bool { return c.Status == "True" }
 
 func (c Condition) String() string {
-	text := c.Type + "=" + c.Status
+	text := c.Type
+	if c.Status != "" {
+		text += "=" + c.Status
+	}
 	if c.Reason != "" {
 		text += " (" + c.Reason + ")"
 	}

@@ -126,7 +126,7 @@ func (c *Cause) Blocks() bool {
 // IsRoutine reports whether a deletion that is going well has such a cause too.
 func (c *Cause) IsRoutine() bool {
 	return c.Class() == ControllerRunning || c.Reason == ShuttingDown || c.Reason == ControllerUnknown ||
-		c.Reason == NodeDraining || c.Reason == VolumesDetaching
+		c.Reason == CleanupJobPending || c.Reason == NodeDraining || c.Reason == VolumesDetaching
 }
 
 // Intent asks for one of the cause's fixes, on all that it was gathered for.

@@ -25,6 +25,8 @@ type LogRequest struct {
 type Log struct {
 	LogWant
 	About Ref
+	// Dedicated says that the container works on that object alone, so that every line is about it.
+	Dedicated bool
 	// Finalizers names those that the container's workload removes.
 	Finalizers []string
 	// Since is when the deletion of that object was asked for, if it was.

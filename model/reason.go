@@ -23,6 +23,7 @@ const (
 	NamespaceTerminating Reason = "namespace-terminating"
 	LeaseExpired         Reason = "lease-expired"
 	NodePluginDown       Reason = "node-plugin-down"
+	DriverUnregistered   Reason = "driver-unregistered"
 
 	NoControllerFound Reason = "no-controller-found"
 
@@ -56,6 +57,8 @@ const (
 	StillReferenced   Reason = "still-referenced"
 	CopyPending       Reason = "copy-pending"
 	BudgetRefuses     Reason = "budget-refuses"
+	SnapshotPending   Reason = "snapshot-pending"
+	OwnerNotDeleted   Reason = "owner-not-deleted"
 	MarkedProtected   Reason = "marked-protected"
 
 	SpecPaused           Reason = "spec-paused"
@@ -69,6 +72,7 @@ const (
 	AddonPreDeleteHook Reason = "addon-pre-delete-hook"
 	AddonHookFailed    Reason = "addon-hook-failed"
 	BeforeDeleteHook   Reason = "before-delete-hook"
+	CleanupJobPending  Reason = "cleanup-job-pending"
 	MachineHook        Reason = "machine-hook"
 	PodNotCompleted    Reason = "pod-not-completed"
 	NodeDraining       Reason = "node-draining"
@@ -84,6 +88,7 @@ const (
 
 	NamespaceMissing         Reason = "namespace-missing"
 	ReferenceMissing         Reason = "reference-missing"
+	OwnerMissing             Reason = "owner-missing"
 	WorksAbandoned           Reason = "works-abandoned"
 	AddonAbandoned           Reason = "addon-abandoned"
 	AgentAccessMissing       Reason = "agent-access-missing"
@@ -146,6 +151,7 @@ var reasons = map[Reason]traits{
 	NamespaceTerminating: {class: ControllerDown, forcingHelps: true},
 	LeaseExpired:         {class: ControllerDown, forcingHelps: true},
 	NodePluginDown:       {class: ControllerDown},
+	DriverUnregistered:   {class: ControllerDown},
 
 	NoControllerFound: {class: ControllerMissing, forcingHelps: true},
 
@@ -179,6 +185,8 @@ var reasons = map[Reason]traits{
 	StillReferenced:   {class: InUse, forcingHelps: true},
 	CopyPending:       {class: InUse},
 	BudgetRefuses:     {class: InUse},
+	SnapshotPending:   {class: InUse},
+	OwnerNotDeleted:   {class: InUse, forcingHelps: true},
 	MarkedProtected:   {class: InUse, forcingHelps: true},
 
 	SpecPaused:           {class: Paused},
@@ -192,6 +200,7 @@ var reasons = map[Reason]traits{
 	AddonPreDeleteHook: {class: Hook, forcingHelps: true},
 	AddonHookFailed:    {class: Hook, forcingHelps: true},
 	BeforeDeleteHook:   {class: Hook},
+	CleanupJobPending:  {class: Hook, forcingHelps: true},
 	MachineHook:        {class: Hook},
 	PodNotCompleted:    {class: Hook},
 	NodeDraining:       {class: Hook},
@@ -207,6 +216,7 @@ var reasons = map[Reason]traits{
 
 	NamespaceMissing:         {class: MissingDependency},
 	ReferenceMissing:         {class: MissingDependency, forcingHelps: true},
+	OwnerMissing:             {class: MissingDependency, forcingHelps: true},
 	WorksAbandoned:           {class: MissingDependency},
 	AddonAbandoned:           {class: MissingDependency, forcingHelps: true},
 	AgentAccessMissing:       {class: MissingDependency, forcingHelps: true},

@@ -24,7 +24,7 @@ func (e *Engine) Logs(ctx context.Context, request model.LogRequest) ([]model.Lo
 		reads.Go(func() {
 			log := &found[i]
 			var text string
-			if text, log.Err = e.log(ctx, log.LogWant); request.AllLines {
+			if text, log.Err = e.log(ctx, log.LogWant); request.AllLines || log.Dedicated {
 				log.Lines = logs.All(text)
 			} else {
 				log.Lines = logs.About(text, log.About)

@@ -30,12 +30,17 @@ var drivenShape = read.Declare[driven](read.Kinds(
 
 // driverOf returns the CSI driver whose sidecar removes a finalizer, if that is one of a sidecar's.
 // Every driver's sidecars use the same finalizers and the same field managers.
-func driverOf(v model.View, o *model.Object, entry model.FinalizerEntry) string {
+func driverOf(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) string {
 	if !entry.Outside || entry.Workload != "" || entry.Lease != "" {
 		return ""
 	}
 	spec := drivenShape.Assumed(v, o).Spec
-	return cmp.Or(spec.CSI.Driver, spec.Attacher, spec.Driver)
+	driver := cmp.Or(spec.CSI.Driver, spec.Attacher, spec.Driver)
+	// A migrated in-tree volume names no driver, but the attacher's finalizer does.
+	if named, found := strings.CutPrefix(finalizer, "external-attacher/"); found && v.Origin().Has(model.FacetRights) {
+		return cmp.Or(driver, named)
+	}
+	return driver
 }
 
 // byDriver returns the workloads that run a driver's sidecars: by its Leases, or else by its words.

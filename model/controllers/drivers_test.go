@@ -26,6 +26,15 @@ func TestASidecarIsFoundByTheDriverThatAVolumeNames(t *testing.T) {
 			Want:      []string{"likely scaled-to-zero Deployment sys/kiln-disk: start force"},
 		},
 		{
+			Name: "by the attacher's finalizer, on a migrated volume",
+			Manifests: []string{
+				`{apiVersion: v1, kind: PersistentVolume,
+  metadata: {name: data, deleted: 1h, finalizers: [external-attacher/disk-kiln-io]}}`,
+				leader, deployment("sys/storage", "", 0, 0),
+			},
+			Want: []string{"likely scaled-to-zero Deployment sys/storage: start force"},
+		},
+		{
 			Name:      "it may run elsewhere",
 			Manifests: []string{volume},
 			Want:      []string{"unknown controller-unknown: inspect force"},

@@ -15,6 +15,7 @@ import (
 
 var (
 	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|unable|blocked|timeout`)
+	obstacle      = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+)\b`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// abnormal matches the types of the conditions that are True while something is wrong.
 	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)
@@ -61,7 +62,8 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	}
 	for _, warning := range read.Warnings(v, o) {
 		isSince := !warning.Last.Before(o.Termination.Requested())
-		if isSince && mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer) {
+		isOwn := isSince && mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer)
+		if isOwn && !onlyAnnounces(warning) {
 			said.failures = append(said.failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 		}
 	}
@@ -90,8 +92,8 @@ func isUnhealthy(condition model.Condition) bool {
 func namesFailure(condition model.Condition) bool {
 	switch {
 	case failure.MatchString(condition.Type):
-		// A condition that is named for a failure reports one by being True.
-		return condition.True()
+		// A condition that is named for a failure reports one by being True, or by being there with no status.
+		return condition.True() || condition.Status == ""
 	case aboutDeletion.MatchString(condition.Type):
 		return failure.MatchString(condition.Reason)
 	default:
@@ -149,6 +151,15 @@ func mayOwn(reporter string, o *model.Object, finalizer string) bool {
 	}
 	addedOne := slices.ContainsFunc(o.Managers, func(added pairs.Pair) bool { return added.Value == reporter })
 	return !addedOne || slices.Contains(o.Managers.All(finalizer), reporter)
+}
+
+var announcement = regexp.MustCompile(`(?i)^(start\w* (to )?)?(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
+
+// onlyAnnounces is true of a Warning that says no more than that the deletion is under way.
+func onlyAnnounces(warning model.Notice) bool {
+	text := warning.Reason + " " + warning.Message
+	return announcement.MatchString(warning.Message) && !failure.MatchString(text) && !obstacle.MatchString(text) &&
+		symptom.Of(text) == model.CleanupFailed
 }
 
 // isOfAnotherProject reports whether an Event is from a project that only watches the object, as a policy engine does.

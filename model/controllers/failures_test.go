@@ -39,11 +39,12 @@ func TestWhatTheControllerReports(t *testing.T) {
 		condition(`type: Ready, status: "True", message: no delete error`):   noFailure,
 		condition(`type: X.Recoverable, status: "True", message: cannot delete what is not empty`): reports(
 			"certain still-in-use"),
-		"message: failed to drop and remove the database": reports("likely cleanup-failed"),
-		"errors: [the finalizer was throttled]":           reports("likely throttled"),
-		"message: deleting":                               noFailure,
-		"error: failed to create it":                      noFailure,
-		"error: {code: 7}":                                noFailure,
+		condition("type: SyncError, lastTransitionTime: 1m"): reports("certain cleanup-failed"),
+		"message: failed to drop and remove the database":    reports("likely cleanup-failed"),
+		"errors: [the finalizer was throttled]":              reports("likely throttled"),
+		"message: deleting":                                  noFailure,
+		"error: failed to create it":                         noFailure,
+		"error: {code: 7}":                                   noFailure,
 	} {
 		cases = append(cases, modeltest.Case{
 			Name: status, Manifests: []string{withStatus(status), running}, Want: []string{want},
@@ -84,11 +85,34 @@ func TestAWarningCountsOnlyIfTheControllerMayHaveWrittenIt(t *testing.T) {
 	modeltest.Check(t, systems, cases)
 }
 
+func TestAWarningThatOnlyAnnouncesTheDeletionIsNoFailure(t *testing.T) {
+	const fails = "certain cleanup-failed Thing a/thing: inspect force"
+	thing := strings.Replace(withStatus(""), "deleted:", "uid: thing, deleted:", 1)
+	var cases []modeltest.Case
+	for message, want := range map[string]string{
+		"Deleting thing a/thing":    noFailure,
+		"starting to remove it":     noFailure,
+		"deleting the disk failed":  fails,
+		"Deleting, but it is taken": fails,
+		"has no Pod for its hook":   fails,
+	} {
+		warning := `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: Delete, lastTimestamp: 1m,
+  involvedObject: {uid: thing}, message: "` + message + `"}`
+		cases = append(cases, modeltest.Case{
+			Name: message, Manifests: []string{thing, running, warning}, Want: []string{want},
+		})
+	}
+	modeltest.Check(t, systems, cases)
+}
+
 func TestAFailureFromBeforeTheDeletionIsShownAsSuch(t *testing.T) {
 	failing := withStatus(`conditions: [{type: Ready, status: "False", lastTransitionTime: 2h, message: cannot fire}]`)
 	report := modeltest.New(t, systems, failing, running).Report()
 	const want = "before its deletion, Thing a/thing already had Ready=False: cannot fire"
 	if got := narrate.Observations(report, report.Causes[0]); !slices.Contains(got, want) {
 		t.Errorf("got %q", got)
+	}
+	if got := narrate.Summary(report, report.Causes[0]); !strings.HasSuffix(got, "has Ready=False: cannot fire") {
+		t.Errorf("the summary is %q", got)
 	}
 }

@@ -104,6 +104,8 @@ type search struct {
 	crd *model.Object
 	// provider is a label that the CRD shares with its controller.
 	provider pairs.Pair
+	// guest says that the type has a provider, and the finalizer is another's.
+	guest bool
 	// key is the same for every search with the same clues, the CRD among them.
 	key string
 	// clues is the same for every search that names alone cannot tell apart, as those of many types are.
@@ -111,7 +113,7 @@ type search struct {
 }
 
 func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) *search {
-	addedBy, driver := o.Managers.All(finalizer), driverOf(v, o, entry)
+	addedBy, driver := o.Managers.All(finalizer), driverOf(v, o, finalizer, entry)
 	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name(), driver}, addedBy), "\x00")
 	return read.Kept(v, key, func() *search {
 		s := &search{finalizer: finalizer, entry: entry, held: o.Type, driver: driver, known: f.Known}
@@ -140,20 +142,13 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 		if s.crd != nil && inGroup {
 			s.provider = f.providerOf(s.crd)
 		}
+		if s.guest = s.provider.Key != "" && isOfSubgroup(o.Type, finalizer); s.guest {
+			s.words, s.provider, s.crd = s.words.ofGuest(o.Type), pairs.Pair{}, nil
+		}
 		s.clues = fmt.Sprintln(finalizer, addedBy, driver, s.words.terms, s.provider,
 			entry.Workload, entry.Lease, entry.Namespace, entry.Outside)
 		return s
 	})
-}
-
-func (f Finder) providerOf(crd *model.Object) pairs.Pair {
-	var provider pairs.Pair
-	for _, label := range f.ProviderLabels {
-		if value, found := crd.Labels.Lookup(label); found {
-			provider = pairs.Pair{Key: label, Value: value}
-		}
-	}
-	return provider
 }
 
 // name is what the controller is called, if anything says so.
@@ -250,6 +245,9 @@ func (s *search) matchWords(c *candidate) {
 		return
 	}
 	words := naming.Labels(s.finalizer)
+	if s.guest {
+		words = s.words.terms
+	}
 	for _, word := range words[:min(len(words), 2)] {
 		switch {
 		case naming.HasWhole(name, word):

@@ -153,6 +153,24 @@ func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 			Want: []string{"likely scaled-to-zero Deployment sys/potter: start force"},
 		},
 		{
+			Name: "the first label of the group tells a vendor's operators apart",
+			Manifests: []string{
+				strings.ReplaceAll(pot("manager", ""), "kiln.io", "raku.kiln.io"),
+				installed("raku-operator", allRights, 0), elected("raku-operator"),
+				installed("kiln-glaze-operator", allRights, 1), elected("kiln-glaze-operator"),
+			},
+			Want: []string{"likely scaled-to-zero Deployment sys/raku-operator: start force"},
+		},
+		{
+			Name: "an abbreviation goes by its namespace and its image",
+			Manifests: []string{
+				pot("manager", ""),
+				strings.NewReplacer("sys", "kiln-system", "{serviceAcc", "{containers: [{image: kiln/kl}], serviceAcc").
+					Replace(installed("kl-controller", allRights, 0)),
+			},
+			Want: []string{"likely scaled-to-zero Deployment kiln-system/kl-controller: start force"},
+		},
+		{
 			Name:      "a sibling of the field manager is not it",
 			Manifests: []string{pot("kiln-pot-operator", ""), installed("kiln-glaze-operator", ownRights, 1)},
 			Want:      []string{"unknown controller-unknown: inspect force"},
@@ -247,6 +265,7 @@ func TestWhatTellsAMissingControllerFromAnUnseenOne(t *testing.T) {
 	const webhook = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration,
   metadata: {name: validation.kiln.io}, webhooks: [{clientConfig: {service: {namespace: sys, name: hook}}}]}`
 	const backend = "{apiVersion: v1, kind: Service, metadata: {name: sys/hook}}"
+	const service = "{apiVersion: v1, kind: Service, metadata: {name: a/web, deleted: 1h, finalizers: [kiln.io/cool]}}"
 	named, anyOperator := pot("sgm-controller", ""), installed("backup-operator", allRights, 1)
 	modeltest.Check(t, systems, []modeltest.Case{
 		{Name: "a Lease with its initials", Manifests: []string{named, lease("sys/salt-glaze-manager", "1s")}, Want: unknown},
@@ -260,6 +279,13 @@ func TestWhatTellsAMissingControllerFromAnUnseenOne(t *testing.T) {
 		},
 		{Name: "an agent of a hub", Manifests: []string{pot("memberagent", ""), installed("kiln-hub", "", 1)}, Want: unknown},
 		{Name: "an agent of nothing", Manifests: []string{pot("memberagent", "")}, Want: missing},
+		{Name: "no trace, on a built-in type", Manifests: []string{usesRBAC, service}, Want: unknown},
+		{Name: "a webhook left, on a built-in type", Manifests: []string{usesRBAC, service, webhook}, Want: missing},
+		{
+			Name:      "and a workload of the project too",
+			Manifests: []string{usesRBAC, service, webhook, installed("kiln-hub", "", 1)},
+			Want:      unknown,
+		},
 		{Name: "a webhook left", Manifests: []string{pot("manager", ""), anyOperator, webhook}, Want: missing},
 		{Name: "a webhook in use", Manifests: []string{pot("manager", ""), anyOperator, webhook, backend}, Want: unknown},
 	})

@@ -26,21 +26,31 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	}
 	words := controllerWords(controller)
 	failed := controller.Class() == model.ControllerError
-	isGuard := d.Catalogue.Lookup(finalizer, o.Type.Kind).Guard
+	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
+	isGuard := entry.Guard
 	var waits []model.Wait
 	if !failed {
 		waits = braked(v, o, finalizer, controller)
 	}
+	if len(waits) == 0 && !failed {
+		waits = unfinishedJobs(v, o, controller)
+	}
 	if len(waits) == 0 {
-		waits = missingDependencies(v, o, controller, words, isGuard)
+		// A guard cleans nothing, and a guest has no use for the spec.
+		needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
+		waits = missingDependencies(v, o, controller, words, needsSpec)
 	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, words, isGuard)
 	}
+	// In any cascade the owner goes first, so that tells nothing of a deletion that is still young.
+	if len(waits) == 0 && !failed && !isGuard && read.Overdue(v, o, d.StuckAfter) {
+		v.Optionally(func() { waits = byOwner(v, o, finalizer, controller) })
+	}
 	explainsFailure := controller.Reason == model.StillInUse || slices.ContainsFunc(waits, words.agreeWith)
 	switch {
 	case len(waits) == 0 && controller.Reason == model.PodsReady:
-		controller.Evidence = slices.Concat(controller.Evidence, emptiedOwners(v, o))
+		controller.Evidence = slices.Concat(controller.Evidence, emptiedOwners(v, o), liveDependents(v, o))
 		return model.Because(controller)
 	case len(waits) == 0 || failed && !explainsFailure:
 		return model.Because(controller)
@@ -49,24 +59,6 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 		return append(waits, model.Because(controller)...)
 	}
 	return waits
-}
-
-// emptiedOwners returns the owners that an object names, and that wait for it in the foreground. Their other
-// dependents have gone first, and the cleanup may have needed those.
-func emptiedOwners(v model.View, o *model.Object) []model.Evidence {
-	if len(o.Owners) == 0 {
-		return nil
-	}
-	var found []model.Evidence
-	v.Optionally(func() {
-		for _, named := range links.Needed(v, o) {
-			_, owns := o.OwnedBy(named.UID)
-			if owns && named.Deleting() && slices.Contains(named.Finalizers, model.FinalizerForeground) {
-				found = append(found, evidence.EmptiedOwner{Owner: named.Ref()})
-			}
-		}
-	})
-	return found
 }
 
 func isCertain(wait model.Wait) bool {
@@ -122,8 +114,19 @@ func braked(v model.View, o *model.Object, finalizer string, controller model.Ca
 	return model.Because(cause)
 }
 
-// missingDependencies guesses at none for a guard, which cleans nothing and so needs nothing.
-func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words, isGuard bool) []model.Wait {
+func unfinishedJobs(v model.View, o *model.Object, controller model.Cause) []model.Wait {
+	var causes []model.Cause
+	for _, job := range controllers.CleanupJobs(v, o) {
+		found := append([]model.Evidence{evidence.StartedFor{Object: o.Ref()}}, controllers.JobTroubles(v, job)...)
+		cause := about(job.Ref(), model.CleanupJobPending, controller, found...)
+		cause.Fixes = []model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())}
+		causes = append(causes, cause)
+	}
+	return model.Because(causes...)
+}
+
+// missingDependencies returns what the controller says is missing or else, if it may guess, what the spec names.
+func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words, guess bool) []model.Wait {
 	var confirmed, guessed []model.Cause
 	gone, saysAbsent := links.Gone(v, o), symptom.SaysAbsent(string(said))
 	if saysAbsent {
@@ -144,7 +147,7 @@ func missingDependencies(v model.View, o *model.Object, controller model.Cause, 
 		if said.name(target) && said.nameKind(target) && saysAbsent {
 			cause.Confidence = model.Certain
 			confirmed = append(confirmed, cause)
-		} else if missing.Of == o.Ref() && !missing.Loose && !isGuard {
+		} else if missing.Of == o.Ref() && !missing.Loose && guess {
 			guessed = append(guessed, cause)
 		}
 	}

@@ -53,6 +53,15 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	for _, workload := range workloads {
 		logs = append(logs, logsOf(controllers.Speakers(v, workload), o, removes[workload])...)
 	}
+	if !o.Deleting() {
+		return logs
+	}
+	for _, job := range controllers.CleanupJobs(v, o) {
+		for _, log := range logsOf(controllers.JobSpeakers(v, job), o, nil) {
+			log.Dedicated = true
+			logs = append(logs, log)
+		}
+	}
 	return logs
 }
 

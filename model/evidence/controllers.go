@@ -192,3 +192,22 @@ type Brake struct {
 	piece
 	Setting, Value string
 }
+
+// Owns names a dependent of the subject.
+type Owns struct {
+	piece
+	Dependent model.Ref
+}
+
+// LiveDependents are what a deleting object owns, and nobody has deleted.
+type LiveDependents struct {
+	piece
+	Of         model.Ref
+	Dependents []model.Ref
+}
+
+// StartedFor names the object after whose deletion the subject was created.
+type StartedFor struct {
+	piece
+	Object model.Ref
+}

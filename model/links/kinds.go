@@ -25,6 +25,9 @@ func (w *walk) typesOfString(path, field string) []*model.Type {
 	if secretByName.MatchString(field) {
 		return w.ofKind("", model.KindSecret.Kind)
 	}
+	if strings.HasSuffix(field, "ConfigMap") {
+		return w.ofKind("", "ConfigMap")
+	}
 	return w.sameGroup(field)
 }
 

@@ -14,7 +14,8 @@ type Missing struct {
 	Of     model.Ref
 	Field  string
 	Target model.Ref
-	Loose  bool
+	// Loose says that it counts only where the controller's words agree.
+	Loose bool
 }
 
 // Gone returns what an object names and the cluster does not hold. A plain dump shows no such thing:
@@ -38,7 +39,9 @@ func Gone(v model.View, o *model.Object) []Missing {
 		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {
 			return sharedLabels(a.Key().Kind.Group, o.Type.Group) - sharedLabels(b.Key().Kind.Group, o.Type.Group)
 		})
-		missing = append(missing, Missing{o.Ref(), reference.Field, nearest, reference.Loose})
+		// A StorageClass is needed to make a volume, and not to delete one.
+		loose := reference.Loose || nearest.Kind == "StorageClass"
+		missing = append(missing, Missing{o.Ref(), reference.Field, nearest, loose})
 	}
 	return missing
 }

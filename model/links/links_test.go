@@ -43,6 +43,8 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {credentialsSecret: key}":                                gone("Secret a/key"),
 		"spec: {cloudConfigSecret: key}":                                gone("Secret a/key"),
 		"spec: {selector: {shelf: low}, podLabels: {shelf: low}}":       running,
+		"spec: {providedConfigMap: c}":                                  gone("ConfigMap a/c"),
+		"spec: {storageClassName: slow}":                                running,
 		"spec: {clientSecret: key}":                                     running,
 		"spec: {shelf: low, shelfRef: {name: top}}":                     running,
 		"spec: {rackRef: {name: left}}":                                 gone("DryingRack a/left"),
@@ -58,7 +60,8 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {secretName: key}, " + failing(`Secret "key" not found`): confirmed,
 		"spec: {secretName: key}, " + failing("Rate exceeded"):          "certain throttled Pot a/pot: inspect force",
 	} {
-		manifests := []string{pot(rest), operator, shelves, racks}
+		const classes = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}}"
+		manifests := []string{pot(rest), operator, shelves, racks, classes}
 		cases = append(cases, modeltest.Case{Name: rest, Manifests: manifests, Want: []string{want}})
 	}
 	modeltest.Check(t, systems, cases)
@@ -224,5 +227,27 @@ func TestASnapshotWaitsForItsCopyAndNotForItsOwnContent(t *testing.T) {
 			Want:      []string{"likely copy-pending PersistentVolumeClaim a/copy: inspect"},
 		},
 		{Name: "bound", Manifests: withClaim("Bound"), Want: []string{running}},
+	})
+}
+
+func TestAClaimWaitsForTheSnapshotsThatAreNotReady(t *testing.T) {
+	const claim = `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a/data, deleted: 1h,
+  finalizers: [snapshot.storage.kubernetes.io/pvc-as-source-protection]}}`
+	withSnapshot := func(ready string) []string {
+		return []string{claim, `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/snapshot-controller},
+  status: {readyReplicas: 1}}`, `{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshot,
+  metadata: {name: a/daily}, spec: {source: {persistentVolumeClaimName: data}}, status: {readyToUse: ` + ready + `}}`}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "not ready",
+			Manifests: withSnapshot("false"),
+			Want:      []string{"likely snapshot-pending VolumeSnapshot a/daily: inspect"},
+		},
+		{
+			Name:      "ready",
+			Manifests: withSnapshot("true"),
+			Want:      []string{"likely pods-ready Deployment sys/snapshot-controller: read-log restart force"},
+		},
 	})
 }

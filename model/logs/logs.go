@@ -26,8 +26,11 @@ func About(log string, object model.Ref) []model.LogLine {
 	// A path is a neighbour's only if its first part could be a namespace, and is not the object's kind.
 	path := regexp.MustCompile(`(?:^|[^\w./-])([a-z0-9-]+)/` + regexp.QuoteMeta(object.Name) + `(?:$|[^\w./-]|\.\W)`)
 	var lines []model.LogLine
+	// kube-rs writes an object as Kind.version.group/name.namespace.
+	dotted := regexp.MustCompile(`\b` + regexp.QuoteMeta(object.Kind) + `\.[\w.-]+/` +
+		regexp.QuoteMeta(object.Name+"."+object.Namespace) + `(?:$|[^\w.-])`)
 	for _, e := range entries(log) {
-		if symptom.Mentions(e.Text, object.Name) && e.isAbout(object, path) {
+		if symptom.Mentions(e.Text, object.Name) && e.isAbout(object, path) || dotted.MatchString(e.Text) {
 			lines = append(lines, e.LogLine)
 		}
 	}

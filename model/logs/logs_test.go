@@ -41,6 +41,10 @@ func TestEachFormatGivesItsError(t *testing.T) {
 		},
 		{"capnslog", `2026-01-01 12:00:00.000001 E | db: shop/orders is busy`, "db: shop/orders is busy"},
 		{"zap console in lower case", "1.7e+09\terror\tshop/orders is busy", "shop/orders is busy"},
+		{
+			"kube-rs", `2026-01-01T12:00:00Z ERROR db: failed error=object Database.v1.db.io/orders.shop is busy`,
+			"db: failed error=object Database.v1.db.io/orders.shop is busy",
+		},
 		{"no error", `{"level":"info","msg":"deleting","name":"orders","error":null}`, ""},
 	} {
 		lines := logs.About(stamp+test.line+"\n", database)
@@ -60,6 +64,7 @@ func TestANeighboursLineIsLeftOut(t *testing.T) {
 		`E0101 12:00:00.000001 1 sync.go:41] syncing staging/orders: busy`,
 		`E0101 12:00:00.000001 1 sync.go:41] syncing orders/carts: busy`,
 		`level=error msg="cannot drop old-orders"`,
+		`ERROR object Database.v1.db.io/orders.shop-2 is busy`,
 	} {
 		if lines := logs.About(stamp+line, database); len(lines) > 0 {
 			t.Errorf("%s is taken", line)

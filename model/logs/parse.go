@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/symptom"
 )
 
 // entry is a line with its parts, as far as its format shows them.
@@ -86,13 +87,15 @@ func parse(at time.Time, text string) entry {
 	switch {
 	case failure != "" && (message == "" || strings.HasSuffix(message, "Reconciler error")):
 		e.Error = failure
+	case failure != "" && strings.Contains(message, "error="+failure):
+		e.Error = message
 	case failure != "":
 		e.Error = message + ": " + failure
 	case isSevere(level):
 		e.Error = message
 	case failing.MatchString(e.fields["reason"]):
 		e.Remark = message + ": " + e.fields["reason"]
-	case failing.MatchString(message) || holdingBack.MatchString(message):
+	case failing.MatchString(message) || holdingBack.MatchString(message) || symptom.SaysAbsent(message):
 		e.Remark = message
 	}
 	return e

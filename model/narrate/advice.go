@@ -32,6 +32,13 @@ var advice = map[model.Reason]string{
 	model.MarkedProtected:   protectedOnPurpose,
 	model.MarkedPaused: "Find out who paused it, and why. If the deletion is meant, turn that setting off. " +
 		"Its controller should then run the cleanup that is pending.",
+	model.DriverUnregistered: "Get the driver's Pod running on that node again. The kubelet then tears the Pod down.",
+	model.OwnerMissing: "Read the controller's log. An operator mostly removes such a finalizer while it finalizes " +
+		"the owner. If it has stopped trying, only force will do.",
+	model.OwnerNotDeleted: "Read the controller's log. An operator mostly keeps such a finalizer until the owner is " +
+		"deleted. If you force it, the operator may create the object again.",
+	model.CleanupJobPending: "Read the Job's log. Its controller probably waits for it to complete.",
+	model.SnapshotPending:   "Let the snapshot be taken, or else delete it. Its source is kept until then.",
 	model.PodNotEnded: "Its controller probably waits for the containers to stop. Bring the node back, " +
 		"or make sure that the machine is off before you force.",
 	model.CredentialsRefused: "Renew the controller's credentials, or give them the right that the error names. " +

@@ -106,6 +106,13 @@ func controllerObservation(piece model.Evidence) string {
 			return "the finalizer " + e.Finalizer + " has that name in it, which is formed as this cluster's node names are"
 		}
 		return e.Object.String() + " names that node, and " + e.DaemonSet.String() + " may update it"
+	case evidence.StartedFor:
+		return "it was created for " + e.Object.String() + ", after that was deleted"
+	case evidence.Owns:
+		return e.Dependent.String() + " names it as an owner"
+	case evidence.LiveDependents:
+		return e.Of.String() + " still owns " + phrase.Names(e.Dependents) + "; a controller that waits for what it " +
+			"owns to go, and does not delete that, needs the Foreground policy"
 	case evidence.Brake:
 		return fmt.Sprintf("%s is %q", e.Setting, e.Value)
 	case evidence.OwnPod:

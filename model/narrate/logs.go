@@ -23,7 +23,7 @@ func ToQuote(cause *model.Cause) (model.Ref, bool) {
 		model.ControllerRunning, model.ControllerError, model.MissingDependency, model.Hook, model.Unexplained,
 	}
 	mayTell := slices.Contains(telling, cause.Class()) || cause.Reason == model.NoReadyPod ||
-		cause.Reason == model.StillReferenced
+		isGuess(cause)
 	if !mayTell || len(cause.Direct) == 0 {
 		return model.Ref{}, false
 	}
@@ -37,7 +37,7 @@ const longestQuote = 600
 func (l Logged) of(cause *model.Cause) []model.Log {
 	quoted, _ := ToQuote(cause)
 	return slices.DeleteFunc(slices.Clone(l[quoted.UID]), func(log model.Log) bool {
-		return cause.Finalizer != "" && !slices.Contains(log.Finalizers, cause.Finalizer)
+		return cause.Finalizer != "" && !log.Dedicated && !slices.Contains(log.Finalizers, cause.Finalizer)
 	})
 }
 
@@ -75,15 +75,32 @@ func shortened(text string) string {
 	return string(runes[:longestQuote/2]) + "…" + string(runes[len(runes)-longestQuote/2:])
 }
 
-// outweighs reports whether a cause rests on a reference alone, and the logs have an error about something else.
+// isGuess is true of the causes that rest on how operators mostly work, and not on what this one does.
+func isGuess(cause *model.Cause) bool {
+	return slices.Contains([]model.Reason{
+		model.ReferenceMissing, model.StillReferenced, model.OwnerMissing, model.OwnerNotDeleted,
+		model.MarkedPaused, model.MarkedProtected, model.PodNotEnded, model.NodeAgentMissing,
+	}, cause.Reason)
+}
+
+// outweighs reports whether a cause is a guess, and the logs have an error about something else.
 func outweighs(read []model.Log, cause *model.Cause) bool {
-	byReference := cause.Reason == model.ReferenceMissing || cause.Reason == model.StillReferenced
-	if !byReference || cause.Confidence == model.Certain {
+	if !isGuess(cause) || cause.Confidence == model.Certain {
 		return false
 	}
 	newest, _ := logs.Newest(read)
-	saysInUse := cause.Reason == model.StillReferenced && symptom.Of(newest.Text) == model.StillInUse
-	return newest.IsError && !saysInUse && !speaksOf(newest.Text, cause.Subject)
+	switch said := symptom.Of(newest.Text); {
+	case !newest.IsError:
+		return false
+	case cause.Reason == model.MarkedProtected:
+		return said != model.DeletionProtected
+	case cause.Reason == model.MarkedPaused:
+		// A controller that fails on the object has not left it alone.
+		return true
+	default:
+		saysInUse := cause.Reason == model.StillReferenced && said == model.StillInUse
+		return !saysInUse && !speaksOf(newest.Text, cause.Subject)
+	}
 }
 
 // speaksOf accepts the last word of the kind too, as "class" for an IngressClass.

@@ -156,6 +156,24 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 			return "is not Ready, so no kubelet reports that the Pod has ended"
 		}
 		return Absence(r.Origin) + ", so no kubelet reports that the Pod has ended"
+	case model.DriverUnregistered:
+		return "does not list CSI driver " + leading[evidence.Plugin](cause).Name + ", so the kubelet cannot unmount"
+	case model.CleanupJobPending:
+		summary := "cleans up after " + leading[evidence.StartedFor](cause).Object.String() + ", and has not completed"
+		if trouble.Reason != "" {
+			summary += ": " + trouble.Reason
+		}
+		return summary
+	case model.OwnerMissing:
+		return "has gone, and left the finalizer on its " + leading[evidence.Owns](cause).Dependent.String()
+	case model.OwnerNotDeleted:
+		return "is not being deleted, and owns " + leading[evidence.Owns](cause).Dependent.String()
+	case model.SnapshotPending:
+		summary := "is not ready, and is to be taken of " + leading[evidence.Users](cause).Of.String()
+		if failure := leading[evidence.Field](cause).Value; failure != "" {
+			summary += ": " + failure
+		}
+		return summary
 	case model.CopyPending:
 		return "is Pending, and is to be filled from " + leading[evidence.Users](cause).Of.String()
 	case model.StillReferenced:

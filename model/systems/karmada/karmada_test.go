@@ -65,6 +65,15 @@ func TestCauses(t *testing.T) {
 			Want: []string{"certain member-not-ready Cluster m: restore no-preserve force"},
 		},
 		{
+			Name: "the hub has not released the Work of a Pull member that is being removed",
+			Manifests: []string{
+				strings.Replace(member("Unknown", deleting+", finalizers: [karmada.io/cluster-controller]"),
+					"status:", "spec: {syncMode: Pull}, status:", 1),
+				space, work(false, deleting),
+			},
+			Want: []string{"likely member-not-ready Cluster m: restore force"},
+		},
+		{
 			Name:      "a preserving Work does not finish on a Ready member",
 			Manifests: []string{member("True", ""), work(true, deleting)},
 			Want:      []string{"likely preserved-object-missing ConfigMap a/web: wake no-preserve force"},

@@ -39,10 +39,12 @@ func workCleanup(v model.View, work *model.Object) model.Cleanup {
 	}
 
 	status, known := clusterStatus.Of(v, cluster)
+	// The hub releases a Pull member's Works at its next poll. An old release never does.
+	awaitsAgent := specOf(v, cluster).SyncMode == "Pull" && read.Overdue(v, work, promptly)
 	switch ready := status.Status.Conditions.Get("Ready"); {
 	case !known:
 		return askController
-	case !ready.True() && cluster.Deleting() && !b.Spec.Preserve:
+	case !ready.True() && cluster.Deleting() && !b.Spec.Preserve && !awaitsAgent:
 		// The controller gives up on the member, and releases the Work.
 		return model.Cleanup{}
 	case !ready.True():
@@ -56,8 +58,11 @@ func workCleanup(v model.View, work *model.Object) model.Cleanup {
 		if secret, missing := missingSecret(v, cluster, ready); missing {
 			cause.Reason, cause.Subject, cause.Confidence = model.MemberSecretMissing, secret, read.Absence(v)
 		}
-		if cluster.Deleting() {
+		switch {
+		case cluster.Deleting() && b.Spec.Preserve:
 			cause.Fixes = append(cause.Fixes, stopPreserving(work))
+		case cluster.Deleting():
+			cause.Confidence = model.Likely
 		}
 		return because(cause)
 	case b.Spec.Preserve && read.Overdue(v, work, promptly) && len(b.Spec.Workload.Manifests) > 0:

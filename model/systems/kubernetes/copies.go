@@ -1,6 +1,9 @@
 package kubernetes
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
@@ -54,4 +57,48 @@ func pendingCopies(v model.View, namespace string) map[dataSource][]*model.Objec
 		}
 		return bySource
 	})
+}
+
+// takingBody says what a snapshot is taken of, and how that is going.
+type takingBody struct {
+	Spec struct {
+		Source struct {
+			Claim string `json:"persistentVolumeClaimName,omitempty"`
+		} `json:"source,omitzero"`
+	} `json:"spec"`
+	Status struct {
+		Ready bool `json:"readyToUse,omitempty"`
+		Error struct {
+			Message string `json:"message,omitempty"`
+		} `json:"error,omitzero"`
+	} `json:"status,omitzero"`
+}
+
+var takingShape = read.Declare[takingBody](read.Kinds(kindVolumeSnapshot))
+
+// snapshotWaits returns the snapshots of a claim that are not ready, for which the snapshot controller keeps it.
+func snapshotWaits(v model.View, claim *model.Object) []model.Wait {
+	keepsSource := func(finalizer string) bool { return strings.HasSuffix(finalizer, "/pvc-as-source-protection") }
+	if !slices.ContainsFunc(claim.Finalizers, keepsSource) || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	var causes []model.Cause
+	for _, snapshot := range model.Live(read.All(v, kindVolumeSnapshot, claim.Namespace)) {
+		body := takingShape.Assumed(v, snapshot)
+		if body.Spec.Source.Claim != claim.Name || body.Status.Ready {
+			continue
+		}
+		cause := model.Cause{
+			Reason:     model.SnapshotPending,
+			Subject:    snapshot.Ref(),
+			Confidence: model.Likely,
+			Evidence:   []model.Evidence{evidence.Users{Of: claim.Ref(), Users: []model.Ref{snapshot.Ref()}}},
+			Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, snapshot.Ref())},
+		}
+		if message := body.Status.Error.Message; message != "" {
+			cause.Evidence = append(cause.Evidence, evidence.Field{Name: "status.error", Value: message})
+		}
+		causes = append(causes, cause)
+	}
+	return model.Because(causes...)
 }

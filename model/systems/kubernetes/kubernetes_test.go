@@ -108,6 +108,16 @@ func TestPods(t *testing.T) {
 	}
 	const killFailed = `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: FailedKillPod,
   involvedObject: {uid: p}}`
+	mounting := strings.Replace(pod("1h"), "one}", "one, volumes: [{name: v, csi: {driver: vault.csi.io}}]}", 1)
+	csiNode := func(drivers string) string {
+		return `{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: one, uid: csi},
+  spec: {drivers: [` + drivers + `]}}`
+	}
+	held := func(phase string) string {
+		return `{apiVersion: v1, kind: Pod, metadata: {name: a/p, deleted: 1h, finalizers: [kiln.io/log], manager: kiln},
+  spec: {nodeName: one}, status: {phase: ` + phase + `}}`
+	}
+	const operator = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`
 	const taint = "taints: [{key: node.kubernetes.io/out-of-service}]"
 	modeltest.Check(t, systems, []modeltest.Case{
 		{Name: "within its grace period", Manifests: []string{pod("-10s")}, Want: []string{"certain shutting-down: wait"}},
@@ -135,6 +145,26 @@ func TestPods(t *testing.T) {
 			Name:      "on a node that someone else has tainted",
 			Manifests: []string{pod("1h"), node("Unknown", taint)},
 			Want:      []string{"certain node-not-ready Node one: restore force-delete"},
+		},
+		{
+			Name:      "whose volume's driver has left the node",
+			Manifests: []string{mounting, node("True", ""), csiNode("")},
+			Want:      []string{"likely driver-unregistered CSINode one: restore force-delete"},
+		},
+		{
+			Name:      "whose volume's driver is there",
+			Manifests: []string{mounting, node("True", ""), csiNode("{name: vault.csi.io}")},
+			Want:      []string{"certain past-grace-period: inspect force-delete"},
+		},
+		{
+			Name:      "held by an operator, and running on a node that has gone",
+			Manifests: []string{held("Running"), operator},
+			Want:      []string{"likely pod-not-ended Node one: inspect force"},
+		},
+		{
+			Name:      "held by an operator, and ended",
+			Manifests: []string{held("Failed"), operator},
+			Want:      []string{"likely pods-ready Deployment sys/kiln: read-log restart force"},
 		},
 		{Name: "on no node", Manifests: []string{pod("1h")}, Want: []string{"likely node-missing Node one: force-delete"}},
 	})

@@ -46,6 +46,10 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 		}
 		return controllers.Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 	}
+	if cause, unregistered := unregisteredDriver(v, pod, node); unregistered {
+		cause.Fixes = slices.Concat(retainFirst(v, pod), cause.Fixes, forceDelete(v, pod))
+		return cause
+	}
 	return model.Cause{
 		Reason:     model.PastGracePeriod,
 		Confidence: model.Certain,

@@ -22,6 +22,9 @@ type podVolume struct {
 		Name string `json:"claimName"`
 	} `json:"persistentVolumeClaim,omitzero"`
 	Ephemeral *struct{} `json:"ephemeral,omitempty"`
+	CSI       struct {
+		Driver string `json:"driver"`
+	} `json:"csi,omitzero"`
 }
 
 // claimName is empty for a volume that has no claim.

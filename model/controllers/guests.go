@@ -1,0 +1,42 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/pairs"
+)
+
+func (f Finder) providerOf(crd *model.Object) pairs.Pair {
+	var provider pairs.Pair
+	for _, label := range f.ProviderLabels {
+		if value, found := crd.Labels.Lookup(label); found {
+			provider = pairs.Pair{Key: label, Value: value}
+		}
+	}
+	return provider
+}
+
+// isOfSubgroup reports whether a finalizer belongs to an API group below its type's, and is not named for the kind.
+// Where providers share a domain, that is how one marks another's objects.
+func isOfSubgroup(t *model.Type, finalizer string) bool {
+	domain, _, _ := strings.Cut(finalizer, "/")
+	first, group, _ := strings.Cut(domain, ".")
+	kind := strings.ToLower(t.Kind)
+	return strings.HasSuffix(group, "."+t.Group) && !strings.HasPrefix(kind, first) && !strings.HasPrefix(first, kind)
+}
+
+// ofGuest leaves out the words of the provider that defines the type.
+func (w vocabulary) ofGuest(t *model.Type) vocabulary {
+	ofHost := naming.Labels(t.Group)
+	w.terms = slices.DeleteFunc(slices.Clone(w.terms), func(term string) bool { return slices.Contains(ofHost, term) })
+	w.native = false
+	return w
+}
+
+// IsGuest reports whether a finalizer is that of another provider than the type's own.
+func (f Finder) IsGuest(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) bool {
+	return f.newSearch(v, o, finalizer, entry).guest
+}

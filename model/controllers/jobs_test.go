@@ -1,0 +1,38 @@
+package controllers_test
+
+import (
+	"testing"
+
+	"github.com/limbo/limbo/model/modeltest"
+)
+
+func TestAJobThatAFinalizerRuns(t *testing.T) {
+	const (
+		ofPot    = "ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]"
+		ofSweep  = "ownerReferences: [{apiVersion: kiln.io/v1, kind: Sweep, name: sweep}]"
+		complete = `{type: Complete, status: "True"}`
+		runs     = "likely pods-ready Deployment sys/kiln: read-log restart force"
+	)
+	pending := func(job string) string { return "likely cleanup-job-pending Job a/" + job + ": read-log force" }
+	var cases []modeltest.Case
+	for _, test := range []struct{ name, job, sweepAge, condition, want string }{
+		{"owned", "name: a/j, created: 50m, " + ofPot, "2h", "", pending("j")},
+		{"owned at one remove", "name: a/j, created: 50m, " + ofSweep, "55m", "", pending("j")},
+		{"named for it", "name: a/clean-pot, created: 50m", "2h", "", pending("clean-pot")},
+		{"completed", "name: a/j, created: 50m, " + ofPot, "2h", complete, runs},
+		{"from before the deletion", "name: a/j, created: 2h, " + ofPot, "2h", "", runs},
+		{"of a schedule from before", "name: a/j, created: 50m, " + ofSweep, "2h", "", runs},
+		{"named for something else", "name: a/backup-pot, created: 50m", "2h", "", runs},
+	} {
+		cases = append(cases, modeltest.Case{
+			Name: test.name,
+			Manifests: []string{
+				pot("kiln", ""), installed("kiln", ownRights, 1),
+				"{apiVersion: kiln.io/v1, kind: Sweep, metadata: {name: a/sweep, created: " + test.sweepAge + ", " + ofPot + "}}",
+				"{apiVersion: batch/v1, kind: Job, metadata: {" + test.job + "}, status: {conditions: [" + test.condition + "]}}",
+			},
+			Want: []string{test.want},
+		})
+	}
+	modeltest.Check(t, systems, cases)
+}

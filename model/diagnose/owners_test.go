@@ -1,0 +1,52 @@
+package diagnose_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+const kiln = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`
+
+func TestAnOperatorsFinalizerOnWhatItsResourceOwns(t *testing.T) {
+	const (
+		pot     = "{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot}}"
+		noPot   = "{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, absent: true}}"
+		newPot  = "{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, uid: another}}"
+		runs    = "likely pods-ready Deployment sys/kiln: read-log restart force"
+		missing = "likely owner-missing Pot a/pot: read-log force"
+		secret  = `{apiVersion: v1, kind: Secret, metadata: {name: a/key, deleted: 1h, finalizers: [kiln.io/keep],
+  manager: kiln, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`
+	)
+	with := func(old, replacement string) string { return strings.Replace(secret, old, replacement, 1) }
+	var cases []modeltest.Case
+	for _, test := range []struct{ name, held, owner, want string }{
+		{"the owner has gone", secret, noPot, missing},
+		{"another has its name", secret, newPot, missing},
+		{"the owner lives", secret, pot, "likely owner-not-deleted Pot a/pot: read-log force"},
+		{"a Pod under an owner that lives", with("Secret", "Pod"), pot, runs},
+		{"a young deletion", with("1h", "1s"), noPot, runs},
+		{"another project's finalizer", with("kiln.io/keep", "glaze.io/keep"), noPot, runs},
+	} {
+		cases = append(cases, modeltest.Case{
+			Name: test.name, Manifests: []string{test.held, test.owner, kiln}, Want: []string{test.want},
+		})
+	}
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
+}
+
+func TestDependentsThatNobodyDeletesAreEvidence(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}}, kiln,
+		`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
+		`{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: a/lid,
+  ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`).Report()
+	got := narrate.Observations(report, report.Causes[0])
+	if !slices.ContainsFunc(got, func(text string) bool { return strings.HasPrefix(text, "Pot a/pot still owns Lid") }) {
+		t.Errorf("got %q", got)
+	}
+}
