@@ -7,24 +7,15 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
-	"github.com/limbo/limbo/model/naming"
-	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/symptom"
 )
 
 var (
 	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|unable|blocked|timeout`)
-	obstacle      = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+)\b`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// abnormal matches the types of the conditions that are True while something is wrong.
 	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)
-	// bystanders are the parts of Kubernetes that report on an object, and hold no finalizer on it.
-	bystanders = naming.NewSet(`kubelet default-scheduler persistentvolume-controller garbage-collector-controller
-		node-controller taint-controller taint-eviction-controller attachdetach-controller volume_expand
-		ephemeral_volume deployment-controller replicaset-controller replication-controller statefulset-controller
-		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
-		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler ` + model.ReporterSelf)
 )
 
 // account is what has been said of an object that is being deleted.
@@ -60,13 +51,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 			said.standing = append(said.standing, standing)
 		}
 	}
-	for _, warning := range read.Warnings(v, o) {
-		isSince := !warning.Last.Before(o.Termination.Requested())
-		isOwn := isSince && mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer)
-		if isOwn && !onlyAnnounces(warning) {
-			said.failures = append(said.failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
-		}
-	}
+	said.failures = append(said.failures, failuresInEvents(v, o, finalizer)...)
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
@@ -82,10 +67,12 @@ func isSinceDeletion(condition model.Condition, o *model.Object) bool {
 		o.Generation > 1 && condition.ObservedGeneration >= o.Generation
 }
 
-var healthTypes = naming.NewSet("Ready Available Synced Healthy")
+// normal matches the types of the conditions that are True while all is well.
+var normal = regexp.MustCompile(
+	`(Ready|Available|Synced|Healthy|Resolved|ResolvedRefs|Accepted|Programmed|Reconciled|Valid|Connected)$`)
 
 func isUnhealthy(condition model.Condition) bool {
-	return healthTypes[condition.Type] && !condition.True()
+	return normal.MatchString(condition.Type) && !condition.True()
 }
 
 // namesFailure goes by a condition's type and its reason.
@@ -142,34 +129,6 @@ func failuresInStatus(v model.View, o *model.Object) []model.Evidence {
 		}
 	}
 	return failures
-}
-
-// mayOwn is false for an Event's reporter that added no finalizer, or only another one.
-func mayOwn(reporter string, o *model.Object, finalizer string) bool {
-	if bystanders[reporter] {
-		return false
-	}
-	addedOne := slices.ContainsFunc(o.Managers, func(added pairs.Pair) bool { return added.Value == reporter })
-	return !addedOne || slices.Contains(o.Managers.All(finalizer), reporter)
-}
-
-var announcement = regexp.MustCompile(`(?i)^(start\w* (to )?)?(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
-
-// onlyAnnounces is true of a Warning that says no more than that the deletion is under way.
-func onlyAnnounces(warning model.Notice) bool {
-	text := warning.Reason + " " + warning.Message
-	return announcement.MatchString(warning.Message) && !failure.MatchString(text) && !obstacle.MatchString(text) &&
-		symptom.Of(text) == model.CleanupFailed
-}
-
-// isOfAnotherProject reports whether an Event is from a project that only watches the object, as a policy engine does.
-func isOfAnotherProject(v model.View, warning model.Notice, o *model.Object, finalizer string) bool {
-	words := naming.Telling(warning.Reporter)
-	if len(words) == 0 || fieldWords[words[0]] || aboutDeletion.MatchString(warning.Reason) {
-		return false
-	}
-	own := slices.Concat([]string{finalizer, o.Type.Group, naming.Dashed(o.Type.Kind)}, o.Managers.All(finalizer))
-	return servedProjects(v)[words[0]] && !naming.Has(strings.Join(own, "-"), words[0])
 }
 
 // Failure is the cause for an object whose controller says what is wrong. What it says decides the reason,

@@ -38,10 +38,11 @@ type workloadBody struct {
 }
 
 type container struct {
-	Name    string   `json:"name"`
-	Image   string   `json:"image,omitempty"`
-	Command []string `json:"command,omitempty"`
-	Args    []string `json:"args,omitempty"`
+	Name    string     `json:"name"`
+	Image   string     `json:"image,omitempty"`
+	Command []string   `json:"command,omitempty"`
+	Args    []string   `json:"args,omitempty"`
+	Env     []variable `json:"env,omitempty"`
 }
 
 func (b workloadBody) scaledToZero() bool { return b.Spec.Replicas != nil && *b.Spec.Replicas == 0 }
@@ -86,14 +87,17 @@ const kubeconfigFlag = "--kubeconfig"
 
 var workloadShape = read.DeclareCut(read.Kinds(workloadKinds...), withoutArguments)
 
-// withoutArguments keeps only whether a kubeconfig is used, since arguments can hold secrets.
-// Of an image it keeps the repository.
+// withoutArguments keeps only whether a kubeconfig is used and which namespaces are watched, since arguments
+// and variables can hold secrets. Of an image it keeps the repository.
 func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workloadBody {
 	containers := slices.Clone(body.Spec.Template.Spec.Containers)
 	for i := range containers {
 		containers[i] = container{Name: containers[i].Name, Image: containers[i].repository()}
 		if body.usesKubeconfig() {
 			containers[i].Args = []string{kubeconfigFlag}
+		}
+		if watched := body.watched(); watched != "" {
+			containers[i].Args = append(containers[i].Args, watchFlag+watched)
 		}
 	}
 	body.Spec.Template.Spec.Containers = containers

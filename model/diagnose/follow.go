@@ -1,9 +1,7 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/brakes"
@@ -64,33 +62,6 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 func isCertain(wait model.Wait) bool {
 	return wait.Cause != nil && wait.Cause.Confidence == model.Certain
 }
-
-// words is all that a controller has said about one object.
-type words string
-
-func controllerWords(controller model.Cause) words {
-	var said []string
-	for _, piece := range controller.Evidence {
-		said = append(said, evidence.Said(piece))
-	}
-	return words(strings.Join(said, "\n"))
-}
-
-func (w words) name(ref model.Ref) bool { return symptom.Mentions(string(w), ref.Name) }
-
-func (w words) nameKind(ref model.Ref) bool {
-	return strings.Contains(strings.ToLower(string(w)), strings.ToLower(ref.Kind))
-}
-
-func (w words) agreeWith(wait model.Wait) bool {
-	if wait.On != nil {
-		return w.name(wait.On.Ref()) || w.nameKind(wait.On.Ref())
-	}
-	drains := wait.Cause.Reason == model.BudgetRefuses && drainWords.MatchString(string(w))
-	return drains || w.name(wait.Cause.Subject) || w.nameKind(wait.Cause.Subject)
-}
-
-var drainWords = regexp.MustCompile(`(?i)drain|evict|disruption`)
 
 // about returns a cause that stands in for the controller's own, and keeps its evidence.
 func about(subject model.Ref, reason model.Reason, controller model.Cause, found ...model.Evidence) model.Cause {

@@ -211,3 +211,10 @@ type StartedFor struct {
 	piece
 	Object model.Ref
 }
+
+// WatchesOnly is a controller that is set to watch some namespaces, and not the object's.
+type WatchesOnly struct {
+	piece
+	Workload   model.Ref
+	Namespaces string
+}

@@ -108,6 +108,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Object.String() + " names that node, and " + e.DaemonSet.String() + " may update it"
 	case evidence.StartedFor:
 		return "it was created for " + e.Object.String() + ", after that was deleted"
+	case evidence.WatchesOnly:
+		return e.Workload.String() + " is set to watch only " + e.Namespaces
 	case evidence.Owns:
 		return e.Dependent.String() + " names it as an owner"
 	case evidence.LiveDependents:

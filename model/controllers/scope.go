@@ -1,0 +1,47 @@
+package controllers
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+)
+
+type variable struct {
+	Name  string `json:"name"`
+	Value string `json:"value,omitempty"`
+}
+
+const watchFlag = "--watch-namespace="
+
+// watchSetting matches the flags and the variables that limit an operator to some namespaces, given as names.
+var watchSetting = regexp.MustCompile(`^(?:--?watch-namespaces?|WATCH_NAMESPACES?)=([a-z0-9-]+(?:,[a-z0-9-]+)*)$`)
+
+// watched returns the namespaces that a workload is set to watch, with commas between them. Most watch all.
+func (b workloadBody) watched() string {
+	for _, c := range b.Spec.Template.Spec.Containers {
+		settings := slices.Concat(c.Command, c.Args)
+		for _, set := range c.Env {
+			settings = append(settings, set.Name+"="+set.Value)
+		}
+		for _, setting := range settings {
+			if match := watchSetting.FindStringSubmatch(setting); match != nil && match[1] != "all" {
+				return match[1]
+			}
+		}
+	}
+	return ""
+}
+
+// outOfScope finds that a controller is set to watch other namespaces than an object's. That is only evidence,
+// since an operator can have the setting and not use it.
+func outOfScope(v model.View, workload *model.Object, namespace string) []model.Evidence {
+	body, _ := workloadShape.Of(v, workload)
+	watched := body.watched()
+	if namespace == "" || watched == "" || slices.Contains(strings.Split(watched, ","), namespace) {
+		return nil
+	}
+	return []model.Evidence{evidence.WatchesOnly{Workload: workload.Ref(), Namespaces: watched}}
+}

@@ -1,0 +1,65 @@
+package controllers
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/pairs"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+var (
+	// bystanders are the parts of Kubernetes that report on an object, and hold no finalizer on it.
+	bystanders = naming.NewSet(`kubelet default-scheduler persistentvolume-controller garbage-collector-controller
+		node-controller taint-controller taint-eviction-controller attachdetach-controller volume_expand
+		ephemeral_volume deployment-controller replicaset-controller replication-controller statefulset-controller
+		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
+		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler ` + model.ReporterSelf)
+	announcement = regexp.MustCompile(`(?i)^(start\w* (to )?)?(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
+	obstacle     = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+)\b`)
+)
+
+// failuresInEvents returns the Warnings since an object's deletion that its finalizer's controller may have written.
+func failuresInEvents(v model.View, o *model.Object, finalizer string) []model.Evidence {
+	var failures []model.Evidence
+	for _, warning := range read.Warnings(v, o) {
+		if warning.Last.Before(o.Termination.Requested()) || onlyAnnounces(warning) {
+			continue
+		}
+		if mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer) {
+			failures = append(failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
+		}
+	}
+	return failures
+}
+
+// mayOwn is false for an Event's reporter that added no finalizer, or only another one.
+func mayOwn(reporter string, o *model.Object, finalizer string) bool {
+	if bystanders[reporter] {
+		return false
+	}
+	addedOne := slices.ContainsFunc(o.Managers, func(added pairs.Pair) bool { return added.Value == reporter })
+	return !addedOne || slices.Contains(o.Managers.All(finalizer), reporter)
+}
+
+// onlyAnnounces is true of a Warning that says no more than that the deletion is under way.
+func onlyAnnounces(warning model.Notice) bool {
+	text := warning.Reason + " " + warning.Message
+	return announcement.MatchString(warning.Message) && !failure.MatchString(text) && !obstacle.MatchString(text) &&
+		symptom.Of(text) == model.CleanupFailed
+}
+
+// isOfAnotherProject reports whether an Event is from a project that only watches the object, as a policy engine does.
+func isOfAnotherProject(v model.View, warning model.Notice, o *model.Object, finalizer string) bool {
+	words := naming.Telling(warning.Reporter)
+	if len(words) == 0 || fieldWords[words[0]] || aboutDeletion.MatchString(warning.Reason) {
+		return false
+	}
+	own := slices.Concat([]string{finalizer, o.Type.Group, naming.Dashed(o.Type.Kind)}, o.Managers.All(finalizer))
+	return servedProjects(v)[words[0]] && !naming.Has(strings.Join(own, "-"), words[0])
+}

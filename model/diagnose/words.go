@@ -1,0 +1,37 @@
+package diagnose
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+// words is all that a controller has said about one object.
+type words string
+
+func controllerWords(controller model.Cause) words {
+	var said []string
+	for _, piece := range controller.Evidence {
+		said = append(said, evidence.Said(piece))
+	}
+	return words(strings.Join(said, "\n"))
+}
+
+func (w words) name(ref model.Ref) bool { return symptom.Mentions(string(w), ref.Name) }
+
+func (w words) nameKind(ref model.Ref) bool {
+	return strings.Contains(strings.ToLower(string(w)), strings.ToLower(ref.Kind))
+}
+
+func (w words) agreeWith(wait model.Wait) bool {
+	if wait.On != nil {
+		return w.name(wait.On.Ref()) || w.nameKind(wait.On.Ref())
+	}
+	drains := wait.Cause.Reason == model.BudgetRefuses && drainWords.MatchString(string(w))
+	return drains || w.name(wait.Cause.Subject) || w.nameKind(wait.Cause.Subject)
+}
+
+var drainWords = regexp.MustCompile(`(?i)drain|evict|disruption`)

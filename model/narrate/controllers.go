@@ -1,0 +1,134 @@
+package narrate
+
+import (
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/phrase"
+)
+
+func controllerSummary(r *model.Report, cause *model.Cause) string {
+	workload, lease := cause.Subject.Path(), leading[evidence.Lease](cause)
+	trouble := leading[evidence.Trouble](cause)
+	switch cause.Reason {
+	case model.PodsReady:
+		return runningSummary(cause)
+	case model.LeaseRenewed:
+		if lease.JustReleased {
+			return lease.Lease.Name + " is changing its leader"
+		}
+		return lease.Lease.Name + " is running, but has not removed it"
+	case model.ControllerStarting:
+		return workload + " is starting"
+	case model.ScaledToZero:
+		return workload + " is scaled to 0"
+	case model.NoReadyPod:
+		if trouble.Reason != "" {
+			return workload + " has no ready Pod: " + trouble.Reason
+		}
+		if own := leading[evidence.OwnPod](cause).Pod; own.Name != "" {
+			return workload + " has no ready Pod, and can start none until its own Pod " + own.Name + " has gone"
+		}
+		return workload + " has no ready Pod"
+	case model.NodePluginDown:
+		return "has no ready Pod on node " + leading[evidence.Plugin](cause).Node
+	case model.RightsMissing:
+		return "is running, but may not update " + leading[evidence.Access](cause).Resource
+	case model.AccountMissing:
+		return "is running, but its " + leading[evidence.Access](cause).Account.String() + " does not exist"
+	case model.NamespaceTerminating:
+		return workload + " lives in a namespace that is being deleted"
+	case model.LeaseExpired:
+		if lease.JustReleased {
+			return "has stopped: Lease " + lease.Lease.Path() + " was released " + phrase.Age(r.Now, lease.Renewed) + " ago"
+		}
+		return "Lease " + lease.Lease.Path() + " has not been renewed for " + phrase.Age(r.Now, lease.Renewed)
+	case model.NoControllerFound:
+		return "no controller found for " + leading[evidence.NoMatch](cause).Name
+	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
+		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable:
+		return "reports " + observation(r, cause.Evidence[0])
+	case model.UnknownProvisioner:
+		return "has provisioner " + leading[evidence.Field](cause).Value + ", which instance-manager no longer knows"
+	case model.ControllerUnknown:
+		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
+			return owner + " removes it, and limbo cannot see that controller"
+		}
+		return "limbo cannot tell which controller removes it" + ownState(cause)
+	case model.NothingVisible:
+		if r.Origin.Partial {
+			return "what it waits for is not in this dump"
+		}
+		return "nothing that limbo can see is left for it to wait for"
+	case model.NotMoving:
+		if cause.Finalizer == model.FinalizerForeground && !r.Origin.Partial {
+			return "the garbage collector has not deleted its dependents, and nothing that limbo can see stops it"
+		}
+		return "what it waits for is not going"
+	}
+	return ""
+}
+
+// ownState adds the condition of the one object that a cause holds, where that is the best clue there is.
+func ownState(cause *model.Cause) string {
+	standing, found := evidence.First[evidence.Standing](cause)
+	if !found || len(cause.Direct) != 1 {
+		return ""
+	}
+	return "; the object has " + standing.Condition.String()
+}
+
+// runningSummary gives the best clue there is to why a controller that runs has not finished.
+func runningSummary(cause *model.Cause) string {
+	workload, trouble := cause.Subject.Path(), leading[evidence.Trouble](cause)
+	if trouble.Reason != "" {
+		return workload + " is running, but keeps crashing: " + trouble.Reason
+	}
+	if watched := leading[evidence.WatchesOnly](cause).Namespaces; watched != "" {
+		return workload + " is running, but is set to watch only " + watched
+	}
+	if beside := leading[evidence.DownBeside](cause).Workload; beside.Name != "" {
+		return workload + " is running, but " + beside.Name + " beside it has no ready Pod"
+	}
+	return workload + " is running, but has not removed it" + ownState(cause)
+}
+
+// awaitedSummary words what a controller that is at work needs, or waits for.
+func awaitedSummary(r *model.Report, cause *model.Cause) string {
+	trouble := leading[evidence.Trouble](cause)
+	switch cause.Reason {
+	case model.ReferenceMissing:
+		return Absence(r.Origin) + ", yet " + leading[evidence.NamedBy](cause).Object.String() + " names it"
+	case model.MarkedPaused:
+		return observation(r, leading[evidence.Brake](cause)) + ", so its controller probably leaves it alone"
+	case model.MarkedProtected:
+		return observation(r, leading[evidence.Brake](cause)) + ", which its controller probably honours"
+	case model.PodNotEnded:
+		if cause.Subject.UID != "" {
+			return "is not Ready, so no kubelet reports that the Pod has ended"
+		}
+		return Absence(r.Origin) + ", so no kubelet reports that the Pod has ended"
+	case model.DriverUnregistered:
+		return "does not list CSI driver " + leading[evidence.Plugin](cause).Name + ", so the kubelet cannot unmount"
+	case model.CleanupJobPending:
+		summary := "cleans up after " + leading[evidence.StartedFor](cause).Object.String() + ", and has not completed"
+		if trouble.Reason != "" {
+			summary += ": " + trouble.Reason
+		}
+		return summary
+	case model.OwnerMissing:
+		return "has gone, and left the finalizer on its " + leading[evidence.Owns](cause).Dependent.String()
+	case model.OwnerNotDeleted:
+		return "is not being deleted, and owns " + leading[evidence.Owns](cause).Dependent.String()
+	case model.SnapshotPending:
+		summary := "is not ready, and is to be taken of " + leading[evidence.Users](cause).Of.String()
+		if failure := leading[evidence.Field](cause).Value; failure != "" {
+			summary += ": " + failure
+		}
+		return summary
+	case model.CopyPending:
+		return "is Pending, and is to be filled from " + leading[evidence.Users](cause).Of.String()
+	case model.StillReferenced:
+		return "still refers to " + leading[evidence.Users](cause).Of.String()
+	}
+	return ""
+}
