@@ -46,12 +46,19 @@ func (a *app) logsCommand() *cobra.Command {
 	return command
 }
 
-// logsToQuote reads the logs that may say more than some causes do.
-func (a *app) logsToQuote(ctx context.Context, monitor model.Monitor, causes []*model.Cause) narrate.Logged {
-	logged := narrate.Logged{}
+// logsToQuote reads the logs that may say more than some causes do, and those about some other objects.
+func (a *app) logsToQuote(
+	ctx context.Context, monitor model.Monitor, causes []*model.Cause, refs []model.Ref,
+) narrate.Logged {
 	const fewCauses = 3
 	for _, cause := range causes[:min(len(causes), fewCauses)] {
-		if ref, quotes := narrate.ToQuote(cause); quotes && !a.noLogs && logged[ref.UID] == nil {
+		if ref, quotes := narrate.ToQuote(cause); quotes {
+			refs = append(refs, ref)
+		}
+	}
+	logged := narrate.Logged{}
+	for _, ref := range refs {
+		if !a.noLogs && logged[ref.UID] == nil {
 			logged[ref.UID], _ = monitor.Logs(ctx, model.LogRequest{Object: ref})
 		}
 	}

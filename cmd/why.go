@@ -151,7 +151,7 @@ func (a *app) whyLines(
 			why.Wide = a.output == formatWide
 			// A journal that cannot be read only leaves out which fix ran.
 			why.Journal, _ = a.journal.Entries()
-			why.Logged = a.logsToQuote(ctx, monitor, causes)
+			why.Logged = a.logsToQuote(ctx, monitor, causes, narrate.OnTheWay(report, d))
 			groups = append(groups, []narrate.Line{narrate.Standing(report, d)}, why.Lines(d, causes))
 			continue
 		}

@@ -68,6 +68,7 @@ const (
 	IsDependent
 	RefersToIt
 	InItsInventory
+	NamedAsIt
 	RunsOnNode
 	AppliedForIt
 	DrainedFromNode

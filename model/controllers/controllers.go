@@ -36,12 +36,10 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			cause.Fixes = []model.Fix{model.Advice(model.FixReinstall, model.Describe, o.Ref())}
 		}
 	case len(failures) == 0:
-		v.Optionally(func() {
-			if lost, isLost := lostNode(v, o, found.nodeAgent, finalizer); isLost {
-				lost.Finalizer = cause.Finalizer
-				cause = lost
-			}
-		})
+		if lost, isLost := lostNode(v, o, found, finalizer); isLost {
+			lost.Finalizer = cause.Finalizer
+			cause = lost
+		}
 		cause.Evidence = append(slices.Clip(cause.Evidence), said.standing...)
 		read.Doubt(&cause, doubts)
 	default:

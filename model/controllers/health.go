@@ -38,11 +38,10 @@ type workloadBody struct {
 }
 
 type container struct {
-	Name    string     `json:"name"`
-	Image   string     `json:"image,omitempty"`
-	Command []string   `json:"command,omitempty"`
-	Args    []string   `json:"args,omitempty"`
-	Env     []variable `json:"env,omitempty"`
+	Name    string   `json:"name"`
+	Image   string   `json:"image,omitempty"`
+	Command []string `json:"command,omitempty"`
+	Args    []string `json:"args,omitempty"`
 }
 
 func (b workloadBody) scaledToZero() bool { return b.Spec.Replicas != nil && *b.Spec.Replicas == 0 }
@@ -88,7 +87,7 @@ const kubeconfigFlag = "--kubeconfig"
 var workloadShape = read.DeclareCut(read.Kinds(workloadKinds...), withoutArguments)
 
 // withoutArguments keeps only whether a kubeconfig is used and which namespaces are watched, since arguments
-// and variables can hold secrets. Of an image it keeps the repository.
+// can hold secrets. Of an image it keeps the repository.
 func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workloadBody {
 	containers := slices.Clone(body.Spec.Template.Spec.Containers)
 	for i := range containers {

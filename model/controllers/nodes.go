@@ -1,7 +1,7 @@
 package controllers
 
 import (
-	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,15 +15,42 @@ import (
 	"github.com/limbo/limbo/model/rights"
 )
 
-// nodeBound holds the fields in which a custom resource names the node that it lives on.
+// nodeBound is a spec whose schema limbo does not know, and that may name the nodes that its object lives on.
 type nodeBound struct {
-	Spec struct {
-		NodeName    string `json:"nodeName,omitempty"`
-		OwnerNodeID string `json:"ownerNodeID,omitempty"`
-	} `json:"spec,omitzero"`
+	Spec map[string]any `json:"spec,omitempty"`
 }
 
-var nodeBoundShape = read.Declare[nodeBound](func(o *model.Object) bool { return !o.Type.BuiltIn() })
+var (
+	nodeField      = regexp.MustCompile(`^(node|[a-z]+Node)(Name|ID|Id)?$`)
+	nodeBoundShape = read.DeclareCut(func(o *model.Object) bool { return !o.Type.BuiltIn() }, onlyNodes)
+)
+
+func onlyNodes(_ model.View, _ *model.Object, body nodeBound) nodeBound {
+	kept := nodeBound{Spec: map[string]any{}}
+	for field, value := range body.Spec {
+		name, _ := value.(string)
+		if nodeField.MatchString(field) && len(validation.IsDNS1123Subdomain(name)) == 0 {
+			kept.Spec[field] = name
+		}
+	}
+	return kept
+}
+
+// nodesOf returns the names of the nodes that an object lives on.
+func nodesOf(v model.View, o *model.Object) []string {
+	if o.Is(model.KindPod) {
+		return []string{read.Pod.Assumed(v, o).Spec.NodeName}
+	}
+	var names []string
+	for field, value := range onlyNodes(v, o, nodeBoundShape.Assumed(v, o)).Spec {
+		// Other fields may name a node of the operator's own system.
+		if name := fmt.Sprint(value); field == "nodeName" || field == "ownerNodeID" || nodeIn(v, name) == name {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
 
 // nodeAgent returns the DaemonSet of the project that may update the type, or nil.
 func (l lineup) nodeAgent() *model.Object {
@@ -35,30 +62,59 @@ func (l lineup) nodeAgent() *model.Object {
 	return nil
 }
 
-// lostNode returns the cause for an object whose node has gone, and with it the Pod that would release it.
-func lostNode(v model.View, o, agent *model.Object, finalizer string) (model.Cause, bool) {
-	if v.Partial() || !v.Origin().Has(model.FacetReferences) || o.Type.BuiltIn() {
+// nodeWords are in the name of a program that runs on each node.
+var nodeWords = naming.NewSet("kubelet node nodeplugin daemon")
+
+// lostNode returns the cause for an object whose node is lost, and with it the program that would release it.
+func lostNode(v model.View, o *model.Object, found verdict, finalizer string) (model.Cause, bool) {
+	if v.Partial() || !v.Origin().Has(model.FacetReferences) {
 		return model.Cause{}, false
 	}
-	node, onNode := model.Key{Kind: model.KindNode}, evidence.OnNode{Object: o.Ref()}
-	if agent != nil {
-		spec := nodeBoundShape.Assumed(v, o).Spec
-		node.Name, onNode.DaemonSet = cmp.Or(spec.NodeName, spec.OwnerNodeID), agent.Ref()
+	var names []string
+	onNode := evidence.OnNode{Object: o.Ref()}
+	v.Optionally(func() {
+		switch {
+		case found.nodeAgent != nil:
+			names, onNode.DaemonSet = nodesOf(v, o), found.nodeAgent.Ref()
+		case found.cause.Reason == model.ControllerUnknown && slices.ContainsFunc(o.Managers.All(finalizer), nodeWords.In):
+			names = nodesOf(v, o)
+		}
+		if len(names) == 0 && !o.Type.BuiltIn() {
+			names, onNode.Finalizer = []string{nodeIn(v, finalizer)}, finalizer
+		}
+	})
+	for _, name := range names {
+		if cause, lost := nodeCause(v, name, onNode); lost {
+			return cause, true
+		}
 	}
-	if node.Name == "" {
-		node.Name, onNode.Finalizer = nodeIn(v, finalizer), finalizer
-	}
-	if len(validation.IsDNS1123Subdomain(node.Name)) > 0 {
+	return model.Cause{}, false
+}
+
+var nodeHealthShape = read.Declare[read.Status](read.Kinds(model.KindNode))
+
+// nodeCause reports a node that has gone, or whose kubelet has fallen silent.
+func nodeCause(v model.View, name string, onNode evidence.OnNode) (model.Cause, bool) {
+	if name == "" {
 		return model.Cause{}, false
 	}
-	_, presence := v.Get(node)
-	return model.Cause{
+	key := model.Key{Kind: model.KindNode, Name: name}
+	cause := model.Cause{
 		Reason:     model.NodeAgentMissing,
-		Subject:    model.RefTo(node, "v1"),
+		Subject:    model.RefTo(key, "v1"),
 		Confidence: model.Likely,
 		Evidence:   []model.Evidence{onNode},
-		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, o.Ref())},
-	}, presence == model.Absent
+		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, onNode.Object)},
+	}
+	var node *model.Object
+	var presence model.Presence
+	v.Optionally(func() { node, presence = v.Get(key) })
+	if node == nil {
+		return cause, presence == model.Absent
+	}
+	ready := nodeHealthShape.Assumed(v, node).Status.Conditions.Get("Ready")
+	cause.Subject, cause.Evidence = node.Ref(), append(cause.Evidence, evidence.Condition{Condition: ready})
+	return cause, ready.Status == "Unknown"
 }
 
 // nodeIn returns the part of a finalizer that is formed as the names of the cluster's nodes are, if there is one.

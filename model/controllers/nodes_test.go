@@ -12,12 +12,34 @@ func TestAnObjectThatLivesOnANode(t *testing.T) {
 	controller := installed("kiln-controller", ownRights, 1)
 	agent := strings.Replace(installed("kiln-node", typeRights, 1), "Deployment", "DaemonSet", 1)
 	runs := []string{"likely pods-ready Deployment sys/kiln-controller: read-log restart force"}
-	on := func(name string) string { return pot("manager", "spec: {nodeName: "+name+"},") }
+	const silent = `{apiVersion: v1, kind: Node, metadata: {name: node-1},
+  status: {conditions: [{type: Ready, status: Unknown}]}}`
+	naming := func(field string) string { return pot("manager", "spec: {"+field+"},") }
+	on := func(name string) string { return naming("nodeName: " + name) }
 	modeltest.Check(t, systems, []modeltest.Case{
 		{
 			Name:      "which has gone",
 			Manifests: []string{on("two"), node, controller, agent},
 			Want:      []string{"likely node-agent-missing Node two: inspect force"},
+		},
+		{
+			Name:      "which is silent",
+			Manifests: []string{naming("sourceNode: node-1"), silent, controller, agent},
+			Want:      []string{"likely node-agent-missing Node node-1: inspect force"},
+		},
+		{
+			Name:      "which is named as no Node is",
+			Manifests: []string{naming("sourceNode: broker-1"), silent, controller, agent},
+			Want:      runs,
+		},
+		{
+			Name: "a Pod that a node's own program holds",
+			Manifests: []string{
+				usesRBAC, node, installed("kiln-controller", allRights, 1),
+				`{apiVersion: v1, kind: Pod, spec: {nodeName: two}, status: {phase: Failed},
+  metadata: {name: a/p, deleted: 1h, finalizers: [vm-kubelet.kiln.io/stop], manager: vm-kubelet}}`,
+			},
+			Want: []string{"likely node-agent-missing Node two: inspect force"},
 		},
 		{Name: "which is there", Manifests: []string{on("one"), node, controller, agent}, Want: runs},
 		{Name: "where the project runs nothing", Manifests: []string{on("two"), node, controller}, Want: runs},

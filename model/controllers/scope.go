@@ -9,24 +9,15 @@ import (
 	"github.com/limbo/limbo/model/evidence"
 )
 
-type variable struct {
-	Name  string `json:"name"`
-	Value string `json:"value,omitempty"`
-}
-
 const watchFlag = "--watch-namespace="
 
-// watchSetting matches the flags and the variables that limit an operator to some namespaces, given as names.
-var watchSetting = regexp.MustCompile(`^(?:--?watch-namespaces?|WATCH_NAMESPACES?)=([a-z0-9-]+(?:,[a-z0-9-]+)*)$`)
+// watchSetting matches a flag that limits an operator to some namespaces. WATCH_NAMESPACE is masked, as all env is.
+var watchSetting = regexp.MustCompile(`^--?watch-namespaces?=([a-z0-9-]+(?:,[a-z0-9-]+)*)$`)
 
 // watched returns the namespaces that a workload is set to watch, with commas between them. Most watch all.
 func (b workloadBody) watched() string {
 	for _, c := range b.Spec.Template.Spec.Containers {
-		settings := slices.Concat(c.Command, c.Args)
-		for _, set := range c.Env {
-			settings = append(settings, set.Name+"="+set.Value)
-		}
-		for _, setting := range settings {
+		for _, setting := range slices.Concat(c.Command, c.Args) {
 			if match := watchSetting.FindStringSubmatch(setting); match != nil && match[1] != "all" {
 				return match[1]
 			}

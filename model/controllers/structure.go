@@ -199,6 +199,11 @@ func (s *search) fitsTheRole(c candidate, body workloadBody) bool {
 	if s.words.isSideline(name) || len(s.words.strange) > 0 && len(naming.Among(about, s.words.strange)) == 0 {
 		return false
 	}
+	// On another project's type, rights tell nothing, so the field manager has to.
+	program := naming.Telling(strings.Join(s.managers, "-"))
+	if !s.words.native && len(program) > 0 && len(naming.Among(about, program)) == 0 {
+		return false
+	}
 	isTelling := func(term string) bool { return !fieldWords[term] }
 	if c.level == rights.Wildcard && !slices.ContainsFunc(s.words.terms, isTelling) {
 		// All that speaks for it is a word that many projects have.

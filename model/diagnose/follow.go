@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -24,27 +25,7 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	}
 	words := controllerWords(controller)
 	failed := controller.Class() == model.ControllerError
-	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
-	isGuard := entry.Guard
-	var waits []model.Wait
-	if !failed {
-		waits = braked(v, o, finalizer, controller)
-	}
-	if len(waits) == 0 && !failed {
-		waits = unfinishedJobs(v, o, controller)
-	}
-	if len(waits) == 0 {
-		// A guard cleans nothing, and a guest has no use for the spec.
-		needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
-		waits = missingDependencies(v, o, controller, words, needsSpec)
-	}
-	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
-		waits = d.awaited(v, o, finalizer, controller, words, isGuard)
-	}
-	// In any cascade the owner goes first, so that tells nothing of a deletion that is still young.
-	if len(waits) == 0 && !failed && !isGuard && read.Overdue(v, o, d.StuckAfter) {
-		v.Optionally(func() { waits = byOwner(v, o, finalizer, controller) })
-	}
+	waits := d.firstLead(v, o, finalizer, controller, words)
 	explainsFailure := controller.Reason == model.StillInUse || slices.ContainsFunc(waits, words.agreeWith)
 	switch {
 	case len(waits) == 0 && controller.Reason == model.PodsReady:
@@ -55,6 +36,37 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	case controller.Reason == model.ControllerUnknown && !slices.ContainsFunc(waits, isCertain):
 		// Nothing shows that anybody waits for these.
 		return append(waits, model.Because(controller)...)
+	}
+	return waits
+}
+
+// guardName matches a finalizer that is called a guard, which the catalogue may not know.
+var guardName = regexp.MustCompile(`(?i)protection$|in-?use`)
+
+// firstLead returns what the first rule finds that finds anything. Those that see the most come first.
+func (d *Diagnoser) firstLead(
+	v model.View, o *model.Object, finalizer string, controller model.Cause, said words,
+) []model.Wait {
+	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
+	isQuiet := controller.Class() != model.ControllerError
+	if isQuiet {
+		if waits := braked(v, o, finalizer, controller); len(waits) > 0 {
+			return waits
+		}
+		if waits := unfinishedJobs(v, o, controller); len(waits) > 0 {
+			return waits
+		}
+	}
+	isGuard := entry.Guard || entry.Owner == "" && guardName.MatchString(finalizer)
+	// A guard cleans nothing, and a guest has no use for the spec.
+	needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
+	waits := missingDependencies(v, o, controller, said, needsSpec)
+	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
+		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
+	}
+	// In any cascade the owner goes first, so that tells nothing of a deletion that is still young.
+	if len(waits) == 0 && isQuiet && !entry.Guard && read.Overdue(v, o, d.StuckAfter) {
+		v.Optionally(func() { waits = byOwner(v, o, finalizer, controller) })
 	}
 	return waits
 }
@@ -150,6 +162,9 @@ func (d *Diagnoser) awaited(
 		if _, owned := applied.OwnedBy(o.UID); !owned {
 			waits = append(waits, model.Wait{On: applied, Link: model.Link{Relation: model.InItsInventory}})
 		}
+	}
+	if namespace := links.NamesakeNamespace(v, o); namespace != nil {
+		waits = append(waits, model.Wait{On: namespace, Link: model.Link{Relation: model.NamedAsIt}})
 	}
 	referrers := model.Filter(links.Referrers(v, o, finalizer), func(referrer *model.Object) bool {
 		if !referrer.Deleting() && links.IsBoundTo(v, referrer, o) {

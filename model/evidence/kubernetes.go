@@ -106,6 +106,7 @@ type AwaitsFinalPhase struct {
 // UntestedWebhook is one that a request has to pass, and whose health shows nowhere in the cluster.
 type UntestedWebhook struct {
 	piece
+	AtURL   bool
 	Webhook string
 	// MutatesPod says that it may answer, with a change that the server then refuses.
 	MutatesPod bool

@@ -93,24 +93,25 @@ func (w *walk) sameGroup(field string) []*model.Type {
 	})
 }
 
-// shortenedTo returns the one kind in the object's own API group whose last word a field is named after.
+// shortenedTo returns the one kind in the object's own API group whose last words a field is named after.
 func (w *walk) shortenedTo(field string) []*model.Type {
 	stem := strings.ToLower(nameSuffix.ReplaceAllString(field, ""))
-	types := byLastWord(w.v)[model.Kind{Group: w.from.Type.Group, Kind: stem}]
+	types := byLastWords(w.v)[model.Kind{Group: w.from.Type.Group, Kind: stem}]
 	if len(types) != 1 || types[0].BuiltIn() || types[0].Kind == w.from.Type.Kind {
 		return nil
 	}
 	return types
 }
 
-// byLastWord indexes the served types by their group, and the last word of their kind.
-func byLastWord(v model.View) map[model.Kind][]*model.Type {
+// byLastWords indexes the served types by their group, and each end of their kind.
+func byLastWords(v model.View) map[model.Kind][]*model.Type {
 	return read.Kept(v, "links.last words", func() map[model.Kind][]*model.Type {
 		types := map[model.Kind][]*model.Type{}
 		for _, t := range v.Types() {
 			// Of a field such as password or token, the value is no name and must not be kept.
-			if words := naming.Words(t.Kind); len(words) > 1 && !confidential[words[len(words)-1]] {
-				key := model.Kind{Group: t.Group, Kind: words[len(words)-1]}
+			words := naming.Words(t.Kind)
+			for i := 1; i < len(words) && !confidential[words[len(words)-1]]; i++ {
+				key := model.Kind{Group: t.Group, Kind: strings.Join(words[i:], "")}
 				types[key] = append(types[key], t)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -39,11 +41,19 @@ func Gone(v model.View, o *model.Object) []Missing {
 		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {
 			return sharedLabels(a.Key().Kind.Group, o.Type.Group) - sharedLabels(b.Key().Kind.Group, o.Type.Group)
 		})
-		// A StorageClass is needed to make a volume, and not to delete one.
-		loose := reference.Loose || nearest.Kind == "StorageClass"
+		loose := reference.Loose || isNoInput(o, reference.Field, nearest)
 		missing = append(missing, Missing{o.Ref(), reference.Field, nearest, loose})
 	}
 	return missing
+}
+
+// issuers are the last words of the kinds that exist to write a Secret.
+var issuers = naming.NewSet("binding certificate token credential credentials key keys secret")
+
+// isNoInput is true of a StorageClass, which only makes volumes, and of the Secret that an object is there to write.
+func isNoInput(o *model.Object, field string, target model.Ref) bool {
+	words := naming.Words(o.Type.Kind)
+	return target.Kind == "StorageClass" || field == "spec.secretName" && issuers[words[len(words)-1]]
 }
 
 // sharedLabels counts the labels at the end of two API groups that are the same.
@@ -147,6 +157,28 @@ func DeletingDependents(v model.View, o *model.Object, finalizer string) []*mode
 	return model.Filter(dependents, func(dependent *model.Object) bool {
 		return dependent.Deleting() && dependent != o && !isKeptFor(v, dependent, o, finalizer)
 	})
+}
+
+// NamesakeNamespace returns the Namespace that an object stands for, if that is being deleted. Tenants, projects
+// and the like are named as their namespace is, and label it, since a namespaced object cannot own one.
+func NamesakeNamespace(v model.View, o *model.Object) *model.Object {
+	if o.Type.BuiltIn() || o.Name == o.Namespace || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	var namespace *model.Object
+	v.Optionally(func() { namespace, _ = v.Get(model.Key{Kind: model.KindNamespace, Name: o.Name}) })
+	if namespace == nil || !namespace.Deleting() {
+		return nil
+	}
+	project := projectOf(o.Type.Group)
+	isMarked := slices.ContainsFunc(namespace.Labels, func(label pairs.Pair) bool {
+		domain, _, _ := strings.Cut(label.Key, "/")
+		return projectOf(domain) == project
+	})
+	if _, owned := namespace.OwnedBy(o.UID); owned || !isMarked {
+		return nil
+	}
+	return namespace
 }
 
 // isSupply is true of what a cleanup reads, such as a Secret.

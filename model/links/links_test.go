@@ -251,3 +251,36 @@ func TestAClaimWaitsForTheSnapshotsThatAreNotReady(t *testing.T) {
 		},
 	})
 }
+
+func TestTheSecretThatAnObjectIsThereToWriteIsNoDependency(t *testing.T) {
+	binding := strings.Replace(pot("spec: {secretName: key}"), "kind: Pot", "kind: PotBinding", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "a binding", Manifests: []string{binding, operator}, Want: []string{running}},
+	})
+}
+
+func TestAFinalizerThatIsCalledAGuardWaitsForLooseReferences(t *testing.T) {
+	const user = "{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot}, spec: {firingPlan: {name: slow}}}"
+	held := func(finalizer string) []string {
+		return []string{user, operator, `{apiVersion: kiln.io/v1, kind: KilnFiringPlan,
+  metadata: {name: a/slow, deleted: 1h, finalizers: [kiln.io/` + finalizer + `], manager: kiln}}`}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "a guard",
+			Manifests: held("plan-protection"),
+			Want:      []string{"likely still-referenced Pot a/pot: inspect force"},
+		},
+		{Name: "no guard", Manifests: held("cool"), Want: []string{running}},
+	})
+}
+
+func TestAnObjectWaitsForTheNamespaceThatItStandsFor(t *testing.T) {
+	for label, want := range map[string]int{"kiln.io/pot": 1, "glaze.io/pot": 0} {
+		cluster := modeltest.New(t, systems, pot("spec: {}"), operator, `{apiVersion: v1, kind: Namespace,
+  metadata: {name: pot, uid: space, deleted: 1h, labels: {`+label+`: x}}, spec: {finalizers: [kubernetes]}}`)
+		if got := cluster.Report().ByHandle[cluster.Refs("Pot a/pot")[0].Handle()].WaitsFor; len(got) != want {
+			t.Errorf("with the label %s, it waits for %v", label, got)
+		}
+	}
+}

@@ -45,6 +45,12 @@ func TestEachFormatGivesItsError(t *testing.T) {
 			"kube-rs", `2026-01-01T12:00:00Z ERROR db: failed error=object Database.v1.db.io/orders.shop is busy`,
 			"db: failed error=object Database.v1.db.io/orders.shop is busy",
 		},
+		{
+			"Python",
+			"[2026-01-01 12:00:00,5] kopf.objects [ERROR   ] Handler of shop/orders failed\n" + stamp +
+				"Traceback (most recent call last):\n" + stamp + `  File "a.py", line 1` + "\n" + stamp + "KeyError: 'id'",
+			"Handler of shop/orders failed: KeyError: 'id'",
+		},
 		{"no error", `{"level":"info","msg":"deleting","name":"orders","error":null}`, ""},
 	} {
 		lines := logs.About(stamp+test.line+"\n", database)

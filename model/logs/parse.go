@@ -30,10 +30,11 @@ var (
 	// levelWord is a level that stands by itself near the start of a line, as zap and Java write it, or a letter
 	// before a bar. In lower case it has only a time before it, since a message may have the word too.
 	levelWord = regexp.MustCompile(`^(?:.{0,60}?(?:^|[\s\[])(ERROR|SEVERE|FATAL|PANIC|WARN|WARNING|INFO|DEBUG)|` +
-		`[\d\sTZe:.,/+\[\]-]*?(?:^|[\s\[])(error|warn|info|debug|[EWID] \|))[\s\]:]\s*`)
+		`[\d\sTZe:.,/+\[\]-]*?(?:^|[\s\[])(error|warn|info|debug|[EWID] \|))[\s\]:]+`)
 	keyValue = regexp.MustCompile(`"?([\w.-]+)"?=("(?:[^"\\]|\\.)*"|[^\s{]\S*)`)
-	// exception starts the lines that Java writes under an entry, apart from the frames of its stack.
-	exception = regexp.MustCompile(`^(Caused by: )?([a-z]\w*\.)+[A-Z]\w*(Exception|Error)\b`)
+	// exception starts the lines that Java and Python write under an entry, apart from the frames of a stack.
+	exception = regexp.MustCompile(`^(Caused by: )?([a-z]\w*\.)*[A-Z]\w*(Exception|Error)(:|$)`)
+	frame     = regexp.MustCompile(`^(\s|Traceback \()`)
 	// javaSource is the logger and the thread that come before a Java message.
 	javaSource  = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
 	failing     = regexp.MustCompile(`(?i)\b(cannot|can.t|could ?n.?t|unable|fail(ed|ure)?|error)\b`)
@@ -44,17 +45,26 @@ var (
 // entries splits a log whose lines start with the kubelet's timestamp.
 func entries(log string) []entry {
 	var all []entry
+	// failed is the error that a stack trace may follow.
+	failed := -1
 	for line := range strings.Lines(colour.ReplaceAllString(log, "")) {
 		stamp, text, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 		at, err := time.Parse(time.RFC3339Nano, stamp)
 		if err != nil {
 			text = strings.TrimRight(line, "\r\n")
 		}
-		if last := len(all) - 1; last >= 0 && all[last].Error != "" && exception.MatchString(text) {
-			all[last].Text += " " + text
-			all[last].Error += ": " + strings.TrimPrefix(text, "Caused by: ")
-		} else if text != "" {
-			all = append(all, parse(at, text))
+		switch {
+		case text == "":
+		case failed >= 0 && exception.MatchString(text):
+			all[failed].Text += " " + text
+			all[failed].Error += ": " + strings.TrimPrefix(text, "Caused by: ")
+		case failed >= 0 && frame.MatchString(text):
+			all = append(all, entry{LogLine: model.LogLine{Time: at, Text: text}})
+		default:
+			all, failed = append(all, parse(at, text)), -1
+			if all[len(all)-1].Error != "" {
+				failed = len(all) - 1
+			}
 		}
 	}
 	return all

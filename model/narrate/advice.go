@@ -174,6 +174,9 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case leading[evidence.Plugin](cause).Uninstalled:
 		return "The kubelet still calls " + leading[evidence.Plugin](cause).Name + ", and no DaemonSet has that name. " +
 			"If it was uninstalled, install it again, or take its configuration off the node."
+	case (cause.Reason == model.LeaseRenewed || cause.Reason == model.NothingVisible) && suspect(cause) != "":
+		return "Run limbo finalize --dry-run on it, which changes nothing, and shows whether a webhook refuses " +
+			"the update. If none does, read the log of " + cmp.Or(owner, "its controller") + "."
 	case cause.Class() == model.Unexplained && cause.Finalizer == model.FinalizerForeground && len(cause.Evidence) == 0:
 		return "Read the log of kube-controller-manager. If it does not name the object, " +
 			"the garbage collector has lost track of it, and a restart makes it look again."

@@ -186,6 +186,7 @@ var relations = map[model.Relation]string{
 	model.CarriesObject:      "carries",
 	model.IsDependent:        "its dependent",
 	model.RefersToIt:         "refers to it",
+	model.NamedAsIt:          "named as it is",
 	model.InItsInventory:     "in its status.resources",
 	model.RunsOnNode:         "runs on it",
 	model.AppliedForIt:       "the agent's record of the work",

@@ -16,7 +16,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if lease.JustReleased {
 			return lease.Lease.Name + " is changing its leader"
 		}
-		return lease.Lease.Name + " is running, but has not removed it"
+		return lease.Lease.Name + " is running, but has not removed it" + suspect(cause)
 	case model.ControllerStarting:
 		return workload + " is starting"
 	case model.ScaledToZero:
@@ -58,7 +58,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if r.Origin.Partial {
 			return "what it waits for is not in this dump"
 		}
-		return "nothing that limbo can see is left for it to wait for"
+		return "nothing that limbo can see is left for it to wait for" + suspect(cause)
 	case model.NotMoving:
 		if cause.Finalizer == model.FinalizerForeground && !r.Origin.Partial {
 			return "the garbage collector has not deleted its dependents, and nothing that limbo can see stops it"
@@ -103,10 +103,9 @@ func awaitedSummary(r *model.Report, cause *model.Cause) string {
 	case model.MarkedProtected:
 		return observation(r, leading[evidence.Brake](cause)) + ", which its controller probably honours"
 	case model.PodNotEnded:
-		if cause.Subject.UID != "" {
-			return "is not Ready, so no kubelet reports that the Pod has ended"
-		}
-		return Absence(r.Origin) + ", so no kubelet reports that the Pod has ended"
+		return nodeState(r, cause.Subject) + ", so no kubelet reports that the Pod has ended"
+	case model.NodeAgentMissing:
+		return nodeState(r, cause.Subject) + ", so the controller that ran on it is lost too"
 	case model.DriverUnregistered:
 		return "does not list CSI driver " + leading[evidence.Plugin](cause).Name + ", so the kubelet cannot unmount"
 	case model.CleanupJobPending:
@@ -129,6 +128,21 @@ func awaitedSummary(r *model.Report, cause *model.Cause) string {
 		return "is Pending, and is to be filled from " + leading[evidence.Users](cause).Of.String()
 	case model.StillReferenced:
 		return "still refers to " + leading[evidence.Users](cause).Of.String()
+	}
+	return ""
+}
+
+func nodeState(r *model.Report, node model.Ref) string {
+	if node.UID == "" {
+		return Absence(r.Origin)
+	}
+	return "is not Ready"
+}
+
+// suspect adds the first webhook that may refuse to let a finalizer go.
+func suspect(cause *model.Cause) string {
+	if webhook := leading[evidence.UntestedWebhook](cause).Webhook; webhook != "" {
+		return "; webhook " + webhook + " may refuse the update that removes it"
 	}
 	return ""
 }

@@ -105,6 +105,9 @@ func controllerObservation(piece model.Evidence) string {
 		if e.Finalizer != "" {
 			return "the finalizer " + e.Finalizer + " has that name in it, which is formed as this cluster's node names are"
 		}
+		if e.DaemonSet.Name == "" {
+			return e.Object.String() + " names that node, and the finalizer's field manager is called as a node's agent is"
+		}
 		return e.Object.String() + " names that node, and " + e.DaemonSet.String() + " may update it"
 	case evidence.StartedFor:
 		return "it was created for " + e.Object.String() + ", after that was deleted"
@@ -174,6 +177,9 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 		if e.MutatesPod {
 			return "webhook " + e.Webhook + " also mutates its updates, and one that changes a Pod's spec " +
 				"makes each invalid; limbo finalize --dry-run shows whether it does"
+		}
+		if !e.AtURL {
+			return "webhook " + e.Webhook + " judges its updates; limbo finalize --dry-run shows whether it denies this one"
 		}
 		return "webhook " + e.Webhook + " is at a URL and fails closed on this update; " +
 			"limbo finalize --dry-run shows whether it answers"

@@ -30,6 +30,38 @@ func ToQuote(cause *model.Cause) (model.Ref, bool) {
 	return cause.Direct[0].Ref, true
 }
 
+// OnTheWay returns the first objects of a chain that limbo only takes to be waiting for the next.
+// Their controllers may be failing on them instead.
+func OnTheWay(r *model.Report, d *model.Deletion) []model.Ref {
+	const few = 2
+	guesses := []model.Relation{model.IsDependent, model.RefersToIt, model.InItsInventory, model.NamedAsIt}
+	isGuessed := func(hold model.ExplainedHold) bool {
+		return slices.ContainsFunc(hold.Waits, func(wait model.Wait) bool {
+			return wait.On != nil && slices.Contains(guesses, wait.Link.Relation)
+		})
+	}
+	var refs []model.Ref
+	for _, next := range r.Chain(d) {
+		if len(refs) < few && slices.ContainsFunc(next.Holds, isGuessed) {
+			refs = append(refs, next.Ref)
+		}
+	}
+	return refs
+}
+
+// onTheWay quotes what has been logged about the objects that OnTheWay returns.
+func (l Logged) onTheWay(r *model.Report, d *model.Deletion, now time.Time) []Line {
+	var lines []Line
+	for _, ref := range OnTheWay(r, d) {
+		read := slices.DeleteFunc(slices.Clone(l[ref.UID]), func(log model.Log) bool { return log.About.UID != ref.UID })
+		if newest, found := logs.Newest(read); found && !newest.OfController {
+			lines = append(lines, Labelled(Dim.Say("Also"), Plain.Say("what the controller of "+ref.String()+" says of it")))
+			lines = append(lines, quote(read, "", now)...)
+		}
+	}
+	return lines
+}
+
 // longestQuote bounds an error in runes. Some controllers log a whole response.
 const longestQuote = 600
 
@@ -41,8 +73,8 @@ func (l Logged) of(cause *model.Cause) []model.Log {
 	})
 }
 
-// quote gives the newest error in the logs, and what to make of it.
-func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
+// quote gives the newest error in the logs, and what to make of it unless that has been said for some reason.
+func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	newest, found := logs.Newest(read)
 	if !found {
 		for _, log := range read {
@@ -60,7 +92,7 @@ func quote(read []model.Log, cause *model.Cause, now time.Time) []Line {
 		about += "; it is about the controller, and does not name the object"
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(shortened(newest.Text))), Labelled(Span{}, Dim.Say(about))}
-	if reason := symptom.Of(newest.Text); reason != model.CleanupFailed && reason != cause.Reason {
+	if reason := symptom.Of(newest.Text); reason != model.CleanupFailed && reason != advised {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
 	return lines

@@ -1,12 +1,14 @@
 package narrate_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/rootcause"
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
 
@@ -24,5 +26,22 @@ func TestALoggedErrorComesBeforeAGuessThatItDoesNotBearOut(t *testing.T) {
 		if got := strings.Contains(first[len(first)-1].Text, "logs an error"); got != want {
 			t.Errorf("%s: the remedy starts with %v", logged, first)
 		}
+	}
+}
+
+func TestWhyQuotesTheLogOfAnObjectOnTheWay(t *testing.T) {
+	const held = "deleted: 1h, finalizers: [kiln.io/cool, kiln.io/dry], manager: kiln"
+	cluster := modeltest.New(t, model.Systems{kubernetes.System{}},
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, `+held+`}}`,
+		`{apiVersion: kiln.io/v1, kind: Lid, status: {message: cannot remove the knob},
+  metadata: {name: a/lid, `+held+`, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`)
+	report, pot := cluster.Report(), cluster.Refs("Pot a/pot")[0]
+	log := model.Log{About: pot, Lines: []model.LogLine{{Error: "no fuel"}}}
+	why := narrate.Why{Report: report, Width: 10, Logged: narrate.Logged{pot.UID: {log}}}
+	deletion := report.ByHandle[pot.Handle()]
+	text := fmt.Sprint(why.Lines(deletion, rootcause.Of(report, deletion)))
+	if !strings.Contains(text, "no fuel") || strings.Count(text, "Cause  ") != 1 {
+		t.Errorf("want the Pot's error, and one cause for both finalizers of the Lid, in %s", text)
 	}
 }

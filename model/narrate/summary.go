@@ -75,7 +75,6 @@ var fixedSummaries = map[model.Reason]string{
 // ifMissing holds what follows when the subject is missing.
 var ifMissing = map[model.Reason]string{
 	model.NodeMissing:              "no kubelet will answer",
-	model.NodeAgentMissing:         "the controller that ran on it has gone too",
 	model.NamespaceMissing:         "no finalizer in it can be removed",
 	model.WorksAbandoned:           "nothing is sure to delete its works",
 	model.AddonAbandoned:           "no addon manager will run the pre-delete hook",

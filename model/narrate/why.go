@@ -2,6 +2,7 @@ package narrate
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -38,8 +39,13 @@ func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 	r, shown := w.Report, causes[:min(len(causes), w.Width)]
 	var groups [][]Line
 	for _, cause := range shown {
-		groups = append(groups, w.Remedy(cause))
+		// One error can hold several finalizers of an object.
+		remedy := w.Remedy(cause)
+		if !slices.ContainsFunc(groups, func(other []Line) bool { return reflect.DeepEqual(other, remedy) }) {
+			groups = append(groups, remedy)
+		}
 	}
+	groups = append(groups, w.Logged.onTheWay(r, d, w.Now))
 	switch {
 	case len(causes) > len(shown):
 		groups = append(groups, []Line{Text(Dim.Say("It has " + phrase.Plural(len(causes)-len(shown), "more cause") + "."))})
@@ -75,7 +81,8 @@ func clusterCondition(r *model.Report, d *model.Deletion) []Line {
 // Remedy gives a cause, its fixes, and the error in its controller's log.
 func (w Why) Remedy(cause *model.Cause) []Line {
 	read := w.Logged.of(cause)
-	heading, fixes, quoted := Heading(w.Report, cause).Spans, Fixes(w.Report, cause, w.Wide), quote(read, cause, w.Now)
+	heading, fixes := Heading(w.Report, cause).Spans, Fixes(w.Report, cause, w.Wide)
+	quoted := quote(read, cause.Reason, w.Now)
 	if outweighs(read, cause) {
 		const byLog = "its controller logs an error; go by that before the guess below, which it does not bear out"
 		return slices.Concat(

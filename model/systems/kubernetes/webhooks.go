@@ -99,18 +99,20 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 }
 
 // untestedWebhooks finds those that the removal of a finalizer has to pass, and of which only a request can tell:
-// one at a URL, and one that may add to a Pod or a Job's template, which cannot be changed.
+// one at a URL, and one that may add to a Pod or a Job's template, which cannot be changed. Any other counts too
+// for the garbage collector, which reports no refusal.
 func untestedWebhooks(v model.View, o *model.Object) []model.Evidence {
 	update := admission{object: o, operation: opUpdate}
 	var found []model.Evidence
 	for _, hook := range webhooks(v) {
 		mayNotAnswer := bool(hook.ClientConfig.URL) && hook.FailurePolicy != "Ignore"
 		mayInject := (o.Is(model.KindPod) || o.Is(kindJob)) && hook.configuration.Is(model.KindMutatingWebhooks)
-		if !mayNotAnswer && !mayInject || !hook.anyRule(hook.Rules, update) {
+		mayDeny := inForeground(o) && len(o.Finalizers) == 1
+		if !mayNotAnswer && !mayInject && !mayDeny || !hook.anyRule(hook.Rules, update) {
 			continue
 		}
 		if selected, _ := hook.selects(v, update); selected {
-			found = append(found, evidence.UntestedWebhook{Webhook: hook.Name, MutatesPod: mayInject})
+			found = append(found, evidence.UntestedWebhook{Webhook: hook.Name, AtURL: mayNotAnswer, MutatesPod: mayInject})
 		}
 	}
 	return found

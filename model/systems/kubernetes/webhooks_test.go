@@ -24,10 +24,11 @@ func warning(message string) string {
   source: {component: limbo}, involvedObject: {uid: held}, message: '` + message + `'}`
 }
 
+const ready = `{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, endpoints: [{conditions: {ready: true}}],
+  metadata: {name: sys/backend-1, labels: {kubernetes.io/service-name: backend}}}`
+
 func TestWebhooks(t *testing.T) {
 	const unreachable = "webhook-unreachable ValidatingWebhookConfiguration guard: "
-	const ready = `{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, endpoints: [{conditions: {ready: true}}],
-  metadata: {name: sys/backend-1, labels: {kubernetes.io/service-name: backend}}}`
 	modeltest.Check(t, systems, []modeltest.Case{
 		{
 			Name:      "with no Service",
@@ -111,5 +112,13 @@ func TestAWebhookThatMutatesUpdatesOfAPodIsASuspect(t *testing.T) {
 		if suspect, _ := evidence.First[evidence.UntestedWebhook](report.Causes[0]); suspect.MutatesPod != want {
 			t.Errorf("%s: the evidence is %v", kind, report.Causes[0].Evidence)
 		}
+	}
+}
+
+func TestAHealthyWebhookIsASuspectWhereTheCollectorDoesNotLetGo(t *testing.T) {
+	const owner = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a/x, deleted: 1h, finalizers: [foregroundDeletion]}}"
+	report := modeltest.New(t, systems, owner, webhook("", toService), service, ready).Report()
+	if suspect, _ := evidence.First[evidence.UntestedWebhook](report.Causes[0]); suspect.Webhook != "check.x.io" {
+		t.Errorf("the cause is %s, with the suspect %+v", modeltest.Brief(report.Causes[0]), suspect)
 	}
 }
