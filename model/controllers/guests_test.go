@@ -16,7 +16,7 @@ func TestAProviderLabelAnswersOnlyForTheProvidersOwnFinalizers(t *testing.T) {
 		crd    = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: pots.kiln.io, "
 		ofHost = "certain scaled-to-zero Deployment sys/kiln-manager: start force"
 	)
-	host := strings.Replace(installed("kiln-manager", ownRights, 0), "sys/kiln-manager}", "sys/kiln-manager, "+label+"}", 1)
+	host := strings.Replace(installed("kiln-manager", ownRights, 0), "{name: sys/", "{"+label+", name: sys/", 1)
 	guest := installed("glaze-controller", typeRights, 1)
 	var cases []modeltest.Case
 	for finalizer, want := range map[string]string{

@@ -42,7 +42,8 @@ func TestAnOperatorsFinalizerOnWhatItsResourceOwns(t *testing.T) {
 
 func TestDependentsThatNobodyDeletesAreEvidence(t *testing.T) {
 	report := modeltest.New(t, model.Systems{kubernetes.System{}}, kiln,
-		`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool],
+  manager: kiln}}`,
 		`{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: a/lid,
   ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`).Report()
 	got := narrate.Observations(report, report.Causes[0])
