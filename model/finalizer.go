@@ -37,6 +37,8 @@ type FinalizerEntry struct {
 	Risk    Risk   `yaml:"risk"`
 	// Guard says that it cleans nothing, and only waits for the object's users.
 	Guard bool `yaml:"guard"`
+	// ReleasesPaused says that it is removed from a paused object with no cleanup, so that a pause holds nothing.
+	ReleasesPaused bool `yaml:"releasesPaused"`
 	// DestroysData says that letting the cleanup run is the destructive choice.
 	DestroysData bool `yaml:"destroysData"`
 	// Destroys names what else the cleanup takes away for good, as in "the load balancer".

@@ -44,3 +44,26 @@ func TestASettingThatHoldsAControllerBack(t *testing.T) {
 	}
 	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
 }
+
+func TestWhenAPauseIsNotBlamed(t *testing.T) {
+	const suspended = `{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, spec: {suspend: true},
+  metadata: {name: a/shop, deleted: 1h, finalizers: [finalizers.fluxcd.io]}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/helm-controller}, status: {readyReplicas: 1}}`
+	const young = `{apiVersion: kiln.io/v1, kind: Pot, spec: {paused: true},
+  metadata: {name: a/pot, deleted: 1s, finalizers: [kiln.io/cool], manager: kiln}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, []modeltest.Case{
+		{
+			Name:      "Flux lets a suspended release go, and would uninstall one that is resumed",
+			Manifests: []string{suspended},
+			Want:      []string{"likely pods-ready Deployment sys/helm-controller: read-log restart force"},
+		},
+		{
+			Name:      "the deletion is young",
+			Manifests: []string{young},
+			Want:      []string{"likely pods-ready Deployment sys/kiln: read-log restart force"},
+		},
+	})
+}

@@ -4,8 +4,8 @@
 - {names: ["resources-finalizer.argocd.argoproj.io*"], kinds: [Application], <<: *argo, cleanup: "deletes all that the Application deployed, which may need the annotation argocd.argoproj.io/deletion-approved", leak: its workloads run on with nothing managing them, destroysData: true}
 - {names: ["pre-delete-finalizer.argocd.argoproj.io*", "post-delete-finalizer.argocd.argoproj.io*"], <<: *argo, cleanup: runs the delete hooks and removes them, leak: the hooks do not run or are not removed}
 - {names: [argocd.argoproj.io/hook-finalizer], <<: *argo, outside: true, cleanup: keeps a hook until its result has been read, leak: the sync never learns the result, risk: low, unconfirmed: true}
-- {names: [finalizers.fluxcd.io], kinds: [Kustomization], owner: Flux, workload: kustomize-controller, cleanup: "prunes what was applied, unless the Kustomization is suspended or says not to", leak: what was applied remains, risk: cluster, destroysData: true}
-- {names: [finalizers.fluxcd.io], kinds: [HelmRelease], owner: Flux, workload: helm-controller, cleanup: "uninstalls the release, unless it is suspended", leak: the release remains installed, risk: cluster, destroysData: true}
+- {names: [finalizers.fluxcd.io], kinds: [Kustomization], owner: Flux, workload: kustomize-controller, releasesPaused: true, cleanup: "prunes what was applied, unless the Kustomization is suspended or says not to", leak: what was applied remains, risk: cluster, destroysData: true}
+- {names: [finalizers.fluxcd.io], kinds: [HelmRelease], owner: Flux, workload: helm-controller, releasesPaused: true, cleanup: "uninstalls the release, unless it is suspended", leak: the release remains installed, risk: cluster, destroysData: true}
 - {names: [finalizers.fluxcd.io], kinds: [GitRepository, OCIRepository, HelmRepository, HelmChart, Bucket], owner: Flux, workload: source-controller, cleanup: removes its cached artifacts, leak: those artifacts remain, risk: low}
 
 - {names: [acme.cert-manager.io/finalizer, finalizer.acme.cert-manager.io], owner: cert-manager, workload: cert-manager, cleanup: undoes what the solver set up, leak: a DNS-01 record may remain, risk: low}

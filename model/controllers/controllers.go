@@ -36,10 +36,6 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			cause.Fixes = []model.Fix{model.Advice(model.FixReinstall, model.Describe, o.Ref())}
 		}
 	case len(failures) == 0:
-		if lost, isLost := lostNode(v, o, found, finalizer); isLost {
-			lost.Finalizer = cause.Finalizer
-			cause = lost
-		}
 		cause.Evidence = append(slices.Clip(cause.Evidence), said.standing...)
 		read.Doubt(&cause, doubts)
 	default:

@@ -71,8 +71,10 @@ func isSinceDeletion(condition model.Condition, o *model.Object) bool {
 var normal = regexp.MustCompile(
 	`(Ready|Available|Synced|Healthy|Resolved|ResolvedRefs|Accepted|Programmed|Reconciled|Valid|Connected)$`)
 
+var notOfHealth = regexp.MustCompile(`^(Not|Upgrade|Update|New)`)
+
 func isUnhealthy(condition model.Condition) bool {
-	return normal.MatchString(condition.Type) && !condition.True()
+	return normal.MatchString(condition.Type) && !notOfHealth.MatchString(condition.Type) && !condition.True()
 }
 
 // namesFailure goes by a condition's type and its reason.

@@ -92,6 +92,7 @@ func TestAWarningThatOnlyAnnouncesTheDeletionIsNoFailure(t *testing.T) {
 	for message, want := range map[string]string{
 		"Deleting thing a/thing":    noFailure,
 		"starting to remove it":     noFailure,
+		"deleting the record: EOF":  fails,
 		"deleting the disk failed":  fails,
 		"Deleting, but it is taken": fails,
 		"has no Pod for its hook":   fails,

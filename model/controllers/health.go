@@ -95,8 +95,8 @@ func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workload
 		if body.usesKubeconfig() {
 			containers[i].Args = []string{kubeconfigFlag}
 		}
-		if watched := body.watched(); watched != "" {
-			containers[i].Args = append(containers[i].Args, watchFlag+watched)
+		if watched := body.watched(); len(watched) > 0 {
+			containers[i].Args = append(containers[i].Args, watchFlag+strings.Join(watched, ","))
 		}
 	}
 	body.Spec.Template.Spec.Containers = containers

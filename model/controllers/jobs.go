@@ -2,6 +2,8 @@ package controllers
 
 import (
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -16,39 +18,72 @@ var (
 	cleanupWords = naming.NewSet("clean cleanup delete deletion uninstall deprovision destroy finalize finalizer teardown")
 )
 
-// CleanupJobs returns the Jobs that were started for an object after its deletion, and have not completed.
-// Such a Job is owned by the object, at one remove at most, or is named for it and for a cleanup.
-func CleanupJobs(v model.View, o *model.Object) []*model.Object {
-	if o.Type.BuiltIn() || !v.Origin().Has(model.FacetReferences) {
+// CleanupJob returns the newest Job that was started for an object after its deletion, unless that has completed.
+// Such a Job is owned by the object, at one remove at most, or is beside it and named for it and for a cleanup.
+func CleanupJob(v model.View, o *model.Object) *model.Object {
+	if o.Type.BuiltIn() || !o.Deleting() || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
-	var jobs []*model.Object
-	v.Optionally(func() { jobs = read.Visible(v, kindJob, o.Namespace) })
-	return model.Filter(jobs, func(job *model.Object) bool {
-		if job.Deleting() || job.Created.Before(o.Termination.Requested()) {
-			return false
+	var jobs jobIndex
+	v.Optionally(func() { jobs = indexJobs(v, o.Namespace) })
+	var newest *model.Object
+	for _, started := range slices.Concat(jobs.byOwner[o.UID], jobs.byName[o.Name]) {
+		if !started.at.Before(o.Termination.Requested()) && (newest == nil || started.job.Created.After(newest.Created)) {
+			newest = started.job
 		}
-		isNamed := naming.HasWhole(job.Name, o.Name) && cleanupWords.In(job.Name)
-		if !isNamed && !descendsFrom(v, job, o) {
-			return false
+	}
+	if newest == nil || jobShape.Assumed(v, newest).Status.Conditions.Get("Complete").True() {
+		return nil
+	}
+	return newest
+}
+
+// startedJob is a Job, with the time at which it or its parent was created. A schedule is older than its Jobs.
+type startedJob struct {
+	job *model.Object
+	at  time.Time
+}
+
+// jobIndex holds the Jobs of a namespace, or of all, under what they may have been started for.
+type jobIndex struct {
+	byOwner map[model.UID][]startedJob
+	byName  map[string][]startedJob
+}
+
+func indexJobs(v model.View, namespace string) jobIndex {
+	return read.Once(v, "controllers.jobs in "+namespace, func() jobIndex {
+		jobs := jobIndex{map[model.UID][]startedJob{}, map[string][]startedJob{}}
+		for _, job := range model.Live(read.Visible(v, kindJob, namespace)) {
+			for _, owner := range job.Owners {
+				jobs.byOwner[owner.UID] = append(jobs.byOwner[owner.UID], startedJob{job, job.Created})
+				parent, _ := v.Get(model.Key{Kind: read.OwnerKind(v, owner), Namespace: job.Namespace, Name: owner.Name})
+				if parent == nil {
+					continue
+				}
+				for _, above := range parent.Owners {
+					jobs.byOwner[above.UID] = append(jobs.byOwner[above.UID], startedJob{job, parent.Created})
+				}
+			}
+			if namespace != "" && len(job.Owners) == 0 && cleanupWords.In(job.Name) {
+				for _, name := range runsOfWords(job.Name) {
+					jobs.byName[name] = append(jobs.byName[name], startedJob{job, job.Created})
+				}
+			}
 		}
-		return !jobShape.Assumed(v, job).Status.Conditions.Get("Complete").True()
+		return jobs
 	})
 }
 
-func descendsFrom(v model.View, job, o *model.Object) bool {
-	return slices.ContainsFunc(job.Owners, func(owner model.Owner) bool {
-		if owner.UID == o.UID {
-			return true
+// runsOfWords returns each part of a name that starts and ends at a dash.
+func runsOfWords(name string) []string {
+	words := strings.Split(name, "-")
+	var runs []string
+	for start := range words {
+		for end := start + 1; end <= len(words); end++ {
+			runs = append(runs, strings.Join(words[start:end], "-"))
 		}
-		parent := read.Lookup(v, read.OwnerKind(v, owner), job.Namespace, owner.Name)
-		// A schedule starts its Jobs whether or not its owner is being deleted.
-		if parent == nil || parent.Created.Before(o.Termination.Requested()) {
-			return false
-		}
-		_, owned := parent.OwnedBy(o.UID)
-		return owned
-	})
+	}
+	return runs
 }
 
 // JobTroubles says why a Job does not complete, if its status or its newest Pod shows that.

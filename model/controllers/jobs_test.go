@@ -22,6 +22,7 @@ func TestAJobThatAFinalizerRuns(t *testing.T) {
 		{"completed", "name: a/j, created: 50m, " + ofPot, "2h", complete, runs},
 		{"from before the deletion", "name: a/j, created: 2h, " + ofPot, "2h", "", runs},
 		{"of a schedule from before", "name: a/j, created: 50m, " + ofSweep, "2h", "", runs},
+		{"named for it, and of a schedule", "name: a/clean-pot-1, created: 50m, " + ofSweep, "2h", "", runs},
 		{"named for something else", "name: a/backup-pot, created: 50m", "2h", "", runs},
 	} {
 		cases = append(cases, modeltest.Case{

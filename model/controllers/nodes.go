@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -36,15 +35,16 @@ func onlyNodes(_ model.View, _ *model.Object, body nodeBound) nodeBound {
 	return kept
 }
 
-// nodesOf returns the names of the nodes that an object lives on.
-func nodesOf(v model.View, o *model.Object) []string {
+// nodesOf returns the names of the nodes that an object lives on. Only two fields are sure to hold one:
+// another may name a node of the operator's own system, or one that the object merely prefers.
+func nodesOf(v model.View, o *model.Object, onlySure bool) []string {
 	if o.Is(model.KindPod) {
 		return []string{read.Pod.Assumed(v, o).Spec.NodeName}
 	}
 	var names []string
 	for field, value := range onlyNodes(v, o, nodeBoundShape.Assumed(v, o)).Spec {
-		// Other fields may name a node of the operator's own system.
-		if name := fmt.Sprint(value); field == "nodeName" || field == "ownerNodeID" || nodeIn(v, name) == name {
+		name := fmt.Sprint(value)
+		if field == "nodeName" || field == "ownerNodeID" || !onlySure && nodeIn(v, name) == name {
 			names = append(names, name)
 		}
 	}
@@ -65,22 +65,26 @@ func (l lineup) nodeAgent() *model.Object {
 // nodeWords are in the name of a program that runs on each node.
 var nodeWords = naming.NewSet("kubelet node nodeplugin daemon")
 
-// lostNode returns the cause for an object whose node is lost, and with it the program that would release it.
-func lostNode(v model.View, o *model.Object, found verdict, finalizer string) (model.Cause, bool) {
+// LostNode returns the cause for an object whose node is lost, and with it the program that would release it.
+func (f Finder) LostNode(
+	v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry,
+) (model.Cause, bool) {
 	if v.Partial() || !v.Origin().Has(model.FacetReferences) {
 		return model.Cause{}, false
 	}
+	found := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace)
 	var names []string
 	onNode := evidence.OnNode{Object: o.Ref()}
 	v.Optionally(func() {
 		switch {
 		case found.nodeAgent != nil:
-			names, onNode.DaemonSet = nodesOf(v, o), found.nodeAgent.Ref()
+			// Where the DaemonSet is the only controller, its other Pods may take over.
+			names, onNode.DaemonSet = nodesOf(v, o, found.nodeAgent == found.workload), found.nodeAgent.Ref()
 		case found.cause.Reason == model.ControllerUnknown && slices.ContainsFunc(o.Managers.All(finalizer), nodeWords.In):
-			names = nodesOf(v, o)
+			names = nodesOf(v, o, true)
 		}
-		if len(names) == 0 && !o.Type.BuiltIn() {
-			names, onNode.Finalizer = []string{nodeIn(v, finalizer)}, finalizer
+		if len(names) == 0 && !o.Type.BuiltIn() && entry.Owner == "" {
+			names, onNode.Finalizer = []string{nodeInFinalizer(v, o.Type, finalizer)}, finalizer
 		}
 	})
 	for _, name := range names {
@@ -115,47 +119,4 @@ func nodeCause(v model.View, name string, onNode evidence.OnNode) (model.Cause, 
 	ready := nodeHealthShape.Assumed(v, node).Status.Conditions.Get("Ready")
 	cause.Subject, cause.Evidence = node.Ref(), append(cause.Evidence, evidence.Condition{Condition: ready})
 	return cause, ready.Status == "Unknown"
-}
-
-// nodeIn returns the part of a finalizer that is formed as the names of the cluster's nodes are, if there is one.
-// An agent on each node may add a finalizer of its own.
-func nodeIn(v model.View, finalizer string) string {
-	if !mayNameANode.MatchString(finalizer) {
-		return ""
-	}
-	return read.Kept(v, "controllers.node in "+finalizer, func() string {
-		var longest string
-		for _, form := range nodeForms(v) {
-			if match := form.FindStringSubmatch(finalizer); match != nil && len(match[1]) > len(longest) {
-				longest = match[1]
-			}
-		}
-		return longest
-	})
-}
-
-var (
-	// mayNameANode spares most finalizers a list of the Nodes.
-	mayNameANode = regexp.MustCompile(`-[a-z0-9]*\d|[a-z]\d+\b|-[a-z]\b`)
-	number       = regexp.MustCompile(`\d+`)
-	// serial is a letter or a random suffix at the end of a name.
-	serial = regexp.MustCompile(`-([a-z]|[a-z0-9]*\d[a-z][a-z0-9]*|[a-z]+\d[a-z0-9]*)$`)
-)
-
-// nodeForms returns a pattern for each way in which nodes are named: any numbers, and any serial of the same length.
-func nodeForms(v model.View) []*regexp.Regexp {
-	return read.Kept(v, "controllers.node forms", func() []*regexp.Regexp {
-		var forms []*regexp.Regexp
-		seen := naming.Set{}
-		for _, node := range read.Visible(v, model.KindNode, "") {
-			stem := serial.ReplaceAllString(node.Name, "-")
-			form := number.ReplaceAllLiteralString(regexp.QuoteMeta(stem), `\d+`)
-			form += strings.Repeat("[a-z0-9]", len(node.Name)-len(stem))
-			if !seen[form] {
-				seen[form] = true
-				forms = append(forms, regexp.MustCompile(`(?:^|[-./_])(`+form+`)(?:$|[-./_])`))
-			}
-		}
-		return forms
-	})
 }

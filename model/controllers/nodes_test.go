@@ -39,7 +39,17 @@ func TestAnObjectThatLivesOnANode(t *testing.T) {
 				`{apiVersion: v1, kind: Pod, spec: {nodeName: two}, status: {phase: Failed},
   metadata: {name: a/p, deleted: 1h, finalizers: [vm-kubelet.kiln.io/stop], manager: vm-kubelet}}`,
 			},
-			Want: []string{"likely node-agent-missing Node two: inspect force"},
+			Want: []string{"likely node-agent-missing Node two: inspect force", "unknown controller-unknown: inspect force"},
+		},
+		{
+			Name:      "whose DaemonSet may hand it to another node",
+			Manifests: []string{strings.Replace(naming("nodeID: node-1"), "manager}", "kiln-node}", 1), silent, agent},
+			Want:      []string{"likely pods-ready DaemonSet sys/kiln-node: read-log restart force"},
+		},
+		{
+			Name:      "in a deletion that is young",
+			Manifests: []string{strings.Replace(on("two"), "1h", "1s", 1), node, controller, agent},
+			Want:      runs,
 		},
 		{Name: "which is there", Manifests: []string{on("one"), node, controller, agent}, Want: runs},
 		{Name: "where the project runs nothing", Manifests: []string{on("two"), node, controller}, Want: runs},
@@ -58,6 +68,8 @@ func TestAFinalizerThatIsNamedForANode(t *testing.T) {
 		{"node-a", "kiln.io/node-a", runs},
 		{"node-a", "kiln.io/node-guard-v2", runs},
 		{"worker3", "kiln.io/s3", runs},
+		{"s1", "finalizers.s3.kiln.io/Pot", runs},
+		{"cluster-node1", "kiln.x-k8s.io/cluster-guard", runs},
 	} {
 		held := strings.Replace(pot("kiln-controller", ""), "kiln.io/cool", test.finalizer, 1)
 		node := "{apiVersion: v1, kind: Node, metadata: {name: " + test.node + "}}"

@@ -14,16 +14,18 @@ const watchFlag = "--watch-namespace="
 // watchSetting matches a flag that limits an operator to some namespaces. WATCH_NAMESPACE is masked, as all env is.
 var watchSetting = regexp.MustCompile(`^--?watch-namespaces?=([a-z0-9-]+(?:,[a-z0-9-]+)*)$`)
 
-// watched returns the namespaces that a workload is set to watch, with commas between them. Most watch all.
-func (b workloadBody) watched() string {
+// watched returns the namespaces that a workload is set to watch. Most name none, and watch all.
+func (b workloadBody) watched() []string {
+	var namespaces []string
 	for _, c := range b.Spec.Template.Spec.Containers {
 		for _, setting := range slices.Concat(c.Command, c.Args) {
 			if match := watchSetting.FindStringSubmatch(setting); match != nil && match[1] != "all" {
-				return match[1]
+				namespaces = append(namespaces, strings.Split(match[1], ",")...)
 			}
 		}
 	}
-	return ""
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces)
 }
 
 // outOfScope finds that a controller is set to watch other namespaces than an object's. That is only evidence,
@@ -31,7 +33,7 @@ func (b workloadBody) watched() string {
 func outOfScope(v model.View, workload *model.Object, namespace string) []model.Evidence {
 	body, _ := workloadShape.Of(v, workload)
 	watched := body.watched()
-	if namespace == "" || watched == "" || slices.Contains(strings.Split(watched, ","), namespace) {
+	if namespace == "" || len(watched) == 0 || slices.Contains(watched, namespace) {
 		return nil
 	}
 	return []model.Evidence{evidence.WatchesOnly{Workload: workload.Ref(), Namespaces: watched}}

@@ -21,7 +21,8 @@ var (
 		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
 		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler ` + model.ReporterSelf)
 	announcement = regexp.MustCompile(`(?i)^(start\w* (to )?)?(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
-	obstacle     = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+)\b`)
+	// obstacle has the colon too, with which Go wraps an error.
+	obstacle = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+)\b|: `)
 )
 
 // failuresInEvents returns the Warnings since an object's deletion that its finalizer's controller may have written.

@@ -40,8 +40,8 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	return waits
 }
 
-// guardName matches a finalizer that is called a guard, which the catalogue may not know.
-var guardName = regexp.MustCompile(`(?i)protection$|in-?use`)
+// guardName matches a finalizer that is called a guard.
+var guardName = regexp.MustCompile(`(?i)protection$|\bin-?use\b`)
 
 // firstLead returns what the first rule finds that finds anything. Those that see the most come first.
 func (d *Diagnoser) firstLead(
@@ -49,23 +49,42 @@ func (d *Diagnoser) firstLead(
 ) []model.Wait {
 	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
 	isQuiet := controller.Class() != model.ControllerError
+	var waits []model.Wait
 	if isQuiet {
-		if waits := braked(v, o, finalizer, controller); len(waits) > 0 {
-			return waits
-		}
-		if waits := unfinishedJobs(v, o, controller); len(waits) > 0 {
-			return waits
-		}
+		waits = unfinishedJob(v, o, controller)
 	}
 	isGuard := entry.Guard || entry.Owner == "" && guardName.MatchString(finalizer)
-	// A guard cleans nothing, and a guest has no use for the spec.
-	needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
-	waits := missingDependencies(v, o, controller, said, needsSpec)
+	if len(waits) == 0 {
+		// A guard cleans nothing, and a guest has no use for the spec.
+		needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
+		waits = missingDependencies(v, o, controller, said, needsSpec)
+	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
 	}
-	// In any cascade the owner goes first, so that tells nothing of a deletion that is still young.
-	if len(waits) == 0 && isQuiet && !entry.Guard && read.Overdue(v, o, d.StuckAfter) {
+	if len(waits) == 0 && isQuiet && read.Overdue(v, o, d.StuckAfter) {
+		waits = d.whyOverlooked(v, o, finalizer, controller)
+	}
+	return waits
+}
+
+// whyOverlooked returns what may keep a silent controller from looking at an object at all. A deletion that is
+// going well can have each of these too, so they are only for one that is overdue.
+func (d *Diagnoser) whyOverlooked(
+	v model.View, o *model.Object, finalizer string, controller model.Cause,
+) []model.Wait {
+	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
+	if set := brakes.Of(v, o, finalizer); len(set) > 0 && !entry.ReleasesPaused {
+		cause := about(o.Ref(), set[0].Reason, controller, evidence.Brake{Setting: set[0].Setting, Value: set[0].Value})
+		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, o.Ref())}
+		return model.Because(cause)
+	}
+	if cause, lost := d.finder.LostNode(v, o, finalizer, entry); lost {
+		cause.Finalizer = controller.Finalizer
+		return model.Because(cause)
+	}
+	var waits []model.Wait
+	if !entry.Guard {
 		v.Optionally(func() { waits = byOwner(v, o, finalizer, controller) })
 	}
 	return waits
@@ -86,26 +105,15 @@ func about(subject model.Ref, reason model.Reason, controller model.Cause, found
 	}
 }
 
-// braked returns the first setting of an object that may keep its controller from the cleanup.
-func braked(v model.View, o *model.Object, finalizer string, controller model.Cause) []model.Wait {
-	set := brakes.Of(v, o, finalizer)
-	if len(set) == 0 {
+func unfinishedJob(v model.View, o *model.Object, controller model.Cause) []model.Wait {
+	job := controllers.CleanupJob(v, o)
+	if job == nil {
 		return nil
 	}
-	cause := about(o.Ref(), set[0].Reason, controller, evidence.Brake{Setting: set[0].Setting, Value: set[0].Value})
-	cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, o.Ref())}
+	found := append([]model.Evidence{evidence.StartedFor{Object: o.Ref()}}, controllers.JobTroubles(v, job)...)
+	cause := about(job.Ref(), model.CleanupJobPending, controller, found...)
+	cause.Fixes = []model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())}
 	return model.Because(cause)
-}
-
-func unfinishedJobs(v model.View, o *model.Object, controller model.Cause) []model.Wait {
-	var causes []model.Cause
-	for _, job := range controllers.CleanupJobs(v, o) {
-		found := append([]model.Evidence{evidence.StartedFor{Object: o.Ref()}}, controllers.JobTroubles(v, job)...)
-		cause := about(job.Ref(), model.CleanupJobPending, controller, found...)
-		cause.Fixes = []model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())}
-		causes = append(causes, cause)
-	}
-	return model.Because(causes...)
 }
 
 // missingDependencies returns what the controller says is missing or else, if it may guess, what the spec names.

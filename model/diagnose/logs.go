@@ -53,10 +53,7 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	for _, workload := range workloads {
 		logs = append(logs, logsOf(controllers.Speakers(v, workload), o, removes[workload])...)
 	}
-	if !o.Deleting() {
-		return logs
-	}
-	for _, job := range controllers.CleanupJobs(v, o) {
+	if job := controllers.CleanupJob(v, o); job != nil {
 		for _, log := range logsOf(controllers.JobSpeakers(v, job), o, nil) {
 			log.Dedicated = true
 			logs = append(logs, log)

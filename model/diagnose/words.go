@@ -30,6 +30,10 @@ func (w words) agreeWith(wait model.Wait) bool {
 	if wait.On != nil {
 		return w.name(wait.On.Ref()) || w.nameKind(wait.On.Ref())
 	}
+	if wait.Cause.Reason == model.PodNotEnded {
+		// Many an error has the word "node".
+		return w.name(wait.Cause.Subject)
+	}
 	drains := wait.Cause.Reason == model.BudgetRefuses && drainWords.MatchString(string(w))
 	return drains || w.name(wait.Cause.Subject) || w.nameKind(wait.Cause.Subject)
 }

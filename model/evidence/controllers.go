@@ -216,5 +216,5 @@ type StartedFor struct {
 type WatchesOnly struct {
 	piece
 	Workload   model.Ref
-	Namespaces string
+	Namespaces []string
 }

@@ -170,10 +170,8 @@ func NamesakeNamespace(v model.View, o *model.Object) *model.Object {
 	if namespace == nil || !namespace.Deleting() {
 		return nil
 	}
-	project := projectOf(o.Type.Group)
 	isMarked := slices.ContainsFunc(namespace.Labels, func(label pairs.Pair) bool {
-		domain, _, _ := strings.Cut(label.Key, "/")
-		return projectOf(domain) == project
+		return strings.HasPrefix(label.Key, o.Type.Group+"/") && (label.Value == o.Name || label.Value == string(o.UID))
 	})
 	if _, owned := namespace.OwnedBy(o.UID); owned || !isMarked {
 		return nil

@@ -271,14 +271,14 @@ func TestAFinalizerThatIsCalledAGuardWaitsForLooseReferences(t *testing.T) {
 			Manifests: held("plan-protection"),
 			Want:      []string{"likely still-referenced Pot a/pot: inspect force"},
 		},
-		{Name: "no guard", Manifests: held("cool"), Want: []string{running}},
+		{Name: "no guard", Manifests: held("admin-user"), Want: []string{running}},
 	})
 }
 
 func TestAnObjectWaitsForTheNamespaceThatItStandsFor(t *testing.T) {
-	for label, want := range map[string]int{"kiln.io/pot": 1, "glaze.io/pot": 0} {
+	for label, want := range map[string]int{"kiln.io/pot: pot": 1, "kiln.io/pot: other": 0, "glaze.io/pot: pot": 0} {
 		cluster := modeltest.New(t, systems, pot("spec: {}"), operator, `{apiVersion: v1, kind: Namespace,
-  metadata: {name: pot, uid: space, deleted: 1h, labels: {`+label+`: x}}, spec: {finalizers: [kubernetes]}}`)
+  metadata: {name: pot, uid: space, deleted: 1h, labels: {`+label+`}}, spec: {finalizers: [kubernetes]}}`)
 		if got := cluster.Report().ByHandle[cluster.Refs("Pot a/pot")[0].Handle()].WaitsFor; len(got) != want {
 			t.Errorf("with the label %s, it waits for %v", label, got)
 		}

@@ -117,13 +117,15 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		forbidden = `W0101 12:00:00.000001 1 reflector.go:5] failed to list *v1.Secret: secrets is forbidden`
 		neighbour = `{"level":"error","msg":"Observed a panic","namespace":"shop","name":"carts"}`
 		unnamed   = `level=error msg="cannot drop carts"`
+		starting  = `I0101 12:00:00.000001 1 shared_informer.go:5] Waiting for caches to sync for pots`
 		own       = `level=error msg="shop/orders is locked"`
 	)
 	for want, lines := range map[string][]string{
 		panics: {panics, "goroutine 7 [running]:", unnamed},
 		"failed to list *v1.Secret: secrets is forbidden": {forbidden},
 		"shop/orders is locked":                           {own, panics},
-		"":                                                {neighbour, unnamed},
+		"":                                                {neighbour, unnamed, starting},
+		"shop/orders is late":                             {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
 	} {
 		text := stamp + strings.Join(lines, "\n"+stamp)
 		log := model.Log{Lines: logs.About(text, database), Troubles: logs.Troubles(text)}

@@ -58,7 +58,7 @@ func entries(log string) []entry {
 		case failed >= 0 && exception.MatchString(text):
 			all[failed].Text += " " + text
 			all[failed].Error += ": " + strings.TrimPrefix(text, "Caused by: ")
-		case failed >= 0 && frame.MatchString(text):
+		case failed >= 0 && frame.MatchString(text) && !levelWord.MatchString(text):
 			all = append(all, entry{LogLine: model.LogLine{Time: at, Text: text}})
 		default:
 			all, failed = append(all, parse(at, text)), -1

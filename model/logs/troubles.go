@@ -10,7 +10,8 @@ import (
 // ofTheProcess matches what Go, client-go and controller-runtime log when a controller cannot work at all.
 var ofTheProcess = regexp.MustCompile(strings.Join([]string{
 	`^(panic|fatal error): `, `Observed a panic`, `^Exception in thread "main"`, `OutOfMemoryError`,
-	`[Ff]ailed to (watch|list) \*`, `"Failed to watch"`, `caches? to sync`, `if kind is a CRD`,
+	`[Ff]ailed to (watch|list) \*`, `"Failed to watch"`, `(timed out waiting|[Ff]ailed to wait) for .*caches? to sync`,
+	`if kind is a CRD`,
 	`unable to (start|create) (manager|controller)`, `problem running manager`,
 	`leader ?election lost`, `error retrieving resource lock`,
 }, "|"))

@@ -153,7 +153,7 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.RightsMissing && leading[evidence.NoCreation](cause).Namespace != "":
 		return "Grant its account those rights with a ClusterRoleBinding for now: " +
 			"no RoleBinding can be created in a namespace that is being deleted. " + pendingCleanup
-	case cause.Reason == model.PodsReady && leading[evidence.WatchesOnly](cause).Namespaces != "":
+	case cause.Reason == model.PodsReady && isUnwatched(cause):
 		return "Read the controller's log. If it never names the object, have it watch that namespace again."
 	case cause.Reason == model.PodsReady && leading[evidence.DownBeside](cause).Workload.Name != "":
 		return "Read the controller's log. If its cleanup needs " + leading[evidence.DownBeside](cause).Workload.String() +

@@ -1,6 +1,8 @@
 package narrate
 
 import (
+	"slices"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/phrase"
@@ -83,8 +85,9 @@ func runningSummary(cause *model.Cause) string {
 	if trouble.Reason != "" {
 		return workload + " is running, but keeps crashing: " + trouble.Reason
 	}
-	if watched := leading[evidence.WatchesOnly](cause).Namespaces; watched != "" {
-		return workload + " is running, but is set to watch only " + watched
+	if isUnwatched(cause) {
+		return workload + " is running, but is set to watch only " +
+			phrase.Few(leading[evidence.WatchesOnly](cause).Namespaces)
 	}
 	if beside := leading[evidence.DownBeside](cause).Workload; beside.Name != "" {
 		return workload + " is running, but " + beside.Name + " beside it has no ready Pod"
@@ -145,4 +148,12 @@ func suspect(cause *model.Cause) string {
 		return "; webhook " + webhook + " may refuse the update that removes it"
 	}
 	return ""
+}
+
+// isUnwatched reports whether all that a cause holds is outside the namespaces that its controller watches.
+func isUnwatched(cause *model.Cause) bool {
+	scope, limited := evidence.First[evidence.WatchesOnly](cause)
+	return limited && !slices.ContainsFunc(cause.Direct, func(d *model.Deletion) bool {
+		return d.Ref.Namespace == "" || slices.Contains(scope.Namespaces, d.Ref.Namespace)
+	})
 }

@@ -112,7 +112,7 @@ func controllerObservation(piece model.Evidence) string {
 	case evidence.StartedFor:
 		return "it was created for " + e.Object.String() + ", after that was deleted"
 	case evidence.WatchesOnly:
-		return e.Workload.String() + " is set to watch only " + e.Namespaces
+		return e.Workload.String() + " is set to watch only " + phrase.Few(e.Namespaces)
 	case evidence.Owns:
 		return e.Dependent.String() + " names it as an owner"
 	case evidence.LiveDependents:

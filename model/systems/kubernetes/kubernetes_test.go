@@ -162,6 +162,12 @@ func TestPods(t *testing.T) {
 			Want:      []string{"likely pod-not-ended Node one: inspect force"},
 		},
 		{
+			Name: "held by an operator that reports an error of its own",
+			Manifests: []string{held("Running"), operator, `{apiVersion: v1, kind: Event, metadata: {name: a/e},
+  type: Warning, message: AccessDenied to the node-role, lastTimestamp: 1m, involvedObject: {uid: p}}`},
+			Want: []string{"certain credentials-refused Pod a/p: inspect force"},
+		},
+		{
 			Name:      "held by an operator, and ended",
 			Manifests: []string{held("Failed"), operator},
 			Want:      []string{"likely pods-ready Deployment sys/kiln: read-log restart force"},
