@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|unable|blocked|timeout`)
+	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|could not|unable|blocked|timeout`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// abnormal matches the types of the conditions that are True while something is wrong.
 	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -18,12 +19,34 @@ var (
 	cleanupWords = naming.NewSet("clean cleanup delete deletion uninstall deprovision destroy finalize finalizer teardown")
 )
 
-// CleanupJob returns the newest Job that was started for an object after its deletion, unless that has completed.
-// Such a Job is owned by the object, at one remove at most, or is beside it and named for it and for a cleanup.
+// CleanupJob returns the Job or the bare Pod that runs an object's cleanup and has not completed, or nil.
 func CleanupJob(v model.View, o *model.Object) *model.Object {
 	if o.Type.BuiltIn() || !o.Deleting() || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
+	return cmp.Or(unfinishedJob(v, o), unfinishedPod(v, o))
+}
+
+// unfinishedPod returns the newest Pod that an object has started since its deletion, that is named for a cleanup,
+// and that has not succeeded. A later one that has is taken for a retry.
+func unfinishedPod(v model.View, o *model.Object) *model.Object {
+	pods := model.Filter(model.Live(podsOwnedBy(v, o)), func(pod *model.Object) bool {
+		return !pod.Created.Before(o.Termination.Requested()) && cleanupWords.In(pod.Name)
+	})
+	var unfinished *model.Object
+	for _, pod := range slices.SortedStableFunc(slices.Values(pods), byCreation) {
+		if read.Pod.Assumed(v, pod).Status.Phase != "Succeeded" {
+			unfinished = pod
+		} else if unfinished != nil && pod.Created.After(unfinished.Created) {
+			unfinished = nil
+		}
+	}
+	return unfinished
+}
+
+// unfinishedJob returns the newest Job that was started for an object after its deletion, unless that has completed.
+// Such a Job is owned by the object, at one remove at most, or is beside it and named for it and for a cleanup.
+func unfinishedJob(v model.View, o *model.Object) *model.Object {
 	var jobs jobIndex
 	v.Optionally(func() { jobs = indexJobs(v, o.Namespace) })
 	var newest *model.Object
@@ -92,11 +115,16 @@ func JobTroubles(v model.View, job *model.Object) []model.Evidence {
 	if failed := body.Status.Conditions.Get("Failed"); failed.True() {
 		return []model.Evidence{evidence.Trouble{Of: job.Ref(), Reason: failed.Reason, Message: failed.Message}}
 	}
-	if pod := newestPodOf(v, job); pod != nil {
-		health, _ := podHealthShape.Of(v, pod)
-		if trouble, found := health.trouble(pod); found {
-			return []model.Evidence{trouble}
-		}
+	pod := newestPodOf(v, job)
+	if pod == nil {
+		return nil
+	}
+	health, _ := podHealthShape.Of(v, pod)
+	if trouble, found := health.trouble(pod); found {
+		return []model.Evidence{trouble}
+	}
+	if state, _ := read.Pod.Of(v, pod); state.Status.Phase == "Failed" {
+		return []model.Evidence{evidence.Trouble{Of: pod.Ref(), Reason: state.Status.Phase}}
 	}
 	return nil
 }
@@ -117,10 +145,24 @@ func JobSpeakers(v model.View, job *model.Object) []model.LogWant {
 }
 
 func newestPodOf(v model.View, job *model.Object) *model.Object {
-	var pods []*model.Object
-	v.Optionally(func() { pods, _ = v.List(model.Query{Kind: model.KindPod, Namespace: job.Namespace, Owner: job.UID}) })
+	if job.Is(model.KindPod) {
+		return job
+	}
+	pods := podsOwnedBy(v, job)
 	if len(pods) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(pods, func(a, b *model.Object) int { return a.Created.Compare(b.Created) })
+	return slices.MaxFunc(pods, byCreation)
 }
+
+func podsOwnedBy(v model.View, owner *model.Object) []*model.Object {
+	if owner.Namespace == "" {
+		return nil
+	}
+	var pods []*model.Object
+	query := model.Query{Kind: model.KindPod, Namespace: owner.Namespace, Owner: owner.UID}
+	v.Optionally(func() { pods, _ = v.List(query) })
+	return pods
+}
+
+func byCreation(a, b *model.Object) int { return a.Created.Compare(b.Created) }

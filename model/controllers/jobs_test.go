@@ -37,3 +37,22 @@ func TestAJobThatAFinalizerRuns(t *testing.T) {
 	}
 	modeltest.Check(t, systems, cases)
 }
+
+func TestAPodThatAFinalizerRuns(t *testing.T) {
+	const runs = "likely pods-ready Deployment sys/kiln: read-log restart force"
+	pod := func(name, age, phase string) string {
+		return `{apiVersion: v1, kind: Pod, status: {phase: ` + phase + `}, metadata: {name: a/` + name + `,
+  created: ` + age + `, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`
+	}
+	with := func(pods ...string) []string { return append(pods, pot("kiln", ""), installed("kiln", ownRights, 1)) }
+	failed := pod("destroy-1", "50m", "Failed")
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "failed",
+			Manifests: with(failed),
+			Want:      []string{"likely cleanup-job-pending Pod a/destroy-1: read-log force"},
+		},
+		{Name: "tried again", Manifests: with(failed, pod("destroy-2", "40m", "Succeeded")), Want: []string{runs}},
+		{Name: "an operand", Manifests: with(pod("server", "50m", "Running")), Want: []string{runs}},
+	})
+}

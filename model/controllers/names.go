@@ -32,7 +32,7 @@ func namesAController(manager, finalizer string) bool {
 	manager = strings.ToLower(manager)
 	telling := naming.Telling(manager)
 	switch {
-	case len(telling) == 0 || sideWords[manager] || strings.HasPrefix(manager, "kubectl"):
+	case len(telling) == 0 || roleWords[manager] || sideWords[manager] || strings.HasPrefix(manager, "kubectl"):
 		return false
 	case appliers[manager]:
 		return telling[0] == naming.Project(finalizer)

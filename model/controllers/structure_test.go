@@ -171,6 +171,11 @@ func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 			Want: []string{"likely scaled-to-zero Deployment kiln-system/kl-controller: start force"},
 		},
 		{
+			Name:      "a field manager that is only a role names nobody",
+			Manifests: []string{pot("reconciler", ""), installed("reconciler-manager", allRights, 1)},
+			Want:      []string{"unknown controller-unknown: inspect force"},
+		},
+		{
 			Name:      "a sibling of the field manager is not it",
 			Manifests: []string{pot("kiln-pot-operator", ""), installed("kiln-glaze-operator", ownRights, 1)},
 			Want:      []string{"unknown controller-unknown: inspect force"},

@@ -118,9 +118,9 @@ func unfinishedJob(v model.View, o *model.Object, controller model.Cause) []mode
 
 // missingDependencies returns what the controller says is missing or else, if it may guess, what the spec names.
 func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words, guess bool) []model.Wait {
-	var confirmed, guessed []model.Cause
-	gone, saysAbsent := links.Gone(v, o), symptom.SaysAbsent(string(said))
-	if saysAbsent {
+	var confirmed, recalled, guessed []model.Cause
+	gone, earlier := links.Gone(v, o), earlierWords(controller)
+	if symptom.SaysAbsent(string(said)) {
 		// Credentials are often one step away, behind a store or a provider's configuration.
 		v.Optionally(func() {
 			for _, named := range links.Needed(v, o) {
@@ -135,17 +135,25 @@ func missingDependencies(v model.View, o *model.Object, controller model.Cause, 
 		if read.Terminating(v, target.Namespace) {
 			cause.Evidence = append(cause.Evidence, evidence.NoCreation{Namespace: target.Namespace})
 		}
-		if said.name(target) && said.nameKind(target) && saysAbsent {
+		switch {
+		case said.miss(target):
 			cause.Confidence = model.Certain
 			confirmed = append(confirmed, cause)
-		} else if missing.Of == o.Ref() && !missing.Loose && guess {
+		case !guess || missing.Of != o.Ref():
+		case earlier.miss(target):
+			recalled = append(recalled, cause)
+		case !missing.Loose:
 			guessed = append(guessed, cause)
 		}
 	}
-	if len(confirmed) > 0 {
+	switch {
+	case len(confirmed) > 0:
 		return model.Because(confirmed...)
+	case len(recalled) > 0:
+		return model.Because(recalled...)
+	default:
+		return model.Because(guessed...)
 	}
-	return model.Because(guessed...)
 }
 
 // awaited returns the deletions that come before an object's, or else the live objects that use it.

@@ -10,17 +10,18 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
-// byOwner explains an operator's finalizer on a built-in object that one of its own resources owns.
+// byOwner explains an operator's finalizer on an object of another project's type, which one of its resources owns.
 // An operator mostly removes such a finalizer as it finalizes the owner, and at no other time.
 func byOwner(v model.View, o *model.Object, finalizer string, controller model.Cause) []model.Wait {
-	if !o.Type.BuiltIn() || v.Partial() || !v.Origin().Has(model.FacetReferences) {
+	if v.Partial() || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
 	for _, reference := range o.Owners {
 		key := model.Key{Kind: read.OwnerKind(v, reference), Namespace: o.Namespace, Name: reference.Name}
 		project := naming.Project(key.Kind.Group)
 		t, _ := v.Type(key.Kind)
-		if t == nil || t.BuiltIn() || project == "" || !naming.Has(finalizer, project) {
+		isOfFinalizer := project != "" && naming.Has(finalizer, project)
+		if t == nil || t.BuiltIn() || !isOfFinalizer || project == naming.Project(o.Type.Group) {
 			continue
 		}
 		owner, presence := v.Get(key)
@@ -28,7 +29,7 @@ func byOwner(v model.View, o *model.Object, finalizer string, controller model.C
 		switch owns := (evidence.Owns{Dependent: o.Ref()}); {
 		case presence == model.Absent || owner != nil && owner.UID != reference.UID:
 			cause = about(model.RefTo(key, t.Version), model.OwnerMissing, controller, owns)
-		case owner != nil && !owner.Deleting() && !o.Is(model.KindPod) && !read.Terminating(v, o.Namespace):
+		case owner != nil && !owner.Deleting() && !o.Is(model.KindPod) && !read.Terminating(v, owner.Namespace):
 			// Pods come and go under an owner that lives.
 			cause = about(owner.Ref(), model.OwnerNotDeleted, controller, owns)
 		default:

@@ -30,6 +30,8 @@ func TestAnOperatorsFinalizerOnWhatItsResourceOwns(t *testing.T) {
 		{"another has its name", secret, newPot, missing},
 		{"the owner lives", secret, pot, "likely owner-not-deleted Pot a/pot: read-log force"},
 		{"a Pod under an owner that lives", with("Secret", "Pod"), pot, runs},
+		{"a type of another project", with("v1, kind: Secret", "net.io/v1, kind: Net"), noPot, missing},
+		{"a type of its own project", with("v1, kind: Secret", "kiln.io/v1, kind: Lid"), noPot, runs},
 		{"a young deletion", with("1h", "1s"), noPot, runs},
 		{"another project's finalizer", with("kiln.io/keep", "glaze.io/keep"), noPot, runs},
 	} {

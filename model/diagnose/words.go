@@ -20,10 +20,27 @@ func controllerWords(controller model.Cause) words {
 	return words(strings.Join(said, "\n"))
 }
 
+// earlierWords are those of the conditions that do not say that the cleanup fails.
+func earlierWords(controller model.Cause) words {
+	var said []string
+	for _, piece := range controller.Evidence {
+		if standing, found := piece.(evidence.Standing); found {
+			said = append(said, standing.Condition.String())
+		}
+	}
+	return words(strings.Join(said, "\n"))
+}
+
+// miss reports whether they say that an object is not there.
+func (w words) miss(ref model.Ref) bool {
+	return w.name(ref) && w.nameKind(ref) && symptom.SaysAbsent(string(w))
+}
+
 func (w words) name(ref model.Ref) bool { return symptom.Mentions(string(w), ref.Name) }
 
 func (w words) nameKind(ref model.Ref) bool {
-	return strings.Contains(strings.ToLower(string(w)), strings.ToLower(ref.Kind))
+	// The API server names a resource, in which a final y has become ies.
+	return strings.Contains(strings.ToLower(string(w)), strings.TrimSuffix(strings.ToLower(ref.Kind), "y"))
 }
 
 func (w words) agreeWith(wait model.Wait) bool {

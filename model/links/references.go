@@ -105,9 +105,11 @@ var (
 	elsewhere = regexp.MustCompile(`(?i)template|^(workload|manifests?|values|resources?|patches|raw)$|` +
 		`^(write|publish|output|target|destination|generated)|^(claim|node|infrastructure|controlPlane|resource)Refs?$|` +
 		`^(tls|imagePull|composition|bootstrap|conditions|history|last)|(labels|annotations|selectors?|tags)$`)
-	refSuffix  = regexp.MustCompile(`(Ref|Reference)s?$`)
-	nameSuffix = regexp.MustCompile(`(Ref|Reference|Name)s?$`)
-	validName  = regexp.MustCompile(`^[a-z0-9]([a-z0-9.:-]{0,251}[a-z0-9])?$`)
+	// targetField is what a policy attaches to. That it has gone is mostly no obstacle.
+	targetField = regexp.MustCompile(`^targetRefs?$`)
+	refSuffix   = regexp.MustCompile(`(Ref|Reference)s?$`)
+	nameSuffix  = regexp.MustCompile(`(Ref|Reference|Name)s?$`)
+	validName   = regexp.MustCompile(`^[a-z0-9]([a-z0-9.:-]{0,251}[a-z0-9])?$`)
 )
 
 // walk gathers the references of one object.
@@ -166,11 +168,16 @@ func (w *walk) object(path, field string, value tree) tree {
 	}
 	found := len(w.found)
 	for _, key := range slices.Sorted(maps.Keys(value)) {
-		if elsewhere.MatchString(key) {
+		isTarget := targetField.MatchString(key)
+		if elsewhere.MatchString(key) && !isTarget {
 			continue
 		}
+		before := len(w.found)
 		if inner := w.value(path+"."+key, key, value[key]); inner != nil {
 			kept[key] = inner
+		}
+		for i := before; isTarget && i < len(w.found); i++ {
+			w.found[i].Loose = true
 		}
 	}
 	// A name beside a namespace may be in that namespace, which nothing here can confirm.

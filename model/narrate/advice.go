@@ -37,7 +37,7 @@ var advice = map[model.Reason]string{
 		"the owner. If it has stopped trying, only force will do.",
 	model.OwnerNotDeleted: "Read the controller's log. An operator mostly keeps such a finalizer until the owner is " +
 		"deleted. If you force it, the operator may create the object again.",
-	model.CleanupJobPending: "Read the Job's log. Its controller probably waits for it to complete.",
+	model.CleanupJobPending: "Read its log. The controller probably waits for it to complete.",
 	model.SnapshotPending:   "Let the snapshot be taken, or else delete it. Its source is kept until then.",
 	model.PodNotEnded: "Its controller probably waits for the containers to stop. Bring the node back, " +
 		"or make sure that the machine is off before you force.",

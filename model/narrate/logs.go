@@ -49,12 +49,18 @@ func OnTheWay(r *model.Report, d *model.Deletion) []model.Ref {
 	return refs
 }
 
-// onTheWay quotes what has been logged about the objects that OnTheWay returns.
-func (l Logged) onTheWay(r *model.Report, d *model.Deletion, now time.Time) []Line {
+// onTheWay quotes what has been logged about the objects that OnTheWay returns, and not about some causes too.
+func (l Logged) onTheWay(r *model.Report, d *model.Deletion, causes []*model.Cause, now time.Time) []Line {
+	quoted := map[string]bool{}
+	for _, cause := range causes {
+		newest, _ := logs.Newest(l.of(cause))
+		quoted[newest.Text] = true
+	}
 	var lines []Line
 	for _, ref := range OnTheWay(r, d) {
 		read := slices.DeleteFunc(slices.Clone(l[ref.UID]), func(log model.Log) bool { return log.About.UID != ref.UID })
-		if newest, found := logs.Newest(read); found && !newest.OfController {
+		if newest, found := logs.Newest(read); found && !newest.OfController && !quoted[newest.Text] {
+			quoted[newest.Text] = true
 			lines = append(lines, Labelled(Dim.Say("Also"), Plain.Say("what the controller of "+ref.String()+" says of it")))
 			lines = append(lines, quote(read, "", now)...)
 		}

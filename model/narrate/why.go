@@ -45,7 +45,7 @@ func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 			groups = append(groups, remedy)
 		}
 	}
-	groups = append(groups, w.Logged.onTheWay(r, d, w.Now))
+	groups = append(groups, w.Logged.onTheWay(r, d, shown, w.Now))
 	switch {
 	case len(causes) > len(shown):
 		groups = append(groups, []Line{Text(Dim.Say("It has " + phrase.Plural(len(causes)-len(shown), "more cause") + "."))})
