@@ -7,7 +7,6 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
-	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rights"
 )
@@ -22,8 +21,7 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 			unknown.Evidence = append(unknown.Evidence, match)
 		}
 	}
-	mayRunElsewhere := (s.entry.Outside || s.isAgentOfAHub(v)) && !s.hasLapsed(v) && !s.leftItsNamespace(v)
-	if len(unknown.Evidence) > 0 || mayRunElsewhere || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
+	if len(unknown.Evidence) > 0 || s.mayRunElsewhere(v) || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
 		return unknown
 	}
 	sought := evidence.NoMatch{Name: s.name()}
@@ -60,39 +58,6 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		}
 	}
 	return cause
-}
-
-// isAgentOfAHub reports whether the field manager is called an agent, and its project still runs something here.
-// On a hub, such a program is on the other clusters.
-func (s *search) isAgentOfAHub(v model.View) bool {
-	isAgent := func(manager string) bool { return strings.HasSuffix(strings.ToLower(manager), "agent") }
-	if s.entry.Workload != "" || !slices.ContainsFunc(s.words.addedBy, isAgent) {
-		return false
-	}
-	words := naming.Telling(strings.Join(s.words.terms, "-"))
-	return slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
-		return !workload.Deleting() && len(naming.Among(workload.Namespace+"-"+workload.Name, words)) > 0
-	})
-}
-
-// hasLapsed reports whether the controller's own Lease has run out: one that is named for the catalogue's workload,
-// or for the implementation of a shared API that the field manager names.
-func (s *search) hasLapsed(v model.View) bool {
-	return slices.ContainsFunc(s.leases(v).ofProject, func(lease *model.Object) bool {
-		ofWorkload := s.entry.Workload != "" && naming.HasWhole(lease.Name, s.entry.Workload)
-		return (ofWorkload || len(naming.Among(lease.Name, s.words.strange)) > 0) && hasExpired(v, lease)
-	})
-}
-
-// leftItsNamespace reports whether the implementation that the field manager names has a namespace here.
-// Then this is where it ran.
-func (s *search) leftItsNamespace(v model.View) bool {
-	if len(s.words.strange) == 0 || s.driver != "" || !s.words.native {
-		return false
-	}
-	return slices.ContainsFunc(s.managers, func(manager string) bool {
-		return read.Lookup(v, model.KindNamespace, "", naming.Dashed(manager)+"-system") != nil
-	})
 }
 
 func hasExpired(v model.View, lease *model.Object) bool {

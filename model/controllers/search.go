@@ -119,8 +119,8 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 		s := &search{finalizer: finalizer, entry: entry, held: o.Type, driver: driver, known: f.Known}
 		s.key = key + "\x00\x00"
 		for _, manager := range addedBy {
-			// The snapshot controller adds a finalizer that a sidecar removes.
-			if namesAController(manager, finalizer) && (driver == "" || manager != "snapshot-controller") {
+			// A controller with finalizers of its own may add one that a sidecar removes.
+			if namesAController(manager, finalizer) && (driver == "" || len(f.Known[manager]) == 0) {
 				s.managers = append(s.managers, manager)
 			}
 		}

@@ -1,0 +1,49 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
+)
+
+// mayRunElsewhere reports whether a controller can be outside the cluster, and nothing shows that it ran inside.
+func (s *search) mayRunElsewhere(v model.View) bool {
+	canBeOutside := s.entry.Outside || s.isAgentOfAHub(v)
+	return canBeOutside && !s.hasLapsed(v) && !s.leftItsNamespace(v)
+}
+
+// isAgentOfAHub reports whether the field manager is called an agent, and its project still runs something here.
+// On a hub, such a program is on the other clusters.
+func (s *search) isAgentOfAHub(v model.View) bool {
+	isAgent := func(manager string) bool { return strings.HasSuffix(strings.ToLower(manager), "agent") }
+	if s.entry.Workload != "" || !slices.ContainsFunc(s.words.addedBy, isAgent) {
+		return false
+	}
+	words := naming.Telling(strings.Join(s.words.terms, "-"))
+	return slices.ContainsFunc(takeInventory(v).workloads, func(workload *model.Object) bool {
+		return !workload.Deleting() && len(naming.Among(workload.Namespace+"-"+workload.Name, words)) > 0
+	})
+}
+
+// hasLapsed reports whether the controller's own Lease has run out: one that is named for the catalogue's workload,
+// or for the implementation of a shared API that the field manager names.
+func (s *search) hasLapsed(v model.View) bool {
+	return slices.ContainsFunc(s.leases(v).ofProject, func(lease *model.Object) bool {
+		ofWorkload := s.entry.Workload != "" && naming.HasWhole(lease.Name, s.entry.Workload)
+		return (ofWorkload || len(naming.Among(lease.Name, s.words.strange)) > 0) && hasExpired(v, lease)
+	})
+}
+
+// leftItsNamespace reports whether the implementation that the field manager names has a namespace here.
+// Then this is where it ran.
+func (s *search) leftItsNamespace(v model.View) bool {
+	if len(s.words.strange) == 0 || s.driver != "" || !s.words.native {
+		return false
+	}
+	return slices.ContainsFunc(s.managers, func(manager string) bool {
+		return read.Lookup(v, model.KindNamespace, "", naming.Dashed(manager)+"-system") != nil
+	})
+}
