@@ -117,3 +117,10 @@ func TestAFailureFromBeforeTheDeletionIsShownAsSuch(t *testing.T) {
 		t.Errorf("the summary is %q", got)
 	}
 }
+
+func TestAStatusMessageIsTheClueWhereNoConditionIs(t *testing.T) {
+	report := modeltest.New(t, systems, withStatus("message: there is no key"), running).Report()
+	if got := narrate.Summary(report, report.Causes[0]); !strings.HasSuffix(got, "status says: there is no key") {
+		t.Errorf("the summary is %q", got)
+	}
+}

@@ -176,6 +176,14 @@ func TestTheWorkloadsOfOneProjectAreToldApart(t *testing.T) {
 			Want:      []string{"unknown controller-unknown: inspect force"},
 		},
 		{
+			Name: "a neighbour that runs the field manager's program fits as well",
+			Manifests: []string{
+				pot("reconciler", ""), installed("kiln-manager", ownRights, 1),
+				strings.Replace(installed("shop", "", 1), "{serviceAcc", "{containers: [{image: x/reconciler}], serviceAcc", 1),
+			},
+			Want: []string{"unknown controller-unknown: inspect force"},
+		},
+		{
 			Name:      "a sibling of the field manager is not it",
 			Manifests: []string{pot("kiln-pot-operator", ""), installed("kiln-glaze-operator", ownRights, 1)},
 			Want:      []string{"unknown controller-unknown: inspect force"},

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -20,7 +21,8 @@ func byOwner(v model.View, o *model.Object, finalizer string, controller model.C
 		key := model.Key{Kind: read.OwnerKind(v, reference), Namespace: o.Namespace, Name: reference.Name}
 		project := naming.Project(key.Kind.Group)
 		t, _ := v.Type(key.Kind)
-		isOfFinalizer := project != "" && naming.Has(finalizer, project)
+		isOfFinalizer := project != "" && naming.Has(finalizer, project) ||
+			slices.Contains(naming.Labels(key.Kind.Group), strings.Split(finalizer, "/")[0])
 		if t == nil || t.BuiltIn() || !isOfFinalizer || project == naming.Project(o.Type.Group) {
 			continue
 		}

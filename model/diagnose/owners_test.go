@@ -32,6 +32,7 @@ func TestAnOperatorsFinalizerOnWhatItsResourceOwns(t *testing.T) {
 		{"a Pod under an owner that lives", with("Secret", "Pod"), pot, runs},
 		{"a type of another project", with("v1, kind: Secret", "net.io/v1, kind: Net"), noPot, missing},
 		{"a type of its own project", with("v1, kind: Secret", "kiln.io/v1, kind: Lid"), noPot, runs},
+		{"a finalizer with a bare label", with("kiln.io/keep", "kiln/keep"), noPot, missing},
 		{"a young deletion", with("1h", "1s"), noPot, runs},
 		{"another project's finalizer", with("kiln.io/keep", "glaze.io/keep"), noPot, runs},
 	} {

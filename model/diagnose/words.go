@@ -47,9 +47,13 @@ func (w words) agreeWith(wait model.Wait) bool {
 	if wait.On != nil {
 		return w.name(wait.On.Ref()) || w.nameKind(wait.On.Ref())
 	}
-	if wait.Cause.Reason == model.PodNotEnded {
+	switch wait.Cause.Reason {
+	case model.PodNotEnded:
 		// Many an error has the word "node".
 		return w.name(wait.Cause.Subject)
+	case model.OwnerMissing:
+		// A dependent mostly has its owner's name, and its kind as a part of its own.
+		return false
 	}
 	drains := wait.Cause.Reason == model.BudgetRefuses && drainWords.MatchString(string(w))
 	return drains || w.name(wait.Cause.Subject) || w.nameKind(wait.Cause.Subject)

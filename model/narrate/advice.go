@@ -33,8 +33,8 @@ var advice = map[model.Reason]string{
 	model.MarkedPaused: "Find out who paused it, and why. If the deletion is meant, turn that setting off. " +
 		"Its controller should then run the cleanup that is pending.",
 	model.DriverUnregistered: "Get the driver's Pod running on that node again. The kubelet then tears the Pod down.",
-	model.OwnerMissing: "Read the controller's log. An operator mostly removes such a finalizer while it finalizes " +
-		"the owner. If it has stopped trying, only force will do.",
+	model.OwnerMissing: "Read the controller's log. It probably needs the owner to remove this finalizer. " +
+		"If it has stopped trying, do its cleanup by hand, and then force.",
 	model.OwnerNotDeleted: "Read the controller's log. An operator mostly keeps such a finalizer until the owner is " +
 		"deleted. If you force it, the operator may create the object again.",
 	model.CleanupJobPending: "Read its log. The controller probably waits for it to complete.",

@@ -70,13 +70,18 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	return ""
 }
 
-// ownState adds the condition of the one object that a cause holds, where that is the best clue there is.
+// ownState adds the condition or the message of the one object that a cause holds.
 func ownState(cause *model.Cause) string {
-	standing, found := evidence.First[evidence.Standing](cause)
-	if !found || len(cause.Direct) != 1 {
+	if len(cause.Direct) != 1 {
 		return ""
 	}
-	return "; the object has " + standing.Condition.String()
+	if standing, found := evidence.First[evidence.Standing](cause); found {
+		return "; the object has " + standing.Condition.String()
+	}
+	if status, found := evidence.First[evidence.StatusMessage](cause); found {
+		return "; the object's status says: " + status.Text
+	}
+	return ""
 }
 
 // runningSummary gives the best clue there is to why a controller that runs has not finished.

@@ -73,6 +73,7 @@ func (s System) Profile() model.Profile {
 		ProviderLabels: providerLabels,
 		Fleet:          s,
 		Hub:            hub{},
+		Awaits:         goneMachine,
 	}
 }
 

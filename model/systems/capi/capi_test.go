@@ -159,3 +159,22 @@ func TestANamespaceThatHoldsAClusterIsHarmful(t *testing.T) {
 		t.Errorf("the better way is %+v", plan.Better)
 	}
 }
+
+func TestAProvidersMachineWhoseMachineWasForced(t *testing.T) {
+	const gone = "{apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine, metadata: {name: a/one, absent: true}}"
+	const provider = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}"
+	held := func(conditions string) []string {
+		return []string{gone, provider, `{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: KilnMachine,
+  status: {conditions: [` + conditions + `]},
+  metadata: {name: a/one, uid: kiln-one, deleted: 1h, finalizers: [kilnmachine.infrastructure.cluster.x-k8s.io],
+    manager: kiln, ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine, name: one}]}}`}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "in silence", Manifests: held(""), Want: []string{"likely owner-missing Machine a/one: read-log force"}},
+		{
+			Name:      "with an error of its own",
+			Manifests: held(`{type: Ready, status: "False", reason: DeleteFailed, message: machine one is hot}`),
+			Want:      []string{"certain cleanup-failed KilnMachine a/one: inspect force"},
+		},
+	})
+}

@@ -1,0 +1,97 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/rights"
+)
+
+// specialists leaves out those that only hold the whole API group, if an elected controller holds this very type.
+// A project's main workload has the most of its words, and often hands some types to another.
+func specialists(candidates []candidate) []candidate {
+	isSpecialist := func(c candidate) bool { return c.level == rights.Status && c.has(evidence.HoldsLease) }
+	if !slices.ContainsFunc(candidates, isSpecialist) {
+		return candidates
+	}
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.level == rights.Group })
+}
+
+// ofSubproject settles a tie between the controllers of one vendor, by the first label of the API group.
+func (s *search) ofSubproject(tied []candidate) []candidate {
+	labels := naming.Labels(s.held.Group)
+	if len(tied) < 2 || len(labels) < 2 || !s.words.native || fieldWords[labels[0]] {
+		return tied
+	}
+	named := slices.DeleteFunc(slices.Clone(tied), func(c candidate) bool {
+		return !naming.HasWhole(c.workload.Name, labels[0]) || !roleWords.In(c.workload.Name)
+	})
+	if len(named) != 1 {
+		return tied
+	}
+	return named
+}
+
+// rivalLeaders credits the Leases that are not named for the project, where its words are in the names of several
+// controllers. Otherwise the one that happens to name its Lease so would win.
+func rivalLeaders(v model.View, candidates []candidate) []candidate {
+	if !slices.ContainsFunc(candidates, func(c candidate) bool { return c.has(evidence.HoldsLease) }) {
+		return candidates
+	}
+	for i, c := range candidates {
+		if c.has(evidence.HoldsLease) || !c.has(evidence.WordInName) {
+			continue
+		}
+		beside := model.Filter(takeInventory(v).leases, func(lease *model.Object) bool {
+			return lease.Namespace == c.workload.Namespace
+		})
+		if lease := holders(v, beside)[c.workload]; lease != nil {
+			candidates[i].add(forLease, evidence.HoldsLease, lease.Ref().Path())
+		}
+	}
+	return candidates
+}
+
+// nodeTwins returns the DaemonSets that run a controller's program with its rights. What lives on a node is released
+// from there, and nothing shows whether this type does. One that only borrows the account of a workload which has
+// the project's name, or its Lease, is a helper.
+func nodeTwins(v model.View, controller candidate, others []candidate) []candidate {
+	own := workloadShape.Assumed(v, controller.workload)
+	standsOut := !commonNames[controller.workload.Name] || controller.has(evidence.HoldsLease)
+	return slices.DeleteFunc(slices.Clone(others), func(c candidate) bool {
+		if !c.workload.Is(kindDaemonSet) || c.level < max(controller.level, rights.Wildcard) {
+			return true
+		}
+		body := workloadShape.Assumed(v, c.workload)
+		isShared := func(image string) bool { return image != "" && slices.Contains(own.images(), image) }
+		isHelper := standsOut && body.account(c.workload) == own.account(controller.workload)
+		return isHelper || !slices.ContainsFunc(body.images(), isShared)
+	})
+}
+
+// runnersOfItsProgram returns the workloads beside a controller whose image is called as the field manager is,
+// if the controller's own is not.
+func (s *search) runnersOfItsProgram(v model.View, controller candidate) []candidate {
+	var runners []candidate
+	for _, manager := range s.words.addedBy {
+		program := naming.Dashed(manager)
+		runsIt := func(workload *model.Object) bool {
+			isProgram := func(image string) bool { return strings.HasSuffix("-"+image, "-"+program) }
+			return slices.ContainsFunc(workloadShape.Assumed(v, workload).images(), isProgram)
+		}
+		if program == "" || commonNames[program] || appliers[program] || runsIt(controller.workload) {
+			continue
+		}
+		for _, workload := range takeInventory(v).workloads {
+			if workload.Namespace == controller.workload.Namespace && runsIt(workload) {
+				runner := candidate{workload: workload}
+				runner.add(forImage, evidence.ManagerLikeness, manager)
+				runners = append(runners, runner)
+			}
+		}
+	}
+	return runners
+}
