@@ -24,11 +24,11 @@ func (e *Engine) Logs(ctx context.Context, request model.LogRequest) ([]model.Lo
 		reads.Go(func() {
 			log := &found[i]
 			var text string
-			if text, log.Err = e.log(ctx, log.LogWant); request.AllLines || log.Dedicated {
-				log.Lines = logs.All(text)
+			text, log.Err = e.log(ctx, log.LogWant)
+			if entries := logs.Parse(text); request.AllLines || log.Dedicated {
+				log.Lines = entries.All()
 			} else {
-				log.Lines = logs.About(text, log.About)
-				log.Troubles = logs.Troubles(text)
+				log.Lines, log.Troubles = entries.About(log.About), entries.Troubles()
 			}
 		})
 	}

@@ -44,37 +44,26 @@ func anyOf(patterns ...string) *regexp.Regexp {
 	return regexp.MustCompile("^(" + strings.Join(patterns, "|") + ")$")
 }
 
-// tree is a spec whose schema limbo does not know.
-type tree = map[string]any
-
-type body struct {
-	Metadata struct {
-		Annotations map[string]string `json:"annotations,omitempty"`
-	} `json:"metadata,omitzero"`
-	Spec tree `json:"spec,omitempty"`
-}
-
 var shape = read.DeclareCut(func(o *model.Object) bool { return o.Deleting() && !o.Type.BuiltIn() }, onlyBrakes)
 
-// Of returns the brakes that the controller of a finalizer may heed. An annotation has to be of its project.
-func Of(v model.View, o *model.Object, finalizer string) []Brake {
+// First returns the first brake that the controller of a finalizer may heed. An annotation has to be of its project.
+func First(v model.View, o *model.Object, finalizer string) (Brake, bool) {
 	if !v.Origin().Has(model.FacetReferences) {
-		return nil
+		return Brake{}, false
 	}
 	whole, _ := shape.Of(v, o)
-	var found []Brake
 	for _, field := range slices.Sorted(maps.Keys(whole.Spec)) {
 		if brake, isSet := ofField(o, field, whole.Spec[field]); isSet {
-			found = append(found, brake)
+			return brake, true
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(whole.Metadata.Annotations)) {
 		brake, isSet := ofAnnotation(key, whole.Metadata.Annotations[key])
-		if isSet && len(naming.Among(finalizer+"."+o.Type.Group, []string{naming.Project(key)})) > 0 {
-			found = append(found, brake)
+		if isSet && naming.Has(finalizer+"."+o.Type.Group, naming.Project(key)) {
+			return brake, true
 		}
 	}
-	return found
+	return Brake{}, false
 }
 
 // works are what runs to an end. To suspend one stops its Pods, and not its controller.
@@ -108,8 +97,8 @@ func reasonOf(name, value string) model.Reason {
 	return ""
 }
 
-func onlyBrakes(_ model.View, o *model.Object, whole body) body {
-	kept := body{Spec: maps.Clone(whole.Spec)}
+func onlyBrakes(_ model.View, o *model.Object, whole read.Settings) read.Settings {
+	kept := read.Settings{Spec: maps.Clone(whole.Spec)}
 	maps.DeleteFunc(kept.Spec, func(field string, value any) bool {
 		_, isSet := ofField(o, field, value)
 		return !isSet

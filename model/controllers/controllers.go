@@ -21,8 +21,7 @@ type Finder struct {
 
 // Explain says why the controller has not removed the finalizer.
 func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
-	found := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace)
-	cause := found.about(v, o, finalizer, entry)
+	cause := f.Controller(v, o, finalizer, entry)
 	var said account
 	doubts := model.Track(v, func() { said = accountOf(v, o, finalizer) })
 	failures := said.failures
@@ -91,11 +90,7 @@ func (f Finder) Workloads(v model.View, o *model.Object, finalizer string, entry
 
 // Controller says who owns the finalizer and how they are, without reading the object's body.
 func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
-	return f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace).about(v, o, finalizer, entry)
-}
-
-// about makes a verdict, which many objects share, into the cause for one.
-func (found verdict) about(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
+	found := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace)
 	cause := found.cause
 	cause.Finalizer = cmp.Or(entry.Family, finalizer)
 	cause.Evidence, cause.Fixes = slices.Clip(cause.Evidence), slices.Clone(cause.Fixes)

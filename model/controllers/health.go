@@ -90,14 +90,15 @@ var workloadShape = read.DeclareCut(read.Kinds(workloadKinds...), withoutArgumen
 // can hold secrets. Of an image it keeps the repository.
 func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workloadBody {
 	containers := slices.Clone(body.Spec.Template.Spec.Containers)
-	for i := range containers {
-		containers[i] = container{Name: containers[i].Name, Image: containers[i].repository()}
-		if body.usesKubeconfig() {
-			containers[i].Args = []string{kubeconfigFlag}
-		}
-		if watched := body.watched(); len(watched) > 0 {
-			containers[i].Args = append(containers[i].Args, watchFlag+strings.Join(watched, ","))
-		}
+	var args []string
+	if body.usesKubeconfig() {
+		args = append(args, kubeconfigFlag)
+	}
+	if watched := body.watched(); len(watched) > 0 {
+		args = append(args, watchFlag+strings.Join(watched, ","))
+	}
+	for i, c := range containers {
+		containers[i] = container{Name: c.Name, Image: c.repository(), Args: args}
 	}
 	body.Spec.Template.Spec.Containers = containers
 	return body

@@ -1,7 +1,6 @@
 package controllers
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -24,7 +23,10 @@ func CleanupJob(v model.View, o *model.Object) *model.Object {
 	if o.Type.BuiltIn() || !o.Deleting() || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
-	return cmp.Or(unfinishedJob(v, o), unfinishedPod(v, o))
+	if job := unfinishedJob(v, o); job != nil {
+		return job
+	}
+	return unfinishedPod(v, o)
 }
 
 // unfinishedPod returns the newest Pod that an object has started since its deletion, that is named for a cleanup,

@@ -65,7 +65,8 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			}
 			body := workloadShape.Assumed(v, workload)
 			c.level = allowed.Of(body.account(workload))
-			s.matchTerms(&c, body, belongsTo(others, workload, body))
+			ofOtherProject := belongsTo(others, workload, body)
+			s.matchTerms(&c, body, ofOtherProject)
 			if lease := leaseOf[workload]; lease != nil {
 				c.add(forLease, evidence.HoldsLease, lease.Ref().Path())
 			}
@@ -73,12 +74,12 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			leads := s.entry.Lease == "" && leaseOf[workload] != nil && s.mayHold(leaseOf[workload])
 			excused := leads || c.has(evidence.SharesOwner) || terminating && suggestive && s.words.native
 			if c.level == rights.None && !excused {
-				if suggestive && !s.words.isSideline(workload.Name) && !belongsTo(others, workload, body) {
+				if suggestive && !s.words.isSideline(workload.Name) && !ofOtherProject {
 					found.doubtful = append(found.doubtful, c)
 				}
 				continue
 			}
-			found.place(s, c, belongsTo(others, workload, body), body)
+			found.place(s, c, ofOtherProject, body)
 		}
 		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
 		found.best = s.ofSubproject(found.best)

@@ -63,7 +63,7 @@ func (d *Diagnoser) firstLead(
 		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
 	}
 	if len(waits) == 0 && isQuiet && read.Overdue(v, o, d.StuckAfter) {
-		waits = d.whyOverlooked(v, o, finalizer, controller)
+		waits = d.whyOverlooked(v, o, finalizer, entry, controller)
 	}
 	return waits
 }
@@ -71,11 +71,10 @@ func (d *Diagnoser) firstLead(
 // whyOverlooked returns what may keep a silent controller from looking at an object at all. A deletion that is
 // going well can have each of these too, so they are only for one that is overdue.
 func (d *Diagnoser) whyOverlooked(
-	v model.View, o *model.Object, finalizer string, controller model.Cause,
+	v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry, controller model.Cause,
 ) []model.Wait {
-	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
-	if set := brakes.Of(v, o, finalizer); len(set) > 0 && !entry.ReleasesPaused {
-		cause := about(o.Ref(), set[0].Reason, controller, evidence.Brake{Setting: set[0].Setting, Value: set[0].Value})
+	if brake, isSet := brakes.First(v, o, finalizer); isSet && !entry.ReleasesPaused {
+		cause := about(o.Ref(), brake.Reason, controller, evidence.Brake{Setting: brake.Setting, Value: brake.Value})
 		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, o.Ref())}
 		return model.Because(cause)
 	}

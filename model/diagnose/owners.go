@@ -26,10 +26,10 @@ func byOwner(v model.View, o *model.Object, finalizer string, controller model.C
 		if t == nil || t.BuiltIn() || !isOfFinalizer || project == naming.Project(o.Type.Group) {
 			continue
 		}
-		owner, presence := v.Get(key)
+		owner, presence := read.Owner(v, o, reference)
 		var cause model.Cause
 		switch owns := (evidence.Owns{Dependent: o.Ref()}); {
-		case presence == model.Absent || owner != nil && owner.UID != reference.UID:
+		case presence == model.Absent:
 			cause = about(model.RefTo(key, t.Version), model.OwnerMissing, controller, owns)
 		case owner != nil && !owner.Deleting() && !o.Is(model.KindPod) && !read.Terminating(v, owner.Namespace):
 			// Pods come and go under an owner that lives.

@@ -46,12 +46,7 @@ func isOperators(finalizer string) bool {
 
 type tree = map[string]any
 
-type body struct {
-	Metadata struct {
-		Annotations map[string]string `json:"annotations,omitempty"`
-	} `json:"metadata,omitzero"`
-	Spec tree `json:"spec,omitempty"`
-}
+type body read.Settings
 
 func hasCleanup(o *model.Object) bool {
 	return !o.Type.BuiltIn() && slices.ContainsFunc(o.Finalizers, isOperators)

@@ -12,9 +12,9 @@ import (
 )
 
 // All returns every entry of a log.
-func All(log string) []model.LogLine {
+func (log Entries) All() []model.LogLine {
 	var lines []model.LogLine
-	for _, e := range entries(log) {
+	for _, e := range log {
 		lines = append(lines, e.LogLine)
 	}
 	return lines
@@ -22,14 +22,14 @@ func All(log string) []model.LogLine {
 
 // About returns the entries that name an object, and not a neighbour: one with a longer name, one of
 // the same name in another namespace, or one of another kind.
-func About(log string, object model.Ref) []model.LogLine {
+func (log Entries) About(object model.Ref) []model.LogLine {
 	// A path is a neighbour's only if its first part could be a namespace, and is not the object's kind.
 	path := regexp.MustCompile(`(?:^|[^\w./-])([a-z0-9-]+)/` + regexp.QuoteMeta(object.Name) + `(?:$|[^\w./-]|\.\W)`)
 	var lines []model.LogLine
 	// kube-rs writes an object as Kind.version.group/name.namespace.
 	dotted := regexp.MustCompile(`\b` + regexp.QuoteMeta(object.Kind) + `\.[\w.-]+/` +
 		regexp.QuoteMeta(object.Name+"."+object.Namespace) + `(?:$|[^\w.-])`)
-	for _, e := range entries(log) {
+	for _, e := range log {
 		if symptom.Mentions(e.Text, object.Name) && e.isAbout(object, path) || dotted.MatchString(e.Text) {
 			lines = append(lines, e.LogLine)
 		}

@@ -53,7 +53,7 @@ func TestEachFormatGivesItsError(t *testing.T) {
 		},
 		{"no error", `{"level":"info","msg":"deleting","name":"orders","error":null}`, ""},
 	} {
-		lines := logs.About(stamp+test.line+"\n", database)
+		lines := logs.Parse(stamp + test.line + "\n").About(database)
 		if len(lines) != 1 || lines[0].Error != test.want || lines[0].Time.IsZero() {
 			t.Errorf("%s: got %+v, want %q", test.format, lines, test.want)
 		}
@@ -72,7 +72,7 @@ func TestANeighboursLineIsLeftOut(t *testing.T) {
 		`level=error msg="cannot drop old-orders"`,
 		`ERROR object Database.v1.db.io/orders.shop-2 is busy`,
 	} {
-		if lines := logs.About(stamp+line, database); len(lines) > 0 {
+		if lines := logs.Parse(stamp + line).About(database); len(lines) > 0 {
 			t.Errorf("%s is taken", line)
 		}
 	}
@@ -104,7 +104,7 @@ func TestARemarkIsQuotedWhereThereIsNoError(t *testing.T) {
 		"requeuing shop/orders: error unmounting": {hidden},
 		"": {plain},
 	} {
-		log := model.Log{Lines: logs.About(stamp+strings.Join(lines, "\n"+stamp), database)}
+		log := model.Log{Lines: logs.Parse(stamp + strings.Join(lines, "\n"+stamp)).About(database)}
 		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
 			t.Errorf("got %q, want %q", quote.Text, want)
 		}
@@ -128,7 +128,7 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		"shop/orders is late":                             {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
 	} {
 		text := stamp + strings.Join(lines, "\n"+stamp)
-		log := model.Log{Lines: logs.About(text, database), Troubles: logs.Troubles(text)}
+		log := model.Log{Lines: logs.Parse(text).About(database), Troubles: logs.Parse(text).Troubles()}
 		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
 			t.Errorf("got %q, want %q", quote.Text, want)
 		}

@@ -42,8 +42,11 @@ var (
 	colour      = regexp.MustCompile(`\x1b\[[\d;]*m`)
 )
 
-// entries splits a log whose lines start with the kubelet's timestamp.
-func entries(log string) []entry {
+// Entries are those of one log.
+type Entries []entry
+
+// Parse splits a log whose lines start with the kubelet's timestamp.
+func Parse(log string) Entries {
 	var all []entry
 	// failed is the error that a stack trace may follow.
 	failed := -1

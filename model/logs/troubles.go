@@ -18,9 +18,9 @@ var ofTheProcess = regexp.MustCompile(strings.Join([]string{
 
 // Troubles returns the entries which say that a controller crashes or cannot watch, and which name no object
 // as the one being reconciled. They bear on every object that it holds.
-func Troubles(log string) []model.LogLine {
+func (log Entries) Troubles() []model.LogLine {
 	var lines []model.LogLine
-	for _, e := range entries(log) {
+	for _, e := range log {
 		if !ofTheProcess.MatchString(e.Text) || e.reconciledName() != "" {
 			continue
 		}

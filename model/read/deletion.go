@@ -14,6 +14,14 @@ type Status struct {
 	} `json:"status,omitzero"`
 }
 
+// Settings is what a user has set on an object whose schema limbo does not know.
+type Settings struct {
+	Metadata struct {
+		Annotations map[string]string `json:"annotations,omitempty"`
+	} `json:"metadata,omitzero"`
+	Spec map[string]any `json:"spec,omitempty"`
+}
+
 // NamespaceBody holds the finalizer list that metadata does not show.
 type NamespaceBody struct {
 	Spec struct {

@@ -137,3 +137,13 @@ func Selects(selector *metav1.LabelSelector, labels pairs.List) bool {
 	compiled, err := metav1.LabelSelectorAsSelector(selector)
 	return err == nil && compiled.Matches(labels)
 }
+
+// Owner looks where the collector does: beside the dependent, and for that very UID.
+func Owner(v model.View, dependent *model.Object, reference model.Owner) (*model.Object, model.Presence) {
+	key := model.Key{Kind: OwnerKind(v, reference), Namespace: dependent.Namespace, Name: reference.Name}
+	owner, presence := v.Get(key)
+	if owner != nil && owner.UID != reference.UID {
+		return nil, model.Absent
+	}
+	return owner, presence
+}

@@ -50,7 +50,7 @@ func deleteCompanions(w model.World, o *model.Object, gone bool) {
 		}
 	case o.Is(model.KindNode) && o.Has(karpenterFinalizer):
 		for _, reference := range o.Owners {
-			if claim, _ := ownerOf(w, o, reference); claim != nil && claim.Is(kindNodeClaim) {
+			if claim, _ := read.Owner(w, o, reference); claim != nil && claim.Is(kindNodeClaim) {
 				companions = append(companions, claim)
 			}
 		}

@@ -83,11 +83,7 @@ func snapshotWaits(v model.View, claim *model.Object) []model.Wait {
 		return nil
 	}
 	var causes []model.Cause
-	for _, snapshot := range model.Live(read.All(v, kindVolumeSnapshot, claim.Namespace)) {
-		body := takingShape.Assumed(v, snapshot)
-		if body.Spec.Source.Claim != claim.Name || body.Status.Ready {
-			continue
-		}
+	for _, snapshot := range pendingSnapshots(v, claim.Namespace)[claim.Name] {
 		cause := model.Cause{
 			Reason:     model.SnapshotPending,
 			Subject:    snapshot.Ref(),
@@ -95,10 +91,23 @@ func snapshotWaits(v model.View, claim *model.Object) []model.Wait {
 			Evidence:   []model.Evidence{evidence.Users{Of: claim.Ref(), Users: []model.Ref{snapshot.Ref()}}},
 			Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, snapshot.Ref())},
 		}
-		if message := body.Status.Error.Message; message != "" {
+		if message := takingShape.Assumed(v, snapshot).Status.Error.Message; message != "" {
 			cause.Evidence = append(cause.Evidence, evidence.Field{Name: "status.error", Value: message})
 		}
 		causes = append(causes, cause)
 	}
 	return model.Because(causes...)
+}
+
+// pendingSnapshots indexes a namespace's snapshots that are not ready by their claim, once for all the claims that ask.
+func pendingSnapshots(v model.View, namespace string) map[string][]*model.Object {
+	return read.Once(v, "kubernetes.pending snapshots/"+namespace, func() map[string][]*model.Object {
+		byClaim := map[string][]*model.Object{}
+		for _, snapshot := range model.Live(read.All(v, kindVolumeSnapshot, namespace)) {
+			if body := takingShape.Assumed(v, snapshot); !body.Status.Ready {
+				byClaim[body.Spec.Source.Claim] = append(byClaim[body.Spec.Source.Claim], snapshot)
+			}
+		}
+		return byClaim
+	})
 }

@@ -45,7 +45,7 @@ func blockedOwners(v model.View, dependent *model.Object) []*model.Object {
 		if !reference.Blocks {
 			continue
 		}
-		if owner, _ := ownerOf(v, dependent, reference); inForeground(owner) {
+		if owner, _ := read.Owner(v, dependent, reference); inForeground(owner) {
 			owners = append(owners, owner)
 		}
 	}

@@ -143,7 +143,7 @@ func atRiskUnseen(v model.View, claim *model.Object) bool {
 	seen := map[model.UID]bool{}
 	for next := []*model.Object{claim}; len(next) > 0; next = next[1:] {
 		for _, reference := range next[0].Owners {
-			owner, presence := ownerOf(v, next[0], reference)
+			owner, presence := read.Owner(v, next[0], reference)
 			if presence == model.Unreadable {
 				data := storageOf(v, claim)
 				return data.unknown || data.destroyed()

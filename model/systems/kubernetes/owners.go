@@ -86,7 +86,7 @@ func classifyOwners(v model.View, o *model.Object) ownership {
 		served := t != nil && (len(t.Versions) == 0 || slices.ContainsFunc(t.Versions, func(version string) bool {
 			return t.At(version).APIVersion() == reference.APIVersion
 		}))
-		owner, ownerPresence := ownerOf(v, o, reference)
+		owner, ownerPresence := read.Owner(v, o, reference)
 		switch {
 		case presence == model.Absent || t != nil && !served:
 			found.invalid = &evidence.InvalidOwner{Owner: reference.Ref, Others: len(o.Owners) - 1}
@@ -101,16 +101,6 @@ func classifyOwners(v model.View, o *model.Object) ownership {
 		}
 	}
 	return found
-}
-
-// ownerOf looks where the collector does: beside the dependent, and for that very UID.
-func ownerOf(v model.View, dependent *model.Object, reference model.Owner) (*model.Object, model.Presence) {
-	key := model.Key{Kind: read.OwnerKind(v, reference), Namespace: dependent.Namespace, Name: reference.Name}
-	owner, presence := v.Get(key)
-	if owner != nil && owner.UID != reference.UID {
-		return nil, model.Absent
-	}
-	return owner, presence
 }
 
 func switchToBackground(o *model.Object) []model.Fix {

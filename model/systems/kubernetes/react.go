@@ -81,7 +81,7 @@ func collect(w model.World, o *model.Object) {
 // the object gets Background and not Foreground; if another finalizer holds it, the object stays until then.
 func races(v model.View, o *model.Object, owners ownership, hasDependents bool) bool {
 	return hasDependents && len(o.Owners) > 1 || slices.ContainsFunc(owners.waiting, func(reference model.Owner) bool {
-		owner, _ := ownerOf(v, o, reference)
+		owner, _ := read.Owner(v, o, reference)
 		return !reference.Blocks && (hasDependents || len(owner.Finalizers) > 1)
 	})
 }
@@ -90,7 +90,7 @@ func races(v model.View, o *model.Object, owners ownership, hasDependents bool) 
 func afterDeparture(w model.World, o *model.Object) {
 	collectDependents(w, o)
 	for _, reference := range o.Owners {
-		owner, _ := ownerOf(w, o, reference)
+		owner, _ := read.Owner(w, o, reference)
 		w.Revisit(owner)
 	}
 	if o.Namespace != "" {

@@ -137,7 +137,7 @@ func soleOwners(v model.View, o *model.Object) []model.UID {
 	var chain []model.UID
 	for o != nil && len(o.Owners) == 1 && len(chain) < deepest {
 		chain = append(chain, o.Owners[0].UID)
-		o, _ = ownerOf(v, o, o.Owners[0])
+		o, _ = read.Owner(v, o, o.Owners[0])
 	}
 	return chain
 }
