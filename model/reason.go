@@ -37,6 +37,8 @@ const (
 	CleanupForbidden    Reason = "cleanup-forbidden"
 	CreationRefused     Reason = "creation-refused"
 	EndpointUnreachable Reason = "endpoint-unreachable"
+	ObjectNotFound      Reason = "object-not-found"
+	AlreadyFailing      Reason = "already-failing"
 	RightsMissing       Reason = "rights-missing"
 	AccountMissing      Reason = "account-missing"
 	InstanceGroupError  Reason = "instance-group-error"
@@ -165,6 +167,8 @@ var reasons = map[Reason]traits{
 	CleanupForbidden:    {class: ControllerError, forcingHelps: true},
 	CreationRefused:     {class: ControllerError, forcingHelps: true},
 	EndpointUnreachable: {class: ControllerError, forcingHelps: true},
+	ObjectNotFound:      {class: ControllerError, forcingHelps: true},
+	AlreadyFailing:      {class: ControllerError, forcingHelps: true},
 	RightsMissing:       {class: ControllerError, forcingHelps: true},
 	AccountMissing:      {class: ControllerError, forcingHelps: true},
 	InstanceGroupError:  {class: ControllerError, forcingHelps: true},

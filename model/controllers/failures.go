@@ -14,6 +14,8 @@ import (
 var (
 	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|could not|unable|blocked|timeout`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
+	// refusal matches the reason of a condition with which a controller turns a spec down.
+	refusal = regexp.MustCompile(`Invalid|NotPermitted|NotAllowed|Unsupported`)
 	// abnormal matches the types of the conditions that are True while something is wrong.
 	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)
 )
@@ -48,6 +50,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 			possible = append(possible, evidence.Condition{Condition: condition})
 		case condition.Message != "" && (named || told || ofDeletion || isUnhealthy(condition)):
 			standing := evidence.Standing{Of: o.Ref(), Condition: condition, Earlier: !ofDeletion}
+			standing.Fails = named || told || isUnhealthy(condition) && refusal.MatchString(condition.Reason)
 			said.standing = append(said.standing, standing)
 		}
 	}
@@ -56,7 +59,8 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
 	if message := plainStatusShape.Assumed(v, o).Status.Message; message != "" {
-		said.standing = append(said.standing, evidence.StatusMessage{Of: o.Ref(), Text: message})
+		fails := failure.MatchString(message) || symptom.Of(message) != model.CleanupFailed
+		said.standing = append(said.standing, evidence.StatusMessage{Of: o.Ref(), Text: message, Fails: fails})
 	}
 	return said
 }

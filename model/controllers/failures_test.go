@@ -106,14 +106,14 @@ func TestAWarningThatOnlyAnnouncesTheDeletionIsNoFailure(t *testing.T) {
 	modeltest.Check(t, systems, cases)
 }
 
-func TestAFailureFromBeforeTheDeletionIsShownAsSuch(t *testing.T) {
-	failing := withStatus(`conditions: [{type: Ready, status: "False", lastTransitionTime: 2h, message: cannot fire}]`)
+func TestAStateFromBeforeTheDeletionIsShownAsSuch(t *testing.T) {
+	failing := withStatus(`conditions: [{type: Ready, status: "False", lastTransitionTime: 2h, message: too cold}]`)
 	report := modeltest.New(t, systems, failing, running).Report()
-	const want = "before its deletion, Thing a/thing already had Ready=False: cannot fire"
+	const want = "before its deletion, Thing a/thing already had Ready=False: too cold"
 	if got := narrate.Observations(report, report.Causes[0]); !slices.Contains(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if got := narrate.Summary(report, report.Causes[0]); !strings.HasSuffix(got, "has Ready=False: cannot fire") {
+	if got := narrate.Summary(report, report.Causes[0]); !strings.HasSuffix(got, "has Ready=False: too cold") {
 		t.Errorf("the summary is %q", got)
 	}
 }

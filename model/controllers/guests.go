@@ -40,3 +40,8 @@ func (w vocabulary) ofGuest(t *model.Type) vocabulary {
 func (f Finder) IsGuest(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) bool {
 	return f.newSearch(v, o, finalizer, entry).guest
 }
+
+// IsNative reports whether a finalizer belongs to the project that defines the object's type.
+func (f Finder) IsNative(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) bool {
+	return f.newSearch(v, o, finalizer, entry).words.native
+}

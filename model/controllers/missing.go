@@ -33,8 +33,10 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		switch {
 		case sought.Name != "":
 		case s.words.native:
-			if traces := s.leftTraces(v, allowed) || s.isLosingItsHome(v, namespace); traces || !found.allPowerful {
+			if traces := s.leftTraces(v, allowed) || s.isLosingItsHome(v, namespace); traces || len(found.allPowerful) == 0 {
 				sought = evidence.NoMatch{Name: s.held.Group, NoTrace: !traces}
+			} else {
+				unknown.Evidence = []model.Evidence{evidence.AllPowerful{Workloads: model.Refs(found.allPowerful)}}
 			}
 		case s.isLosingItsHome(v, namespace) || s.leftTraces(v, allowed) && !s.runsBeyond(v, namespace):
 			sought.Name, _, _ = strings.Cut(s.finalizer, "/")

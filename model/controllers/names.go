@@ -40,6 +40,14 @@ func namesAController(manager, finalizer string) bool {
 	return true
 }
 
+// AddedByAController reports whether a finalizer has a field manager, and did not come with a manifest.
+func AddedByAController(o *model.Object, finalizer string) bool {
+	return slices.ContainsFunc(o.Managers.All(finalizer), func(manager string) bool {
+		manager = strings.ToLower(manager)
+		return !appliers[manager] && !strings.HasPrefix(manager, "kubectl")
+	})
+}
+
 // vocabulary is the words by which a finalizer's controller may be known.
 type vocabulary struct {
 	// terms are the project's own: from the finalizer, the field manager and, if it is native, the API group.

@@ -162,3 +162,24 @@ func downBeside(v model.View, controller *model.Object) []model.Evidence {
 	})
 	return found
 }
+
+// DownOperands finds, among what an object owns, the workloads that should run and do not. Its cleanup may need them.
+func DownOperands(v model.View, o *model.Object, dependents []*model.Object) []model.Evidence {
+	workloads := model.Filter(dependents, IsWorkload)
+	var found []model.Evidence
+	v.Optionally(func() {
+		for _, workload := range workloads[:min(len(workloads), fewPods)] {
+			body, known := workloadShape.Of(v, workload)
+			if !known || body.scaledToZero() || body.readyPods() > 0 {
+				continue
+			}
+			down := evidence.DownOperand{Of: o.Ref(), Workload: workload.Ref()}
+			if why := troubles(v, workload, body); len(why) > 0 {
+				trouble, _ := why[0].(evidence.Trouble)
+				down.Reason = trouble.Reason
+			}
+			found = append(found, down)
+		}
+	})
+	return found
+}

@@ -44,8 +44,8 @@ type lineup struct {
 	best []candidate
 	// doubtful could be the owner, but nothing shows that they are.
 	doubtful []candidate
-	// allPowerful says that some controller of no known project may update every type.
-	allPowerful bool
+	// allPowerful are the controllers of no known project that may update every type.
+	allPowerful []*model.Object
 }
 
 // byStructure weighs the workloads that may update the type. In a namespace that is being deleted the
@@ -57,6 +57,9 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		homes, others := allowed.Namespaces(), s.words.otherProjects(v)
 		var found lineup
 		for _, workload := range inventory.workloads {
+			if s.isOperand(workload) {
+				continue
+			}
 			c := candidate{workload: workload}
 			suggestive := len(s.words.in(workload.Name)) > 0 && roleWords.In(workload.Name)
 			s.matchInstallation(&c)
@@ -91,6 +94,14 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 	})
 }
 
+// isOperand reports whether an object of the held type made a workload, which then is not that type's controller.
+// One that is called a controller may be, as when an operator hands each of its objects to a copy of itself.
+func (s *search) isOperand(workload *model.Object) bool {
+	isHeldType := func(owner model.Owner) bool { return owner.Key().Kind == s.held.GroupKind() }
+	return s.words.native && slices.ContainsFunc(workload.Owners, isHeldType) && !roleWords.In(workload.Name) &&
+		!slices.Contains(s.words.addedBy, workload.Name)
+}
+
 // place adds rights and role to a candidate's score, and puts it where it then belongs.
 func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloadBody) {
 	name, level := c.workload.Name, c.level
@@ -99,7 +110,9 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 		c.add(forRights[level], evidence.MayUpdate, s.held.Name())
 	}
 	if !linked && !c.has(evidence.MayUpdate, evidence.SharesRelease) {
-		l.allPowerful = l.allPowerful || roleWords.In(name) && !ofOtherProject && !s.isKnownForOthers(name)
+		if roleWords.In(name) && !ofOtherProject && !s.isKnownForOthers(name) {
+			l.allPowerful = append(l.allPowerful, c.workload)
+		}
 		if roleWords.In(name) && c.has(evidence.WordInNamespace, evidence.WordInAccount) && !ofOtherProject {
 			l.doubtful = append(l.doubtful, c)
 		}

@@ -59,6 +59,12 @@ func TestRightsFindTheOwner(t *testing.T) {
 			Want:      runs("kiln-manager"),
 		},
 		{Name: "a wildcard alone", Manifests: []string{nameless, installed("oven-operator", allRights, 0)}, Want: unknown},
+		{
+			Name: "gone, and its operand runs on with every right",
+			Manifests: []string{nameless, strings.Replace(installed("kiln", allRights, 1), "sys/kiln}",
+				"sys/kiln, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: other}]}", 1)},
+			Want: []string{"likely no-controller-found: force"},
+		},
 		{Name: "words without rights", Manifests: []string{nameless, installed("kiln-operator", "", 0)}, Want: unknown},
 		{
 			Name: "down, beside its own console",

@@ -29,7 +29,7 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	explainsFailure := controller.Reason == model.StillInUse || slices.ContainsFunc(waits, words.agreeWith)
 	switch {
 	case len(waits) == 0 && controller.Reason == model.PodsReady:
-		controller.Evidence = slices.Concat(controller.Evidence, emptiedOwners(v, o), liveDependents(v, o))
+		controller.Evidence = slices.Concat(controller.Evidence, d.clues(v, o, finalizer))
 		return model.Because(controller)
 	case len(waits) == 0 || failed && !explainsFailure:
 		return model.Because(controller)
@@ -86,7 +86,31 @@ func (d *Diagnoser) whyOverlooked(
 	if !entry.Guard {
 		v.Optionally(func() { waits = byOwner(v, o, finalizer, controller) })
 	}
+	// A status is written by the type's own controller, and says nothing of another project's.
+	if len(waits) == 0 && controller.Class() == model.ControllerRunning && d.finder.IsNative(v, o, finalizer, entry) {
+		waits = earlierFailure(o, controller)
+	}
 	return waits
+}
+
+// earlierFailure returns an error in an object's status that nothing ties to its deletion. An error that stays
+// the same keeps its old time, and many controllers load what an object needs before they look at its deletion.
+func earlierFailure(o *model.Object, controller model.Cause) []model.Wait {
+	for i, piece := range controller.Evidence {
+		var said model.Evidence
+		if standing, found := piece.(evidence.Standing); found && standing.Fails {
+			said = evidence.Condition{Condition: standing.Condition}
+		} else if status, found := piece.(evidence.StatusMessage); found && status.Fails {
+			said = evidence.Field{Name: "status.message", Value: status.Text}
+		} else {
+			continue
+		}
+		controller.Evidence = slices.Concat(controller.Evidence[:i], controller.Evidence[i+1:])
+		cause := about(o.Ref(), model.AlreadyFailing, controller, said)
+		cause.Fixes = []model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())}
+		return model.Because(cause)
+	}
+	return nil
 }
 
 func isCertain(wait model.Wait) bool {

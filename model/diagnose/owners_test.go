@@ -1,13 +1,11 @@
 package diagnose_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
-	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
 
@@ -41,16 +39,4 @@ func TestAnOperatorsFinalizerOnWhatItsResourceOwns(t *testing.T) {
 		})
 	}
 	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
-}
-
-func TestDependentsThatNobodyDeletesAreEvidence(t *testing.T) {
-	report := modeltest.New(t, model.Systems{kubernetes.System{}}, kiln,
-		`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool],
-  manager: kiln}}`,
-		`{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: a/lid,
-  ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`).Report()
-	got := narrate.Observations(report, report.Causes[0])
-	if !slices.ContainsFunc(got, func(text string) bool { return strings.HasPrefix(text, "Pot a/pot still owns Lid") }) {
-		t.Errorf("got %q", got)
-	}
 }

@@ -178,6 +178,8 @@ type Standing struct {
 	Condition model.Condition
 	// Earlier says that it is from before the deletion.
 	Earlier bool
+	// Fails says that it tells of an error, and not only of a state.
+	Fails bool
 }
 
 // StatusMessage is an object's status.message, which has no time.
@@ -185,6 +187,8 @@ type StatusMessage struct {
 	piece
 	Of   model.Ref
 	Text string
+	// Fails says that it tells of an error, and not only of a state.
+	Fails bool
 }
 
 // Brake is a setting of an object that tells its controller to leave it alone, or not to delete it.
@@ -217,4 +221,31 @@ type WatchesOnly struct {
 	piece
 	Workload   model.Ref
 	Namespaces []string
+}
+
+// DownOperand is a workload that a deleting object owns, and that has no ready Pod.
+type DownOperand struct {
+	piece
+	Of, Workload model.Ref
+	// Reason is that of its Trouble, if one shows.
+	Reason string
+}
+
+// UnreadyTarget is an object that a deleting one names, and that is not ready.
+type UnreadyTarget struct {
+	piece
+	Of, Target model.Ref
+	Condition  model.Condition
+}
+
+// NewerLackIt lists the objects of a type that are newer than a deleting one. None has its finalizer.
+type NewerLackIt struct {
+	piece
+	Newer []model.Ref
+}
+
+// AllPowerful lists the controllers of no known project that may update every type.
+type AllPowerful struct {
+	piece
+	Workloads []model.Ref
 }

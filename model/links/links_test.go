@@ -86,7 +86,7 @@ func TestWhatIsGoneOneStepAwayNeedsTheControllersWords(t *testing.T) {
 		{
 			Name:      "they name another",
 			Manifests: saying(`secrets "other" not found`),
-			Want:      []string{"certain cleanup-failed Pot a/pot: inspect force"},
+			Want:      []string{"certain object-not-found Pot a/pot: inspect force"},
 		},
 		{Name: "there are none", Manifests: []string{pot("spec: {shelf: top}"), operator, shelf}, Want: []string{running}},
 	})

@@ -51,6 +51,10 @@ var advice = map[model.Reason]string{
 		"which no retry can. Do the cleanup by hand, and then force.",
 	model.EndpointUnreachable: "It cannot reach a server that its cleanup needs. Bring that back, and it will finish. " +
 		"If that server is gone for good, only force will do.",
+	model.ObjectNotFound: "It stops at an object that is not there. Create that again, as it was, and it will finish. " +
+		"A namespace that is being deleted takes no new object: there, clean up by hand before you force.",
+	model.AlreadyFailing: "Fix that error: many controllers meet it again before they reach their cleanup. " +
+		"The log shows whether this one does.",
 	model.RightsMissing: "Restore its roles and bindings from the manifests that installed it. " + pendingCleanup,
 	model.AccountMissing: "Create the ServiceAccount again, then restart the controller for a new token. " +
 		pendingCleanup,
@@ -158,6 +162,11 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.PodsReady && leading[evidence.DownBeside](cause).Workload.Name != "":
 		return "Read the controller's log. If its cleanup needs " + leading[evidence.DownBeside](cause).Workload.String() +
 			", bring that back."
+	case cause.Reason == model.PodsReady && len(leading[evidence.NewerLackIt](cause).Newer) > 0:
+		return "Read the controller's log and its release notes. If it has dropped this finalizer, only force removes it."
+	case cause.Reason == model.PodsReady && leading[evidence.UnreadyTarget](cause).Target.Name != "":
+		return "Read the controller's log. If its cleanup needs " + leading[evidence.UnreadyTarget](cause).Target.String() +
+			", make that ready."
 	case cause.Reason == model.PodsReady && leading[evidence.EmptiedOwner](cause).Owner.Name != "":
 		return "Read the controller's log. Its cleanup may wait for something that " +
 			leading[evidence.EmptiedOwner](cause).Owner.String() + " ran, and that its foreground deletion took first. " +
@@ -184,6 +193,8 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 		return memberAdvice(cause)
 	case cause.Reason == model.ControllerUnknown && owner != "":
 		return "Check that " + owner + " runs, and read its log."
+	case cause.Reason == model.ControllerUnknown && len(leading[evidence.AllPowerful](cause).Workloads) > 0:
+		return "Find out whether one of those runs the controller, and read its log. If none does, install it again."
 	case cause.Reason == model.ControllerUnknown:
 		return "Find the controller that added the finalizer, and read its log."
 	}

@@ -47,13 +47,19 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	case model.NoControllerFound:
 		return "no controller found for " + leading[evidence.NoMatch](cause).Name
 	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
-		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable:
+		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable,
+		model.ObjectNotFound:
 		return "reports " + observation(r, cause.Evidence[0])
+	case model.AlreadyFailing:
+		return "has an error that may be older than its deletion: " + evidence.Said(cause.Evidence[0])
 	case model.UnknownProvisioner:
 		return "has provisioner " + leading[evidence.Field](cause).Value + ", which instance-manager no longer knows"
 	case model.ControllerUnknown:
 		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
 			return owner + " removes it, and limbo cannot see that controller"
+		}
+		if powerful := leading[evidence.AllPowerful](cause).Workloads; len(powerful) > 0 {
+			return "no workload is named for its controller: that has gone, or is in " + phrase.Names(powerful)
 		}
 		return "limbo cannot tell which controller removes it" + ownState(cause)
 	case model.NothingVisible:
@@ -70,10 +76,19 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	return ""
 }
 
-// ownState adds the condition or the message of the one object that a cause holds.
+// ownState adds the best clue about the one object that a cause holds.
 func ownState(cause *model.Cause) string {
 	if len(cause.Direct) != 1 {
 		return ""
+	}
+	if _, found := evidence.First[evidence.NewerLackIt](cause); found {
+		return "; no newer " + cause.Direct[0].Ref.Kind + " has this finalizer, so a new release may have forgotten it"
+	}
+	if unready, found := evidence.First[evidence.UnreadyTarget](cause); found {
+		return "; the object names " + unready.Target.String() + ", which is not ready"
+	}
+	if operand, found := evidence.First[evidence.DownOperand](cause); found && operand.Reason != "" {
+		return "; the object owns " + operandText(operand)
 	}
 	if standing, found := evidence.First[evidence.Standing](cause); found {
 		return "; the object has " + standing.Condition.String()

@@ -118,6 +118,14 @@ func controllerObservation(piece model.Evidence) string {
 	case evidence.LiveDependents:
 		return e.Of.String() + " still owns " + phrase.Names(e.Dependents) + "; a controller that waits for what it " +
 			"owns to go, and does not delete that, needs the Foreground policy"
+	case evidence.DownOperand:
+		return e.Of.String() + " owns " + operandText(e)
+	case evidence.UnreadyTarget:
+		return e.Of.String() + " names " + e.Target.String() + ", which has " + e.Condition.String()
+	case evidence.NewerLackIt:
+		return "the finalizer is on none of those that were created later: " + phrase.Names(e.Newer)
+	case evidence.AllPowerful:
+		return phrase.Names(e.Workloads) + " may update every type"
 	case evidence.Brake:
 		return fmt.Sprintf("%s is %q", e.Setting, e.Value)
 	case evidence.OwnPod:
@@ -156,6 +164,14 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Lease.String() + " was last renewed at " + e.Renewed.UTC().Format(time.RFC3339)
 	}
 	return ""
+}
+
+func operandText(operand evidence.DownOperand) string {
+	text := operand.Workload.String() + ", which has no ready Pod"
+	if operand.Reason != "" {
+		text += ": " + operand.Reason
+	}
+	return text
 }
 
 func troubleText(trouble evidence.Trouble) string {

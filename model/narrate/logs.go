@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/logs"
 	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/phrase"
@@ -113,11 +114,24 @@ func shortened(text string) string {
 	return string(runes[:longestQuote/2]) + "…" + string(runes[len(runes)-longestQuote/2:])
 }
 
+// asLogged returns a cause with the reason that its controller's logged error points to, for its advice.
+// That is only for a cause which says no more than who the controller is.
+func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
+	saysLittle := []model.Reason{model.PodsReady, model.LeaseRenewed, model.ControllerUnknown}
+	newest, _ := logs.Newest(read)
+	if !newest.IsError || !slices.Contains(saysLittle, cause.Reason) || cause.Fixes[0].Runnable() {
+		return nil, false
+	}
+	logged := *cause
+	logged.Reason = symptom.Of(newest.Text)
+	return &logged, true
+}
+
 // isGuess is true of the causes that rest on how operators mostly work, and not on what this one does.
 func isGuess(cause *model.Cause) bool {
 	return slices.Contains([]model.Reason{
 		model.ReferenceMissing, model.StillReferenced, model.OwnerMissing, model.OwnerNotDeleted,
-		model.MarkedPaused, model.MarkedProtected, model.PodNotEnded, model.NodeAgentMissing,
+		model.MarkedPaused, model.MarkedProtected, model.PodNotEnded, model.NodeAgentMissing, model.AlreadyFailing,
 	}, cause.Reason)
 }
 
@@ -132,6 +146,8 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 		return false
 	case cause.Reason == model.MarkedProtected:
 		return said != model.DeletionProtected
+	case cause.Reason == model.AlreadyFailing:
+		return !repeats(newest.Text, evidence.Said(cause.Evidence[0]))
 	case cause.Reason == model.MarkedPaused:
 		// A controller that fails on the object has not left it alone.
 		return true
@@ -139,6 +155,12 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 		saysInUse := cause.Reason == model.StillReferenced && said == model.StillInUse
 		return !saysInUse && !speaksOf(newest.Text, cause.Subject)
 	}
+}
+
+// repeats reports whether two errors end alike. Each caller puts its own words before the cause.
+func repeats(one, other string) bool {
+	root := func(text string) string { return text[strings.LastIndex(text, ": ")+1:] }
+	return strings.Contains(" "+one, root(other)) || strings.Contains(" "+other, root(one))
 }
 
 // speaksOf accepts the last word of the kind too, as "class" for an IngressClass.

@@ -45,3 +45,37 @@ func TestWhyQuotesTheLogOfAnObjectOnTheWay(t *testing.T) {
 		t.Errorf("want the Pot's error, and one cause for both finalizers of the Lid, in %s", text)
 	}
 }
+
+func TestALoggedErrorGivesTheAdviceForAControllerThatOnlyRuns(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}},
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
+	cause := report.Causes[0]
+	for line, want := range map[model.LogLine]string{
+		{Error: `secrets "key" not found`}: "Fix      It stops at an object that is not there.",
+		{Error: "status 500"}:              "Fix      Fix the error that the controller reports.",
+		{Remark: "still cooling"}:          "Fix      Read the controller's log.",
+	} {
+		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{line}}
+		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
+		if text := fmt.Sprint(why.Remedy(cause)); !strings.Contains(text, want) {
+			t.Errorf("want %q in %s", want, text)
+		}
+	}
+}
+
+func TestALoggedErrorComesBeforeAnOlderOneThatDiffers(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}},
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot, status: {message: "cannot load: no clay"},
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
+	cause := report.Causes[0]
+	for logged, want := range map[string]bool{"status 500": true, "sync a/pot: no clay": false, "no clay": false} {
+		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
+		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
+		if text := fmt.Sprint(why.Remedy(cause)); strings.Contains(text, "Guess") != want {
+			t.Errorf("%s: got %s", logged, text)
+		}
+	}
+}

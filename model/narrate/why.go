@@ -82,6 +82,11 @@ func clusterCondition(r *model.Report, d *model.Deletion) []Line {
 func (w Why) Remedy(cause *model.Cause) []Line {
 	read := w.Logged.of(cause)
 	heading, fixes := Heading(w.Report, cause).Spans, Fixes(w.Report, cause, w.Wide)
+	if logged, explains := asLogged(read, cause); explains {
+		return slices.Concat(
+			[]Line{Labelled(Warning.Say("Cause"), heading...)}, quote(read, logged.Reason, w.Now),
+			Fixes(w.Report, logged, w.Wide))
+	}
 	quoted := quote(read, cause.Reason, w.Now)
 	if outweighs(read, cause) {
 		const byLog = "its controller logs an error; go by that before the guess below, which it does not bear out"

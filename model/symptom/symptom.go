@@ -43,7 +43,11 @@ var signs = []struct {
 	)},
 	{model.EndpointUnreachable, anyOf(
 		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,
-		`UnknownHostException`,
+		`UnknownHostException`, `failed calling webhook`, `conversion webhook for .* failed`,
+	)},
+	// These are the words of the API server and of its clients. A remote API has others.
+	{model.ObjectNotFound, anyOf(
+		`\b((?-i:[A-Z])\w+|[a-z]+s)(\.[a-z0-9.-]+)? \\*"[a-z0-9][a-z0-9.:-]*\\*" not found`, `no matches for kind`,
 	)},
 }
 

@@ -11,7 +11,11 @@ func TestOf(t *testing.T) {
 	for text, want := range map[string]model.Reason{
 		"detaching volume 7 failed: Resource not found":                        model.AlreadyGone,
 		"delete bucket: NoSuchBucket":                                          model.AlreadyGone,
-		`cannot delete: Secret "cloud" not found`:                              model.CleanupFailed,
+		`cannot delete: Secret "cloud" not found`:                              model.ObjectNotFound,
+		`get lid: lids.kiln.io \"a\" not found`:                                model.ObjectNotFound,
+		`no matches for kind "Lid" in version "kiln.io/v1"`:                    model.ObjectNotFound,
+		`cannot delete: bucket "logs" not found`:                               model.CleanupFailed,
+		`failed calling webhook "a.io": service "hook" not found`:              model.EndpointUnreachable,
 		"failed to delete: provider config does not exist":                     model.CleanupFailed,
 		"deleting: 404 page not found":                                         model.CleanupFailed,
 		"subnet was not found":                                                 model.CleanupFailed,

@@ -157,6 +157,7 @@ func goneMachine(v model.View, o *model.Object) []model.Wait {
 		if owner.Key().Kind != kindMachine {
 			continue
 		}
+		// A provider gets its Machine by name, and does not compare the UID.
 		switch _, presence := v.Get(key); presence {
 		case model.Absent:
 			return model.Because(model.Cause{

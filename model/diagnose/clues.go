@@ -1,0 +1,106 @@
+package diagnose
+
+import (
+	"slices"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/links"
+	"github.com/limbo/limbo/model/read"
+)
+
+// clues returns what may be why a controller that runs has not finished. Each is too common to be a cause.
+func (d *Diagnoser) clues(v model.View, o *model.Object, finalizer string) []model.Evidence {
+	found := slices.Concat(emptiedOwners(v, o), liveDependents(v, o))
+	if o.Type.BuiltIn() || !v.Origin().Has(model.FacetReferences) || !read.Overdue(v, o, d.StuckAfter) {
+		return found
+	}
+	v.Optionally(func() { found = slices.Concat(found, unreadyTargets(v, o), retired(v, o, finalizer)) })
+	return found
+}
+
+// emptiedOwners returns the owners that an object names, and that wait for it in the foreground. Their other
+// dependents have gone first, and the cleanup may have needed those.
+func emptiedOwners(v model.View, o *model.Object) []model.Evidence {
+	if len(o.Owners) == 0 {
+		return nil
+	}
+	var found []model.Evidence
+	v.Optionally(func() {
+		for _, named := range links.Needed(v, o) {
+			_, owns := o.OwnedBy(named.UID)
+			if owns && named.Deleting() && slices.Contains(named.Finalizers, model.FinalizerForeground) {
+				found = append(found, evidence.EmptiedOwner{Owner: named.Ref()})
+			}
+		}
+	})
+	return found
+}
+
+// liveDependents returns what an object owns and nobody has deleted. Without the Foreground policy the garbage
+// collector waits for the owner to go, so a controller that waits for these waits for ever.
+func liveDependents(v model.View, o *model.Object) []model.Evidence {
+	inForeground := o.Has(model.FinalizerForeground)
+	if o.Type.BuiltIn() || o.Namespace == "" || inForeground || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	var live []*model.Object
+	v.Meanwhile(func() { live = model.Live(read.Dependents(v, o)) })
+	live = model.Filter(live, func(dependent *model.Object) bool {
+		return !dependent.Type.BuiltIn() || dependent.Type.Group == "apps" || dependent.Is(model.KindPod)
+	})
+	if len(live) == 0 {
+		return nil
+	}
+	owns := evidence.LiveDependents{Of: o.Ref(), Dependents: model.Refs(live)}
+	return append(controllers.DownOperands(v, o, live), owns)
+}
+
+var readiness = read.DeclareCut(func(o *model.Object) bool { return !o.Type.BuiltIn() && !o.NoStatus }, onlyUnready)
+
+func onlyUnready(_ model.View, o *model.Object, body read.Status) read.Status {
+	if !o.Deleting() {
+		body.Status.Conditions = slices.DeleteFunc(slices.Clone(body.Status.Conditions), func(c model.Condition) bool {
+			return !isUnready(c)
+		})
+	}
+	return body
+}
+
+func isUnready(condition model.Condition) bool {
+	return (condition.Type == "Ready" || condition.Type == "Available") && condition.Status == "False"
+}
+
+// unreadyTargets returns what an object names and is not ready. A cleanup often goes through that, as a user's
+// goes through its database.
+func unreadyTargets(v model.View, o *model.Object) []model.Evidence {
+	var found []model.Evidence
+	for _, named := range links.Needed(v, o) {
+		body, _ := readiness.Of(v, named)
+		if i := slices.IndexFunc(body.Status.Conditions, isUnready); i >= 0 {
+			found = append(found, evidence.UnreadyTarget{Of: o.Ref(), Target: named.Ref(), Condition: body.Status.Conditions[i]})
+		}
+	}
+	return found
+}
+
+// retired finds that a controller has stopped adding a finalizer. A release that does so often forgets to remove it.
+func retired(v model.View, o *model.Object, finalizer string) []model.Evidence {
+	// A controller needs a moment to reach a new object.
+	const reached = time.Minute
+	newer := model.Filter(read.Visible(v, o.Type.GroupKind(), o.Namespace), func(other *model.Object) bool {
+		return other.Created.After(o.Created)
+	})
+	if slices.ContainsFunc(newer, func(other *model.Object) bool { return other.Has(finalizer) }) {
+		return nil
+	}
+	reconciled := model.Filter(model.Live(newer), func(other *model.Object) bool {
+		return (!other.NoStatus || other.HasCleanup()) && v.Past(other.Created.Add(reached))
+	})
+	if len(reconciled) == 0 || !controllers.AddedByAController(o, finalizer) {
+		return nil
+	}
+	return []model.Evidence{evidence.NewerLackIt{Newer: model.Refs(reconciled)}}
+}

@@ -1,0 +1,98 @@
+package diagnose_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/systems/kubernetes"
+)
+
+const (
+	heldPot = `{apiVersion: kiln.io/v1, kind: Pot, spec: {ovenRef: {name: oven}},
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`
+	hotOven = `{apiVersion: kiln.io/v1, kind: Oven, metadata: {name: a/oven},
+  status: {conditions: [{type: Ready, status: "True"}]}}`
+	ownedByPot = "ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]"
+)
+
+func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
+	const (
+		newer = `{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/new, created: 2h, finalizers: [kiln.io/dry], manager: kiln}}`
+		operand = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: a/clay, ` + ownedByPot + `},
+  spec: {selector: {matchLabels: {app: clay}}}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: a/clay-0, labels: {app: clay}},
+  status: {containerStatuses: [{state: {waiting: {reason: ImagePullBackOff}}}]}}`
+	)
+	for name, test := range map[string]struct {
+		manifests []string
+		want      string
+	}{
+		"nothing": {[]string{heldPot, hotOven}, ""},
+		"what it names is not ready": {
+			[]string{heldPot, strings.Replace(hotOven, "True", "False", 1)},
+			"; the object names Oven a/oven, which is not ready",
+		},
+		"what it owns does not run": {
+			[]string{heldPot, hotOven, operand},
+			"; the object owns StatefulSet a/clay, which has no ready Pod: ImagePullBackOff",
+		},
+		"newer ones lack the finalizer": {
+			[]string{heldPot, hotOven, newer},
+			"; no newer Pot has this finalizer, so a new release may have forgotten it",
+		},
+		"a newer one has it":       {[]string{heldPot, hotOven, strings.Replace(newer, "dry", "cool", 1)}, ""},
+		"the newer one is too new": {[]string{heldPot, hotOven, strings.Replace(newer, "2h", "5s", 1)}, ""},
+		"the other one is older":   {[]string{heldPot, hotOven, strings.Replace(newer, "2h", "2000h", 1)}, ""},
+		"a young deletion":         {[]string{strings.Replace(heldPot, "1h", "1s", 1), hotOven, newer}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report := modeltest.New(t, model.Systems{kubernetes.System{}}, append(test.manifests, kiln)...).Report()
+			want := "sys/kiln is running, but has not removed it" + test.want
+			if got := narrate.Summary(report, report.Causes[0]); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestDependentsThatNobodyDeletesAreEvidence(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}}, kiln, heldPot, hotOven,
+		`{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: a/lid, `+ownedByPot+`}}`).Report()
+	got := narrate.Observations(report, report.Causes[0])
+	if !slices.ContainsFunc(got, func(text string) bool { return strings.HasPrefix(text, "Pot a/pot still owns Lid") }) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnErrorFromBeforeTheDeletionIsTheLastLead(t *testing.T) {
+	const (
+		runs    = "likely pods-ready Deployment sys/kiln: read-log restart force"
+		failing = "likely already-failing Pot a/pot: read-log force"
+		failed  = `{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln},
+  status: {conditions: [{type: Ready, status: "False", reason: LoadFailed, message: no clay, lastTransitionTime: 9h}]}}`
+	)
+	with := func(old, replacement string) string { return strings.Replace(failed, old, replacement, 1) }
+	stopped := strings.Replace(kiln, "status: {readyReplicas: 1}", "spec: {replicas: 0}", 1)
+	var cases []modeltest.Case
+	for _, test := range []struct{ name, held, controller, want string }{
+		{"a failure", failed, kiln, failing},
+		{"a spec that was turned down", with("LoadFailed", "RefNotPermitted"), kiln, failing},
+		{"a message", with("conditions:", `message: 'Secret "key" not found', other:`), kiln, failing},
+		{"a state", with("LoadFailed", "Cooling"), kiln, runs},
+		{"a young deletion", with("1h", "1s"), kiln, runs},
+		{"another project's finalizer", with("kiln.io/cool", "glaze.io/cool"), kiln, runs},
+		{"a controller that is down", failed, stopped, "likely scaled-to-zero Deployment sys/kiln: start force"},
+	} {
+		cases = append(cases, modeltest.Case{
+			Name: test.name, Manifests: []string{test.held, test.controller}, Want: []string{test.want},
+		})
+	}
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
+}
