@@ -174,10 +174,13 @@ func (d *Diagnoser) askController(
 		return d.follow(v, o, hold.Finalizer, cause)
 	}
 	// A controller that was not found is a guess, and so only worth making when nothing else explains the Hold.
-	if len(cleanup.Waits)+len(obstacles) == 0 && hold.Entry.Workload != "" {
-		if cause := d.finder.Controller(v, o, hold.Finalizer, hold.Entry); cause.Reason == model.NoControllerFound {
-			return model.Because(cause)
-		}
+	if len(cleanup.Waits)+len(obstacles) > 0 || hold.Entry.Workload == "" {
+		return nil
+	}
+	cause := d.finder.Controller(v, o, hold.Finalizer, hold.Entry)
+	lingers := cause.Reason == model.PodsReady && !cleanup.Moving && read.Overdue(v, o, d.StuckAfter)
+	if cause.Reason == model.NoControllerFound || lingers {
+		return model.Because(cause)
 	}
 	return nil
 }

@@ -54,6 +54,11 @@ func TestCauses(t *testing.T) {
 			Want:      []string{"certain spec-paused Cluster a/c: unpause"},
 		},
 		{
+			Name:      "with nothing left to wait for",
+			Manifests: []string{cluster(deleting, "", "")},
+			Want:      []string{"likely pods-ready Deployment capi-system/capi-controller-manager: read-log restart force"},
+		},
+		{
 			Name:      "at its hook",
 			Manifests: []string{cluster(deleting, "", at("WaitingForBeforeDeleteHook"))},
 			Want:      []string{"certain before-delete-hook Cluster a/c: inspect skip-hook"},
