@@ -109,6 +109,7 @@ const (
 	OwnerCycle            Reason = "owner-cycle"
 	InvalidOwnerReference Reason = "invalid-owner-reference"
 	DependentRecreated    Reason = "dependent-recreated"
+	MisplacedFinalizer    Reason = "misplaced-finalizer"
 
 	ControllerUnknown Reason = "controller-unknown"
 	NothingVisible    Reason = "nothing-visible"
@@ -239,6 +240,7 @@ var reasons = map[Reason]traits{
 	OwnerCycle:            {class: GCBlocked},
 	InvalidOwnerReference: {class: GCBlocked},
 	DependentRecreated:    {class: GCBlocked},
+	MisplacedFinalizer:    {class: GCBlocked, forcingHelps: true},
 
 	ControllerUnknown: {class: Unexplained, forcingHelps: true},
 	NothingVisible:    {class: Unexplained, forcingHelps: true},

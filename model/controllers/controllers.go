@@ -140,7 +140,7 @@ func (s *search) judge(v model.View, namespace string) verdict {
 	return read.Kept(v, s.key+"in "+namespace, func() verdict {
 		// Being down outranks lacking rights, so these need not be read, unless they decide between namesakes.
 		named := nearest(v, s.byName(v), namespace)
-		if len(named) == 1 && named[0].isNamed() && len(s.namesakes(v, named[0])) == 0 {
+		if len(named) == 1 && named[0].isNamed() && s.isTheOnlyOne(v, named[0], namespace) {
 			if found := s.judgeByName(v, namespace); found.cause.Class() == model.ControllerDown {
 				return found
 			}
@@ -170,6 +170,12 @@ func (s *search) judge(v model.View, namespace string) verdict {
 		}
 		return found
 	})
+}
+
+// isTheOnlyOne is false of a workload that has a namesake, or that may be another namespace's copy.
+func (s *search) isTheOnlyOne(v model.View, named candidate, namespace string) bool {
+	mayBeACopy := namespace != "" && named.workload.Namespace != namespace && isMadeByAnOperator(named.workload)
+	return !mayBeACopy && len(s.namesakes(v, named)) == 0
 }
 
 // nearest picks, of several copies of an operator, the one beside the object.

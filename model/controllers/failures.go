@@ -3,7 +3,6 @@ package controllers
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -58,10 +57,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
-	if message := plainStatusShape.Assumed(v, o).Status.Message; message != "" {
-		fails := failure.MatchString(message) || symptom.Of(message) != model.CleanupFailed
-		said.standing = append(said.standing, evidence.StatusMessage{Of: o.Ref(), Text: message, Fails: fails})
-	}
+	said.standing = append(said.standing, standingInStatus(v, o)...)
 	return said
 }
 
@@ -99,42 +95,6 @@ func tellsOfFailure(condition model.Condition) bool {
 	trueIsBad := failure.MatchString(condition.Type) || abnormal.MatchString(condition.Type)
 	amiss := condition.True() == trueIsBad || aboutDeletion.MatchString(condition.Type) && !trueIsBad
 	return amiss && (failure.MatchString(condition.Message) || symptom.Of(condition.Message) != model.CleanupFailed)
-}
-
-// plainStatus holds the fields in which an operator that sets no conditions tells of an error.
-type plainStatus struct {
-	Status struct {
-		Message        string   `json:"message,omitempty"`
-		Error          string   `json:"error,omitempty"`
-		Errors         []string `json:"errors,omitempty"`
-		ErrorMessage   string   `json:"errorMessage,omitempty"`
-		FailureMessage string   `json:"failureMessage,omitempty"`
-		LastError      string   `json:"lastError,omitempty"`
-	} `json:"status,omitzero"`
-}
-
-var plainStatusShape = read.Declare[plainStatus](func(o *model.Object) bool {
-	return o.Deleting() && !o.Type.BuiltIn() && !o.NoStatus
-})
-
-// failuresInStatus returns those that speak of deleting, since nothing says when such a field was written.
-func failuresInStatus(v model.View, o *model.Object) []model.Evidence {
-	status := plainStatusShape.Assumed(v, o).Status
-	fields := []evidence.Field{
-		{Name: "status.error", Value: status.Error},
-		{Name: "status.errors", Value: strings.Join(status.Errors, "; ")},
-		{Name: "status.errorMessage", Value: status.ErrorMessage},
-		{Name: "status.failureMessage", Value: status.FailureMessage},
-		{Name: "status.lastError", Value: status.LastError},
-		{Name: "status.message", Value: status.Message},
-	}
-	var failures []model.Evidence
-	for _, field := range fields {
-		if field.Value != "" && aboutDeletion.MatchString(field.Value) && failure.MatchString(evidence.Said(field)) {
-			failures = append(failures, field)
-		}
-	}
-	return failures
 }
 
 // Failure is the cause for an object whose controller says what is wrong. What it says decides the reason,

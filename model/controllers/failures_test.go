@@ -43,7 +43,7 @@ func TestWhatTheControllerReports(t *testing.T) {
 		"message: failed to drop and remove the database":    reports("likely cleanup-failed"),
 		"errors: [the finalizer was throttled]":              reports("likely throttled"),
 		"message: deleting":                                  noFailure,
-		"error: failed to create it":                         noFailure,
+		"error: failed to create it":                         "likely already-failing Thing a/thing: read-log force",
 		"error: {code: 7}":                                   noFailure,
 	} {
 		cases = append(cases, modeltest.Case{

@@ -21,6 +21,9 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 			unknown.Evidence = append(unknown.Evidence, match)
 		}
 	}
+	if len(unknown.Evidence) == 0 && len(found.copies) > 0 {
+		unknown.Evidence = []model.Evidence{evidence.OtherCopies{Workloads: model.Refs(found.copies)}}
+	}
 	if len(unknown.Evidence) > 0 || s.mayRunElsewhere(v) || !s.sawEverything(v) || allowed.Known && !allowed.Complete {
 		return unknown
 	}

@@ -12,14 +12,18 @@ import (
 // owners returns the workloads that may own the finalizer of an object in a namespace. Names come first,
 // and rights decide where names do not.
 func (s *search) owners(v model.View, namespace string) (lineup, rights.Holders) {
-	byName := s.byName(v)
 	allowed := rights.Over(v, s.held, namespace)
+	byName := slices.DeleteFunc(slices.Clone(s.byName(v)), func(c candidate) bool {
+		return s.servesAnother(v, c.workload, allowed)
+	})
 	named := slices.DeleteFunc(slices.Clone(byName), func(c candidate) bool { return !c.isNamed() })
 	switch {
 	case !allowed.Complete:
 		return lineup{best: byName}, allowed
 	case len(named) > 0:
 		return lineup{best: s.amongNamed(v, named, allowed)}, allowed
+	case slices.ContainsFunc(s.byName(v), candidate.isNamed):
+		return lineup{copies: workloadsOf(s.byName(v))}, allowed
 	case s.entry.Outside && (!s.words.native || len(byName) > 0):
 		return lineup{best: byName}, allowed
 	}

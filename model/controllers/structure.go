@@ -44,6 +44,8 @@ type lineup struct {
 	best []candidate
 	// doubtful could be the owner, but nothing shows that they are.
 	doubtful []candidate
+	// copies serve other namespaces. The one that served this has probably gone.
+	copies []*model.Object
 	// allPowerful are the controllers of no known project that may update every type.
 	allPowerful []*model.Object
 }
@@ -57,13 +59,17 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		homes, others := allowed.Namespaces(), s.words.otherProjects(v)
 		var found lineup
 		for _, workload := range inventory.workloads {
-			if s.isOperand(workload) {
-				continue
-			}
 			c := candidate{workload: workload}
 			suggestive := len(s.words.in(workload.Name)) > 0 && roleWords.In(workload.Name)
 			s.matchInstallation(&c)
 			if c.score == 0 && !homes[workload.Namespace] && !suggestive && leaseOf[workload] == nil {
+				continue
+			}
+			if s.isOperand(workload) {
+				continue
+			}
+			if s.servesAnother(v, workload, allowed) {
+				found.copies = append(found.copies, workload)
 				continue
 			}
 			body := workloadShape.Assumed(v, workload)
@@ -92,14 +98,6 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		}
 		return found
 	})
-}
-
-// isOperand reports whether an object of the held type made a workload, which then is not that type's controller.
-// One that is called a controller may be, as when an operator hands each of its objects to a copy of itself.
-func (s *search) isOperand(workload *model.Object) bool {
-	isHeldType := func(owner model.Owner) bool { return owner.Key().Kind == s.held.GroupKind() }
-	return s.words.native && slices.ContainsFunc(workload.Owners, isHeldType) && !roleWords.In(workload.Name) &&
-		!slices.Contains(s.words.addedBy, workload.Name)
 }
 
 // place adds rights and role to a candidate's score, and puts it where it then belongs.

@@ -37,6 +37,17 @@ func installed(name, rule string, replicas int) string {
 		name, rule, replicas)
 }
 
+// confined binds an installed workload's role in its own namespace only.
+func confined(manifests string) string {
+	return strings.Replace(manifests, "ClusterRoleBinding, metadata: {name: ", "RoleBinding, metadata: {name: sys/", 1)
+}
+
+// madeFor gives an installed workload a custom resource as its owner.
+func madeFor(manifests string) string {
+	const owned = "metadata: {ownerReferences: [{apiVersion: kiln.io/v1, kind: Studio, name: studio}], "
+	return strings.Replace(manifests, "metadata: {", owned, 1)
+}
+
 func TestRightsFindTheOwner(t *testing.T) {
 	nameless := pot("manager", "")
 	unknown := []string{"unknown controller-unknown: inspect force"}
@@ -64,6 +75,24 @@ func TestRightsFindTheOwner(t *testing.T) {
 			Manifests: []string{nameless, strings.Replace(installed("kiln", allRights, 1), "sys/kiln}",
 				"sys/kiln, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: other}]}", 1)},
 			Want: []string{"likely no-controller-found: force"},
+		},
+		{
+			Name: "gone, and another namespace has its own copy",
+			Manifests: []string{
+				pot("kiln-operator", ""), confined(madeFor(installed("kiln-operator", ownRights, 1))),
+				installed("kiln-manager", typeRights, 1),
+			},
+			Want: unknown,
+		},
+		{
+			Name:      "gone, and another namespace's copy is down",
+			Manifests: []string{pot("kiln-operator", ""), confined(madeFor(installed("kiln-operator", ownRights, 0)))},
+			Want:      unknown,
+		},
+		{
+			Name:      "installed by hand, with rights only at home",
+			Manifests: []string{pot("kiln-operator", ""), confined(installed("kiln-operator", ownRights, 1))},
+			Want:      []string{"likely rights-missing Deployment sys/kiln-operator: restore force"},
 		},
 		{Name: "words without rights", Manifests: []string{nameless, installed("kiln-operator", "", 0)}, Want: unknown},
 		{

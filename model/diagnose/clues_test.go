@@ -46,6 +46,10 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 			[]string{heldPot, hotOven, newer},
 			"; no newer Pot has this finalizer, so a new release may have forgotten it",
 		},
+		"it is still being made": {
+			[]string{strings.Replace(heldPot, "spec:", "status: {phase: Creating}, spec:", 1), hotOven},
+			"; the object is still in phase Creating, which its controller may want to finish first",
+		},
 		"a newer one has it":       {[]string{heldPot, hotOven, strings.Replace(newer, "dry", "cool", 1)}, ""},
 		"the newer one is too new": {[]string{heldPot, hotOven, strings.Replace(newer, "2h", "5s", 1)}, ""},
 		"the other one is older":   {[]string{heldPot, hotOven, strings.Replace(newer, "2h", "2000h", 1)}, ""},
@@ -85,6 +89,7 @@ func TestAnErrorFromBeforeTheDeletionIsTheLastLead(t *testing.T) {
 		{"a failure", failed, kiln, failing},
 		{"a spec that was turned down", with("LoadFailed", "RefNotPermitted"), kiln, failing},
 		{"a message", with("conditions:", `message: 'Secret "key" not found', other:`), kiln, failing},
+		{"a field for errors", with("conditions:", "lastError: no clay, other:"), kiln, failing},
 		{"a state", with("LoadFailed", "Cooling"), kiln, runs},
 		{"a young deletion", with("1h", "1s"), kiln, runs},
 		{"another project's finalizer", with("kiln.io/cool", "glaze.io/cool"), kiln, runs},

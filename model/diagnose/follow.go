@@ -101,7 +101,7 @@ func earlierFailure(o *model.Object, controller model.Cause) []model.Wait {
 		if standing, found := piece.(evidence.Standing); found && standing.Fails {
 			said = evidence.Condition{Condition: standing.Condition}
 		} else if status, found := piece.(evidence.StatusMessage); found && status.Fails {
-			said = evidence.Field{Name: "status.message", Value: status.Text}
+			said = status.Field
 		} else {
 			continue
 		}

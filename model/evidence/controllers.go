@@ -182,11 +182,18 @@ type Standing struct {
 	Fails bool
 }
 
-// StatusMessage is an object's status.message, which has no time.
+// UnfinishedPhase is a status.phase which says that earlier work on an object has not ended.
+type UnfinishedPhase struct {
+	piece
+	Of    model.Ref
+	Phase string
+}
+
+// StatusMessage is a field such as status.message, which has no time.
 type StatusMessage struct {
 	piece
-	Of   model.Ref
-	Text string
+	Of    model.Ref
+	Field Field
 	// Fails says that it tells of an error, and not only of a state.
 	Fails bool
 }
@@ -246,6 +253,12 @@ type NewerLackIt struct {
 
 // AllPowerful lists the controllers of no known project that may update every type.
 type AllPowerful struct {
+	piece
+	Workloads []model.Ref
+}
+
+// OtherCopies lists the copies of a controller that may update a type in their own namespaces, and not in the object's.
+type OtherCopies struct {
 	piece
 	Workloads []model.Ref
 }

@@ -95,8 +95,14 @@ func Referrers(v model.View, o *model.Object, finalizer string) []*model.Object 
 	return model.Filter(referrers, func(referrer *model.Object) bool {
 		_, owns := o.OwnedBy(referrer.UID)
 		_, owned := referrer.OwnedBy(o.UID)
-		return (!owns || isSupply(o)) && !owned && !needs(v, o, referrer)
+		return (!owns || isSupply(o)) && (!owned || isKeptBy(referrer.Type, o, finalizer)) && !needs(v, o, referrer)
 	})
+}
+
+// isKeptBy reports whether a finalizer is just the group and the kind of another type than its object's.
+// That is how a controller keeps what its own objects use.
+func isKeptBy(t *model.Type, o *model.Object, finalizer string) bool {
+	return t != o.Type && strings.EqualFold(finalizer, t.Group+"/"+t.Kind)
 }
 
 func referrersOfType(v model.View, t *model.Type, namespace string) map[model.Key][]*model.Object {

@@ -289,3 +289,16 @@ func TestAnObjectWaitsForTheNamespaceThatItStandsFor(t *testing.T) {
 		}
 	}
 }
+
+func TestAFinalizerThatIsNamedForAKindWaitsForThoseThatItsObjectOwns(t *testing.T) {
+	const lid = `{apiVersion: kiln.io/v1, kind: Lid, spec: {potRef: {name: pot}},
+  metadata: {name: a/lid, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`
+	held := func(finalizer string) []string {
+		return []string{lid, operator, `{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/` + finalizer + `], manager: kiln}}`}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "theirs", Manifests: held("lid"), Want: []string{"likely still-referenced Lid a/lid: inspect force"}},
+		{Name: "its own", Manifests: held("pot"), Want: []string{running}},
+	})
+}

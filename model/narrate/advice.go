@@ -191,6 +191,8 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 			"the garbage collector has lost track of it, and a restart makes it look again."
 	case cause.Reason == model.MemberNotReady:
 		return memberAdvice(cause)
+	case cause.Reason == model.ControllerUnknown && len(leading[evidence.OtherCopies](cause).Workloads) > 0:
+		return "Find out which copy served it. If that has gone, bring it back, or clean up by hand before you force."
 	case cause.Reason == model.ControllerUnknown && owner != "":
 		return "Check that " + owner + " runs, and read its log."
 	case cause.Reason == model.ControllerUnknown && len(leading[evidence.AllPowerful](cause).Workloads) > 0:

@@ -55,6 +55,9 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	case model.UnknownProvisioner:
 		return "has provisioner " + leading[evidence.Field](cause).Value + ", which instance-manager no longer knows"
 	case model.ControllerUnknown:
+		if len(leading[evidence.OtherCopies](cause).Workloads) > 0 {
+			return "its controller runs only for other namespaces: this one's copy has probably gone"
+		}
 		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
 			return owner + " removes it, and limbo cannot see that controller"
 		}
@@ -94,7 +97,10 @@ func ownState(cause *model.Cause) string {
 		return "; the object has " + standing.Condition.String()
 	}
 	if status, found := evidence.First[evidence.StatusMessage](cause); found {
-		return "; the object's status says: " + status.Text
+		return "; the object's status says: " + status.Field.Value
+	}
+	if phase := leading[evidence.UnfinishedPhase](cause).Phase; phase != "" {
+		return "; the object is still in phase " + phase + ", which its controller may want to finish first"
 	}
 	return ""
 }

@@ -69,15 +69,15 @@ var clues = map[evidence.Clue]string{
 	evidence.ManagerName:      "it has the name of field manager %s",
 	evidence.ManagerLikeness:  "its name or labels resemble field manager %s",
 	evidence.HoldsLease:       "one of its Pods holds Lease %s",
-	evidence.WordInName:       "its name has %q, as the finalizer does",
-	evidence.WordInAccount:    "its account has %q, as the finalizer does",
-	evidence.WordInImage:      "its image has %q, as the finalizer does",
+	evidence.WordInName:       "its name has the project's word %q",
+	evidence.WordInAccount:    "its account has the project's word %q",
+	evidence.WordInImage:      "its image has the project's word %q",
 	evidence.MayUpdate:        "a role lets its account update %s",
 	evidence.SharesOwner:      "it and the CRD are both owned by %s",
 	evidence.SharesRelease:    "it and the CRD were both installed with %s",
 	evidence.RunsDriver:       "it runs the sidecars of CSI driver %s",
 	evidence.NamedInFinalizer: "the finalizer has its name, %s",
-	evidence.WordInNamespace:  "its namespace has %q, as the finalizer does",
+	evidence.WordInNamespace:  "its namespace has the project's word %q",
 }
 
 func controllerObservation(piece model.Evidence) string {
@@ -124,6 +124,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Of.String() + " names " + e.Target.String() + ", which has " + e.Condition.String()
 	case evidence.NewerLackIt:
 		return "the finalizer is on none of those that were created later: " + phrase.Names(e.Newer)
+	case evidence.OtherCopies:
+		return phrase.Names(e.Workloads) + " may update the type in its own namespace, and not in this one"
 	case evidence.AllPowerful:
 		return phrase.Names(e.Workloads) + " may update every type"
 	case evidence.Brake:
@@ -136,7 +138,9 @@ func controllerObservation(piece model.Evidence) string {
 		}
 		return e.Of.String() + " has " + e.Condition.String()
 	case evidence.StatusMessage:
-		return "the status of " + e.Of.String() + " says: " + e.Text
+		return "the status of " + e.Of.String() + " says: " + e.Field.Value
+	case evidence.UnfinishedPhase:
+		return e.Of.String() + " is still in phase " + e.Phase
 	case evidence.Plugin:
 		return "the kubelet on " + e.Node + " needs " + e.Name + " to tear the Pod down"
 	case evidence.Users:

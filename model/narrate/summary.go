@@ -65,6 +65,7 @@ var fixedSummaries = map[model.Reason]string{
 	model.MemberNotReady:             "is not Ready, so its Works cannot finish",
 	model.WorkloadClusterUnreachable: "cannot be reached by Cluster API, so its Machines can neither drain nor detach",
 	model.DependentRecreated:         "was created after its owner was deleted: something recreates it",
+	model.MisplacedFinalizer:         "is in spec.finalizers, where the garbage collector never looks",
 	model.HiddenContents:             "the namespace holds objects that limbo cannot see",
 	model.AgentSilent:                "the work agent has not acknowledged the deletion",
 	model.NotRescheduled:             "karmada-scheduler has not moved its bindings off the cluster",

@@ -62,6 +62,10 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 	switch finalizer := hold.Finalizer; {
 	case hold.Grace:
 		return model.Cleanup{Waits: model.Because(graceCause(v, o))}, true
+	case hold.InSpec && (finalizer == model.FinalizerForeground || finalizer == model.FinalizerOrphan):
+		// The garbage collector reads metadata.finalizers only.
+		misplaced := model.Cause{Reason: model.MisplacedFinalizer, Finalizer: finalizer, Confidence: model.Certain}
+		waits = model.Because(misplaced)
 	case finalizer == model.FinalizerForeground:
 		return foregroundCleanup(v, o), true
 	case finalizer == model.FinalizerOrphan:

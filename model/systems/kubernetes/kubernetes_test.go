@@ -38,6 +38,11 @@ func TestNamespaces(t *testing.T) {
 			Want:      []string{unknownHold},
 		},
 		{
+			Name:      "the collector's finalizer in its spec",
+			Manifests: []string{strings.Replace(deletingNamespace, "[kubernetes]", "[foregroundDeletion]", 1)},
+			Want:      []string{"certain misplaced-finalizer: force"},
+		},
+		{
 			Name:      "an API with no Service has nothing to restore",
 			Manifests: []string{deletingNamespace, apiService("ServiceNotFound")},
 			Want:      []string{"certain apiservice-unavailable APIService v1.x.io: delete-apiservice"},

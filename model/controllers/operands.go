@@ -1,0 +1,36 @@
+package controllers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/rights"
+)
+
+// isOperand reports whether an object of the held type made a workload, which then is not that type's controller.
+// One that is called a controller may be, as when an operator hands each of its objects to a copy of itself.
+func (s *search) isOperand(workload *model.Object) bool {
+	isHeldType := func(owner model.Owner) bool { return owner.Key().Kind == s.held.GroupKind() }
+	return s.words.native && slices.ContainsFunc(workload.Owners, isHeldType) && !roleWords.In(workload.Name) &&
+		!slices.Contains(s.words.addedBy, workload.Name)
+}
+
+// isMadeByAnOperator reports whether a workload was made for a custom resource. OLM only installs what it makes.
+func isMadeByAnOperator(workload *model.Object) bool {
+	isCustom := func(owner model.Owner) bool {
+		return strings.Contains(owner.Key().Kind.Group, ".") && owner.Kind != "ClusterServiceVersion"
+	}
+	return slices.ContainsFunc(workload.Owners, isCustom) ||
+		roleWords.In(workload.Labels.Get("app.kubernetes.io/managed-by"))
+}
+
+// servesAnother reports whether a workload is the copy of a controller that an operator runs for another namespace.
+// It never had the rights that it lacks here, and granting them would let it act on another tenant's objects.
+func (s *search) servesAnother(v model.View, workload *model.Object, here rights.Holders) bool {
+	if !here.Complete || !isMadeByAnOperator(workload) {
+		return false
+	}
+	account := workloadShape.Assumed(v, workload).account(workload)
+	return here.Of(account) == rights.None && rights.Over(v, s.held, workload.Namespace).Of(account) > rights.None
+}

@@ -1,0 +1,70 @@
+package controllers
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+// plainStatus holds the fields in which an operator that sets no conditions says how an object is doing.
+type plainStatus struct {
+	Status struct {
+		Phase          string   `json:"phase,omitempty"`
+		Message        string   `json:"message,omitempty"`
+		Error          string   `json:"error,omitempty"`
+		Errors         []string `json:"errors,omitempty"`
+		ErrorMessage   string   `json:"errorMessage,omitempty"`
+		FailureMessage string   `json:"failureMessage,omitempty"`
+		LastError      string   `json:"lastError,omitempty"`
+	} `json:"status,omitzero"`
+}
+
+var plainStatusShape = read.Declare[plainStatus](func(o *model.Object) bool {
+	return o.Deleting() && !o.Type.BuiltIn() && !o.NoStatus
+})
+
+// messages returns those that are set.
+func (s plainStatus) messages() []evidence.Field {
+	return slices.DeleteFunc([]evidence.Field{
+		{Name: "status.error", Value: s.Status.Error},
+		{Name: "status.errors", Value: strings.Join(s.Status.Errors, "; ")},
+		{Name: "status.errorMessage", Value: s.Status.ErrorMessage},
+		{Name: "status.failureMessage", Value: s.Status.FailureMessage},
+		{Name: "status.lastError", Value: s.Status.LastError},
+		{Name: "status.message", Value: s.Status.Message},
+	}, func(field evidence.Field) bool { return field.Value == "" })
+}
+
+// failuresInStatus returns those that speak of deleting, since nothing says when such a field was written.
+func failuresInStatus(v model.View, o *model.Object) []model.Evidence {
+	var failures []model.Evidence
+	for _, field := range plainStatusShape.Assumed(v, o).messages() {
+		if aboutDeletion.MatchString(field.Value) && failure.MatchString(evidence.Said(field)) {
+			failures = append(failures, field)
+		}
+	}
+	return failures
+}
+
+// atWork matches the phases in which a controller is still busy with what was asked before the deletion.
+var atWork = regexp.MustCompile(
+	`(?i)^(in-?progress|schedul(ing|ed)|creating|provisioning|initiali[sz]ing|updating|upgrading|restoring|migrating)$`)
+
+// standingInStatus returns what else the fields say.
+func standingInStatus(v model.View, o *model.Object) []model.Evidence {
+	status := plainStatusShape.Assumed(v, o)
+	var standing []model.Evidence
+	for _, field := range status.messages() {
+		fails := failure.MatchString(evidence.Said(field)) || symptom.Of(field.Value) != model.CleanupFailed
+		standing = append(standing, evidence.StatusMessage{Of: o.Ref(), Field: field, Fails: fails})
+	}
+	if phase := status.Status.Phase; atWork.MatchString(phase) {
+		standing = append(standing, evidence.UnfinishedPhase{Of: o.Ref(), Phase: phase})
+	}
+	return standing
+}
