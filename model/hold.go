@@ -69,6 +69,7 @@ const (
 	RefersToIt
 	InItsInventory
 	NamedAsIt
+	SaidToBeAwaited
 	RunsOnNode
 	AppliedForIt
 	DrainedFromNode

@@ -100,6 +100,9 @@ func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entr
 	if entry.Owner != "" {
 		cause.Evidence = append(cause.Evidence, evidence.Catalogued{Entry: entry})
 	}
+	if cause.Reason == model.NoControllerFound && wasNeverReconciled(o, finalizer) {
+		cause.Evidence = append(cause.Evidence, evidence.NeverReconciled{Of: o.Ref()})
+	}
 	switch {
 	case cause.Reason == model.NoReadyPod && takesItsPlace(o, found.workload):
 		// Nothing but force ends that.

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|could not|unable|blocked|timeout`)
+	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|could not|unable|blocked|timeout|exception`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// refusal matches the reason of a condition with which a controller turns a spec down.
 	refusal = regexp.MustCompile(`Invalid|NotPermitted|NotAllowed|Unsupported`)

@@ -142,6 +142,11 @@ func reinstallFirst(cause model.Cause, entry model.FinalizerEntry) bool {
 	return entry.CostsToForce() && (!homeless || entry.Risk == model.RiskData)
 }
 
+// wasNeverReconciled reports whether a finalizer came with the manifest of an object that has never had a status.
+func wasNeverReconciled(o *model.Object, finalizer string) bool {
+	return !o.Type.BuiltIn() && o.NoStatus && len(o.Managers.All(finalizer)) > 0 && !AddedByAController(o, finalizer)
+}
+
 // lostAccess returns the cause for a controller that runs and cannot write, if that is so. One that uses
 // the default account or a kubeconfig may have credentials that RBAC here does not show.
 func lostAccess(v model.View, c candidate, held *model.Type, allowed rights.Holders) (model.Cause, bool) {

@@ -394,3 +394,15 @@ func TestWhyAControllerIsDown(t *testing.T) {
 			"sys/kiln has no ready Pod: "+want, "likely no-ready-pod Deployment sys/kiln: inspect force")
 	}
 }
+
+func TestAFinalizerFromAManifestMayNeverHaveHadAController(t *testing.T) {
+	for manager, want := range map[string]bool{"kubectl-create": true, "kuberay-operator": false} {
+		report := modeltest.New(t, systems, usesRBAC, `{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: a/ray,
+  deleted: 1h, finalizers: [ray.io/gcs-ft-redis-cleanup-finalizer], managedFields: [{manager: `+manager+`,
+    fieldsV1: {"f:metadata": {"f:finalizers": {'v:"ray.io/gcs-ft-redis-cleanup-finalizer"': {}}}}}]}}`).Report()
+		cause := report.Causes[0]
+		if got := narrate.FixText(cause, cause.Fixes[0]); strings.Contains(got, "ever ran") != want {
+			t.Errorf("added by %s: %s", manager, got)
+		}
+	}
+}

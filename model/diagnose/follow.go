@@ -214,6 +214,11 @@ func (d *Diagnoser) awaited(
 	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
 		waits = append(waits, model.Wait{On: referrer, Link: model.Link{Relation: model.RefersToIt}})
 	}
+	if len(waits) == 0 {
+		for _, named := range links.SaidAwaited(v, o, string(said+"\n"+earlierWords(controller))) {
+			waits = append(waits, model.Wait{On: named, Link: model.Link{Relation: model.SaidToBeAwaited}})
+		}
+	}
 	if len(waits) > 0 || len(referrers) == 0 {
 		return waits
 	}

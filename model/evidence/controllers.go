@@ -262,3 +262,9 @@ type OtherCopies struct {
 	piece
 	Workloads []model.Ref
 }
+
+// NeverReconciled is an object whose finalizer came with its manifest, and whose status nobody has written.
+type NeverReconciled struct {
+	piece
+	Of model.Ref
+}

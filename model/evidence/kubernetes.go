@@ -54,6 +54,8 @@ type Mounts struct {
 type Volume struct {
 	piece
 	Name, Node string
+	// Unused says that no Pod on the Node mounts it.
+	Unused bool
 }
 
 // OverdueOn is a Pod that is past its grace period.

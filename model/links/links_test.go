@@ -302,3 +302,24 @@ func TestAFinalizerThatIsNamedForAKindWaitsForThoseThatItsObjectOwns(t *testing.
 		{Name: "its own", Manifests: held("pot"), Want: []string{running}},
 	})
 }
+
+func TestAnObjectWaitsForWhatItsControllerSaysThatItDoes(t *testing.T) {
+	for _, test := range []struct {
+		said, name string
+		want       int
+	}{
+		{"Waiting for Coat to be deleted", "pot-blue", 1},
+		{"waiting for 2 Coats", "pot", 1},
+		{"Waiting for Coat blue to be deleted", "blue", 1},
+		{"Waiting for Coat to be deleted", "potter", 0},
+		{"Waiting for Lid to be deleted", "pot-blue", 0},
+		{"Coat has been deleted", "pot-blue", 0},
+	} {
+		waiting := pot(`status: {conditions: [{type: Ready, status: "False", message: ` + test.said + `}]}`)
+		cluster := modeltest.New(t, systems, waiting, operator, `{apiVersion: glaze.io/v1, kind: Coat,
+  metadata: {name: a/`+test.name+`, uid: coat, deleted: 1h, finalizers: [glaze.io/dry]}}`)
+		if got := cluster.Report().ByHandle[cluster.Refs("Pot a/pot")[0].Handle()].WaitsFor; len(got) != test.want {
+			t.Errorf("with %q and Coat %s, it waits for %v", test.said, test.name, got)
+		}
+	}
+}

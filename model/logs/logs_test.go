@@ -30,6 +30,12 @@ func TestEachFormatGivesItsError(t *testing.T) {
 			`no "x"`,
 		},
 		{
+			"klog with a value of several lines",
+			`E0101 12:00:00.000001 1 c.go:3] "Reconciler error" err=<` + "\n" + stamp + "\tdenied:\n" + stamp +
+				"\tno \"x\"\n" + stamp + ` > Database="shop/orders"`,
+			`denied: no "x"`,
+		},
+		{
 			"logrus", `time="2026-01-01T12:00:00Z" level=error msg="cannot drop" error=busy db=shop/orders`,
 			"cannot drop: busy",
 		},

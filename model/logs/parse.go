@@ -50,7 +50,7 @@ func Parse(log string) Entries {
 	var all []entry
 	// failed is the error that a stack trace may follow.
 	failed := -1
-	for line := range strings.Lines(colour.ReplaceAllString(log, "")) {
+	for line := range strings.Lines(joinBlocks(colour.ReplaceAllString(log, ""))) {
 		stamp, text, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 		at, err := time.Parse(time.RFC3339Nano, stamp)
 		if err != nil {
@@ -71,6 +71,21 @@ func Parse(log string) Entries {
 		}
 	}
 	return all
+}
+
+// block is how klog writes a value that has several lines: indented, between "=<" and " >".
+var block = regexp.MustCompile(`=<\r?\n((?:\S* ?\t.*\n)+)\S*  ?>`)
+
+// joinBlocks quotes each such value on the line of its entry.
+func joinBlocks(log string) string {
+	return block.ReplaceAllStringFunc(log, func(whole string) string {
+		var parts []string
+		for line := range strings.Lines(block.FindStringSubmatch(whole)[1]) {
+			_, text, _ := strings.Cut(line, "\t")
+			parts = append(parts, strings.TrimSpace(text))
+		}
+		return "=" + strconv.Quote(strings.Join(parts, " "))
+	})
 }
 
 func parse(at time.Time, text string) entry {

@@ -126,6 +126,8 @@ func controllerObservation(piece model.Evidence) string {
 		return "the finalizer is on none of those that were created later: " + phrase.Names(e.Newer)
 	case evidence.OtherCopies:
 		return phrase.Names(e.Workloads) + " may update the type in its own namespace, and not in this one"
+	case evidence.NeverReconciled:
+		return "the finalizer came with the manifest of " + e.Of.String() + ", whose status nobody has written"
 	case evidence.AllPowerful:
 		return phrase.Names(e.Workloads) + " may update every type"
 	case evidence.Brake:

@@ -146,6 +146,9 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 		return false
 	case cause.Reason == model.MarkedProtected:
 		return said != model.DeletionProtected
+	case cause.Reason == model.ReferenceMissing && said == model.ObjectNotFound:
+		// Objects of several kinds often have one name.
+		return !speaksOfKind(newest.Text, cause.Subject)
 	case cause.Reason == model.AlreadyFailing:
 		return !repeats(newest.Text, evidence.Said(cause.Evidence[0]))
 	case cause.Reason == model.MarkedPaused:
@@ -153,7 +156,7 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 		return true
 	default:
 		saysInUse := cause.Reason == model.StillReferenced && said == model.StillInUse
-		return !saysInUse && !speaksOf(newest.Text, cause.Subject)
+		return !saysInUse && !symptom.Mentions(newest.Text, cause.Subject.Name) && !speaksOfKind(newest.Text, cause.Subject)
 	}
 }
 
@@ -163,10 +166,10 @@ func repeats(one, other string) bool {
 	return strings.Contains(" "+one, root(other)) || strings.Contains(" "+other, root(one))
 }
 
-// speaksOf accepts the last word of the kind too, as "class" for an IngressClass.
-func speaksOf(text string, ref model.Ref) bool {
+// speaksOfKind accepts its last word, as "class" for an IngressClass, and "policies" for a Policy.
+func speaksOfKind(text string, ref model.Ref) bool {
 	words := naming.Words(ref.Kind)
-	return symptom.Mentions(text, ref.Name) || strings.Contains(strings.ToLower(text), words[len(words)-1])
+	return strings.Contains(strings.ToLower(text), strings.TrimSuffix(words[len(words)-1], "y"))
 }
 
 func unreadLog(log model.Log) string {

@@ -18,7 +18,9 @@ func TestALoggedErrorComesBeforeAGuessThatItDoesNotBearOut(t *testing.T) {
 		`{apiVersion: kiln.io/v1, kind: Pot, spec: {secretName: key},
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
 	cause := report.Causes[0]
-	for logged, want := range map[string]bool{"status 500": true, `"key" not found`: false, "no secret": false} {
+	for logged, want := range map[string]bool{
+		"status 500": true, `"key" not found`: false, "no secret": false, `ConfigMap "key" not found`: true,
+	} {
 		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
 		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
 		lines := why.Remedy(cause)

@@ -34,12 +34,15 @@ var signs = []struct {
 		`authentication fail`, `not authori[sz]ed`, `Invalid(ClientTokenId|AccessKeyId)`, `Expired ?Token`,
 		`invalid[_ ](grant|client|credentials|token|api key)`, `SignatureDoesNotMatch`, `NoCredentialProviders`,
 		`(token|credentials?) (has |have |is |are )?(expired|invalid)`, `Permission_?Denied`, `AADSTS\d+`,
-		`(status|code|error|http)\W{0,3}40[13]\b`, `\b403 Forbidden`,
+		`(status|code|error|http)\W{0,3}40[13]\b`, `\b403 Forbidden`, `permission to .{1,40} denied`,
 	)},
 	{model.StillInUse, anyOf(
 		`DependencyViolation`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
-		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`,
+		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`, `usages? still exists?`,
+	)},
+	{model.RemoteDeleting, anyOf(
+		`(pending|scheduled for) deletion`, `delet(e|ion)( is)?( already)?[ _]in[ _]progress`,
 	)},
 	{model.EndpointUnreachable, anyOf(
 		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,

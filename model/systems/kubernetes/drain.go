@@ -1,8 +1,12 @@
 package kubernetes
 
 import (
+	"slices"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/drain"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 // drainWaits returns what keeps a controller from draining a Node.
@@ -10,5 +14,45 @@ func drainWaits(v model.View, node *model.Object) []model.Wait {
 	if !node.Is(model.KindNode) || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
-	return drain.Waits(v, node.Name, func(pod *model.Object) bool { return pod.Deleting() || !drain.BelongsToNode(pod) })
+	evicts := func(pod *model.Object) bool { return pod.Deleting() || !drain.BelongsToNode(pod) }
+	if waits := drain.Waits(v, node.Name, evicts); len(waits) > 0 {
+		return waits
+	}
+	return leftAttachments(v, node)
+}
+
+// leftAttachments returns the volumes that are still attached to a Node, and that no Pod there uses.
+// After a drain, a controller waits for those before it ends the machine.
+func leftAttachments(v model.View, node *model.Object) []model.Wait {
+	var waits []model.Wait
+	for _, attachment := range read.All(v, kindAttachment, "") {
+		spec := attachmentShape.Assumed(v, attachment).Spec
+		switch {
+		case spec.NodeName != node.Name:
+		case attachment.Deleting():
+			link := model.Link{Relation: model.AttachedToNode, Through: node.Ref()}
+			waits = append(waits, model.Wait{On: attachment, Link: link})
+		case !isMountedOn(v, spec.Source.Volume, node.Name):
+			waits = append(waits, model.Because(model.Cause{
+				Reason:     model.VolumeAttached,
+				Subject:    attachment.Ref(),
+				Confidence: model.Likely,
+				Evidence:   []model.Evidence{evidence.Volume{Name: spec.Source.Volume, Node: node.Name, Unused: true}},
+				Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, attachment.Ref())},
+			})...)
+		}
+	}
+	return waits
+}
+
+// isMountedOn is true too of a volume whose claim limbo cannot find.
+func isMountedOn(v model.View, volumeName, node string) bool {
+	volume := read.Lookup(v, kindVolume, "", volumeName)
+	if volume == nil {
+		return true
+	}
+	claim := boundClaim(v, volume)
+	return claim == nil || slices.ContainsFunc(read.All(v, model.KindPod, claim.Namespace), func(pod *model.Object) bool {
+		return drain.IsOn(v, pod, node) && slices.Contains(claimsOf(v, pod), claim)
+	})
 }

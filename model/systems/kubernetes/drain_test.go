@@ -11,10 +11,12 @@ import (
 
 func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 	const (
-		node   = `{apiVersion: v1, kind: Node, metadata: {name: one, deleted: 1h, finalizers: [x.io/drain], manager: scaler}}`
-		scaler = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/scaler}, status: {readyReplicas: 1}}`
-		web    = `{apiVersion: v1, kind: Pod, metadata: {name: a/web, labels: {app: web}}, spec: {nodeName: one}}`
-		stuck  = `{apiVersion: v1, kind: Node, metadata: {name: one}}
+		node       = `{apiVersion: v1, kind: Node, metadata: {name: one, deleted: 1h, finalizers: [x.io/drain], manager: scaler}}`
+		scaler     = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/scaler}, status: {readyReplicas: 1}}`
+		web        = `{apiVersion: v1, kind: Pod, metadata: {name: a/web, labels: {app: web}}, spec: {nodeName: one}}`
+		attachment = `{apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: attachment},
+  spec: {nodeName: one, source: {persistentVolumeName: disk}}}`
+		stuck = `{apiVersion: v1, kind: Node, metadata: {name: one}}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: a/web, deleted: 1h, deletionGracePeriodSeconds: 30}, spec: {nodeName: one}}
 ---
@@ -40,6 +42,16 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 		{
 			Name:      "a budget with room",
 			Manifests: []string{node, scaler, web, budget("1")},
+			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},
+		},
+		{
+			Name:      "a volume that no Pod there uses",
+			Manifests: []string{node, scaler, attachment, claim(""), volume("Retain", "")},
+			Want:      []string{"likely volume-attached VolumeAttachment attachment: inspect force"},
+		},
+		{
+			Name:      "a volume that a Pod there uses",
+			Manifests: []string{node, scaler, attachment, claim(""), volume("Retain", ""), mounter},
 			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},
 		},
 		{
