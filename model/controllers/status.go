@@ -21,6 +21,9 @@ type plainStatus struct {
 		ErrorMessage   string   `json:"errorMessage,omitempty"`
 		FailureMessage string   `json:"failureMessage,omitempty"`
 		LastError      string   `json:"lastError,omitempty"`
+		LastOperation  struct {
+			Description string `json:"description,omitempty"`
+		} `json:"lastOperation,omitzero"`
 	} `json:"status,omitzero"`
 }
 
@@ -36,6 +39,7 @@ func (s plainStatus) messages() []evidence.Field {
 		{Name: "status.errorMessage", Value: s.Status.ErrorMessage},
 		{Name: "status.failureMessage", Value: s.Status.FailureMessage},
 		{Name: "status.lastError", Value: s.Status.LastError},
+		{Name: "status.lastOperation.description", Value: s.Status.LastOperation.Description},
 		{Name: "status.message", Value: s.Status.Message},
 	}, func(field evidence.Field) bool { return field.Value == "" })
 }

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"slices"
-	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
@@ -88,16 +87,14 @@ func unreadyTargets(v model.View, o *model.Object) []model.Evidence {
 
 // retired finds that a controller has stopped adding a finalizer. A release that does so often forgets to remove it.
 func retired(v model.View, o *model.Object, finalizer string) []model.Evidence {
-	// A controller needs a moment to reach a new object.
-	const reached = time.Minute
 	newer := model.Filter(read.Visible(v, o.Type.GroupKind(), o.Namespace), func(other *model.Object) bool {
-		return other.Created.After(o.Created)
+		return other != o && !other.Created.Before(o.Created)
 	})
 	if slices.ContainsFunc(newer, func(other *model.Object) bool { return other.Has(finalizer) }) {
 		return nil
 	}
 	reconciled := model.Filter(model.Live(newer), func(other *model.Object) bool {
-		return (!other.NoStatus || other.HasCleanup()) && v.Past(other.Created.Add(reached))
+		return !other.NoStatus || other.HasCleanup()
 	})
 	if len(reconciled) == 0 || !controllers.AddedByAController(o, finalizer) {
 		return nil

@@ -121,6 +121,9 @@ func (g *graph) unexplained(d *model.Deletion, hold model.ExplainedHold) *model.
 	switch v := g.at(d.Object); {
 	case len(hold.Waits) > 0:
 		cause.Reason = model.NotMoving
+		if next := hold.Waits[0].On; !next.Deleting() {
+			v.Optionally(func() { cause.Evidence = g.suspects(g.at(next), next) })
+		}
 	case len(v.Gaps()) > 0 && !v.Partial():
 		cause.Evidence = []model.Evidence{evidence.Unread{}}
 	default:

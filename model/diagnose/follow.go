@@ -3,6 +3,7 @@ package diagnose
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/brakes"
@@ -55,9 +56,12 @@ func (d *Diagnoser) firstLead(
 	}
 	isGuard := entry.Guard || entry.Owner == "" && guardName.MatchString(finalizer)
 	if len(waits) == 0 {
-		// A guard cleans nothing, and a guest has no use for the spec.
-		needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
-		waits = missingDependencies(v, o, controller, said, needsSpec)
+		// A guest has no use for the spec. A guard cleans nothing, but a class says whose the object is.
+		isGuest := d.finder.IsGuest(v, o, finalizer, entry)
+		mayNeed := func(target model.Ref) bool {
+			return !isGuest && (!isGuard || !entry.Guard && strings.HasSuffix(target.Kind, "Class"))
+		}
+		waits = missingDependencies(v, o, controller, said, mayNeed)
 	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
@@ -139,8 +143,10 @@ func unfinishedJob(v model.View, o *model.Object, controller model.Cause) []mode
 	return model.Because(cause)
 }
 
-// missingDependencies returns what the controller says is missing or else, if it may guess, what the spec names.
-func missingDependencies(v model.View, o *model.Object, controller model.Cause, said words, guess bool) []model.Wait {
+// missingDependencies returns what the controller says is missing or else what the spec names and it may need.
+func missingDependencies(
+	v model.View, o *model.Object, controller model.Cause, said words, mayNeed func(model.Ref) bool,
+) []model.Wait {
 	var confirmed, recalled, guessed []model.Cause
 	gone, earlier := links.Gone(v, o), earlierWords(controller)
 	if symptom.SaysAbsent(string(said)) {
@@ -162,7 +168,7 @@ func missingDependencies(v model.View, o *model.Object, controller model.Cause, 
 		case said.miss(target):
 			cause.Confidence = model.Certain
 			confirmed = append(confirmed, cause)
-		case !guess || missing.Of != o.Ref():
+		case !mayNeed(target) || missing.Of != o.Ref():
 		case earlier.miss(target):
 			recalled = append(recalled, cause)
 		case !missing.Loose:

@@ -40,7 +40,7 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	v = v.At(o.Context())
 	var workloads []*model.Object
 	removes := map[*model.Object][]string{}
-	for _, finalizer := range o.Finalizers {
+	for _, finalizer := range slices.DeleteFunc(slices.Clone(o.Finalizers), model.ByKubernetes) {
 		entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
 		for _, workload := range d.finder.Workloads(v, o, finalizer, entry) {
 			if removes[workload] == nil {
@@ -81,7 +81,14 @@ func controlPlaneLogs(v model.View, cause *model.Cause) []model.Log {
 		return nil
 	}
 	held := cause.Direct[0].Object
-	return logsOf(controllers.StaticSpeakers(v.At(held.Context()), cause.Entry), held, []string{cause.Finalizer})
+	speakers := controllers.StaticSpeakers(v.At(held.Context()), cause.Entry)
+	if judge, found := evidence.First[evidence.JudgesDeletion](cause); found {
+		// The garbage collector logs a refusal under the dependent's name.
+		if dependent, _ := read.Find(v, judge.Object); dependent != nil {
+			held = dependent
+		}
+	}
+	return logsOf(speakers, held, []string{cause.Finalizer})
 }
 
 func logsOf(speakers []model.LogWant, about *model.Object, finalizers []string) []model.Log {

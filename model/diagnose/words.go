@@ -51,6 +51,8 @@ func (w words) agreeWith(wait model.Wait) bool {
 	case model.PodNotEnded:
 		// Many an error has the word "node".
 		return w.name(wait.Cause.Subject)
+	case model.ReferenceMissing:
+		return symptom.SaysAbsent(string(w)) && (w.name(wait.Cause.Subject) || w.nameKind(wait.Cause.Subject))
 	case model.OwnerMissing:
 		// A dependent mostly has its owner's name, and its kind as a part of its own.
 		return false

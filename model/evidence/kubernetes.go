@@ -120,3 +120,10 @@ type LongGrace struct {
 	Pod   model.Ref
 	Until time.Time
 }
+
+// JudgesDeletion is a webhook that is asked before an object is deleted, which something waits for and has not happened.
+type JudgesDeletion struct {
+	piece
+	Webhook string
+	Object  model.Ref
+}

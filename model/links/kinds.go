@@ -20,7 +20,8 @@ func (w *walk) typesOfString(path, field string) []*model.Type {
 		return nil
 	}
 	if stem, found := strings.CutSuffix(strings.TrimSuffix(field, "s"), "Name"); found {
-		return w.endingIn(stem)
+		// The topicName of a Topic is its name in the remote system.
+		return slices.DeleteFunc(w.endingIn(stem), func(t *model.Type) bool { return t.Kind == w.from.Type.Kind })
 	}
 	if secretByName.MatchString(field) {
 		return w.ofKind("", model.KindSecret.Kind)
@@ -86,10 +87,11 @@ func (w *walk) endingIn(stem string) []*model.Type {
 	return nil
 }
 
-// sameGroup returns the kind in the object's own API group that a field is named after.
+// sameGroup returns the other kind in the object's own API group that a field is named after.
+// One that is named after the object's own kind holds its name in the remote system.
 func (w *walk) sameGroup(field string) []*model.Type {
 	return slices.DeleteFunc(slices.Clone(byKind(w.v)[strings.ToLower(field)]), func(t *model.Type) bool {
-		return t.BuiltIn() || t.Group != w.from.Type.Group
+		return t.BuiltIn() || t.Group != w.from.Type.Group || t.Kind == w.from.Type.Kind
 	})
 }
 

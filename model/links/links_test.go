@@ -49,21 +49,23 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {providedConfigMap: c}":                                 gone("ConfigMap a/c"),
 		"spec: {storageClassName: slow}":                               running,
 		"spec: {targetRef: {kind: Shelf, name: low}}":                  running,
-		recalled:                    gone("Shelf a/low"),
-		"spec: {clientSecret: key}": running,
-		"spec: {shelf: low, shelfRef: {name: top}}":                     running,
-		"spec: {rackRef: {name: left}}":                                 gone("DryingRack a/left"),
-		"spec: {rack: left}":                                            running,
-		"spec: {rack: left}, " + failing(`DryingRack "left" not found`): confirmedRack,
-		"spec: {shelfRef: {name: top}}":                                 running,
-		"spec: {secretRef: {name: key, optional: true}}":                running,
-		"spec: {secretName: key, secretNamespace: b}":                   running,
-		"spec: {writeConnectionSecretToRef: {name: key}}":               running,
-		"spec: {template: {secretName: key}}":                           running,
-		"spec: {forProvider: {shelfName: low}}":                         running,
-		"status: {shelf: low}":                                          running,
-		"spec: {secretName: key}, " + failing(`Secret "key" not found`): confirmed,
-		"spec: {secretName: key}, " + failing("Rate exceeded"):          "certain throttled Pot a/pot: inspect force",
+		recalled:                               gone("Shelf a/low"),
+		"spec: {clientSecret: key}":            running,
+		"spec: {pot: remote, potName: remote}": running,
+		"spec: {secretName: key}, " + failing("cannot delete the remote secret"): "certain cleanup-failed Pot a/pot: inspect force",
+		"spec: {shelf: low, shelfRef: {name: top}}":                              running,
+		"spec: {rackRef: {name: left}}":                                          gone("DryingRack a/left"),
+		"spec: {rack: left}":                                                     running,
+		"spec: {rack: left}, " + failing(`DryingRack "left" not found`):          confirmedRack,
+		"spec: {shelfRef: {name: top}}":                                          running,
+		"spec: {secretRef: {name: key, optional: true}}":                         running,
+		"spec: {secretName: key, secretNamespace: b}":                            running,
+		"spec: {writeConnectionSecretToRef: {name: key}}":                        running,
+		"spec: {template: {secretName: key}}":                                    running,
+		"spec: {forProvider: {shelfName: low}}":                                  running,
+		"status: {shelf: low}":                                                   running,
+		"spec: {secretName: key}, " + failing(`Secret "key" not found`):          confirmed,
+		"spec: {secretName: key}, " + failing("Rate exceeded"):                   "certain throttled Pot a/pot: inspect force",
 	} {
 		const classes = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}}"
 		manifests := []string{pot(rest), operator, shelves, racks, classes}
@@ -322,4 +324,15 @@ func TestAnObjectWaitsForWhatItsControllerSaysThatItDoes(t *testing.T) {
 			t.Errorf("with %q and Coat %s, it waits for %v", test.said, test.name, got)
 		}
 	}
+}
+
+func TestWhatIsOnlyCalledAGuardStillNeedsItsClass(t *testing.T) {
+	const held = `{apiVersion: networking.k8s.io/v1, kind: Ingress, spec: {ingressClassName: public},
+  metadata: {name: a/web, deleted: 1h, finalizers: [kiln.io/ingress-protection], manager: kiln}}`
+	const otherClass = "{apiVersion: networking.k8s.io/v1, kind: IngressClass, metadata: {name: internal}}"
+	modeltest.Check(t, systems, []modeltest.Case{{
+		Name:      "an Ingress",
+		Manifests: []string{held, otherClass, operator},
+		Want:      []string{"likely reference-missing IngressClass public: restore force"},
+	}})
 }

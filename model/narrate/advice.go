@@ -162,20 +162,8 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.RightsMissing && leading[evidence.NoCreation](cause).Namespace != "":
 		return "Grant its account those rights with a ClusterRoleBinding for now: " +
 			"no RoleBinding can be created in a namespace that is being deleted. " + pendingCleanup
-	case cause.Reason == model.PodsReady && isUnwatched(cause):
-		return "Read the controller's log. If it never names the object, have it watch that namespace again."
-	case cause.Reason == model.PodsReady && leading[evidence.DownBeside](cause).Workload.Name != "":
-		return "Read the controller's log. If its cleanup needs " + leading[evidence.DownBeside](cause).Workload.String() +
-			", bring that back."
-	case cause.Reason == model.PodsReady && len(leading[evidence.NewerLackIt](cause).Newer) > 0:
-		return "Read the controller's log and its release notes. If it has dropped this finalizer, only force removes it."
-	case cause.Reason == model.PodsReady && leading[evidence.UnreadyTarget](cause).Target.Name != "":
-		return "Read the controller's log. If its cleanup needs " + leading[evidence.UnreadyTarget](cause).Target.String() +
-			", make that ready."
-	case cause.Reason == model.PodsReady && leading[evidence.EmptiedOwner](cause).Owner.Name != "":
-		return "Read the controller's log. Its cleanup may wait for something that " +
-			leading[evidence.EmptiedOwner](cause).Owner.String() + " ran, and that its foreground deletion took first. " +
-			"Some controllers give up once the owner has gone, as it does under the Background policy."
+	case cause.Reason == model.PodsReady && bestClue(cause).advice != "":
+		return "Read the controller's log. " + bestClue(cause).advice
 	case leading[evidence.NoCreation](cause).Namespace != "":
 		return "The cleanup probably needs it, and it cannot be created again in a namespace that is being deleted. " +
 			"Point the field at a copy elsewhere if the type allows that, or clean up by hand before you force."
@@ -194,6 +182,10 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case (cause.Reason == model.LeaseRenewed || cause.Reason == model.NothingVisible) && suspect(cause) != "":
 		return "Run limbo finalize --dry-run on it, which changes nothing, and shows whether a webhook refuses " +
 			"the update. If none does, read the log of " + cmp.Or(owner, "its controller") + "."
+	case leading[evidence.JudgesDeletion](cause).Webhook != "":
+		return "Run limbo delete --dry-run on " + leading[evidence.JudgesDeletion](cause).Object.String() +
+			", which changes nothing, and shows whether a webhook refuses that. If none does, read the log of " +
+			cmp.Or(owner, "the controller") + "."
 	case cause.Class() == model.Unexplained && cause.Finalizer == model.FinalizerForeground && len(cause.Evidence) == 0:
 		return "Read the log of kube-controller-manager. If it does not name the object, " +
 			"the garbage collector has lost track of it, and a restart makes it look again."

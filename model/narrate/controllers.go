@@ -1,8 +1,6 @@
 package narrate
 
 import (
-	"slices"
-
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/phrase"
@@ -13,7 +11,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	trouble := leading[evidence.Trouble](cause)
 	switch cause.Reason {
 	case model.PodsReady:
-		return runningSummary(cause)
+		return workload + " is running, but " + bestClue(cause).summary
 	case model.LeaseRenewed:
 		if lease.JustReleased {
 			return lease.Lease.Name + " is changing its leader"
@@ -64,61 +62,22 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if powerful := leading[evidence.AllPowerful](cause).Workloads; len(powerful) > 0 {
 			return "no workload is named for its controller: that has gone, or is in " + phrase.Names(powerful)
 		}
-		return "limbo cannot tell which controller removes it" + ownState(cause)
+		return "limbo cannot tell which controller removes it" + objectClue(cause).summary
 	case model.NothingVisible:
 		if r.Origin.Partial {
 			return "what it waits for is not in this dump"
 		}
 		return "nothing that limbo can see is left for it to wait for" + suspect(cause)
 	case model.NotMoving:
+		if judge, found := evidence.First[evidence.JudgesDeletion](cause); found {
+			return judge.Object.String() + " has not been deleted; webhook " + judge.Webhook + " may refuse that"
+		}
 		if cause.Finalizer == model.FinalizerForeground && !r.Origin.Partial {
 			return "the garbage collector has not deleted its dependents, and nothing that limbo can see stops it"
 		}
 		return "what it waits for is not going"
 	}
 	return ""
-}
-
-// ownState adds the best clue about the one object that a cause holds.
-func ownState(cause *model.Cause) string {
-	if len(cause.Direct) != 1 {
-		return ""
-	}
-	if _, found := evidence.First[evidence.NewerLackIt](cause); found {
-		return "; no newer " + cause.Direct[0].Ref.Kind + " has this finalizer, so a new release may have forgotten it"
-	}
-	if unready, found := evidence.First[evidence.UnreadyTarget](cause); found {
-		return "; the object names " + unready.Target.String() + ", which is not ready"
-	}
-	if operand, found := evidence.First[evidence.DownOperand](cause); found && operand.Reason != "" {
-		return "; the object owns " + operandText(operand)
-	}
-	if standing, found := evidence.First[evidence.Standing](cause); found {
-		return "; the object has " + standing.Condition.String()
-	}
-	if status, found := evidence.First[evidence.StatusMessage](cause); found {
-		return "; the object's status says: " + status.Field.Value
-	}
-	if phase := leading[evidence.UnfinishedPhase](cause).Phase; phase != "" {
-		return "; the object is still in phase " + phase + ", which its controller may want to finish first"
-	}
-	return ""
-}
-
-// runningSummary gives the best clue there is to why a controller that runs has not finished.
-func runningSummary(cause *model.Cause) string {
-	workload, trouble := cause.Subject.Path(), leading[evidence.Trouble](cause)
-	if trouble.Reason != "" {
-		return workload + " is running, but keeps crashing: " + trouble.Reason
-	}
-	if isUnwatched(cause) {
-		return workload + " is running, but is set to watch only " +
-			phrase.Few(leading[evidence.WatchesOnly](cause).Namespaces)
-	}
-	if beside := leading[evidence.DownBeside](cause).Workload; beside.Name != "" {
-		return workload + " is running, but " + beside.Name + " beside it has no ready Pod"
-	}
-	return workload + " is running, but has not removed it" + ownState(cause)
 }
 
 // awaitedSummary words what a controller that is at work needs, or waits for.
@@ -174,12 +133,4 @@ func suspect(cause *model.Cause) string {
 		return "; webhook " + webhook + " may refuse the update that removes it"
 	}
 	return ""
-}
-
-// isUnwatched reports whether all that a cause holds is outside the namespaces that its controller watches.
-func isUnwatched(cause *model.Cause) bool {
-	scope, limited := evidence.First[evidence.WatchesOnly](cause)
-	return limited && !slices.ContainsFunc(cause.Direct, func(d *model.Deletion) bool {
-		return d.Ref.Namespace == "" || slices.Contains(scope.Namespaces, d.Ref.Namespace)
-	})
 }

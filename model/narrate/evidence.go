@@ -205,6 +205,8 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 		}
 		return "webhook " + e.Webhook + " is at a URL and fails closed on this update; " +
 			"limbo finalize --dry-run shows whether it answers"
+	case evidence.JudgesDeletion:
+		return "webhook " + e.Webhook + " is asked before " + e.Object.String() + " is deleted"
 	case evidence.CollectorStalls:
 		return "before Kubernetes 1.32, one type that cannot be listed can stop the garbage collector altogether"
 	case evidence.AwaitsFinalPhase:

@@ -41,7 +41,8 @@ func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 	for _, cause := range shown {
 		// One error can hold several finalizers of an object.
 		remedy := w.Remedy(cause)
-		if !slices.ContainsFunc(groups, func(other []Line) bool { return reflect.DeepEqual(other, remedy) }) {
+		repeats := func(other []Line) bool { return reflect.DeepEqual(other[:min(len(other), len(remedy))], remedy) }
+		if !slices.ContainsFunc(groups, repeats) {
 			groups = append(groups, remedy)
 		}
 	}

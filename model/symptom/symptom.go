@@ -39,7 +39,7 @@ var signs = []struct {
 	{model.StillInUse, anyOf(
 		`DependencyViolation`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
-		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`, `usages? still exists?`,
+		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`, `usages? still exists?`, `referenc(es|ing) it`,
 	)},
 	{model.RemoteDeleting, anyOf(
 		`(pending|scheduled for) deletion`, `delet(e|ion)( is)?( already)?[ _]in[ _]progress`,
@@ -62,7 +62,7 @@ var (
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
 	needed = anyOf(
 		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
-		`page not found|requested resource|no matches for|plugin|driver|webhook`,
+		`page not found|requested resource|no matches for|plugin|driver|webhook|class\b|out of the queue`,
 	)
 )
 

@@ -21,6 +21,8 @@ func TestOf(t *testing.T) {
 		"Permission to perform this operation was denied":                      model.CredentialsRefused,
 		"InvalidStateException: key 7 is pending deletion":                     model.RemoteDeleting,
 		"stack is in DELETE_IN_PROGRESS":                                       model.RemoteDeleting,
+		`Dropping "a/b" out of the queue: lid not found`:                       model.CleanupFailed,
+		"cannot delete it: ingress class not found":                            model.CleanupFailed,
 		"subnet was not found":                                                 model.CleanupFailed,
 		"DependencyViolation: sg-1 has a dependent object":                     model.StillInUse,
 		`database "a" is being accessed by other users`:                        model.StillInUse,

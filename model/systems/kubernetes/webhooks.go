@@ -102,6 +102,9 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 // one at a URL, and one that may add to a Pod or a Job's template, which cannot be changed. Any other counts too
 // for the garbage collector, which reports no refusal.
 func untestedWebhooks(v model.View, o *model.Object) []model.Evidence {
+	if !o.Deleting() {
+		return judgesOfDeletion(v, o)
+	}
 	update := admission{object: o, operation: opUpdate}
 	var found []model.Evidence
 	for _, hook := range webhooks(v) {
@@ -113,6 +116,21 @@ func untestedWebhooks(v model.View, o *model.Object) []model.Evidence {
 		}
 		if selected, _ := hook.selects(v, update); selected {
 			found = append(found, evidence.UntestedWebhook{Webhook: hook.Name, AtURL: mayNotAnswer, MutatesPod: mayInject})
+		}
+	}
+	return found
+}
+
+// judgesOfDeletion finds the webhooks that may refuse to let a live object be deleted.
+func judgesOfDeletion(v model.View, o *model.Object) []model.Evidence {
+	request := admission{object: o, operation: opDelete}
+	var found []model.Evidence
+	for _, hook := range webhooks(v) {
+		if !hook.anyRule(hook.Rules, request) {
+			continue
+		}
+		if selected, _ := hook.selects(v, request); selected {
+			found = append(found, evidence.JudgesDeletion{Webhook: hook.Name, Object: o.Ref()})
 		}
 	}
 	return found

@@ -122,3 +122,18 @@ func TestAHealthyWebhookIsASuspectWhereTheCollectorDoesNotLetGo(t *testing.T) {
 		t.Errorf("the cause is %s, with the suspect %+v", modeltest.Brief(report.Causes[0]), suspect)
 	}
 }
+
+func TestAWebhookOnDeletesIsASuspectWhereADependentIsNotDeleted(t *testing.T) {
+	const (
+		owner     = "{apiVersion: v1, kind: Secret, metadata: {name: a/x, deleted: 1h, finalizers: [foregroundDeletion]}}"
+		dependent = `{apiVersion: v1, kind: ConfigMap,
+  metadata: {name: a/y, ownerReferences: [{apiVersion: v1, kind: Secret, name: x, blockOwnerDeletion: true}]}}`
+	)
+	for operation, want := range map[string]string{"DELETE": "check.x.io", "CREATE": ""} {
+		hook := strings.Replace(webhook("", toService), "UPDATE", operation, 1)
+		report := modeltest.New(t, systems, owner, dependent, hook, service, ready).Report()
+		if suspect, _ := evidence.First[evidence.JudgesDeletion](report.Causes[0]); suspect.Webhook != want {
+			t.Errorf("on %s, the cause is %s, with the suspect %+v", operation, modeltest.Brief(report.Causes[0]), suspect)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package narrate
+
+import (
+	"slices"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/phrase"
+)
+
+// clue is what may explain a controller that runs and has not finished, and what to do if its log bears that out.
+type clue struct{ summary, advice string }
+
+// bestClue takes one about the controller before one about the object.
+func bestClue(cause *model.Cause) clue {
+	if trouble := leading[evidence.Trouble](cause); trouble.Reason != "" {
+		return clue{summary: "keeps crashing: " + trouble.Reason}
+	}
+	if isUnwatched(cause) {
+		return clue{
+			"is set to watch only " + phrase.Few(leading[evidence.WatchesOnly](cause).Namespaces),
+			"If it never names the object, have it watch that namespace again.",
+		}
+	}
+	if down, found := evidence.First[evidence.DownBeside](cause); found {
+		return clue{down.Workload.Name + " beside it has no ready Pod", ifNeeded(down.Workload, "bring that back")}
+	}
+	best := objectClue(cause)
+	best.summary = "has not removed it" + best.summary
+	if emptied, found := evidence.First[evidence.EmptiedOwner](cause); found {
+		best.advice = "Its cleanup may wait for something that " + emptied.Owner.String() + " ran, and that its " +
+			"foreground deletion took first. Some controllers give up once the owner has gone, as it does under " +
+			"the Background policy."
+	}
+	return best
+}
+
+// objectClue is empty unless a cause holds just one object.
+func objectClue(cause *model.Cause) clue {
+	if len(cause.Direct) != 1 {
+		return clue{}
+	}
+	if unready, found := evidence.First[evidence.UnreadyTarget](cause); found {
+		return clue{
+			"; the object names " + unready.Target.String() + ", which is not ready",
+			ifNeeded(unready.Target, "make that ready"),
+		}
+	}
+	if operand := leading[evidence.DownOperand](cause); operand.Reason != "" {
+		return clue{"; the object owns " + operandText(operand), ifNeeded(operand.Workload, "get that running")}
+	}
+	if phase := leading[evidence.UnfinishedPhase](cause).Phase; phase != "" {
+		return clue{summary: "; the object is still in phase " + phase + ", which its controller may want to finish first"}
+	}
+	if _, found := evidence.First[evidence.NewerLackIt](cause); found {
+		return clue{
+			"; no newer " + cause.Direct[0].Ref.Kind + " has this finalizer, so a new release may have forgotten it",
+			"If its release notes say that it has dropped this finalizer, only force removes it.",
+		}
+	}
+	if standing, found := evidence.First[evidence.Standing](cause); found {
+		return clue{summary: "; the object has " + standing.Condition.String()}
+	}
+	if status, found := evidence.First[evidence.StatusMessage](cause); found {
+		return clue{summary: "; the object's status says: " + status.Field.Value}
+	}
+	return clue{}
+}
+
+func ifNeeded(object model.Ref, then string) string {
+	return "If its cleanup needs " + object.String() + ", " + then + "."
+}
+
+// isUnwatched reports whether all that a cause holds is outside the namespaces that its controller watches.
+func isUnwatched(cause *model.Cause) bool {
+	scope, limited := evidence.First[evidence.WatchesOnly](cause)
+	return limited && !slices.ContainsFunc(cause.Direct, func(d *model.Deletion) bool {
+		return d.Ref.Namespace == "" || slices.Contains(scope.Namespaces, d.Ref.Namespace)
+	})
+}
