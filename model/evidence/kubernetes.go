@@ -121,7 +121,7 @@ type LongGrace struct {
 	Until time.Time
 }
 
-// JudgesDeletion is a webhook that is asked before an object is deleted, which something waits for and has not happened.
+// JudgesDeletion is a webhook that is asked before an awaited object, which is still live, can be deleted.
 type JudgesDeletion struct {
 	piece
 	Webhook string

@@ -39,7 +39,8 @@ var signs = []struct {
 	{model.StillInUse, anyOf(
 		`DependencyViolation`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
-		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`, `usages? still exists?`, `referenc(es|ing) it`,
+		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`,
+		`usages? still exists?`, `referenc(es|ing) it`,
 	)},
 	{model.RemoteDeleting, anyOf(
 		`(pending|scheduled for) deletion`, `delet(e|ion)( is)?( already)?[ _]in[ _]progress`,

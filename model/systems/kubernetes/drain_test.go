@@ -11,12 +11,10 @@ import (
 
 func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 	const (
-		node       = `{apiVersion: v1, kind: Node, metadata: {name: one, deleted: 1h, finalizers: [x.io/drain], manager: scaler}}`
-		scaler     = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/scaler}, status: {readyReplicas: 1}}`
-		web        = `{apiVersion: v1, kind: Pod, metadata: {name: a/web, labels: {app: web}}, spec: {nodeName: one}}`
-		attachment = `{apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: attachment},
-  spec: {nodeName: one, source: {persistentVolumeName: disk}}}`
-		stuck = `{apiVersion: v1, kind: Node, metadata: {name: one}}
+		node   = `{apiVersion: v1, kind: Node, metadata: {name: one, deleted: 1h, finalizers: [x.io/drain], manager: scaler}}`
+		scaler = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/scaler}, status: {readyReplicas: 1}}`
+		web    = `{apiVersion: v1, kind: Pod, metadata: {name: a/web, labels: {app: web}}, spec: {nodeName: one}}`
+		stuck  = `{apiVersion: v1, kind: Node, metadata: {name: one}}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: a/web, deleted: 1h, deletionGracePeriodSeconds: 30}, spec: {nodeName: one}}
 ---
@@ -25,6 +23,8 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 ---
 {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: sys/mesh-node}, spec: {selector: {matchLabels: {app: mesh}}}}`
 	)
+	const attachment = `{apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: attachment},
+  spec: {nodeName: one, source: {persistentVolumeName: disk}}}`
 	budget := func(allowed string) string {
 		return `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a/budget},
   spec: {selector: {matchLabels: {app: web}}}, status: {disruptionsAllowed: ` + allowed + `}}`
