@@ -38,7 +38,6 @@ const (
 	CreationRefused     Reason = "creation-refused"
 	EndpointUnreachable Reason = "endpoint-unreachable"
 	ObjectNotFound      Reason = "object-not-found"
-	RemoteDeleting      Reason = "remote-deleting"
 	AlreadyFailing      Reason = "already-failing"
 	RightsMissing       Reason = "rights-missing"
 	AccountMissing      Reason = "account-missing"
@@ -170,7 +169,6 @@ var reasons = map[Reason]traits{
 	CreationRefused:     {class: ControllerError, forcingHelps: true},
 	EndpointUnreachable: {class: ControllerError, forcingHelps: true},
 	ObjectNotFound:      {class: ControllerError, forcingHelps: true},
-	RemoteDeleting:      {class: ControllerError, forcingHelps: true},
 	AlreadyFailing:      {class: ControllerError, forcingHelps: true},
 	RightsMissing:       {class: ControllerError, forcingHelps: true},
 	AccountMissing:      {class: ControllerError, forcingHelps: true},

@@ -44,8 +44,8 @@
 
 - {names: [finalizers.tf.contrib.fluxcd.io], <<: &tofu {owner: tofu-controller, workload: tofu-controller, risk: external}, cleanup: "destroys the infrastructure, if spec.destroyResourcesOnDeletion is set", leak: the infrastructure remains, destroysData: true}
 - {names: ["tf.dependency.of.*"], <<: *tofu, guard: true, cleanup: waits for the Terraform object that it names, leak: infrastructure is destroyed in the wrong order}
-- {names: [finalizer.managedresource.crossplane.io], owner: its Crossplane provider, cleanup: "deletes the external resource, unless deletionPolicy or managementPolicies says to keep it", leak: the external resource remains, risk: external, destroysData: true}
-- {names: [in-use.crossplane.io], owner: its Crossplane provider, guard: true, cleanup: waits until no managed resource uses the configuration, leak: nothing can delete those resources any more, risk: external}
+- {names: [finalizer.managedresource.crossplane.io], owner: its Crossplane provider, framework: true, cleanup: "deletes the external resource, unless deletionPolicy or managementPolicies says to keep it", leak: the external resource remains, risk: external, destroysData: true}
+- {names: [in-use.crossplane.io], owner: its Crossplane provider, framework: true, guard: true, cleanup: waits until no managed resource uses the configuration, leak: nothing can delete those resources any more, risk: external}
 - {names: [finalizer.apiextensions.crossplane.io], <<: &crossplane {owner: Crossplane, unconfirmed: true}, cleanup: deletes the claim's composite, destroys: the composite and its resources, leak: the composite and all its resources remain, risk: external}
 - {names: [composite.apiextensions.crossplane.io], <<: *crossplane, cleanup: only keeps records, leak: the composed resources are collected all the same, risk: low}
 - {names: [defined.apiextensions.crossplane.io, offered.apiextensions.crossplane.io], <<: *crossplane, cleanup: deletes the instances and then their CRD, leak: the instances lose their controller, risk: cluster}

@@ -11,7 +11,6 @@ import (
 )
 
 var (
-	failure       = regexp.MustCompile(`(?i)error|fail|denied|forbidden|cannot|could not|unable|blocked|timeout|exception`)
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// refusal matches the reason of a condition with which a controller turns a spec down.
 	refusal = regexp.MustCompile(`Invalid|NotPermitted|NotAllowed|Unsupported`)
@@ -34,7 +33,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	if !o.Deleting() {
 		return said
 	}
-	var possible []model.Evidence
+	var older, possible []model.Evidence
 	for _, condition := range read.Conditions(v, o) {
 		text := condition.String()
 		ofDeletion, current := aboutDeletion.MatchString(text), isSinceDeletion(condition, o)
@@ -42,9 +41,11 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		switch {
 		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion:
 			// Kubernetes writes these, and not the finalizer's controller.
-		case named && current || (named || told) && ofDeletion:
+		case current && (named || told && ofDeletion):
 			said.failures = append(said.failures, evidence.Condition{Condition: condition})
-		case told && (current || symptom.Of(text) == model.CredentialsRefused):
+		case (named || told) && ofDeletion:
+			older = append(older, evidence.Condition{Condition: condition})
+		case told && (current || symptom.Of(text, o.Type.Kind) == model.CredentialsRefused):
 			// A cleanup needs the same credentials as before, and an error that stays the same keeps its old time.
 			possible = append(possible, evidence.Condition{Condition: condition})
 		case condition.Message != "" && (named || told || ofDeletion || isUnhealthy(condition)):
@@ -53,7 +54,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 			said.standing = append(said.standing, standing)
 		}
 	}
-	said.failures = append(said.failures, failuresInEvents(v, o, finalizer)...)
+	said.failures = slices.Concat(said.failures, older, failuresInEvents(v, o, finalizer))
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
@@ -80,21 +81,21 @@ func isUnhealthy(condition model.Condition) bool {
 // namesFailure goes by a condition's type and its reason.
 func namesFailure(condition model.Condition) bool {
 	switch {
-	case failure.MatchString(condition.Type):
+	case symptom.SoundsFailed(condition.Type):
 		// A condition that is named for a failure reports one by being True, or by being there with no status.
 		return condition.True() || condition.Status == ""
 	case aboutDeletion.MatchString(condition.Type):
-		return failure.MatchString(condition.Reason)
+		return symptom.SoundsFailed(condition.Reason)
 	default:
-		return failure.MatchString(condition.Reason) && !condition.True()
+		return symptom.SoundsFailed(condition.Reason) && !condition.True()
 	}
 }
 
 // tellsOfFailure goes by the message of a condition that does not say that all is well.
 func tellsOfFailure(condition model.Condition) bool {
-	trueIsBad := failure.MatchString(condition.Type) || abnormal.MatchString(condition.Type)
+	trueIsBad := symptom.SoundsFailed(condition.Type) || abnormal.MatchString(condition.Type)
 	amiss := condition.True() == trueIsBad || aboutDeletion.MatchString(condition.Type) && !trueIsBad
-	return amiss && (failure.MatchString(condition.Message) || symptom.Of(condition.Message) != model.CleanupFailed)
+	return amiss && symptom.IsError(condition.Message)
 }
 
 // Failure is the cause for an object whose controller says what is wrong. What it says decides the reason,
@@ -108,7 +109,7 @@ func Failure(o *model.Object, reported ...model.Evidence) model.Cause {
 		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, o.Ref())},
 	}
 	for i, piece := range reported {
-		if reason := symptom.Of(evidence.Said(piece)); reason != model.CleanupFailed {
+		if reason := symptom.Of(evidence.Said(piece), o.Type.Kind); reason != model.CleanupFailed {
 			cause.Reason = reason
 			cause.Evidence = slices.Concat(reported[i:i+1], reported[:i], reported[i+1:])
 			break

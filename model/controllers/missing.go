@@ -7,6 +7,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rights"
 )
@@ -43,6 +44,12 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 			}
 		case s.isLosingItsHome(v, namespace) || s.leftTraces(v, allowed) && !s.runsBeyond(v, namespace):
 			sought.Name, _, _ = strings.Cut(s.finalizer, "/")
+		case s.wasAddedByAnOperator() && !s.runsBeyond(v, namespace):
+			if len(found.allPowerful) == 0 {
+				sought = evidence.NoMatch{Name: naming.Project(s.finalizer), NoTrace: true}
+			} else {
+				unknown.Evidence = []model.Evidence{evidence.AllPowerful{Workloads: model.Refs(found.allPowerful)}}
+			}
 		}
 	}
 	if sought.Name == "" {
@@ -63,6 +70,11 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		}
 	}
 	return cause
+}
+
+// wasAddedByAnOperator reports whether a finalizer names a project, and its field manager is Kubebuilder's program.
+func (s *search) wasAddedByAnOperator() bool {
+	return naming.Project(s.finalizer) != "" && slices.Contains(s.words.addedBy, "manager")
 }
 
 func hasExpired(v model.View, lease *model.Object) bool {
@@ -144,7 +156,7 @@ func reinstallFirst(cause model.Cause, entry model.FinalizerEntry) bool {
 
 // wasNeverReconciled reports whether a finalizer came with the manifest of an object that has never had a status.
 func wasNeverReconciled(o *model.Object, finalizer string) bool {
-	return !o.Type.BuiltIn() && o.NoStatus && len(o.Managers.All(finalizer)) > 0 && !AddedByAController(o, finalizer)
+	return !o.Type.BuiltIn() && o.NoStatus && CameWithManifest(o, finalizer)
 }
 
 // lostAccess returns the cause for a controller that runs and cannot write, if that is so. One that uses

@@ -20,11 +20,14 @@ var (
 	// commonNames are what any project may call its controller.
 	commonNames = naming.NewSet("manager controller controller-manager operator main app server agent")
 	// appliers write the finalizers that a manifest or a backup lists, and never remove them.
-	appliers = naming.NewSet(`helm argocd-controller argocd-application-controller argocd-server kustomize-controller
-		helm-controller terraform pulumi-kubernetes kapp k9s limbo curl kopf go-http-client openapi-generator
+	appliers = naming.NewSet(manifestTools + ` k9s limbo curl kopf go-http-client openapi-generator
 		swagger-codegen okhttp fabric8-kubernetes-client python-requests node-fetch mozilla unknown before-first-apply
 		work-agent velero velero-server`)
+	ofManifests = naming.NewSet(manifestTools)
 )
+
+const manifestTools = `helm argocd-controller argocd-application-controller argocd-server kustomize-controller
+	helm-controller terraform pulumi-kubernetes kapp`
 
 // namesAController reports whether a field manager is a program that may also remove the finalizer.
 // A tool that applies manifests does remove its own project's.
@@ -40,11 +43,12 @@ func namesAController(manager, finalizer string) bool {
 	return true
 }
 
-// AddedByAController reports whether a finalizer has a field manager, and did not come with a manifest.
-func AddedByAController(o *model.Object, finalizer string) bool {
-	return slices.ContainsFunc(o.Managers.All(finalizer), func(manager string) bool {
-		manager = strings.ToLower(manager)
-		return !appliers[manager] && !strings.HasPrefix(manager, "kubectl")
+// CameWithManifest reports whether a finalizer has field managers, and each is a tool that applies manifests.
+func CameWithManifest(o *model.Object, finalizer string) bool {
+	managers := o.Managers.All(finalizer)
+	return len(managers) > 0 && !slices.ContainsFunc(managers, func(manager string) bool {
+		isTool := strings.HasPrefix(manager, "kubectl") || ofManifests[strings.ToLower(manager)]
+		return !isTool || namesAController(manager, finalizer)
 	})
 }
 

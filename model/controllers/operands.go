@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rights"
 )
 
@@ -31,6 +32,16 @@ func (s *search) servesAnother(v model.View, workload *model.Object, here rights
 	if !here.Complete || !isMadeByAnOperator(workload) {
 		return false
 	}
+	if here.Of(workloadShape.Assumed(v, workload).account(workload)) > rights.None || !s.hasRightsAtHome(v, workload) {
+		return false
+	}
+	// One with nothing to do at home is there for another namespace, and may have lost its RoleBinding in that.
+	return slices.ContainsFunc(read.All(v, s.held.GroupKind(), workload.Namespace), func(o *model.Object) bool {
+		return o.Has(s.finalizer)
+	})
+}
+
+func (s *search) hasRightsAtHome(v model.View, workload *model.Object) bool {
 	account := workloadShape.Assumed(v, workload).account(workload)
-	return here.Of(account) == rights.None && rights.Over(v, s.held, workload.Namespace).Of(account) > rights.None
+	return rights.Over(v, s.held, workload.Namespace).Of(account) > rights.None
 }

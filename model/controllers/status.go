@@ -48,7 +48,7 @@ func (s plainStatus) messages() []evidence.Field {
 func failuresInStatus(v model.View, o *model.Object) []model.Evidence {
 	var failures []model.Evidence
 	for _, field := range plainStatusShape.Assumed(v, o).messages() {
-		if aboutDeletion.MatchString(field.Value) && failure.MatchString(evidence.Said(field)) {
+		if aboutDeletion.MatchString(field.Value) && symptom.SoundsFailed(evidence.Said(field)) {
 			failures = append(failures, field)
 		}
 	}
@@ -64,7 +64,7 @@ func standingInStatus(v model.View, o *model.Object) []model.Evidence {
 	status := plainStatusShape.Assumed(v, o)
 	var standing []model.Evidence
 	for _, field := range status.messages() {
-		fails := failure.MatchString(evidence.Said(field)) || symptom.Of(field.Value) != model.CleanupFailed
+		fails := symptom.IsError(evidence.Said(field))
 		standing = append(standing, evidence.StatusMessage{Of: o.Ref(), Field: field, Fails: fails})
 	}
 	if phase := status.Status.Phase; atWork.MatchString(phase) {

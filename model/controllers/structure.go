@@ -46,7 +46,7 @@ type lineup struct {
 	doubtful []candidate
 	// copies serve other namespaces. The one that served this has probably gone.
 	copies []*model.Object
-	// allPowerful are the controllers of no known project that may update every type.
+	// allPowerful are the controllers of no known project that may update the type, and that nothing else ties to it.
 	allPowerful []*model.Object
 }
 
@@ -81,6 +81,7 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 			}
 			// Whoever leads the project's election is its controller, and may have lost its rights.
 			leads := s.entry.Lease == "" && leaseOf[workload] != nil && s.mayHold(leaseOf[workload])
+			leads = leads || terminating && leaseOf[workload] != nil && s.hasRightsAtHome(v, workload)
 			excused := leads || c.has(evidence.SharesOwner) || terminating && suggestive && s.words.native
 			if c.level == rights.None && !excused {
 				if suggestive && !s.words.isSideline(workload.Name) && !ofOtherProject {
@@ -88,7 +89,12 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 				}
 				continue
 			}
-			found.place(s, c, ofOtherProject, body)
+			if c.level != rights.Wildcard || !s.rulesOutWildcard(v, c, body) {
+				found.place(s, c, ofOtherProject, body)
+			}
+		}
+		if terminating {
+			found.preferEntitled(v, s)
 		}
 		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
 		found.best = s.ofSubproject(found.best)

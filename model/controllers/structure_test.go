@@ -55,6 +55,7 @@ func TestRightsFindTheOwner(t *testing.T) {
 	runs := func(name string) []string {
 		return []string{"likely pods-ready Deployment sys/" + name + ": read-log restart force"}
 	}
+	const potAtHome = "{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: sys/own, finalizers: [kiln.io/cool]}}"
 	const otherProject = "{apiVersion: glaze.io/v1, kind: Coat, metadata: {name: a/coat}}"
 	const failed = `status: {conditions: [{type: Ready, status: "False", reason: DeleteError, lastTransitionTime: 50m}]},`
 	modeltest.Check(t, systems, []modeltest.Case{
@@ -80,14 +81,21 @@ func TestRightsFindTheOwner(t *testing.T) {
 			Name: "gone, and another namespace has its own copy",
 			Manifests: []string{
 				pot("kiln-operator", ""), confined(madeFor(installed("kiln-operator", ownRights, 1))),
-				installed("kiln-manager", typeRights, 1),
+				installed("kiln-manager", typeRights, 1), potAtHome,
 			},
 			Want: unknown,
 		},
 		{
-			Name:      "gone, and another namespace's copy is down",
-			Manifests: []string{pot("kiln-operator", ""), confined(madeFor(installed("kiln-operator", ownRights, 0)))},
-			Want:      unknown,
+			Name: "gone, and another namespace's copy is down",
+			Manifests: []string{
+				pot("kiln-operator", ""), confined(madeFor(installed("kiln-operator", ownRights, 0))), potAtHome,
+			},
+			Want: unknown,
+		},
+		{
+			Name:      "made by an operator, with nothing to do at home",
+			Manifests: []string{pot("kiln-operator", ""), confined(madeFor(installed("kiln-operator", ownRights, 1)))},
+			Want:      []string{"likely rights-missing Deployment sys/kiln-operator: restore force"},
 		},
 		{
 			Name:      "installed by hand, with rights only at home",
@@ -405,4 +413,57 @@ func TestAFinalizerFromAManifestMayNeverHaveHadAController(t *testing.T) {
 			t.Errorf("added by %s: %s", manager, got)
 		}
 	}
+}
+
+func TestWhoIsRuledOut(t *testing.T) {
+	const (
+		terminating = "{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h}, spec: {finalizers: [kubernetes]}}"
+		lease       = `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: sys/1a2b.kiln.org},
+  spec: {holderIdentity: firing-manager-1, leaseDurationSeconds: 15, renewTime: 1s}}`
+		addOn = usesRBAC + `
+---
+{apiVersion: glaze.kiln.io/v1, kind: Coat,
+  metadata: {name: a/coat, deleted: 1h, finalizers: [glaze.kiln.io/dry], manager: glaze-operator}}`
+		foreign = usesRBAC + `
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: a/map, deleted: 1h, finalizers: [kiln.io/keep], manager: manager}}`
+		mapRights = "{apiGroups: [''], resources: [configmaps], verbs: [update]}"
+	)
+	missing := []string{"likely no-controller-found: force"}
+	unknown := []string{"unknown controller-unknown: inspect force"}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "a namesake with no rights even at home",
+			Manifests: []string{
+				pot("manager", ""), terminating, lease, installed("kiln-glaze-operator", "", 1),
+				confined(installed("firing-manager", allRights, 1)),
+			},
+			Want: unknown,
+		},
+		{Name: "the platform of an add-on", Manifests: []string{addOn, installed("kiln", allRights, 1)}, Want: missing},
+		{Name: "everybody, on a built-in type", Manifests: []string{foreign}, Want: missing},
+		{
+			Name:      "not a controller that may update a built-in type",
+			Manifests: []string{foreign, installed("oven-operator", mapRights, 1)},
+			Want:      unknown,
+		},
+	})
+}
+
+func TestAProviderIsFoundByTheOwnerOfItsCRD(t *testing.T) {
+	const (
+		owned  = "ownerReferences: [{apiVersion: pkg.crossplane.io/v1, kind: ProviderRevision, name: revision}], "
+		bucket = usesRBAC + `
+---
+{apiVersion: s3.cloud.example.com/v1, kind: Bucket,
+  metadata: {name: logs, deleted: 1h, finalizers: [finalizer.managedresource.crossplane.io], manager: provider}}`
+		crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {` + owned + `name: buckets.s3.cloud.example.com}}`
+	)
+	provider := strings.Replace(installed("provider-1a2b", allRights, 1), "metadata: {", "metadata: {"+owned, 1)
+	modeltest.Check(t, systems, []modeltest.Case{{
+		Name:      "under another domain than the finalizer's",
+		Manifests: []string{bucket, crd, provider, installed("crossplane-rbac-manager", allRights, 1)},
+		Want:      []string{"likely pods-ready Deployment sys/provider-1a2b: read-log restart force"},
+	}})
 }

@@ -95,3 +95,14 @@ func (s *search) runnersOfItsProgram(v model.View, controller candidate) []candi
 	}
 	return runners
 }
+
+// preferEntitled doubts those that may not update the type even in their own namespace, if a rival may.
+// That tells them apart where the object's namespace has lost its RoleBindings.
+func (l *lineup) preferEntitled(v model.View, s *search) {
+	isEntitled := func(c candidate) bool { return c.level > rights.None || s.hasRightsAtHome(v, c.workload) }
+	leads := func(c candidate) bool { return c.has(evidence.HoldsLease) && isEntitled(c) }
+	if slices.ContainsFunc(l.best, isEntitled) || slices.ContainsFunc(l.doubtful, leads) {
+		l.doubtful = slices.Concat(l.doubtful, slices.DeleteFunc(slices.Clone(l.best), isEntitled))
+		l.best = slices.DeleteFunc(l.best, func(c candidate) bool { return !isEntitled(c) })
+	}
+}

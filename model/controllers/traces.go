@@ -2,8 +2,11 @@ package controllers
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rights"
 )
@@ -69,4 +72,30 @@ func (s *search) runsBeyond(v model.View, namespace string) bool {
 		stays := !isGoing || workload.Namespace != namespace
 		return stays && len(s.words.in(workload.Namespace+"-"+workload.Name)) > 0
 	})
+}
+
+// rulesOutWildcard reports whether a workload that may update every type is only a neighbour of the controller,
+// as a platform is of its add-ons.
+func (s *search) rulesOutWildcard(v model.View, c candidate, body workloadBody) bool {
+	if c.has(evidence.SharesOwner, evidence.SharesRelease) || !s.words.native {
+		return false
+	}
+	// The API group and the field manager agree on a part of the project.
+	parts := slices.DeleteFunc(naming.Labels(s.held.Group), func(label string) bool {
+		return fieldWords[label] || label == naming.Project(s.held.Group)
+	})
+	part := naming.Among(strings.Join(s.managers, "-"), parts)
+	about := strings.Join(append(body.images(), c.workload.Name, c.workload.Namespace), "-")
+	isOfOtherPart := len(part) > 0 && len(naming.Among(about, part)) == 0
+	return isOfOtherPart || s.hasLostItsPackage(v)
+}
+
+// hasLostItsPackage reports whether the CRD is being deleted since its owner has gone. That owned the controller too.
+func (s *search) hasLostItsPackage(v model.View) bool {
+	return s.crd != nil && s.crd.Deleting() && len(s.crd.Owners) > 0 &&
+		!slices.ContainsFunc(s.crd.Owners, func(reference model.Owner) bool {
+			presence := model.Unreadable
+			v.Optionally(func() { _, presence = read.Owner(v, s.crd, reference) })
+			return presence != model.Absent
+		})
 }

@@ -51,8 +51,7 @@ func mayOwn(reporter string, o *model.Object, finalizer string) bool {
 // onlyAnnounces is true of a Warning that says no more than that the deletion is under way.
 func onlyAnnounces(warning model.Notice) bool {
 	text := warning.Reason + " " + warning.Message
-	return announcement.MatchString(warning.Message) && !failure.MatchString(text) && !obstacle.MatchString(text) &&
-		symptom.Of(text) == model.CleanupFailed
+	return announcement.MatchString(warning.Message) && !symptom.IsError(text) && !obstacle.MatchString(text)
 }
 
 // isOfAnotherProject reports whether an Event is from a project that only watches the object, as a policy engine does.

@@ -87,7 +87,11 @@ func unreadyTargets(v model.View, o *model.Object) []model.Evidence {
 
 // retired finds that a controller has stopped adding a finalizer. A release that does so often forgets to remove it.
 func retired(v model.View, o *model.Object, finalizer string) []model.Evidence {
-	newer := model.Filter(read.Visible(v, o.Type.GroupKind(), o.Namespace), func(other *model.Object) bool {
+	all, presence := v.List(model.Query{Kind: o.Type.GroupKind()})
+	if presence != model.Found {
+		return nil
+	}
+	newer := model.Filter(all, func(other *model.Object) bool {
 		return other != o && !other.Created.Before(o.Created)
 	})
 	if slices.ContainsFunc(newer, func(other *model.Object) bool { return other.Has(finalizer) }) {
@@ -96,7 +100,7 @@ func retired(v model.View, o *model.Object, finalizer string) []model.Evidence {
 	reconciled := model.Filter(model.Live(newer), func(other *model.Object) bool {
 		return !other.NoStatus || other.HasCleanup()
 	})
-	if len(reconciled) == 0 || !controllers.AddedByAController(o, finalizer) {
+	if len(reconciled) == 0 || controllers.CameWithManifest(o, finalizer) {
 		return nil
 	}
 	return []model.Evidence{evidence.NewerLackIt{Newer: model.Refs(reconciled)}}

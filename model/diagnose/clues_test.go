@@ -50,6 +50,9 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 			[]string{strings.Replace(heldPot, "spec:", "status: {phase: Creating}, spec:", 1), hotOven},
 			"; the object is still in phase Creating, which its controller may want to finish first",
 		},
+		"one in another namespace has it": {
+			[]string{heldPot, hotOven, newer, strings.NewReplacer("dry", "cool", "a/new", "b/far").Replace(newer)}, "",
+		},
 		"a newer one has it":     {[]string{heldPot, hotOven, strings.Replace(newer, "dry", "cool", 1)}, ""},
 		"the other one is older": {[]string{heldPot, hotOven, strings.Replace(newer, "2h", "2000h", 1)}, ""},
 		"a young deletion":       {[]string{strings.Replace(heldPot, "1h", "1s", 1), hotOven, newer}, ""},

@@ -56,15 +56,17 @@ func (d *Diagnoser) firstLead(
 	}
 	isGuard := entry.Guard || entry.Owner == "" && guardName.MatchString(finalizer)
 	if len(waits) == 0 {
-		// A guest has no use for the spec. A guard cleans nothing, but a class says whose the object is.
-		isGuest := d.finder.IsGuest(v, o, finalizer, entry)
-		mayNeed := func(target model.Ref) bool {
-			return !isGuest && (!isGuard || !entry.Guard && strings.HasSuffix(target.Kind, "Class"))
-		}
-		waits = missingDependencies(v, o, controller, said, mayNeed)
+		// A guard cleans nothing, and a guest has no use for the spec.
+		needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
+		waits = missingDependencies(v, o, controller, said, func(model.Ref) bool { return needsSpec })
 	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
+	}
+	if len(waits) == 0 && isGuard && !entry.Guard {
+		// It may be a guard in name only, and a class tells a controller which objects are its own.
+		isClass := func(target model.Ref) bool { return strings.HasSuffix(target.Kind, "Class") }
+		waits = missingDependencies(v, o, controller, said, isClass)
 	}
 	if len(waits) == 0 && isQuiet && read.Overdue(v, o, d.StuckAfter) {
 		waits = d.whyOverlooked(v, o, finalizer, entry, controller)

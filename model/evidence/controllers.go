@@ -251,7 +251,7 @@ type NewerLackIt struct {
 	Newer []model.Ref
 }
 
-// AllPowerful lists the controllers of no known project that may update every type.
+// AllPowerful lists the controllers of no known project that may update a type.
 type AllPowerful struct {
 	piece
 	Workloads []model.Ref

@@ -32,6 +32,13 @@ func SaidAwaited(v model.View, o *model.Object, said string) []*model.Object {
 	}
 	return model.Filter(awaited, func(other *model.Object) bool {
 		_, owns := o.OwnedBy(other.UID)
-		return !owns && (symptom.Mentions(clauses, other.Name) || strings.HasPrefix(other.Name+"-", o.Name+"-"))
+		return !owns && (symptom.Mentions(clauses, other.Name) || isNamedAfter(v, other, o))
 	})
+}
+
+// isNamedAfter is false where a sibling fits better: db-staging-0 is not named after db.
+func isNamedAfter(v model.View, other, o *model.Object) bool {
+	startsWith := func(name string) bool { return strings.HasPrefix(other.Name+"-", name+"-") }
+	fitsBetter := func(sibling *model.Object) bool { return len(sibling.Name) > len(o.Name) && startsWith(sibling.Name) }
+	return startsWith(o.Name) && !slices.ContainsFunc(read.All(v, o.Type.GroupKind(), o.Namespace), fitsBetter)
 }

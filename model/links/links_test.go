@@ -314,11 +314,13 @@ func TestAnObjectWaitsForWhatItsControllerSaysThatItDoes(t *testing.T) {
 		{"waiting for 2 Coats", "pot", 1},
 		{"Waiting for Coat blue to be deleted", "blue", 1},
 		{"Waiting for Coat to be deleted", "potter", 0},
+		{"Waiting for Coat to be deleted", "pot-big-blue", 0},
 		{"Waiting for Lid to be deleted", "pot-blue", 0},
 		{"Coat has been deleted", "pot-blue", 0},
 	} {
 		waiting := pot(`status: {conditions: [{type: Ready, status: "False", message: ` + test.said + `}]}`)
-		cluster := modeltest.New(t, systems, waiting, operator, `{apiVersion: glaze.io/v1, kind: Coat,
+		cluster := modeltest.New(t, systems, waiting, operator,
+			"{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot-big}}", `{apiVersion: glaze.io/v1, kind: Coat,
   metadata: {name: a/`+test.name+`, uid: coat, deleted: 1h, finalizers: [glaze.io/dry]}}`)
 		if got := cluster.Report().ByHandle[cluster.Refs("Pot a/pot")[0].Handle()].WaitsFor; len(got) != test.want {
 			t.Errorf("with %q and Coat %s, it waits for %v", test.said, test.name, got)

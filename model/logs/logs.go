@@ -66,13 +66,16 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 
 // Quote is what some logs last said of a cleanup.
 type Quote struct {
-	Text string
-	Time time.Time
-	From model.LogWant
+	Text  string
+	Time  time.Time
+	From  model.LogWant
+	About model.Ref
 	// Count is how many lines say the same.
 	Count int
 	// IsError is false of a remark.
 	IsError bool
+	// Outdated says that the controller has since logged other things about the object, for a while.
+	Outdated bool
 	// OfController says that it is one of the Troubles, and does not name the object.
 	OfController bool
 }
@@ -89,6 +92,7 @@ func Newest(logs []model.Log) (Quote, bool) {
 	remark := func(line model.LogLine) string { return line.Remark }
 	if quote := newest(logs, own, failure); quote.Count > 0 {
 		quote.IsError = true
+		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
 		return quote, true
 	}
 	if quote := newest(logs, own, remark); quote.Count > 0 {
@@ -97,6 +101,15 @@ func Newest(logs []model.Log) (Quote, bool) {
 	quote := newest(logs, troubles, failure)
 	quote.OfController = true
 	return quote, quote.Count > 0
+}
+
+// goesOnAfter reports whether a log has a line from well after an error, and so from a try that did not end in it.
+// The lines of the newest try are left out, since that may be about to.
+func goesOnAfter(log model.Log, failed time.Time) bool {
+	const oneTry = time.Minute
+	return !failed.IsZero() && slices.ContainsFunc(log.Lines, func(line model.LogLine) bool {
+		return line.Time.Sub(failed) > oneTry && log.Lines[len(log.Lines)-1].Time.Sub(line.Time) > oneTry
+	})
 }
 
 func newest(logs []model.Log, linesOf func(model.Log) []model.LogLine, textOf func(model.LogLine) string) Quote {
@@ -110,7 +123,7 @@ func newest(logs []model.Log, linesOf func(model.Log) []model.LogLine, textOf fu
 			}
 			counts[changing.ReplaceAllString(text, "")]++
 			if !line.Time.Before(quote.Time) {
-				quote = Quote{Text: text, Time: line.Time, From: log.LogWant}
+				quote = Quote{Text: text, Time: line.Time, From: log.LogWant, About: log.About}
 			}
 		}
 	}

@@ -57,6 +57,11 @@ func TestEachFormatGivesItsError(t *testing.T) {
 				"Traceback (most recent call last):\n" + stamp + `  File "a.py", line 1` + "\n" + stamp + "KeyError: 'id'",
 			"Handler of shop/orders failed: KeyError: 'id'",
 		},
+		{
+			"Python as JSON", `{"message":"shop/orders failed","exc_info":"Traceback:\n  File a.py\nKeyError: id\n"}`,
+			"shop/orders failed: KeyError: id",
+		},
+		{"a lost Event", `E0101 12:00:00.000001 1 e.go:3] "Server rejected event" err="forbidden" db="shop/orders"`, ""},
 		{"no error", `{"level":"info","msg":"deleting","name":"orders","error":null}`, ""},
 	} {
 		lines := logs.Parse(stamp + test.line + "\n").About(database)
@@ -137,6 +142,26 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		log := model.Log{Lines: logs.Parse(text).About(database), Troubles: logs.Parse(text).Troubles()}
 		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
 			t.Errorf("got %q, want %q", quote.Text, want)
+		}
+	}
+}
+
+func TestAnErrorIsOutdatedOnceLaterTriesHaveHadNone(t *testing.T) {
+	failed := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	for _, test := range []struct {
+		later []time.Duration
+		want  bool
+	}{
+		{nil, false},
+		{[]time.Duration{time.Hour, time.Hour + time.Second}, false},
+		{[]time.Duration{10 * time.Minute, time.Hour}, true},
+	} {
+		log := model.Log{Lines: []model.LogLine{{Time: failed, Error: "busy"}}}
+		for _, after := range test.later {
+			log.Lines = append(log.Lines, model.LogLine{Time: failed.Add(after), Text: "deleting"})
+		}
+		if quote, _ := logs.Newest([]model.Log{log}); quote.Outdated != test.want {
+			t.Errorf("with lines after %v, got %+v", test.later, quote)
 		}
 	}
 }

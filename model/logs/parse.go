@@ -39,7 +39,9 @@ var (
 	javaSource  = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
 	failing     = regexp.MustCompile(`(?i)\b(cannot|can.t|could ?n.?t|unable|fail(ed|ure)?|error)\b`)
 	holdingBack = regexp.MustCompile(`(?i)\b(waiting|blocked|still|skip\w*|ignor\w+|paused|suspended|missing|not)\b`)
-	colour      = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	// lostEvent is what client-go logs for each Event in a namespace that is being deleted. No cleanup stops at it.
+	lostEvent = regexp.MustCompile(`Server rejected event|Unable to write event`)
+	colour    = regexp.MustCompile(`\x1b\[[\d;]*m`)
 )
 
 // Entries are those of one log.
@@ -108,11 +110,12 @@ func parse(at time.Time, text string) entry {
 	level = cmp.Or(level, e.fields["level"], e.fields["severity"], e.fields["log.level"])
 	message = cmp.Or(e.fields["msg"], e.fields["message"], message)
 	e.message = message
-	failure := cmp.Or(e.fields["error"], e.fields["err"], e.fields["error.message"])
+	failure := cmp.Or(e.fields["error"], e.fields["err"], e.fields["error.message"], lastLine(e.fields["exc_info"]))
 	if failure == "null" || failure == "<nil>" {
 		failure = ""
 	}
 	switch {
+	case lostEvent.MatchString(text):
 	case failure != "" && (message == "" || strings.HasSuffix(message, "Reconciler error")):
 		e.Error = failure
 	case failure != "" && strings.Contains(message, "error="+failure):
@@ -127,6 +130,12 @@ func parse(at time.Time, text string) entry {
 		e.Remark = message
 	}
 	return e
+}
+
+// lastLine is where a Python traceback has its exception.
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
 func isSevere(level string) bool {

@@ -53,8 +53,6 @@ var advice = map[model.Reason]string{
 		"If that server is gone for good, only force will do.",
 	model.ObjectNotFound: "It stops at an object that is not there. Create that again, as it was, and it will finish. " +
 		"A namespace that is being deleted takes no new object: there, clean up by hand before you force.",
-	model.RemoteDeleting: "Wait: the remote system has accepted the deletion, and takes its own time. " +
-		"Some keep a key or a secret for weeks.",
 	model.AlreadyFailing: "Fix that error: many controllers meet it again before they reach their cleanup. " +
 		"The log shows whether this one does.",
 	model.RightsMissing: "Restore its roles and bindings from the manifests that installed it. " + pendingCleanup,
@@ -155,8 +153,8 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.NoReadyPod && forTrouble != "":
 		return forTrouble + " " + pendingCleanup
 	case cause.Reason == model.NoControllerFound && isNeverReconciled(cause):
-		return "Check whether its controller ever ran in this cluster. If not, there is nothing to clean up, " +
-			"and you can force. If it did, install it again."
+		return "Check whether its controller ever ran for it, here or where the manifest was copied from. " +
+			"If it did, install it again. If not, there is nothing to clean up."
 	case cause.Reason == model.NoControllerFound && leading[evidence.NamespaceDeleting](cause).Name != "":
 		return "Install the controller again, in a namespace that is not being deleted. " + pendingCleanup
 	case cause.Reason == model.RightsMissing && leading[evidence.NoCreation](cause).Namespace != "":
@@ -168,7 +166,7 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 		return "The cleanup probably needs it, and it cannot be created again in a namespace that is being deleted. " +
 			"Point the field at a copy elsewhere if the type allows that, or clean up by hand before you force."
 	case cause.Reason == model.VolumeAttached && leading[evidence.Volume](cause).Unused:
-		return "No Pod on that node uses the volume. Check that the CSI driver's Pod there still runs: " +
+		return "No Pod on that node uses the volume. Check that the node and its CSI driver run: " +
 			"the volume is detached only once the kubelet has unmounted it."
 	case fix.ID == model.FixRetain:
 		return "Check the reclaim policy of its volumes first, and set it to Retain to keep the data. " +

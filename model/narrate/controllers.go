@@ -46,7 +46,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		return "no controller found for " + leading[evidence.NoMatch](cause).Name
 	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
 		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable,
-		model.ObjectNotFound, model.RemoteDeleting:
+		model.ObjectNotFound:
 		return "reports " + observation(r, cause.Evidence[0])
 	case model.AlreadyFailing:
 		return "has an error that may be older than its deletion: " + evidence.Said(cause.Evidence[0])

@@ -129,7 +129,7 @@ func controllerObservation(piece model.Evidence) string {
 	case evidence.NeverReconciled:
 		return "the finalizer came with the manifest of " + e.Of.String() + ", whose status nobody has written"
 	case evidence.AllPowerful:
-		return phrase.Names(e.Workloads) + " may update every type"
+		return phrase.Names(e.Workloads) + " may update the type"
 	case evidence.Brake:
 		return fmt.Sprintf("%s is %q", e.Setting, e.Value)
 	case evidence.OwnPod:

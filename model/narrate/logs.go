@@ -95,14 +95,24 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	if !newest.Time.IsZero() {
 		about += ", last " + phrase.Age(now, newest.Time) + " ago"
 	}
+	if newest.Outdated {
+		about += "; it has gone on since, with no error"
+	}
 	if newest.OfController {
 		about += "; it is about the controller, and does not name the object"
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(shortened(newest.Text))), Labelled(Span{}, Dim.Say(about))}
-	if reason := symptom.Of(newest.Text); reason != model.CleanupFailed && reason != advised {
+	if reason := reasonOf(newest); reason != model.CleanupFailed && reason != advised && !newest.Outdated {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
 	return lines
+}
+
+func reasonOf(quote logs.Quote) model.Reason { return symptom.Of(quote.Text, quote.About.Kind) }
+
+// isTelling reports whether a quote is an error that still stands in the cleanup's way.
+func isTelling(quote logs.Quote) bool {
+	return quote.IsError && !quote.Outdated && !symptom.IsConflict(quote.Text)
 }
 
 // shortened leaves out the middle of a long error, since each caller puts its words before the cause.
@@ -119,11 +129,11 @@ func shortened(text string) string {
 func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	saysLittle := []model.Reason{model.PodsReady, model.LeaseRenewed, model.ControllerUnknown}
 	newest, _ := logs.Newest(read)
-	if !newest.IsError || !slices.Contains(saysLittle, cause.Reason) || cause.Fixes[0].Runnable() {
+	if !isTelling(newest) || !slices.Contains(saysLittle, cause.Reason) || cause.Fixes[0].Runnable() {
 		return nil, false
 	}
 	logged := *cause
-	logged.Reason = symptom.Of(newest.Text)
+	logged.Reason = reasonOf(newest)
 	return &logged, true
 }
 
@@ -141,8 +151,8 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 		return false
 	}
 	newest, _ := logs.Newest(read)
-	switch said := symptom.Of(newest.Text); {
-	case !newest.IsError:
+	switch said := reasonOf(newest); {
+	case !isTelling(newest):
 		return false
 	case cause.Reason == model.MarkedProtected:
 		return said != model.DeletionProtected

@@ -55,9 +55,10 @@ func TestALoggedErrorGivesTheAdviceForAControllerThatOnlyRuns(t *testing.T) {
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
 	cause := report.Causes[0]
 	for line, want := range map[model.LogLine]string{
-		{Error: `secrets "key" not found`}: "Fix      It stops at an object that is not there.",
-		{Error: "status 500"}:              "Fix      Fix the error that the controller reports.",
-		{Remark: "still cooling"}:          "Fix      Read the controller's log.",
+		{Error: `secrets "key" not found`}:      "Fix      It stops at an object that is not there.",
+		{Error: "status 500"}:                   "Fix      Fix the error that the controller reports.",
+		{Error: "the object has been modified"}: "Fix      Read the controller's log.",
+		{Remark: "still cooling"}:               "Fix      Read the controller's log.",
 	} {
 		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{line}}
 		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}

@@ -42,47 +42,43 @@ var signs = []struct {
 		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`,
 		`usages? still exists?`, `referenc(es|ing) it`,
 	)},
-	{model.RemoteDeleting, anyOf(
-		`(pending|scheduled for) deletion`, `delet(e|ion)( is)?( already)?[ _]in[ _]progress`,
-	)},
 	{model.EndpointUnreachable, anyOf(
 		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,
 		`UnknownHostException`, `failed calling webhook`, `conversion webhook for .* failed`,
 	)},
-	// These are the words of the API server and of its clients. A remote API has others.
-	{model.ObjectNotFound, anyOf(
-		`\b((?-i:[A-Z])\w+|[a-z]+s)(\.[a-z0-9.-]+)? \\*"[a-z0-9][a-z0-9.:-]*\\*" not found`, `no matches for kind`,
-	)},
 }
 
-var (
-	absent = anyOf(`not ?found`, `does ?n[o']t exist`, `NoSuch[A-Z]\w+`, `already (been )?(deleted|removed)`, `\b404\b`)
-	// absentInCloud matches the codes of cloud APIs. A cleanup often meets one as it reads what it is about to delete.
-	absentInCloud = regexp.MustCompile(`(NotFound|Nonexistent[A-Z]\w*)(Exception|Fault)\b|Invalid\w+\.NotFound\b`)
-	removing      = anyOf(`delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up`)
-	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
-	needed = anyOf(
-		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
-		`page not found|requested resource|no matches for|plugin|driver|webhook|class\b|out of the queue`,
-	)
-)
-
-// Of returns the reason that an error's words point to, or CleanupFailed.
-func Of(text string) model.Reason {
+// Of returns the reason that an error's words point to, or CleanupFailed. kind is that of the object being deleted.
+func Of(text, kind string) model.Reason {
 	for _, sign := range signs {
 		if sign.pattern.MatchString(text) {
 			return sign.reason
 		}
 	}
-	gone := absent.MatchString(text) && removing.MatchString(text) || absentInCloud.MatchString(text)
-	if gone && !needed.MatchString(text) {
+	switch {
+	case lacksAnObject(text, kind):
+		return model.ObjectNotFound
+	case isAlreadyGone(text, kind):
 		return model.AlreadyGone
 	}
 	return model.CleanupFailed
 }
 
-// SaysAbsent reports whether an error says that something is not there.
-func SaysAbsent(text string) bool { return absent.MatchString(text) }
+var (
+	failure  = anyOf(`error|fail|denied|forbidden|cannot|could not|unable|blocked|timeout|exception`)
+	harmless = anyOf(`fail-?(over|safe)|\b(0|no|zero|without) (error|failure)s?`)
+)
+
+// SoundsFailed reports whether a text has one of the words for a failure.
+func SoundsFailed(text string) bool { return failure.MatchString(harmless.ReplaceAllString(text, "")) }
+
+// IsError is also true of a text that has no such word, and is of one of the kinds.
+func IsError(text string) bool {
+	return SoundsFailed(text) || Of(text, "") != model.CleanupFailed || cloudCode.MatchString(text)
+}
+
+// IsConflict reports whether an error is a write that lost a race, which a controller mostly just tries again.
+func IsConflict(text string) bool { return strings.Contains(text, "the object has been modified") }
 
 // Mentions reports whether a text has a name, and not only a longer one that starts or ends with it.
 func Mentions(text, name string) bool {

@@ -13,14 +13,12 @@ func TestOf(t *testing.T) {
 		"delete bucket: NoSuchBucket":                                          model.AlreadyGone,
 		`cannot delete: Secret "cloud" not found`:                              model.ObjectNotFound,
 		`get lid: lids.kiln.io \"a\" not found`:                                model.ObjectNotFound,
-		`no matches for kind "Lid" in version "kiln.io/v1"`:                    model.ObjectNotFound,
+		`no matches for kind "Lid" in version "kiln.io/v1"`:                    model.CleanupFailed,
 		`cannot delete: bucket "logs" not found`:                               model.CleanupFailed,
 		`failed calling webhook "a.io": service "hook" not found`:              model.EndpointUnreachable,
 		"failed to delete: provider config does not exist":                     model.CleanupFailed,
 		"deleting: 404 page not found":                                         model.CleanupFailed,
 		"Permission to perform this operation was denied":                      model.CredentialsRefused,
-		"InvalidStateException: key 7 is pending deletion":                     model.RemoteDeleting,
-		"stack is in DELETE_IN_PROGRESS":                                       model.RemoteDeleting,
 		`Dropping "a/b" out of the queue: lid not found`:                       model.CleanupFailed,
 		"cannot delete it: ingress class not found":                            model.CleanupFailed,
 		"subnet was not found":                                                 model.CleanupFailed,
@@ -41,8 +39,59 @@ func TestOf(t *testing.T) {
 		"no check before cleanup: Resource not found":                          model.AlreadyGone,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
-		if got := symptom.Of(text); got != want {
+		if got := symptom.Of(text, "Pot"); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestOnlyWhatIsBeingRemovedCanBeAlreadyGone(t *testing.T) {
+	for text, want := range map[string]bool{
+		`failed to drop database: pq: database "orders" does not exist`:      true,
+		"deleting node pool: rpc error: code = NotFound desc = Not found: a": true,
+		"failed to delete security group: InvalidGroup.NotFound":             true,
+		"lidDelete failed: Lid with id 'a' does not exist":                   true,
+		"cannot describe it: InvalidPotID.NotFound":                          true,
+		"delete failed: status code: 404":                                    true,
+		"update failed: InvalidPot.NotFound":                                 false,
+		"cannot describe it: InvalidSubnetID.NotFound":                       false,
+		"cannot delete instance: DBSubnetGroupNotFoundFault":                 false,
+		"cannot delete: java.lang.ClassNotFoundException: a.B":               false,
+		"cannot delete volume: sh: zfs: command not found":                   false,
+		`cannot drop user: pq: column "id" does not exist`:                   false,
+		"cannot destroy: cannot load state: NoSuchBucket":                    false,
+		"delete failed: RESPONSE 404: SubscriptionNotFound":                  false,
+		"ResourceNotFoundException: No cluster found":                        false,
+		"cannot detach: node not found":                                      false,
+		"cannot delete pod web-404: context deadline exceeded":               false,
+	} {
+		if got := symptom.Of(text, "Pot"); (got == model.AlreadyGone) != want {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
+func TestOnlyWhatACleanupReadsIsToBeCreatedAgain(t *testing.T) {
+	for text, want := range map[string]bool{
+		`failed to delete user: Cluster.db.io "main" not found`:         true,
+		`cannot get its target: deployments.apps "web" not found`:       true,
+		`failed to delete lid: lids.kiln.io "a" not found`:              false,
+		`failed to delete PVC: persistentvolumeclaims "data" not found`: false,
+		`failed to remove finalizer: pots.kiln.io "a" not found`:        false,
+	} {
+		if got := symptom.Of(text, "Pot"); (got == model.ObjectNotFound) != want {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
+func TestIsError(t *testing.T) {
+	for text, want := range map[string]bool{
+		"cannot fire": true, "InvalidLid.NotFound": true, "Rate exceeded": true,
+		"Failover completed": false, "done with 0 errors": false, "Deletion in progress": false,
+	} {
+		if got := symptom.IsError(text); got != want {
+			t.Errorf("%s: got %t", text, got)
 		}
 	}
 }

@@ -18,7 +18,13 @@ func drainWaits(v model.View, node *model.Object) []model.Wait {
 	if waits := drain.Waits(v, node.Name, evicts); len(waits) > 0 {
 		return waits
 	}
-	return leftAttachments(v, node)
+	waits := leftAttachments(v, node)
+	remains := func(pod *model.Object) bool { return evicts(pod) && !read.Pod.Assumed(v, pod).Ended() }
+	if len(waits) > 0 && slices.ContainsFunc(podsOn(v, node.Name), remains) {
+		// The drain has not got as far as the volumes.
+		return nil
+	}
+	return waits
 }
 
 // leftAttachments returns the volumes that are still attached to a Node, and that no Pod there uses.

@@ -50,6 +50,11 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 			Want:      []string{"likely volume-attached VolumeAttachment attachment: inspect force"},
 		},
 		{
+			Name:      "such a volume, before the drain has ended",
+			Manifests: []string{node, scaler, attachment, claim(""), volume("Retain", ""), web},
+			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},
+		},
+		{
 			Name:      "a volume that a Pod there uses",
 			Manifests: []string{node, scaler, attachment, claim(""), volume("Retain", ""), mounter},
 			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},

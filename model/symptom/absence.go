@@ -1,0 +1,97 @@
+package symptom
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model/naming"
+)
+
+const (
+	absence = `not ?(?:be )?found|does ?n[o']t exist|already (?:been )?(?:deleted|removed)|` +
+		`(?:status|code|http|error|response)\W{0,3}404\b`
+	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up`
+)
+
+var (
+	absent   = anyOf(absence, `NoSuch[A-Z]\w+`)
+	removing = anyOf(removal)
+	// cloudCode matches the codes of cloud APIs, and holds what they miss in one of its groups.
+	cloudCode = regexp.MustCompile(`\b(?:([A-Z]\w*)NotFound(?:Exception|Fault)?|Invalid(\w+)\.NotFound|` +
+		`(?:NoSuch|\w*Nonexistent)([A-Z]\w+))\b`)
+	// absentClause holds what is missed: the words before the absence, back to the start of their clause.
+	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found`)
+	// removalClause holds what is being removed: the rest of the verb's word, and a few words more.
+	removalClause = regexp.MustCompile(`(?i)\w*(?:` + removal + `)\w*(?: [\w-]+){0,4}`)
+	// notANoun matches names, IDs and addresses.
+	notANoun = regexp.MustCompile(`\\*["'][^"']*["']|\S*[\d/@]\S*`)
+	filler   = naming.NewSet(`the a an this that it its specified given requested with id name named was were is are be
+		has have could can wasn t resource object entity item exception fault rpc http status api error`)
+	// making is in the error of a create or an update, after which the remote thing may well be there.
+	making = anyOf(`creat(e|ing|ion)|updat(e|ing)|modify|deploy(ing)?\b`)
+	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
+	needed = anyOf(
+		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
+		`page not found|<html|requested resource|no matches for|plugin|driver|webhook|backend`,
+	)
+)
+
+// SaysAbsent reports whether an error says that something is not there.
+func SaysAbsent(text string) bool { return absent.MatchString(text) }
+
+// isAlreadyGone reports whether all that an error misses is the very thing being removed.
+func isAlreadyGone(text, kind string) bool {
+	if needed.MatchString(text) || making.MatchString(text) {
+		return false
+	}
+	var missed []string
+	for _, code := range cloudCode.FindAllStringSubmatch(text, -1) {
+		missed = append(missed, strings.Join(code[1:], ""))
+	}
+	// A cleanup often meets a cloud's code as it reads what it is about to delete. Plain words need a verb.
+	if len(missed) == 0 && !removing.MatchString(text) {
+		return false
+	}
+	plain := notANoun.ReplaceAllStringFunc(cloudCode.ReplaceAllString(text, ""), keepStatus)
+	for _, clause := range absentClause.FindAllStringSubmatch(plain, -1) {
+		missed = append(missed, clause[1]+clause[2])
+	}
+	isAnother := func(thing string) bool { return !isRemoved(thing, text, kind) }
+	return len(missed) > 0 && !slices.ContainsFunc(missed, isAnother)
+}
+
+// keepStatus drops a name, but neither the status 404 nor the colon that ends a clause.
+func keepStatus(word string) string {
+	if strings.TrimRight(word, ":,") == "404" {
+		return word
+	}
+	return word[len(strings.TrimRight(word, ":,")):]
+}
+
+// isRemoved reports whether some words stand for an object of a kind, or for what a text says is being removed.
+func isRemoved(thing, text, kind string) bool {
+	words := slices.DeleteFunc(naming.Words(thing), func(word string) bool { return filler[word] })
+	removed := naming.Words(kind + " " + strings.Join(removalClause.FindAllString(text, -1), " "))
+	isOther := func(word string) bool { return !slices.Contains(removed, word) }
+	startsAsKind := kind != "" && strings.HasPrefix(strings.Join(words, ""), strings.ToLower(kind))
+	return !slices.ContainsFunc(words, isOther) || startsAsKind
+}
+
+// notFound is how the API server and its clients miss an object. It holds the kind or the resource.
+var notFound = regexp.MustCompile(`\b([A-Z]\w+|[a-z]+s)(?:\.[a-z0-9.-]+)? \\*"[a-z0-9][a-z0-9.:-]*\\*" not found`)
+
+// operands are what a cleanup deletes, and hardly ever needs.
+var operands = naming.NewSet("pod node job deployment statefulset daemonset persistentvolumeclaim persistentvolume")
+
+// lacksAnObject reports whether a cleanup misses a Kubernetes object that it reads, and not one that it removes.
+func lacksAnObject(text, kind string) bool {
+	match := notFound.FindStringSubmatch(text)
+	if match == nil {
+		return false
+	}
+	missed := strings.TrimSuffix(strings.ToLower(match[1]), "s")
+	removed := strings.ToLower(strings.Join(removalClause.FindAllString(text, -1), " "))
+	isOwn := missed == strings.TrimSuffix(strings.ToLower(kind), "s")
+	return !isOwn && !strings.Contains(removed, " "+missed) && (removed == "" || !operands[missed])
+}
