@@ -12,7 +12,18 @@ import (
 // mayRunElsewhere reports whether a controller can be outside the cluster, and nothing shows that it ran inside.
 func (s *search) mayRunElsewhere(v model.View) bool {
 	canBeOutside := s.entry.Outside || s.isAgentOfAHub(v)
-	return canBeOutside && !s.hasLapsed(v) && !s.leftItsNamespace(v)
+	return canBeOutside && !s.hasLapsed(v) && !s.leftItsNamespace(v) && !s.isBeingUninstalled(v)
+}
+
+// isBeingUninstalled reports whether a project runs nothing here any more, has left a webhook behind, and has a
+// namespace that is being deleted. A webhook alone may be left from before the controller moved out.
+func (s *search) isBeingUninstalled(v model.View) bool {
+	if s.entry.Lease != "" || s.driver != "" || s.runsBeyond(v, "") || !s.leftAWebhook(v) {
+		return false
+	}
+	return slices.ContainsFunc(read.Visible(v, model.KindNamespace, ""), func(namespace *model.Object) bool {
+		return namespace.Deleting() && len(s.words.in(namespace.Name)) > 0
+	})
 }
 
 // isAgentOfAHub reports whether the field manager is called an agent, and its project still runs something here.

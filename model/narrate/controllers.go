@@ -1,6 +1,8 @@
 package narrate
 
 import (
+	"slices"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/phrase"
@@ -43,7 +45,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		}
 		return "Lease " + lease.Lease.Path() + " has not been renewed for " + phrase.Age(r.Now, lease.Renewed)
 	case model.NoControllerFound:
-		return "no controller found for " + leading[evidence.NoMatch](cause).Name
+		return "no controller found for " + phrase.Few(missingControllers(cause))
 	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
 		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable,
 		model.ObjectNotFound:
@@ -78,6 +80,17 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		return "what it waits for is not going"
 	}
 	return ""
+}
+
+// missingControllers names each that was sought. Those of one project often share a finalizer.
+func missingControllers(cause *model.Cause) []string {
+	var names []string
+	for _, piece := range cause.Evidence {
+		if sought, found := piece.(evidence.NoMatch); found && !slices.Contains(names, sought.Name) {
+			names = append(names, sought.Name)
+		}
+	}
+	return names
 }
 
 // awaitedSummary words what a controller that is at work needs, or waits for.

@@ -189,8 +189,10 @@ func FixText(cause *model.Cause, fix model.Fix) string {
 
 func forceText(cause *model.Cause, fix model.Fix) string {
 	when := "As a last resort"
-	if cause.Reason == model.NoControllerFound {
-		when = "If " + leading[evidence.NoMatch](cause).Name + " is gone for good"
+	if missing := missingControllers(cause); cause.Reason == model.NoControllerFound && len(missing) > 1 {
+		when = "If all of " + phrase.Few(missing) + " are gone for good"
+	} else if cause.Reason == model.NoControllerFound {
+		when = "If " + phrase.Few(missing) + " is gone for good"
 	}
 	if refuser := leading[evidence.RefusedBy](cause).Configuration; refuser.Name != "" {
 		when += ", and once " + refuser.String() + " no longer refuses it"

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 )
 
 // maxEvidence is how much a merged cause repeats of its instances.
@@ -109,7 +110,9 @@ func Combine(causes []*model.Cause) *model.Cause {
 	for _, cause := range causes {
 		for _, piece := range cause.Evidence {
 			same := func(other model.Evidence) bool { return reflect.DeepEqual(piece, other) }
-			if len(combined.Evidence) < maxEvidence && !slices.ContainsFunc(combined.Evidence, same) {
+			// Several controllers may share a finalizer, and a user has to hear of each before forcing it.
+			_, namesController := piece.(evidence.NoMatch)
+			if (len(combined.Evidence) < maxEvidence || namesController) && !slices.ContainsFunc(combined.Evidence, same) {
 				combined.Evidence = append(combined.Evidence, piece)
 			}
 		}

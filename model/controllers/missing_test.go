@@ -1,0 +1,50 @@
+package controllers_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+func TestAControllerThatMayRunElsewhereIsMissingOnceItIsUninstalled(t *testing.T) {
+	const held = `{apiVersion: v1, kind: ConfigMap,
+  metadata: {name: a/own, deleted: 1h, finalizers: [controller.cattle.io/namespace-auth], manager: rancher}}`
+	const webhook = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration,
+  metadata: {name: rancher.cattle.io}, webhooks: [{clientConfig: {service: {namespace: cattle-system, name: hook}}}]}`
+	const home = "{apiVersion: v1, kind: Namespace, metadata: {name: cattle-system, deleted: 1s}}"
+	unknown := []string{"unknown controller-unknown: inspect force"}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "uninstalled", Manifests: []string{usesRBAC, held, webhook, home},
+			Want: []string{"likely no-controller-found: force"},
+		},
+		{Name: "only a webhook", Manifests: []string{usesRBAC, held, webhook}, Want: unknown},
+		{Name: "only a namespace", Manifests: []string{usesRBAC, held, home}, Want: unknown},
+		{
+			Name: "its agent runs", Manifests: []string{usesRBAC, held, webhook, home, installed("cattle-agent", "", 1)},
+			Want: unknown,
+		},
+	})
+}
+
+func TestEachMissingControllerOfASharedFinalizerIsNamed(t *testing.T) {
+	parts := []string{"clay", "glaze", "oven", "wheel", "shelf"}
+	manifests := []string{usesRBAC}
+	for _, part := range parts {
+		manifests = append(manifests, fmt.Sprintf(`{apiVersion: %[1]s.kiln.io/v1, kind: Pot,
+  metadata: {name: a/%[1]s, deleted: 1h, finalizers: [kiln.io/cool], manager: %[1]s-controller}}`, part))
+	}
+	report := modeltest.New(t, systems, manifests...).Report()
+	if len(report.Causes) != 1 {
+		t.Fatalf("got %d causes, want 1", len(report.Causes))
+	}
+	summary := narrate.Summary(report, report.Causes[0])
+	for _, part := range parts {
+		if !strings.Contains(summary, part+"-controller") {
+			t.Errorf("%q does not name %s-controller", summary, part)
+		}
+	}
+}
