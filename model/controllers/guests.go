@@ -9,10 +9,11 @@ import (
 	"github.com/limbo/limbo/model/pairs"
 )
 
-func (f Finder) providerOf(crd *model.Object) pairs.Pair {
+// providerOf returns the label that says which provider a CRD or a workload is of.
+func (f Finder) providerOf(o *model.Object) pairs.Pair {
 	var provider pairs.Pair
 	for _, label := range f.ProviderLabels {
-		if value, found := crd.Labels.Lookup(label); found {
+		if value, found := o.Labels.Lookup(label); found {
 			provider = pairs.Pair{Key: label, Value: value}
 		}
 	}

@@ -48,3 +48,15 @@ func TestEachMissingControllerOfASharedFinalizerIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAFrameworksProgramNamesNoController(t *testing.T) {
+	var cases []modeltest.Case
+	for _, manager := range []string{"ansible-operator", "helm-operator"} {
+		cases = append(cases, modeltest.Case{
+			Name:      manager,
+			Manifests: []string{pot(manager, ""), installed("kiln-operator", ownRights, 1), installed(manager, allRights, 0)},
+			Want:      []string{"likely pods-ready Deployment sys/kiln-operator: read-log restart force"},
+		})
+	}
+	modeltest.Check(t, systems, cases)
+}

@@ -23,6 +23,8 @@ var (
 	appliers = naming.NewSet(manifestTools + ` k9s limbo curl kopf go-http-client openapi-generator
 		swagger-codegen okhttp fabric8-kubernetes-client python-requests node-fetch mozilla unknown before-first-apply
 		work-agent velero velero-server`)
+	// runtimes are what every operator of a framework or a language is called as a field manager.
+	runtimes    = naming.NewSet("helm-operator ansible-operator java python")
 	ofManifests = naming.NewSet(manifestTools)
 )
 
@@ -36,6 +38,8 @@ func namesAController(manager, finalizer string) bool {
 	telling := naming.Telling(manager)
 	switch {
 	case len(telling) == 0 || roleWords[manager] || sideWords[manager] || strings.HasPrefix(manager, "kubectl"):
+		return false
+	case runtimes[manager]:
 		return false
 	case appliers[manager]:
 		return telling[0] == naming.Project(finalizer)

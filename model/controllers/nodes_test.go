@@ -51,6 +51,13 @@ func TestAnObjectThatLivesOnANode(t *testing.T) {
 			Manifests: []string{strings.Replace(on("two"), "1h", "1s", 1), node, controller, agent},
 			Want:      runs,
 		},
+		{
+			Name: "whose agent has all the rights of the controller",
+			Manifests: []string{
+				on("two"), node, controller, strings.Replace(installed("kiln-node", ownRights, 1), "Deployment", "DaemonSet", 1),
+			},
+			Want: []string{"likely node-agent-missing Node two: inspect force"},
+		},
 		{Name: "which is there", Manifests: []string{on("one"), node, controller, agent}, Want: runs},
 		{Name: "where the project runs nothing", Manifests: []string{on("two"), node, controller}, Want: runs},
 	})

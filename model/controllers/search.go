@@ -96,8 +96,8 @@ type search struct {
 	// managers are the field managers that added it and that name a program.
 	managers []string
 	words    vocabulary
-	// known is Finder.Known.
-	known map[string][]string
+	// finder holds what is the same for every search.
+	finder Finder
 	// driver is the CSI driver that the object names, for a finalizer of a sidecar.
 	driver string
 	// crd is that of the type, where the finalizer is native to it.
@@ -116,7 +116,7 @@ func (f Finder) newSearch(v model.View, o *model.Object, finalizer string, entry
 	addedBy, driver := o.Managers.All(finalizer), driverOf(v, o, finalizer, entry)
 	key := strings.Join(slices.Concat([]string{"controllers", finalizer, o.Type.Name(), driver}, addedBy), "\x00")
 	return read.Kept(v, key, func() *search {
-		s := &search{finalizer: finalizer, entry: entry, held: o.Type, driver: driver, known: f.Known}
+		s := &search{finalizer: finalizer, entry: entry, held: o.Type, driver: driver, finder: f}
 		s.key = key + "\x00\x00"
 		for _, manager := range addedBy {
 			// A controller with finalizers of its own may add one that a sidecar removes.

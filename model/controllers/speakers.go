@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
 )
 
 // sidecars are the containers that run beside a controller, and know nothing of its objects.
@@ -22,8 +24,41 @@ func Speakers(v model.View, workload *model.Object) []model.LogWant {
 	if leading := model.Filter(pods, func(pod *model.Object) bool { return leads(v, pod) }); len(leading) > 0 {
 		pods = leading
 	}
+	return speakersIn(v, pods[:min(len(pods), fewPods)], body)
+}
+
+// NodeSpeakers returns the logs of the project's agent on the node that an object lives on.
+// What is on a node is cleaned up from there, whoever then removes the finalizer.
+func (f Finder) NodeSpeakers(
+	v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry,
+) []model.LogWant {
+	nodes := nodesOf(v, o, false)
+	for _, label := range o.Labels {
+		if nodeField.MatchString(path.Base(label.Key)) {
+			nodes = append(nodes, label.Value)
+		}
+	}
+	if len(nodes) == 0 {
+		return nil
+	}
+	s := f.newSearch(v, o, finalizer, entry)
+	agent := s.judge(v, o.Namespace).nodeAgent
+	if agent == nil {
+		// A controller that is known by its name has had no rivals weighed.
+		agent = s.byStructure(v, rights.Over(v, s.held, o.Namespace).Scope, read.Terminating(v, o.Namespace)).nodeAgent()
+	}
+	if agent == nil {
+		return nil
+	}
+	body := workloadShape.Assumed(v, agent)
+	return speakersIn(v, model.Filter(podsOf(v, agent, body), func(pod *model.Object) bool {
+		return slices.Contains(nodes, read.Pod.Assumed(v, pod).Spec.NodeName)
+	}), body)
+}
+
+func speakersIn(v model.View, pods []*model.Object, body workloadBody) []model.LogWant {
 	var wants []model.LogWant
-	for _, pod := range pods[:min(len(pods), fewPods)] {
+	for _, pod := range pods {
 		statuses := podHealthShape.Assumed(v, pod).Status.Containers
 		for _, c := range body.Spec.Template.Spec.Containers {
 			if sidecars[c.Name] {

@@ -44,6 +44,8 @@ type lineup struct {
 	best []candidate
 	// doubtful could be the owner, but nothing shows that they are.
 	doubtful []candidate
+	// outranked would convince, if another did not fit better.
+	outranked []candidate
 	// copies serve other namespaces. The one that served this has probably gone.
 	copies []*model.Object
 	// allPowerful are the controllers of no known project that may update the type, and that nothing else ties to it.
@@ -96,8 +98,12 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		if terminating {
 			found.preferEntitled(v, s)
 		}
+		found.outranked = slices.Clone(found.best)
 		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
 		found.best = s.ofSubproject(found.best)
+		found.outranked = slices.DeleteFunc(found.outranked, func(c candidate) bool {
+			return slices.Contains(workloadsOf(found.best), c.workload)
+		})
 		if len(found.best) == 1 {
 			chosen := found.best[0]
 			found.best = slices.Concat(found.best, nodeTwins(v, chosen, found.doubtful), s.runnersOfItsProgram(v, chosen))
@@ -143,7 +149,7 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 // isKnownForOthers reports whether the catalogue gives a workload to other projects than this one.
 func (s *search) isKnownForOthers(name string) bool {
 	ofProject := func(finalizer string) bool { return len(s.words.in(finalizer)) > 0 }
-	return len(s.known[name]) > 0 && !commonNames[name] && !slices.ContainsFunc(s.known[name], ofProject)
+	return len(s.finder.Known[name]) > 0 && !commonNames[name] && !slices.ContainsFunc(s.finder.Known[name], ofProject)
 }
 
 // fitsTheRole tells a controller from the operands, helpers and rivals that share its words and its rights.
@@ -202,6 +208,9 @@ func (s *search) matchTerms(c *candidate, body workloadBody, ofOtherProject bool
 	inName := s.words.in(workload.Name)
 	if len(inName) == 0 {
 		inName = s.words.in(cmp.Or(workload.Labels.Get("app.kubernetes.io/name"), workload.Labels.Get("app")))
+	}
+	if len(inName) == 0 && s.guest {
+		inName = s.words.in(s.finder.providerOf(workload).Value)
 	}
 	runsItsImage := len(s.words.in(strings.Join(body.images(), "-"))) > 0 && !ofOtherProject
 	if len(inName) == 0 && roleWords.In(workload.Name) && (commonNames[workload.Name] || runsItsImage) {

@@ -57,8 +57,10 @@ func (d *Diagnoser) firstLead(
 	isGuard := entry.Guard || entry.Owner == "" && guardName.MatchString(finalizer)
 	if len(waits) == 0 {
 		// A guard cleans nothing, and a guest has no use for the spec.
-		needsSpec := !isGuard && !d.finder.IsGuest(v, o, finalizer, entry)
-		waits = missingDependencies(v, o, controller, said, func(model.Ref) bool { return needsSpec })
+		needsSpec := func(model.Ref) bool {
+			return !isGuard && !d.finder.IsGuest(v, o, finalizer, entry) && !hasBegun(v, o, finalizer, controller)
+		}
+		waits = missingDependencies(v, o, controller, said, needsSpec)
 	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
@@ -72,6 +74,13 @@ func (d *Diagnoser) firstLead(
 		waits = d.whyOverlooked(v, o, finalizer, entry, controller)
 	}
 	return waits
+}
+
+// hasBegun reports whether a controller that reports no error has got as far as deleting what an object owns.
+// Nobody else does that, but for the garbage collector under the Foreground policy and the namespace controller.
+func hasBegun(v model.View, o *model.Object, finalizer string, controller model.Cause) bool {
+	byOthers := o.Has(model.FinalizerForeground) || read.Terminating(v, o.Namespace)
+	return !byOthers && controller.Class() != model.ControllerError && len(links.DeletingDependents(v, o, finalizer)) > 0
 }
 
 // whyOverlooked returns what may keep a silent controller from looking at an object at all. A deletion that is

@@ -38,20 +38,16 @@ func (d *Diagnoser) Logs(v model.View, ref model.Ref) []model.Log {
 
 func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	v = v.At(o.Context())
-	var workloads []*model.Object
-	removes := map[*model.Object][]string{}
+	var logs []model.Log
 	for _, finalizer := range slices.DeleteFunc(slices.Clone(o.Finalizers), model.ByKubernetes) {
 		entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
-		for _, workload := range d.finder.Workloads(v, o, finalizer, entry) {
-			if removes[workload] == nil {
-				workloads = append(workloads, workload)
+		for _, want := range d.speakers(v, o, finalizer, entry) {
+			i := slices.IndexFunc(logs, func(log model.Log) bool { return log.LogWant == want })
+			if i < 0 {
+				i, logs = len(logs), append(logs, logsOf([]model.LogWant{want}, o, nil)...)
 			}
-			removes[workload] = append(removes[workload], cmp.Or(entry.Family, finalizer))
+			logs[i].Finalizers = slices.Compact(append(logs[i].Finalizers, cmp.Or(entry.Family, finalizer)))
 		}
-	}
-	var logs []model.Log
-	for _, workload := range workloads {
-		logs = append(logs, logsOf(controllers.Speakers(v, workload), o, removes[workload])...)
 	}
 	if job := controllers.CleanupJob(v, o); job != nil {
 		for _, log := range logsOf(controllers.JobSpeakers(v, job), o, nil) {
@@ -60,6 +56,16 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 		}
 	}
 	return logs
+}
+
+func (d *Diagnoser) speakers(
+	v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry,
+) []model.LogWant {
+	var wants []model.LogWant
+	for _, workload := range d.finder.Workloads(v, o, finalizer, entry) {
+		wants = append(wants, controllers.Speakers(v, workload)...)
+	}
+	return append(wants, d.finder.NodeSpeakers(v, o, finalizer, entry)...)
 }
 
 // remoteAgent returns the workload on a member that a cause on its hub is down to, or nil.

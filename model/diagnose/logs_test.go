@@ -19,12 +19,45 @@ func TestABuiltInFinalizerLeadsToTheLogOfTheLeadingStaticPod(t *testing.T) {
   spec: {holderIdentity: two_7f, leaseDurationSeconds: 15, renewTime: 1s}}`,
 		`{apiVersion: v1, kind: Pod, metadata: {name: kube-system/kube-controller-manager-one}}`,
 		`{apiVersion: v1, kind: Pod, metadata: {name: kube-system/kube-controller-manager-two}}`)
+	modeltest.Same(t, podsThatSpeakOf(cluster, "Pot a/held"), "kube-controller-manager-two")
+}
+
+func TestAnObjectOnANodeLeadsToTheLogOfTheAgentThere(t *testing.T) {
+	const workloads = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1},
+  spec: {selector: {matchLabels: {app: kiln}}, template: {spec: {containers: [{name: main}]}}}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}}}
+---
+{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: sys/stoker}, spec: {selector: {matchLabels: {app: stoker}},
+  template: {spec: {serviceAccountName: stoker, containers: [{name: main}]}}}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: sys/stoker-1, labels: {app: stoker}}, spec: {nodeName: one}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: sys/stoker-2, labels: {app: stoker}}, spec: {nodeName: two}}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: pots},
+  rules: [{apiGroups: [kiln.io], resources: [pots], verbs: [update]}]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: stokers},
+  roleRef: {kind: ClusterRole, name: pots}, subjects: [{kind: ServiceAccount, namespace: sys, name: stoker}]}`
+	for rest, want := range map[string][]string{
+		"}":                                  {"kiln-1"},
+		"}, spec: {nodeName: two}":           {"kiln-1", "stoker-2"},
+		", labels: {kiln.io/nodeName: one}}": {"kiln-1", "stoker-1"},
+	} {
+		cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, workloads, `{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/held, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln`+rest+"}")
+		modeltest.Same(t, podsThatSpeakOf(cluster, "Pot a/held"), want...)
+	}
+}
+
+func podsThatSpeakOf(cluster *modeltest.Cluster, name string) []string {
 	var pods []string
 	cluster.Run(modeltest.Fault{}, func(v model.View) {
 		pods = nil
-		for _, log := range cluster.Planner().Logs(v, cluster.Refs("Pot a/held")[0]) {
+		for _, log := range cluster.Planner().Logs(v, cluster.Refs(name)[0]) {
 			pods = append(pods, log.Pod.Name)
 		}
 	})
-	modeltest.Same(t, pods, "kube-controller-manager-two")
+	return pods
 }

@@ -6,26 +6,25 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/symptom"
 )
 
-var (
-	waitingFor = regexp.MustCompile(`(?i)\bwaiting (?:for|on|until) .*`)
-	kindLike   = regexp.MustCompile(`\b[A-Z][A-Za-z0-9]+\b`)
-)
+var waitingFor = regexp.MustCompile(`(?i)\bwaiting (?:for|on|until) .*`)
 
 // SaidAwaited returns the deleting objects beside one that its controller says it is waiting for. The words have to
 // give their kind, and their name unless that starts with the object's own.
 func SaidAwaited(v model.View, o *model.Object, said string) []*model.Object {
 	clauses := strings.Join(waitingFor.FindAllString(said, -1), "\n")
-	kinds := kindLike.FindAllString(clauses, -1)
-	if len(kinds) == 0 || o.Namespace == "" || !v.Origin().Has(model.FacetReferences) {
+	if clauses == "" || o.Namespace == "" || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
 	var awaited []*model.Object
+	words := "-" + naming.Dashed(clauses) + "-"
 	for _, t := range v.Types() {
-		if t.Namespaced && t != o.Type && (slices.Contains(kinds, t.Kind) || slices.Contains(kinds, t.Kind+"s")) {
+		kind := "-" + naming.Dashed(t.Kind)
+		if t.Namespaced && t != o.Type && (strings.Contains(words, kind+"-") || strings.Contains(words, kind+"s-")) {
 			query := model.Query{Kind: t.GroupKind(), Namespace: o.Namespace, Deleting: true}
 			awaited = append(awaited, read.List(v, query)...)
 		}

@@ -31,6 +31,7 @@ func failing(message string) string {
 
 func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 	const confirmed = "certain reference-missing Secret a/key: restore force"
+	const confirmedElsewhere = "certain reference-missing Secret b/key: restore force"
 	const confirmedRack = "certain reference-missing DryingRack a/left: restore force"
 	const recalled = `spec: {secretName: key, targetRef: {kind: Shelf, name: low}},
   status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2h,
@@ -52,20 +53,24 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		recalled:                               gone("Shelf a/low"),
 		"spec: {clientSecret: key}":            running,
 		"spec: {pot: remote, potName: remote}": running,
-		"spec: {secretName: key}, " + failing("bad secret"):             "certain cleanup-failed Pot a/pot: inspect force",
-		"spec: {shelf: low, shelfRef: {name: top}}":                     running,
-		"spec: {rackRef: {name: left}}":                                 gone("DryingRack a/left"),
-		"spec: {rack: left}":                                            running,
-		"spec: {rack: left}, " + failing(`DryingRack "left" not found`): confirmedRack,
-		"spec: {shelfRef: {name: top}}":                                 running,
-		"spec: {secretRef: {name: key, optional: true}}":                running,
-		"spec: {secretName: key, secretNamespace: b}":                   running,
-		"spec: {writeConnectionSecretToRef: {name: key}}":               running,
-		"spec: {template: {secretName: key}}":                           running,
-		"spec: {forProvider: {shelfName: low}}":                         running,
-		"status: {shelf: low}":                                          running,
-		"spec: {secretName: key}, " + failing(`Secret "key" not found`): confirmed,
-		"spec: {secretName: key}, " + failing("Rate exceeded"):          "certain throttled Pot a/pot: inspect force",
+		"spec: {secretName: key}, " + failing("bad secret"):                 "certain cleanup-failed Pot a/pot: inspect force",
+		"spec: {shelf: low, shelfRef: {name: top}}":                         running,
+		"spec: {rackRef: {name: left}}":                                     gone("DryingRack a/left"),
+		"spec: {rack: left}":                                                running,
+		"spec: {rack: left}, " + failing(`DryingRack "left" not found`):     confirmedRack,
+		"spec: {shelfRef: {name: top}}":                                     running,
+		"spec: {secretRef: {name: key, optional: true}}":                    running,
+		"spec: {secretName: key, secretNamespace: b}":                       running,
+		"spec: {writeConnectionSecretToRef: {name: key}}":                   running,
+		"spec: {template: {secretName: key}}":                               running,
+		"spec: {forProvider: {shelfName: low}}":                             running,
+		"spec: {secretName: 'b:key'}":                                       running,
+		"spec: {secretName: 'arn:kiln:key'}":                                running,
+		"spec: {secretName: 'b:key'}, " + failing(`Secret "key" not found`): confirmedElsewhere,
+		"spec: {secretName: b/key}, " + failing(`Secret "key" not found`):   confirmedElsewhere,
+		"status: {shelf: low}":                                              running,
+		"spec: {secretName: key}, " + failing(`Secret "key" not found`):     confirmed,
+		"spec: {secretName: key}, " + failing("Rate exceeded"):              "certain throttled Pot a/pot: inspect force",
 	} {
 		const classes = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}}"
 		manifests := []string{pot(rest), operator, shelves, racks, classes}
@@ -311,6 +316,7 @@ func TestAnObjectWaitsForWhatItsControllerSaysThatItDoes(t *testing.T) {
 		want       int
 	}{
 		{"Waiting for Coat to be deleted", "pot-blue", 1},
+		{"waiting for coat blue to delete", "blue", 1},
 		{"waiting for 2 Coats", "pot", 1},
 		{"Waiting for Coat blue to be deleted", "blue", 1},
 		{"Waiting for Coat to be deleted", "potter", 0},
@@ -337,4 +343,19 @@ func TestWhatIsOnlyCalledAGuardStillNeedsItsClass(t *testing.T) {
 		Manifests: []string{held, otherClass, operator},
 		Want:      []string{"likely reference-missing IngressClass public: restore force"},
 	}})
+}
+
+func TestDependentsThatAreDeletingComeBeforeAGuessAtWhatIsGone(t *testing.T) {
+	const lid = "{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: a/lid, " + deleting +
+		", ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}"
+	const namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1s}}"
+	held := pot("spec: {secretName: key}")
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "which its controller has deleted", Manifests: []string{held, lid, operator}, Want: []string{running}},
+		{
+			Name:      "but not those that went with the namespace",
+			Manifests: []string{held, lid, operator, namespace},
+			Want:      []string{running, "likely reference-missing Secret a/key: restore force"},
+		},
+	})
 }

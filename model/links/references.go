@@ -110,6 +110,8 @@ var (
 	refSuffix   = regexp.MustCompile(`(Ref|Reference)s?$`)
 	nameSuffix  = regexp.MustCompile(`(Ref|Reference|Name)s?$`)
 	validName   = regexp.MustCompile(`^[a-z0-9]([a-z0-9.:-]{0,251}[a-z0-9])?$`)
+	// qualifiedName is a namespace and a name in one field.
+	qualifiedName = regexp.MustCompile(`^([a-z0-9-]+)[/:]([a-z0-9.-]+)$`)
 )
 
 // walk gathers the references of one object.
@@ -216,7 +218,8 @@ func (w *walk) noteShort(path, field, namespace, name string) bool {
 	if isCloudParameter(path) || !w.note(path, w.shortenedTo(field), namespace, name) {
 		return false
 	}
-	w.found[len(w.found)-1].Loose = !refSuffix.MatchString(field)
+	noted := &w.found[len(w.found)-1]
+	noted.Loose = noted.Loose || !refSuffix.MatchString(field)
 	return true
 }
 
@@ -228,7 +231,11 @@ func (w *walk) note(path string, types []*model.Type, namespace, name string) bo
 		if t.Namespaced {
 			key.Namespace = cmp.Or(namespace, w.from.Namespace)
 		}
-		if validName.MatchString(name) && (key.Namespace != "" || !t.Namespaced) && key != w.from.Key() {
+		if parts := qualifiedName.FindStringSubmatch(name); parts != nil && t.Namespaced && t.Group != rbacGroup {
+			// It may as well be a path in a remote store.
+			key.Namespace, key.Name, reference.Loose = parts[1], parts[2], true
+		}
+		if isPossible(t, key) && key != w.from.Key() {
 			reference.Targets = append(reference.Targets, model.RefTo(key, t.Version))
 		}
 	}
@@ -236,4 +243,12 @@ func (w *walk) note(path string, types []*model.Type, namespace, name string) bo
 		w.found = append(w.found, reference)
 	}
 	return len(reference.Targets) > 0
+}
+
+// rbacGroup has the only types whose names may hold a colon.
+const rbacGroup = "rbac.authorization.k8s.io"
+
+func isPossible(t *model.Type, key model.Key) bool {
+	isValid := validName.MatchString(key.Name) && (t.Group == rbacGroup || !strings.Contains(key.Name, ":"))
+	return isValid && (key.Namespace != "" || !t.Namespaced)
 }

@@ -102,10 +102,23 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 		about += "; it is about the controller, and does not name the object"
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(shortened(newest.Text))), Labelled(Span{}, Dim.Say(about))}
-	if reason := reasonOf(newest); reason != model.CleanupFailed && reason != advised && !newest.Outdated {
+	reason := reasonOf(newest)
+	if reason != model.CleanupFailed && reason != advised && reason != borneOutBy[advised] && !newest.Outdated {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
+	if symptom.IsTerminal(newest.Text) && !newest.Outdated {
+		lines = append(lines, Labelled(Span{}, Plain.Say(noRetry)))
+	}
 	return lines
+}
+
+const noRetry = "It does not retry a terminal error. After the fix, change the object or restart the controller."
+
+// borneOutBy holds, for some reasons, the kind of error whose advice would say the same again.
+var borneOutBy = map[model.Reason]model.Reason{
+	model.ReferenceMissing: model.ObjectNotFound,
+	model.StillReferenced:  model.StillInUse,
+	model.RightsMissing:    model.CleanupForbidden,
 }
 
 func reasonOf(quote logs.Quote) model.Reason { return symptom.Of(quote.Text, quote.About.Kind) }
@@ -142,7 +155,16 @@ func isGuess(cause *model.Cause) bool {
 	return slices.Contains([]model.Reason{
 		model.ReferenceMissing, model.StillReferenced, model.OwnerMissing, model.OwnerNotDeleted,
 		model.MarkedPaused, model.MarkedProtected, model.PodNotEnded, model.NodeAgentMissing, model.AlreadyFailing,
-	}, cause.Reason)
+	}, cause.Reason) || isOlderError(cause)
+}
+
+// isOlderError is true of a condition from before the deletion, which the cleanup may never meet.
+func isOlderError(cause *model.Cause) bool {
+	if cause.Class() != model.ControllerError || cause.Confidence == model.Certain || len(cause.Direct) == 0 {
+		return false
+	}
+	condition, found := cause.Evidence[0].(evidence.Condition)
+	return found && condition.LastTransitionTime.Before(cause.Direct[0].Since)
 }
 
 // outweighs reports whether a cause is a guess, and the logs have an error about something else.
@@ -159,7 +181,7 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 	case cause.Reason == model.ReferenceMissing && said == model.ObjectNotFound:
 		// Objects of several kinds often have one name.
 		return !speaksOfKind(newest.Text, cause.Subject)
-	case cause.Reason == model.AlreadyFailing:
+	case cause.Reason == model.AlreadyFailing || isOlderError(cause):
 		return !repeats(newest.Text, evidence.Said(cause.Evidence[0]))
 	case cause.Reason == model.MarkedPaused:
 		// A controller that fails on the object has not left it alone.
@@ -172,7 +194,10 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 
 // repeats reports whether two errors end alike. Each caller puts its own words before the cause.
 func repeats(one, other string) bool {
-	root := func(text string) string { return text[strings.LastIndex(text, ": ")+1:] }
+	root := func(text string) string {
+		text = strings.TrimRight(text, ": ")
+		return text[strings.LastIndex(text, ": ")+1:]
+	}
 	return strings.Contains(" "+one, root(other)) || strings.Contains(" "+other, root(one))
 }
 

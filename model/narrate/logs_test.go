@@ -58,6 +58,7 @@ func TestALoggedErrorGivesTheAdviceForAControllerThatOnlyRuns(t *testing.T) {
 		{Error: `secrets "key" not found`}:      "Fix      It stops at an object that is not there.",
 		{Error: "status 500"}:                   "Fix      Fix the error that the controller reports.",
 		{Error: "the object has been modified"}: "Fix      Read the controller's log.",
+		{Error: "terminal error: no clay"}:      "It does not retry a terminal error.",
 		{Remark: "still cooling"}:               "Fix      Read the controller's log.",
 	} {
 		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{line}}
@@ -74,7 +75,25 @@ func TestALoggedErrorComesBeforeAnOlderOneThatDiffers(t *testing.T) {
 		`{apiVersion: kiln.io/v1, kind: Pot, status: {message: "cannot load: no clay"},
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
 	cause := report.Causes[0]
-	for logged, want := range map[string]bool{"status 500": true, "sync a/pot: no clay": false, "no clay": false} {
+	for logged, want := range map[string]bool{
+		"status 500": true, "empty name: ": true, "sync a/pot: no clay": false, "no clay": false,
+	} {
+		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
+		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
+		if text := fmt.Sprint(why.Remedy(cause)); strings.Contains(text, "Guess") != want {
+			t.Errorf("%s: got %s", logged, text)
+		}
+	}
+}
+
+func TestALoggedErrorComesBeforeOlderCredentialsThatItDoesNotSpeakOf(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}},
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln},
+  status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2h,
+  message: "fire: Unauthorized"}]}}`).Report()
+	cause := report.Causes[0]
+	for logged, want := range map[string]bool{"status 500": true, "cool: Unauthorized": false} {
 		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
 		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
 		if text := fmt.Sprint(why.Remedy(cause)); strings.Contains(text, "Guess") != want {

@@ -38,12 +38,13 @@ type Why struct {
 func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 	r, shown := w.Report, causes[:min(len(causes), w.Width)]
 	var groups [][]Line
+	var told []*model.Cause
 	for _, cause := range shown {
 		// One error can hold several finalizers of an object.
 		remedy := w.Remedy(cause)
 		repeats := func(other []Line) bool { return reflect.DeepEqual(other[:min(len(other), len(remedy))], remedy) }
 		if !slices.ContainsFunc(groups, repeats) {
-			groups = append(groups, remedy)
+			groups, told = append(groups, remedy), append(told, cause)
 		}
 	}
 	groups = append(groups, w.Logged.onTheWay(r, d, shown, w.Now))
@@ -60,9 +61,9 @@ func (w Why) Lines(d *model.Deletion, causes []*model.Cause) []Line {
 		Chain{Report: r, Now: w.Now, Width: w.Width}.Lines(d),
 		slices.Concat(Progress(r, w.Now, d, w.Journal), clusterCondition(r, d), Facts(r.FactsOf(d.Ref))),
 		Queue(r, r.Queue(d.Ref)))
-	for _, cause := range shown {
+	for _, cause := range told {
 		grounds := w.Grounds(cause)
-		if len(shown) > 1 && len(grounds) > 0 {
+		if len(told) > 1 && len(grounds) > 0 {
 			grounds = slices.Insert(grounds, 0, Labelled(Dim.Say("About"), Strong.Say(Title(cause))))
 		}
 		groups = append(groups, grounds)
@@ -88,14 +89,13 @@ func (w Why) Remedy(cause *model.Cause) []Line {
 			[]Line{Labelled(Warning.Say("Cause"), heading...)}, quote(read, logged.Reason, w.Now),
 			Fixes(w.Report, logged, w.Wide))
 	}
-	quoted := quote(read, cause.Reason, w.Now)
 	if outweighs(read, cause) {
 		const byLog = "its controller logs an error; go by that before the guess below, which it does not bear out"
 		return slices.Concat(
-			[]Line{Labelled(Warning.Say("Cause"), Plain.Say(byLog))}, quoted,
+			[]Line{Labelled(Warning.Say("Cause"), Plain.Say(byLog))}, quote(read, "", w.Now),
 			[]Line{Labelled(Dim.Say("Guess"), heading...)}, fixes)
 	}
-	return slices.Concat([]Line{Labelled(Warning.Say("Cause"), heading...)}, fixes, quoted)
+	return slices.Concat([]Line{Labelled(Warning.Say("Cause"), heading...)}, fixes, quote(read, cause.Reason, w.Now))
 }
 
 // Grounds gives a cause's evidence, and what kubectl describe would add.

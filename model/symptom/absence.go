@@ -11,7 +11,7 @@ import (
 const (
 	absence = `not ?(?:be )?found|does ?n[o']t exist|already (?:been )?(?:deleted|removed)|` +
 		`(?:status|code|http|error|response)\W{0,3}404\b`
-	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up`
+	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up|revok|deregist`
 )
 
 var (
@@ -21,9 +21,10 @@ var (
 	cloudCode = regexp.MustCompile(`\b(?:([A-Z]\w*)NotFound(?:Exception|Fault)?|Invalid(\w+)\.NotFound|` +
 		`(?:NoSuch|\w*Nonexistent)([A-Z]\w+))\b`)
 	// absentClause holds what is missed: the words before the absence, back to the start of their clause.
-	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found`)
-	// removalClause holds what is being removed: the rest of the verb's word, and a few words more.
-	removalClause = regexp.MustCompile(`(?i)\w*(?:` + removal + `)\w*(?: [\w-]+){0,4}`)
+	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found|\bno such ([a-z]+)`)
+	// removalClause holds what is being removed: the word before "deletion failed", or the verb's and a few more.
+	removalClause = regexp.MustCompile(
+		`(?i)\w+ (?:` + removal + `)\w* (?:error|fail)|\w*(?:` + removal + `)\w*(?: [\w-]+){0,4}`)
 	// notANoun matches names, IDs and addresses.
 	notANoun = regexp.MustCompile(`\\*["'][^"']*["']|\S*[\d/@]\S*`)
 	filler   = naming.NewSet(`the a an this that it its specified given requested with id name named was were is are be
@@ -55,7 +56,7 @@ func isAlreadyGone(text, kind string) bool {
 	}
 	plain := notANoun.ReplaceAllStringFunc(cloudCode.ReplaceAllString(text, ""), keepStatus)
 	for _, clause := range absentClause.FindAllStringSubmatch(plain, -1) {
-		missed = append(missed, clause[1]+clause[2])
+		missed = append(missed, strings.Join(clause[1:], ""))
 	}
 	isAnother := func(thing string) bool { return !isRemoved(thing, text, kind) }
 	return len(missed) > 0 && !slices.ContainsFunc(missed, isAnother)
@@ -93,5 +94,5 @@ func lacksAnObject(text, kind string) bool {
 	missed := strings.TrimSuffix(strings.ToLower(match[1]), "s")
 	removed := strings.ToLower(strings.Join(removalClause.FindAllString(text, -1), " "))
 	isOwn := missed == strings.TrimSuffix(strings.ToLower(kind), "s")
-	return !isOwn && !strings.Contains(removed, " "+missed) && (removed == "" || !operands[missed])
+	return !isOwn && !strings.Contains(" "+removed, " "+missed) && (removed == "" || !operands[missed])
 }

@@ -29,6 +29,8 @@ var signs = []struct {
 		`Throttl(ing|ed)`, `rate ?limit(ed| ?exceeded| reached)`, `rate exceeded`, `RequestLimitExceeded`,
 		`Too ?Many ?Requests`, `(status|code|error|http)\W{0,3}429\b`,
 	)},
+	// Some clouds answer 403 when a quota is used up, which is no matter of credentials.
+	{model.CleanupFailed, anyOf(`quota\b.*\bexceeded`, `Quota_?Exceeded`, `exceeded quota`)},
 	{model.CredentialsRefused, anyOf(
 		`Unauthori[sz]ed`, `Unauthenticated`, `Access ?Denied`, `AuthFailure`, `Authorization ?Failed`,
 		`authentication fail`, `not authori[sz]ed`, `Invalid(ClientTokenId|AccessKeyId)`, `Expired ?Token`,
@@ -79,6 +81,9 @@ func IsError(text string) bool {
 
 // IsConflict reports whether an error is a write that lost a race, which a controller mostly just tries again.
 func IsConflict(text string) bool { return strings.Contains(text, "the object has been modified") }
+
+// IsTerminal reports whether an error is one that controller-runtime does not try again.
+func IsTerminal(text string) bool { return strings.Contains(text, "terminal error: ") }
 
 // Mentions reports whether a text has a name, and not only a longer one that starts or ends with it.
 func Mentions(text, name string) bool {

@@ -37,6 +37,11 @@ func TestOf(t *testing.T) {
 		"jobs is forbidden: unable to create new content in namespace a":       model.CreationRefused,
 		"dial tcp: lookup db.a.svc: no such host":                              model.EndpointUnreachable,
 		"no check before cleanup: Resource not found":                          model.AlreadyGone,
+		"googleapi: Error 403: Quota GPUS exceeded":                            model.CleanupFailed,
+		"cannot revoke grant: there is no such grant":                          model.AlreadyGone,
+		"cannot revoke grant: there is no such user":                           model.CleanupFailed,
+		`Lid delete error: lids.kiln.io "a" not found`:                         model.CleanupFailed,
+		`Pot delete error: lids.kiln.io "a" not found`:                         model.ObjectNotFound,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text, "Pot"); got != want {
