@@ -44,6 +44,8 @@ type LogLine struct {
 	Text string
 	// Error is what went wrong, without the fields that change from one try to the next. Most lines have none.
 	Error string
+	// Fatal says that the process ends with it.
+	Fatal bool
 	// Remark is the message of a line that is no error, and says that its controller waits, or leaves something be.
 	Remark string
 }

@@ -38,6 +38,8 @@ const (
 	CreationRefused     Reason = "creation-refused"
 	EndpointUnreachable Reason = "endpoint-unreachable"
 	ObjectNotFound      Reason = "object-not-found"
+	KindNotServed       Reason = "kind-not-served"
+	FinalizerRefused    Reason = "finalizer-refused"
 	AlreadyFailing      Reason = "already-failing"
 	RightsMissing       Reason = "rights-missing"
 	AccountMissing      Reason = "account-missing"
@@ -169,6 +171,8 @@ var reasons = map[Reason]traits{
 	CreationRefused:     {class: ControllerError, forcingHelps: true},
 	EndpointUnreachable: {class: ControllerError, forcingHelps: true},
 	ObjectNotFound:      {class: ControllerError, forcingHelps: true},
+	KindNotServed:       {class: ControllerError, forcingHelps: true},
+	FinalizerRefused:    {class: ControllerError, forcingHelps: true},
 	AlreadyFailing:      {class: ControllerError, forcingHelps: true},
 	RightsMissing:       {class: ControllerError, forcingHelps: true},
 	AccountMissing:      {class: ControllerError, forcingHelps: true},

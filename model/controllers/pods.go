@@ -180,6 +180,20 @@ func DownOperands(v model.View, o *model.Object, dependents []*model.Object) []m
 			}
 			found = append(found, down)
 		}
+		pods := model.Filter(dependents, func(dependent *model.Object) bool { return dependent.Is(model.KindPod) })
+		for _, pod := range pods[:min(len(pods), fewPods)] {
+			if trouble, known := podHealthShape.Assumed(v, pod).trouble(pod); known {
+				found = append(found, evidence.DownOperand{Of: o.Ref(), Workload: pod.Ref(), Reason: trouble.Reason})
+			}
+		}
 	})
 	return found
+}
+
+// ContainersHaveEnded reports whether a Pod's status has containers, and each as terminated.
+func ContainersHaveEnded(v model.View, pod *model.Object) bool {
+	containers := podHealthShape.Assumed(v, pod).Status.Containers
+	return len(containers) > 0 && !slices.ContainsFunc(containers, func(c containerStatus) bool {
+		return c.State.Terminated.Reason == ""
+	})
 }

@@ -16,7 +16,9 @@ func (d *Diagnoser) clues(v model.View, o *model.Object, finalizer string) []mod
 	if o.Type.BuiltIn() || !v.Origin().Has(model.FacetReferences) || !read.Overdue(v, o, d.StuckAfter) {
 		return found
 	}
-	v.Optionally(func() { found = slices.Concat(found, unreadyTargets(v, o), retired(v, o, finalizer)) })
+	v.Optionally(func() {
+		found = slices.Concat(found, unreadyTargets(v, o), lostSecrets(v, o), retired(v, o, finalizer))
+	})
 	return found
 }
 
@@ -54,8 +56,18 @@ func liveDependents(v model.View, o *model.Object) []model.Evidence {
 		return nil
 	}
 	owns := evidence.LiveDependents{Of: o.Ref(), Dependents: model.Refs(live)}
-	return append(controllers.DownOperands(v, o, live), owns)
+	operands := slices.Clone(live)
+	for _, dependent := range live[:min(len(live), fewOperands)] {
+		if !dependent.Type.BuiltIn() {
+			// Some operators have a workload type of their own.
+			v.Meanwhile(func() { operands = append(operands, model.Live(read.Dependents(v, dependent))...) })
+		}
+	}
+	return append(controllers.DownOperands(v, o, operands), owns)
 }
+
+// fewOperands is how many dependents are searched for dependents of their own.
+const fewOperands = 3
 
 var readiness = read.DeclareCut(func(o *model.Object) bool { return !o.Type.BuiltIn() && !o.NoStatus }, onlyUnready)
 
@@ -83,6 +95,24 @@ func unreadyTargets(v model.View, o *model.Object) []model.Evidence {
 		}
 	}
 	return found
+}
+
+// lostSecrets returns the Secrets that an object names and that its Namespace has deleted, which it does in no order.
+func lostSecrets(v model.View, o *model.Object) []model.Evidence {
+	if !read.Terminating(v, o.Namespace) {
+		return nil
+	}
+	lost := evidence.WentWithNamespace{Of: o.Ref()}
+	for _, missing := range links.Gone(v, o) {
+		secret := missing.Target
+		if secret.Key().Kind == model.KindSecret && secret.Namespace == o.Namespace {
+			lost.Secrets = append(lost.Secrets, secret)
+		}
+	}
+	if len(lost.Secrets) == 0 {
+		return nil
+	}
+	return []model.Evidence{lost}
 }
 
 // retired finds that a controller has stopped adding a finalizer. A release that does so often forgets to remove it.

@@ -29,6 +29,7 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 {apiVersion: v1, kind: Pod, metadata: {name: a/clay-0, labels: {app: clay}},
   status: {containerStatuses: [{state: {waiting: {reason: ImagePullBackOff}}}]}}`
 	)
+	withSecret := strings.Replace(heldPot, "spec:", "status: {secretName: key}, spec:", 1)
 	for name, test := range map[string]struct {
 		manifests []string
 		want      string
@@ -42,6 +43,17 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 			[]string{heldPot, hotOven, operand},
 			"; the object owns StatefulSet a/clay, which has no ready Pod: ImagePullBackOff",
 		},
+		"a Pod of what it owns does not run": {
+			[]string{heldPot, hotOven, `{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: a/lid, ` + ownedByPot + `}}`,
+				`{apiVersion: v1, kind: Pod, status: {containerStatuses: [{state: {waiting: {reason: ErrImagePull}}}]},
+  metadata: {name: a/knob, ownerReferences: [{apiVersion: kiln.io/v1, kind: Lid, name: lid}]}}`},
+			"; the object owns Pod a/knob, which does not run: ErrImagePull",
+		},
+		"its namespace took a Secret": {
+			[]string{withSecret, hotOven, "{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1s}}"},
+			"; its namespace has already deleted Secrets that the object names",
+		},
+		"a Secret has gone from a namespace that stays": {[]string{withSecret, hotOven}, ""},
 		"newer ones lack the finalizer": {
 			[]string{heldPot, hotOven, newer},
 			"; no newer Pot has this finalizer, so a new release may have forgotten it",

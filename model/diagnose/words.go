@@ -52,7 +52,10 @@ func (w words) agreeWith(wait model.Wait) bool {
 		// Many an error has the word "node".
 		return w.name(wait.Cause.Subject)
 	case model.ReferenceMissing:
-		return symptom.SaysAbsent(string(w)) && (w.name(wait.Cause.Subject) || w.nameKind(wait.Cause.Subject))
+		gone := wait.Cause.Subject
+		// An error of a known kind has given another reason why the read fails.
+		unread := symptom.FailsToRead(string(w), gone.Kind) && symptom.Of(string(w), "") == model.CleanupFailed
+		return unread || symptom.SaysAbsent(string(w)) && (w.name(gone) || w.nameKind(gone))
 	case model.OwnerMissing:
 		// A dependent mostly has its owner's name, and its kind as a part of its own.
 		return false

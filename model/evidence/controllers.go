@@ -230,7 +230,7 @@ type WatchesOnly struct {
 	Namespaces []string
 }
 
-// DownOperand is a workload that a deleting object owns, and that has no ready Pod.
+// DownOperand is a workload that a deleting object owns and that has no ready Pod, or a Pod that cannot run.
 type DownOperand struct {
 	piece
 	Of, Workload model.Ref
@@ -249,6 +249,13 @@ type UnreadyTarget struct {
 type NewerLackIt struct {
 	piece
 	Newer []model.Ref
+}
+
+// WentWithNamespace lists the Secrets that a deleting object names, and that its Namespace's deletion has taken.
+type WentWithNamespace struct {
+	piece
+	Of      model.Ref
+	Secrets []model.Ref
 }
 
 // AllPowerful lists the controllers of no known project that may update a type.

@@ -65,6 +65,13 @@ type OverdueOn struct {
 	Node string
 }
 
+// LeftToUnmount says that an overdue Pod's containers have ended, and that it has volumes of these CSI drivers.
+type LeftToUnmount struct {
+	piece
+	Pod     model.Ref
+	Drivers []string
+}
+
 // Cycle lists the objects that block each other's Foreground deletion.
 type Cycle struct {
 	piece

@@ -35,13 +35,15 @@ func Gone(v model.View, o *model.Object) []Missing {
 			}
 			return presence != model.Absent
 		}
-		if reference.InStatus() || slices.ContainsFunc(reference.Targets, mayExist) {
+		// A controller notes in the status which Secrets it has made for its own use.
+		isOutput := reference.InStatus() && reference.Targets[0].Key().Kind != model.KindSecret
+		if isOutput || slices.ContainsFunc(reference.Targets, mayExist) {
 			continue
 		}
 		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {
 			return sharedLabels(a.Key().Kind.Group, o.Type.Group) - sharedLabels(b.Key().Kind.Group, o.Type.Group)
 		})
-		loose := reference.Loose || isNoInput(o, reference.Field, nearest)
+		loose := reference.Loose || reference.InStatus() || isNoInput(o, reference.Field, nearest)
 		missing = append(missing, Missing{o.Ref(), reference.Field, nearest, loose})
 	}
 	return missing

@@ -84,7 +84,7 @@ type Quote struct {
 var changing = regexp.MustCompile(`[0-9a-fA-F-]*\d[0-9a-fA-F-]*`)
 
 // Newest returns the last error about the object since its deletion began. With none, it returns the last
-// remark about it, or else the controller's last trouble, if there is one.
+// remark about it or the controller's last crash, whichever is newer, or else its last trouble, if there is one.
 func Newest(logs []model.Log) (Quote, bool) {
 	own := func(log model.Log) []model.LogLine { return log.Lines }
 	troubles := func(log model.Log) []model.LogLine { return log.Troubles }
@@ -95,8 +95,19 @@ func Newest(logs []model.Log) (Quote, bool) {
 		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
 		return quote, true
 	}
-	if quote := newest(logs, own, remark); quote.Count > 0 {
-		return quote, true
+	lastWords := func(line model.LogLine) string {
+		if !line.Fatal {
+			return ""
+		}
+		return line.Error
+	}
+	remarked, crashed := newest(logs, own, remark), newest(logs, troubles, lastWords)
+	if crashed.Count > 0 && !crashed.Time.Before(remarked.Time) {
+		crashed.OfController = true
+		return crashed, true
+	}
+	if remarked.Count > 0 {
+		return remarked, true
 	}
 	quote := newest(logs, troubles, failure)
 	quote.OfController = true

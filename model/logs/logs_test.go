@@ -134,11 +134,16 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 	for want, lines := range map[string][]string{
 		panics: {panics, "goroutine 7 [running]:", unnamed},
 		"failed to list *v1.Secret: secrets is forbidden": {forbidden},
-		"shop/orders is locked":                           {own, panics},
-		"":                                                {neighbour, unnamed, starting},
-		"shop/orders is late":                             {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
+		"no clay":                 {`level=info msg="waiting for shop/orders"`, `level=fatal msg="no clay" name=carts`},
+		"waiting for shop/orders": {`level=fatal msg="no clay"`, `level=info msg="waiting for shop/orders"`},
+		"shop/orders is locked":   {own, panics},
+		"":                        {neighbour, unnamed, starting},
+		"shop/orders is late":     {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
 	} {
-		text := stamp + strings.Join(lines, "\n"+stamp)
+		var text string
+		for second, line := range lines {
+			text += time.Unix(int64(second), 0).UTC().Format(time.RFC3339) + " " + line + "\n"
+		}
 		log := model.Log{Lines: logs.Parse(text).About(database), Troubles: logs.Parse(text).Troubles()}
 		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
 			t.Errorf("got %q, want %q", quote.Text, want)

@@ -41,6 +41,7 @@ var (
 	holdingBack = regexp.MustCompile(`(?i)\b(waiting|blocked|still|skip\w*|ignor\w+|paused|suspended|missing|not)\b`)
 	// lostEvent is what client-go logs for each Event in a namespace that is being deleted. No cleanup stops at it.
 	lostEvent = regexp.MustCompile(`Server rejected event|Unable to write event`)
+	goCrash   = regexp.MustCompile(`^(panic|fatal error): `)
 	colour    = regexp.MustCompile(`\x1b\[[\d;]*m`)
 )
 
@@ -109,7 +110,7 @@ func parse(at time.Time, text string) entry {
 	}
 	level = cmp.Or(level, e.fields["level"], e.fields["severity"], e.fields["log.level"])
 	message = cmp.Or(e.fields["msg"], e.fields["message"], message)
-	e.message = message
+	e.message, e.Fatal = message, isFatal(level) || goCrash.MatchString(text)
 	failure := cmp.Or(e.fields["error"], e.fields["err"], e.fields["error.message"], lastLine(e.fields["exc_info"]))
 	if failure == "null" || failure == "<nil>" {
 		failure = ""
@@ -139,7 +140,11 @@ func lastLine(text string) string {
 }
 
 func isSevere(level string) bool {
-	return slices.Contains([]string{"e", "f", "error", "severe", "fatal", "panic", "dpanic"}, strings.ToLower(level))
+	return isFatal(level) || slices.Contains([]string{"e", "error", "severe", "dpanic"}, strings.ToLower(level))
+}
+
+func isFatal(level string) bool {
+	return slices.Contains([]string{"f", "fatal", "panic"}, strings.ToLower(level))
 }
 
 // leadingMessage returns the quoted message that structured klog starts with, or else all the text.

@@ -9,19 +9,19 @@ import (
 
 // ofTheProcess matches what Go, client-go and controller-runtime log when a controller cannot work at all.
 var ofTheProcess = regexp.MustCompile(strings.Join([]string{
-	`^(panic|fatal error): `, `Observed a panic`, `^Exception in thread "main"`, `OutOfMemoryError`,
+	`Observed a panic`, `^Exception in thread "main"`, `OutOfMemoryError`,
 	`[Ff]ailed to (watch|list) \*`, `"Failed to watch"`, `(timed out waiting|[Ff]ailed to wait) for .*caches? to sync`,
 	`if kind is a CRD`,
 	`unable to (start|create) (manager|controller)`, `problem running manager`,
 	`leader ?election lost`, `error retrieving resource lock`,
 }, "|"))
 
-// Troubles returns the entries which say that a controller crashes or cannot watch, and which name no object
-// as the one being reconciled. They bear on every object that it holds.
+// Troubles returns the entries which say that a controller crashes or, naming no object as the one being
+// reconciled, that it cannot watch. They bear on every object that it holds.
 func (log Entries) Troubles() []model.LogLine {
 	var lines []model.LogLine
 	for _, e := range log {
-		if !ofTheProcess.MatchString(e.Text) || e.reconciledName() != "" {
+		if !e.Fatal && (!ofTheProcess.MatchString(e.Text) || e.reconciledName() != "") {
 			continue
 		}
 		if e.Error == "" {

@@ -53,6 +53,10 @@ var advice = map[model.Reason]string{
 		"If that server is gone for good, only force will do.",
 	model.ObjectNotFound: "It stops at an object that is not there. Create that again, as it was, and it will finish. " +
 		"A namespace that is being deleted takes no new object: there, clean up by hand before you force.",
+	model.KindNotServed: "It asks for a kind or a version that the cluster does not serve. Install that CRD again, " +
+		"and it will finish. For a version that Kubernetes has removed, upgrade the controller.",
+	model.FinalizerRefused: "It tries to add a finalizer, which the API server refuses once a deletion has begun. " +
+		"If that keeps happening it is a bug: upgrade the controller, or clean up by hand before you force.",
 	model.AlreadyFailing: "Fix that error: many controllers meet it again before they reach their cleanup. " +
 		"The log shows whether this one does.",
 	model.RightsMissing: "Restore its roles and bindings from the manifests that installed it. " + pendingCleanup,
@@ -174,6 +178,10 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.ShuttingDown && leading[evidence.LongGrace](cause).Pod.Name != "":
 		return "Wait, if its containers are still at work. A preStop hook that waits in vain holds the Pod " +
 			"for all of its grace period."
+	case len(leading[evidence.LeftToUnmount](cause).Drivers) > 0:
+		unmounting := leading[evidence.LeftToUnmount](cause)
+		return "The containers of " + unmounting.Pod.String() + " have ended, so a volume probably cannot be unmounted. " +
+			"On its node, read the log of CSI driver " + phrase.Few(unmounting.Drivers) + ", and the kubelet's."
 	case leading[evidence.Plugin](cause).Uninstalled:
 		return "The kubelet still calls " + leading[evidence.Plugin](cause).Name + ", and no DaemonSet has that name. " +
 			"If it was uninstalled, install it again, or take its configuration off the node."

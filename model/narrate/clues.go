@@ -46,6 +46,12 @@ func objectClue(cause *model.Cause) clue {
 			ifNeeded(unready.Target, "make that ready"),
 		}
 	}
+	if lost, found := evidence.First[evidence.WentWithNamespace](cause); found {
+		return clue{
+			"; its namespace has already deleted Secrets that the object names",
+			"If its cleanup needs " + phrase.Names(lost.Secrets) + ", it cannot finish: clean up by hand before you force.",
+		}
+	}
 	if operand := leading[evidence.DownOperand](cause); operand.Reason != "" {
 		return clue{"; the object owns " + operandText(operand), ifNeeded(operand.Workload, "get that running")}
 	}

@@ -48,7 +48,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		return "no controller found for " + phrase.Few(missingControllers(cause))
 	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
 		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable,
-		model.ObjectNotFound:
+		model.ObjectNotFound, model.KindNotServed, model.FinalizerRefused:
 		return "reports " + observation(r, cause.Evidence[0])
 	case model.AlreadyFailing:
 		return "has an error that may be older than its deletion: " + evidence.Said(cause.Evidence[0])

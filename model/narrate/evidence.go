@@ -122,6 +122,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Of.String() + " owns " + operandText(e)
 	case evidence.UnreadyTarget:
 		return e.Of.String() + " names " + e.Target.String() + ", which has " + e.Condition.String()
+	case evidence.WentWithNamespace:
+		return e.Of.String() + " names " + phrase.Names(e.Secrets) + ", gone from a namespace that is being deleted"
 	case evidence.NewerLackIt:
 		return "the finalizer is on none of those that were created later: " + phrase.Names(e.Newer)
 	case evidence.OtherCopies:
@@ -174,6 +176,9 @@ func controllerObservation(piece model.Evidence) string {
 
 func operandText(operand evidence.DownOperand) string {
 	text := operand.Workload.String() + ", which has no ready Pod"
+	if operand.Workload.Key().Kind == model.KindPod {
+		text = operand.Workload.String() + ", which does not run"
+	}
 	if operand.Reason != "" {
 		text += ": " + operand.Reason
 	}
@@ -223,6 +228,8 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 		return "the grace period of " + e.Pod.String() + " lasts until " + e.Until.UTC().Format(time.RFC3339)
 	case evidence.OverdueOn:
 		return e.Pod.String() + " is overdue on node " + e.Node
+	case evidence.LeftToUnmount:
+		return "the containers of " + e.Pod.String() + " have ended, and it has volumes of " + phrase.Few(e.Drivers)
 	case evidence.Cycle:
 		return "in a Foreground deletion, and blocking: " + phrase.Names(e.Members)
 	case evidence.CreatedLate:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
@@ -98,6 +99,39 @@ func TestALoggedErrorComesBeforeOlderCredentialsThatItDoesNotSpeakOf(t *testing.
 		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
 		if text := fmt.Sprint(why.Remedy(cause)); strings.Contains(text, "Guess") != want {
 			t.Errorf("%s: got %s", logged, text)
+		}
+	}
+}
+
+func TestANormalEventThatSpeaksOfWaitingIsQuoted(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}},
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
+	cause := report.Causes[0]
+	for event, want := range map[model.Notice]bool{
+		{Message: "Awaiting the lid", Last: report.Now}:                     true,
+		{Message: "Awaiting the lid", Last: report.Now.Add(-2 * time.Hour)}: false,
+		{Message: "Removed the lid", Last: report.Now}:                      false,
+	} {
+		described := narrate.Described{cause.Direct[0].Ref.UID: {Events: []model.Notice{event}}}
+		text := fmt.Sprint(narrate.Why{Report: report, Described: described}.Remedy(cause))
+		if strings.Contains(text, event.Message) != want {
+			t.Errorf("%v: got %s", event, text)
+		}
+	}
+}
+
+func TestAnOverduePodWhoseContainersHaveEndedPointsToItsDriver(t *testing.T) {
+	for state, want := range map[string]bool{"terminated: {reason: Completed}": true, "running: {}": false} {
+		report := modeltest.New(t, model.Systems{kubernetes.System{}},
+			`{apiVersion: v1, kind: Node, metadata: {name: one}}`,
+			`{apiVersion: v1, kind: Pod, metadata: {name: a/p, deleted: 1h, deletionGracePeriodSeconds: 30},
+  spec: {nodeName: one, volumes: [{name: keys, csi: {driver: vault.csi.io}}]},
+  status: {containerStatuses: [{state: {`+state+`}}]}}`).Report()
+		text := fmt.Sprint(narrate.Why{Report: report}.Remedy(report.Causes[0]))
+		if strings.Contains(text, "the log of CSI driver vault.csi.io") != want {
+			t.Errorf("%s: got %s", state, text)
 		}
 	}
 }

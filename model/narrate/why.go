@@ -3,6 +3,7 @@ package narrate
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,11 +12,14 @@ import (
 	"github.com/limbo/limbo/model/phrase"
 )
 
-// Described holds the conditions and events of the objects that advice says to describe.
+// Described holds the conditions and events of the objects that ToDescribe returns.
 type Described map[model.UID]model.Detail
 
-// ToDescribe returns the object that a cause's first fix says to describe, if there is one.
+// ToDescribe returns the object that a cause's first fix says to describe, or that a running controller holds.
 func ToDescribe(cause *model.Cause) (model.Ref, bool) {
+	if cause.Reason == model.PodsReady && len(cause.Direct) > 0 {
+		return cause.Direct[0].Ref, true
+	}
 	look := cause.Fixes[0].Look
 	return look.Object, look.Verb == model.Describe && look.Object.UID != ""
 }
@@ -95,14 +99,35 @@ func (w Why) Remedy(cause *model.Cause) []Line {
 			[]Line{Labelled(Warning.Say("Cause"), Plain.Say(byLog))}, quote(read, "", w.Now),
 			[]Line{Labelled(Dim.Say("Guess"), heading...)}, fixes)
 	}
-	return slices.Concat([]Line{Labelled(Warning.Say("Cause"), heading...)}, fixes, quote(read, cause.Reason, w.Now))
+	return slices.Concat([]Line{Labelled(Warning.Say("Cause"), heading...)}, fixes, quote(read, cause.Reason, w.Now),
+		w.waitingEvent(cause))
+}
+
+// holdsBack matches an Event in which a controller says that it waits, or leaves something be.
+var holdsBack = regexp.MustCompile(`(?i)\b(a?wait\w*|still|skip\w*|ignor\w+|paused|suspended|cannot)\b`)
+
+// waitingEvent quotes the newest such Event since the deletion, for a controller that only runs. It is no Warning,
+// and so has played no part in the diagnosis.
+func (w Why) waitingEvent(cause *model.Cause) []Line {
+	if cause.Reason != model.PodsReady || len(cause.Direct) == 0 {
+		return nil
+	}
+	held := cause.Direct[0]
+	for _, event := range NewestFirst(w.Described[held.Ref.UID].Events) {
+		if !event.Warning && !event.Last.Before(held.Since) && holdsBack.MatchString(event.Message) {
+			about := Dim.Say("  on " + held.Ref.String() + ", " + phrase.Age(w.Now, event.Last) + " ago")
+			return []Line{Labelled(Dim.Say("Event"), Warning.Say(shortened(event.String())), about)}
+		}
+	}
+	return nil
 }
 
 // Grounds gives a cause's evidence, and what kubectl describe would add.
 func (w Why) Grounds(cause *model.Cause) []Line {
 	lines := Evidence(w.Report, cause)
 	if ref, describes := ToDescribe(cause); describes {
-		if detail, read := w.Described[ref.UID]; read {
+		detail, read := w.Described[ref.UID]
+		if read && (cause.Reason != model.PodsReady || len(detail.Events) > 0) {
 			lines = append(lines, w.status(ref, detail)...)
 		}
 	}

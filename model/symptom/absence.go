@@ -41,6 +41,17 @@ var (
 // SaysAbsent reports whether an error says that something is not there.
 func SaysAbsent(text string) bool { return absent.MatchString(text) }
 
+// failedRead holds the first few words of what a controller could not read.
+var failedRead = regexp.MustCompile(`(?i)\b(?:cannot|can.t|could ?n.?t|could not|unable to|failed to|error) ` +
+	`(?:get|retriev|load|fetch|read|find|resolv)\w*((?: [\w-]+){1,3})`)
+
+// FailsToRead reports whether an error says that an object of a kind could not be read, for whatever reason.
+func FailsToRead(text, kind string) bool {
+	return slices.ContainsFunc(failedRead.FindAllStringSubmatch(text, -1), func(match []string) bool {
+		return naming.HasWhole(naming.Dashed(match[1]), naming.Dashed(kind))
+	})
+}
+
 // isAlreadyGone reports whether all that an error misses is the very thing being removed.
 func isAlreadyGone(text, kind string) bool {
 	if needed.MatchString(text) || making.MatchString(text) {

@@ -19,6 +19,8 @@ var signs = []struct {
 }{
 	{model.CleanupDenied, anyOf(`admission webhook \\*"[^"]+" denied`, `ValidatingAdmissionPolicy '[^']+'.* denied`)},
 	{model.CreationRefused, anyOf(`unable to create new content in namespace`)},
+	{model.FinalizerRefused, anyOf(`no new finalizers can be added`)},
+	{model.KindNotServed, anyOf(`no matches for kind \\*"`)},
 	{model.CleanupForbidden, anyOf(`is forbidden: User \\*"[^"]+" cannot`)},
 	{model.DeletionProtected, anyOf(
 		`(delet(e|ion)|termination|destroy)[ _.-]?protect`, `protected (from|against) (delet|terminat)`,

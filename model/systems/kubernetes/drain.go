@@ -51,14 +51,27 @@ func leftAttachments(v model.View, node *model.Object) []model.Wait {
 	return waits
 }
 
-// isMountedOn is true too of a volume whose claim limbo cannot find.
+// isMountedOn is true too of a volume that limbo cannot read, or whose claim it cannot.
 func isMountedOn(v model.View, volumeName, node string) bool {
 	volume := read.Lookup(v, kindVolume, "", volumeName)
 	if volume == nil {
 		return true
 	}
 	claim := boundClaim(v, volume)
-	return claim == nil || slices.ContainsFunc(read.All(v, model.KindPod, claim.Namespace), func(pod *model.Object) bool {
+	if claim == nil {
+		return !isUnclaimed(v, volume)
+	}
+	return slices.ContainsFunc(read.All(v, model.KindPod, claim.Namespace), func(pod *model.Object) bool {
 		return drain.IsOn(v, pod, node) && slices.Contains(claimsOf(v, pod), claim)
 	})
+}
+
+func isUnclaimed(v model.View, volume *model.Object) bool {
+	body, known := volumeShape.Of(v, volume)
+	ref := body.Spec.ClaimRef
+	if !known || ref.Name == "" {
+		return known
+	}
+	_, presence := v.Get(model.Key{Kind: kindClaim, Namespace: ref.Namespace, Name: ref.Name})
+	return presence == model.Absent && !v.Partial()
 }

@@ -50,6 +50,11 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 			Want:      []string{"likely volume-attached VolumeAttachment attachment: inspect force"},
 		},
 		{
+			Name:      "a volume whose claim has gone",
+			Manifests: []string{node, scaler, attachment, volume("Retain", "")},
+			Want:      []string{"likely volume-attached VolumeAttachment attachment: inspect force"},
+		},
+		{
 			Name:      "such a volume, before the drain has ended",
 			Manifests: []string{node, scaler, attachment, claim(""), volume("Retain", ""), web},
 			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},

@@ -53,7 +53,7 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 	return model.Cause{
 		Reason:     model.PastGracePeriod,
 		Confidence: model.Certain,
-		Evidence:   []model.Evidence{evidence.OverdueOn{Pod: pod.Ref(), Node: node}},
+		Evidence:   append([]model.Evidence{evidence.OverdueOn{Pod: pod.Ref(), Node: node}}, leftToUnmount(v, pod)...),
 		Fixes: slices.Concat(retainFirst(v, pod),
 			[]model.Fix{model.Advice(model.FixInspect, model.Describe, pod.Ref())}, forceDelete(v, pod)),
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
 )
@@ -50,6 +51,20 @@ func unregisteredDriver(v model.View, pod *model.Object, node string) (model.Cau
 		}
 	}
 	return model.Cause{}, false
+}
+
+// leftToUnmount finds that a kubelet has only volumes left to see to. It reports a failed unmount in no Event.
+func leftToUnmount(v model.View, pod *model.Object) []model.Evidence {
+	var found []model.Evidence
+	if v.Partial() || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	v.Optionally(func() {
+		if drivers := csiDriversOf(v, pod); len(drivers) > 0 && controllers.ContainersHaveEnded(v, pod) {
+			found = append(found, evidence.LeftToUnmount{Pod: pod.Ref(), Drivers: drivers})
+		}
+	})
+	return found
 }
 
 // csiDriversOf returns the drivers of a Pod's volumes. One that never started may have mounted none.
