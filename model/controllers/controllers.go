@@ -80,7 +80,7 @@ func (f Finder) Stopped(v model.View, o *model.Object, finalizer string, entry m
 // Workloads returns the one that removes the finalizer or, where limbo cannot tell, a few that may.
 func (f Finder) Workloads(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) []*model.Object {
 	const fewSuspects = 3
-	found := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace)
+	found := f.newSearch(v, o, finalizer, entry).judgeFor(v, o)
 	if found.workload != nil {
 		return []*model.Object{found.workload}
 	}
@@ -90,7 +90,7 @@ func (f Finder) Workloads(v model.View, o *model.Object, finalizer string, entry
 
 // Controller says who owns the finalizer and how they are, without reading the object's body.
 func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
-	found := f.newSearch(v, o, finalizer, entry).judge(v, o.Namespace)
+	found := f.newSearch(v, o, finalizer, entry).judgeFor(v, o)
 	cause := found.cause
 	cause.Finalizer = cmp.Or(entry.Family, finalizer)
 	cause.Evidence, cause.Fixes = slices.Clip(cause.Evidence), slices.Clone(cause.Fixes)

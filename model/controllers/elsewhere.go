@@ -18,7 +18,9 @@ func (s *search) mayRunElsewhere(v model.View) bool {
 // isBeingUninstalled reports whether a project runs nothing here any more, has left a webhook behind, and has a
 // namespace that is being deleted. A webhook alone may be left from before the controller moved out.
 func (s *search) isBeingUninstalled(v model.View) bool {
-	if s.entry.Lease != "" || s.driver != "" || s.runsBeyond(v, "") || !s.leftAWebhook(v) {
+	// A cloud may have taken over from a catalogued workload, which is then uninstalled too.
+	mayBeHosted := s.entry.Lease != "" || s.entry.Workload != "" || s.driver != ""
+	if mayBeHosted || s.runsBeyond(v, "") || !s.leftAWebhook(v) {
 		return false
 	}
 	return slices.ContainsFunc(read.Visible(v, model.KindNamespace, ""), func(namespace *model.Object) bool {

@@ -14,6 +14,8 @@ var (
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
 	// refusal matches the reason of a condition with which a controller turns a spec down.
 	refusal = regexp.MustCompile(`Invalid|NotPermitted|NotAllowed|Unsupported`)
+	// ofAnotherStep matches the types of the conditions that tell how a run ended, or of a step that no cleanup takes.
+	ofAnotherStep = regexp.MustCompile(`^(Succeeded|Completed?|Finished)$|Comparison|Launch|Install|Upgrade|Build|Test`)
 	// abnormal matches the types of the conditions that are True while something is wrong.
 	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)
 )
@@ -41,6 +43,8 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		switch {
 		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion:
 			// Kubernetes writes these, and not the finalizer's controller.
+		case symptom.SaysUnderWay(text):
+			said.standing = append(said.standing, evidence.Standing{Of: o.Ref(), Condition: condition})
 		case current && (named || told && ofDeletion):
 			said.failures = append(said.failures, evidence.Condition{Condition: condition})
 		case (named || told) && ofDeletion:
@@ -50,7 +54,8 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 			possible = append(possible, evidence.Condition{Condition: condition})
 		case condition.Message != "" && (named || told || ofDeletion || isUnhealthy(condition)):
 			standing := evidence.Standing{Of: o.Ref(), Condition: condition, Earlier: !ofDeletion}
-			standing.Fails = named || told || isUnhealthy(condition) && refusal.MatchString(condition.Reason)
+			fails := named || told || isUnhealthy(condition) && refusal.MatchString(condition.Reason)
+			standing.Fails = fails && !ofAnotherStep.MatchString(condition.Type)
 			said.standing = append(said.standing, standing)
 		}
 	}
@@ -60,6 +65,13 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	}
 	said.standing = append(said.standing, standingInStatus(v, o)...)
 	return said
+}
+
+// ReportsProgress reports whether an object's controller says both that it is deleting it, and that all goes well.
+func ReportsProgress(v model.View, o *model.Object) bool {
+	conditions := read.Conditions(v, o)
+	ready := conditions.Get("Ready")
+	return ready.Reason == "Deleting" && isSinceDeletion(ready, o) && conditions.Get("Synced").True()
 }
 
 // isSinceDeletion also goes by the generation, which a deletion raises. A condition that stays False keeps its time.

@@ -90,12 +90,17 @@ func TestAWarningThatOnlyAnnouncesTheDeletionIsNoFailure(t *testing.T) {
 	thing := strings.Replace(withStatus(""), "deleted:", "uid: thing, deleted:", 1)
 	var cases []modeltest.Case
 	for message, want := range map[string]string{
-		"Deleting thing a/thing":    noFailure,
-		"starting to remove it":     noFailure,
-		"deleting the record: EOF":  fails,
-		"deleting the disk failed":  fails,
-		"Deleting, but it is taken": fails,
-		"has no Pod for its hook":   fails,
+		"Deleting thing a/thing":                            noFailure,
+		"starting to remove it":                             noFailure,
+		"Instance is terminating":                           noFailure,
+		"All Pods will be deleted by noon":                  noFailure,
+		"it is in 'deleting' state, and cannot be modified": noFailure,
+		"its lids must be deleted":                          fails,
+		"its shelf has been deleted":                        fails,
+		"deleting the record: EOF":                          fails,
+		"deleting the disk failed":                          fails,
+		"Deleting, but it is taken":                         fails,
+		"has no Pod for its hook":                           fails,
 	} {
 		warning := `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: Delete, lastTimestamp: 1m,
   involvedObject: {uid: thing}, message: "` + message + `"}`

@@ -86,8 +86,8 @@ const kubeconfigFlag = "--kubeconfig"
 
 var workloadShape = read.DeclareCut(read.Kinds(workloadKinds...), withoutArguments)
 
-// withoutArguments keeps only whether a kubeconfig is used and which namespaces are watched, since arguments
-// can hold secrets. Of an image it keeps the repository.
+// withoutArguments keeps only whether a kubeconfig is used and what is watched, since arguments can hold secrets.
+// Of an image it keeps the repository.
 func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workloadBody {
 	containers := slices.Clone(body.Spec.Template.Spec.Containers)
 	var args []string
@@ -96,6 +96,9 @@ func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workload
 	}
 	if watched := body.watched(); len(watched) > 0 {
 		args = append(args, watchFlag+strings.Join(watched, ","))
+	}
+	if selector, isSharded := body.shard(); isSharded {
+		args = append(args, shardFlag+selector.String())
 	}
 	for i, c := range containers {
 		containers[i] = container{Name: c.Name, Image: c.repository(), Args: args}

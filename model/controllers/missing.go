@@ -73,8 +73,10 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 }
 
 // wasAddedByAnOperator reports whether a finalizer names a project, and its field manager is Kubebuilder's program.
+// The domain example.com is nobody's.
 func (s *search) wasAddedByAnOperator() bool {
-	return naming.Project(s.finalizer) != "" && slices.Contains(s.words.addedBy, "manager")
+	namesProject := naming.Project(s.finalizer) != "" && !strings.Contains(s.finalizer, "example.")
+	return namesProject && slices.Contains(s.words.addedBy, "manager")
 }
 
 func hasExpired(v model.View, lease *model.Object) bool {

@@ -24,3 +24,23 @@ func TestAControllerThatWatchesOtherNamespaces(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShardThatWatchesAnObjectIsItsController(t *testing.T) {
+	shard := func(name, selector string, replicas int) string {
+		watches := "containers: [{args: ['--watch-label-selector=" + selector + "']}], serviceAccountName:"
+		return strings.Replace(installed(name, ownRights, replicas), "serviceAccountName:", watches, 1)
+	}
+	var cases []modeltest.Case
+	for labels, want := range map[string]string{
+		"{}":           "likely pods-ready Deployment sys/kiln: read-log restart force",
+		"{shard: one}": "likely scaled-to-zero Deployment sys/kiln-one: start force",
+		"{shard: two}": "unknown controller-unknown: inspect force",
+	} {
+		cases = append(cases, modeltest.Case{
+			Name:      labels,
+			Manifests: []string{pot("kiln, labels: "+labels, ""), shard("kiln", "!shard", 1), shard("kiln-one", "shard=one", 0)},
+			Want:      []string{want},
+		})
+	}
+	modeltest.Check(t, systems, cases)
+}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/drain"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/pairs"
@@ -20,16 +21,19 @@ var (
 		ephemeral_volume deployment-controller replicaset-controller replication-controller statefulset-controller
 		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
 		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler ` + model.ReporterSelf)
-	announcement = regexp.MustCompile(`(?i)^(start\w* (to )?)?(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
+	announcement = regexp.MustCompile(`(?i)(^(start\w* (to )?)?|\b(is|are|be|being|been) )` +
+		`(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
 	// obstacle has the colon too, with which Go wraps an error.
-	obstacle = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+)\b|: `)
+	obstacle = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+|` +
+		`must|should|until|before|after|first|only|still|has been|have been)\b|: `)
+	ofDrain = regexp.MustCompile(`(?i)drain|evict`)
 )
 
 // failuresInEvents returns the Warnings since an object's deletion that its finalizer's controller may have written.
 func failuresInEvents(v model.View, o *model.Object, finalizer string) []model.Evidence {
 	var failures []model.Evidence
 	for _, warning := range read.Warnings(v, o) {
-		if warning.Last.Before(o.Termination.Requested()) || onlyAnnounces(warning) {
+		if warning.Last.Before(o.Termination.Requested()) || onlyAnnounces(warning) || isOfEndedDrain(v, warning, o) {
 			continue
 		}
 		if mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer) {
@@ -51,7 +55,14 @@ func mayOwn(reporter string, o *model.Object, finalizer string) bool {
 // onlyAnnounces is true of a Warning that says no more than that the deletion is under way.
 func onlyAnnounces(warning model.Notice) bool {
 	text := warning.Reason + " " + warning.Message
-	return announcement.MatchString(warning.Message) && !symptom.IsError(text) && !obstacle.MatchString(text)
+	announces := announcement.MatchString(warning.Message) && !symptom.IsError(text) && !obstacle.MatchString(text)
+	return announces || symptom.SaysUnderWay(text)
+}
+
+// isOfEndedDrain is true of a Warning about a Node's drain once no Pod is left to evict. Every drain has those.
+func isOfEndedDrain(v model.View, warning model.Notice, o *model.Object) bool {
+	mayBe := o.Is(model.KindNode) && ofDrain.MatchString(warning.String()) && v.Origin().Has(model.FacetReferences)
+	return mayBe && !v.Partial() && drain.HasEnded(v, o.Name)
 }
 
 // isOfAnotherProject reports whether an Event is from a project that only watches the object, as a policy engine does.

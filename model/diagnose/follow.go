@@ -76,11 +76,14 @@ func (d *Diagnoser) firstLead(
 	return waits
 }
 
-// hasBegun reports whether a controller that reports no error has got as far as deleting what an object owns.
-// Nobody else does that, but for the garbage collector under the Foreground policy and the namespace controller.
+// hasBegun reports whether a controller says that its cleanup goes well, or has got as far as deleting what an
+// object owns. Nobody else does that, but for the garbage collector under Foreground and the namespace controller.
 func hasBegun(v model.View, o *model.Object, finalizer string, controller model.Cause) bool {
+	if controller.Class() == model.ControllerError {
+		return false
+	}
 	byOthers := o.Has(model.FinalizerForeground) || read.Terminating(v, o.Namespace)
-	return !byOthers && controller.Class() != model.ControllerError && len(links.DeletingDependents(v, o, finalizer)) > 0
+	return controllers.ReportsProgress(v, o) || !byOthers && len(links.DeletingDependents(v, o, finalizer)) > 0
 }
 
 // whyOverlooked returns what may keep a silent controller from looking at an object at all. A deletion that is

@@ -58,6 +58,18 @@ func Waits(v model.View, node string, evicts func(pod *model.Object) bool) []mod
 	return waits
 }
 
+// HasEnded reports whether a Node has no Pod left that a drain would wait for.
+func HasEnded(v model.View, node string) bool {
+	pods, presence := v.List(model.Query{Kind: model.KindPod})
+	return presence <= model.Absent && !slices.ContainsFunc(pods, func(pod *model.Object) bool {
+		if BelongsToNode(pod) && !pod.Deleting() {
+			return false
+		}
+		body, known := read.Pod.Of(v, pod)
+		return !known || body.Spec.NodeName == node && !body.Ended()
+	})
+}
+
 // IsOn reports whether a Pod is scheduled to a Node.
 func IsOn(v model.View, pod *model.Object, node string) bool {
 	return read.Pod.Assumed(v, pod).Spec.NodeName == node

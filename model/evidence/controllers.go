@@ -48,6 +48,7 @@ const (
 	SharesRelease
 	RunsDriver
 	NamedInFinalizer
+	WatchesItsLabels
 )
 
 // NoMatch says that no workload or live Lease has a controller's name.
@@ -256,6 +257,13 @@ type WentWithNamespace struct {
 	piece
 	Of      model.Ref
 	Secrets []model.Ref
+}
+
+// OtherShard is a controller that is limited to objects with other labels than a deleting one has.
+type OtherShard struct {
+	piece
+	Workload model.Ref
+	Selector string
 }
 
 // AllPowerful lists the controllers of no known project that may update a type.

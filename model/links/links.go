@@ -1,6 +1,7 @@
 package links
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,10 +53,15 @@ func Gone(v model.View, o *model.Object) []Missing {
 // issuers are the last words of the kinds that exist to write a Secret.
 var issuers = naming.NewSet("binding certificate token credential credentials key keys secret")
 
-// isNoInput is true of a StorageClass, which only makes volumes, and of the Secret that an object is there to write.
+// source matches the fields that say where the manifests come from. An uninstall mostly goes by its own records.
+var source = regexp.MustCompile(`\.(source|chart)Ref$`)
+
+// isNoInput is true of a StorageClass, which only makes volumes, of a source, and of the Secret that an object is
+// there to write.
 func isNoInput(o *model.Object, field string, target model.Ref) bool {
 	words := naming.Words(o.Type.Kind)
-	return target.Kind == "StorageClass" || field == "spec.secretName" && issuers[words[len(words)-1]]
+	isOutput := field == "spec.secretName" && issuers[words[len(words)-1]]
+	return target.Kind == "StorageClass" || source.MatchString(field) || isOutput
 }
 
 // sharedLabels counts the labels at the end of two API groups that are the same.

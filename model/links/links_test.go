@@ -32,6 +32,8 @@ func failing(message string) string {
 func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 	const confirmed = "certain reference-missing Secret a/key: restore force"
 	const confirmedElsewhere = "certain reference-missing Secret b/key: restore force"
+	const goingWell = `status: {conditions: [{type: Synced, status: "True"},
+  {type: Ready, status: "False", reason: Deleting, lastTransitionTime: 1m}]}`
 	const confirmedRack = "certain reference-missing DryingRack a/left: restore force"
 	const recalled = `spec: {secretName: key, targetRef: {kind: Shelf, name: low}},
   status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2h,
@@ -72,6 +74,8 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {shelf: low}, " + failing("cannot get shelf: Throttled"):                                        "certain throttled Pot a/pot: inspect force",
 		"status: {secretName: key}":                                                                            running,
 		"status: {secretName: key, conditions: [{type: Failed, message: 'delete: Secret \"key\" not found'}]}": confirmed,
+		"spec: {sourceRef: {kind: Shelf, name: low}}":                                                          running,
+		"spec: {secretName: key}, " + goingWell:                                                                running,
 		"status: {shelf: low}":                                                                                 running,
 		"spec: {secretName: key}, " + failing(`Secret "key" not found`):                                        confirmed,
 		"spec: {secretName: key}, " + failing("Rate exceeded"):                                                 "certain throttled Pot a/pot: inspect force",

@@ -47,8 +47,11 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 			return false
 		}
 	}
-	namespace := cmp.Or(e.fields[object.Kind+".namespace"], e.fields["namespace"], e.fields["Request.Namespace"])
+	namespace := cmp.Or(e.field(kind+".namespace"), e.fields["namespace"], e.fields["Request.Namespace"])
 	if namespace != "" && object.Namespace != "" && namespace != object.Namespace {
+		return false
+	}
+	if name := e.field(kind+".name", kind); name != "" && !symptom.Mentions(name, object.Name) {
 		return false
 	}
 	// The name may be there only as that of a namespace or a controller, on a line about something else.

@@ -81,6 +81,8 @@ func TestANeighboursLineIsLeftOut(t *testing.T) {
 		`E0101 12:00:00.000001 1 sync.go:41] syncing staging/orders: busy`,
 		`E0101 12:00:00.000001 1 sync.go:41] syncing orders/carts: busy`,
 		`level=error msg="cannot drop old-orders"`,
+		`level=error msg=busy database=carts project=orders`,
+		`{"level":"error","database.Namespace":"staging","database.Name":"orders","error":"x"}`,
 		`ERROR object Database.v1.db.io/orders.shop-2 is busy`,
 	} {
 		if lines := logs.Parse(stamp + line).About(database); len(lines) > 0 {

@@ -25,6 +25,18 @@ type entry struct {
 // reconciledName is that of the object which a structured line is about.
 func (e entry) reconciledName() string { return cmp.Or(e.fields["name"], e.fields["Request.Name"]) }
 
+// field returns the value of the first of some keys that a line has, in whichever case.
+func (e entry) field(keys ...string) string {
+	for _, key := range keys {
+		for written, value := range e.fields {
+			if strings.EqualFold(written, key) && value != "" {
+				return value
+			}
+		}
+	}
+	return ""
+}
+
 var (
 	klogHeader = regexp.MustCompile(`^([IWEF])\d{4} [\d:.]+ +\d+ [^\]]*\] `)
 	// levelWord is a level that stands by itself near the start of a line, as zap and Java write it, or a letter
@@ -38,7 +50,8 @@ var (
 	// javaSource is the logger and the thread that come before a Java message.
 	javaSource  = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
 	failing     = regexp.MustCompile(`(?i)\b(cannot|can.t|could ?n.?t|unable|fail(ed|ure)?|error)\b`)
-	holdingBack = regexp.MustCompile(`(?i)\b(waiting|blocked|still|skip\w*|ignor\w+|paused|suspended|missing|not)\b`)
+	holdingBack = regexp.MustCompile(
+		`(?i)\b(a?waiting|blocked|still|skip\w*|ignor\w+|paused|suspended|missing|remaining|not)\b`)
 	// lostEvent is what client-go logs for each Event in a namespace that is being deleted. No cleanup stops at it.
 	lostEvent = regexp.MustCompile(`Server rejected event|Unable to write event`)
 	goCrash   = regexp.MustCompile(`^(panic|fatal error): `)

@@ -26,7 +26,8 @@ var advice = map[model.Reason]string{
 
 	model.CleanupFailed: "Fix the error that the controller reports. It retries by itself, and will then finish.",
 	model.AlreadyGone: "What it tries to remove seems to be gone already. Check that in the remote system, " +
-		"in the right account and region. If it is gone, forcing probably leaks nothing.",
+		"in the right account and region. If it is gone, and was all that there was to remove, " +
+		"forcing probably leaks nothing.",
 	model.StillInUse:        "Something still uses what it tries to remove. Remove or detach that, and it will finish.",
 	model.DeletionProtected: protectedOnPurpose,
 	model.MarkedProtected:   protectedOnPurpose,
@@ -199,6 +200,8 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 		return memberAdvice(cause)
 	case cause.Reason == model.ControllerUnknown && len(leading[evidence.OtherCopies](cause).Workloads) > 0:
 		return "Find out which copy served it. If that has gone, bring it back, or clean up by hand before you force."
+	case cause.Reason == model.ControllerUnknown && leading[evidence.OtherShard](cause).Selector != "":
+		return "Bring back the shard that its labels name, or label it for one that runs."
 	case cause.Reason == model.ControllerUnknown && owner != "":
 		return "Check that " + owner + " runs, and read its log."
 	case cause.Reason == model.ControllerUnknown && len(leading[evidence.AllPowerful](cause).Workloads) > 0:

@@ -58,6 +58,9 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if len(leading[evidence.OtherCopies](cause).Workloads) > 0 {
 			return "its controller runs only for other namespaces: this one's copy has probably gone"
 		}
+		if other := leading[evidence.OtherShard](cause).Workload; other.Name != "" {
+			return other.Path() + " does not watch objects with its labels, and limbo finds no shard that does"
+		}
 		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
 			return owner + " removes it, and limbo cannot see that controller"
 		}

@@ -77,6 +77,7 @@ var clues = map[evidence.Clue]string{
 	evidence.SharesRelease:    "it and the CRD were both installed with %s",
 	evidence.RunsDriver:       "it runs the sidecars of CSI driver %s",
 	evidence.NamedInFinalizer: "the finalizer has its name, %s",
+	evidence.WatchesItsLabels: "it is the shard that watches %s",
 	evidence.WordInNamespace:  "its namespace has the project's word %q",
 }
 
@@ -124,6 +125,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Of.String() + " names " + e.Target.String() + ", which has " + e.Condition.String()
 	case evidence.WentWithNamespace:
 		return e.Of.String() + " names " + phrase.Names(e.Secrets) + ", gone from a namespace that is being deleted"
+	case evidence.OtherShard:
+		return e.Workload.String() + " watches only objects that match " + e.Selector
 	case evidence.NewerLackIt:
 		return "the finalizer is on none of those that were created later: " + phrase.Names(e.Newer)
 	case evidence.OtherCopies:

@@ -103,7 +103,10 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(shortened(newest.Text))), Labelled(Span{}, Dim.Say(about))}
 	reason := reasonOf(newest)
-	if reason != model.CleanupFailed && reason != advised && reason != borneOutBy[advised] && !newest.Outdated {
+	isNews := reason != model.CleanupFailed && reason != advised && reason != borneOutBy[advised]
+	// The other kinds of error are about a cleanup, which a line about the whole controller is not.
+	applies := !newest.OfController || reason == model.CleanupForbidden || reason == model.KindNotServed
+	if isNews && applies && !newest.Outdated {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
 	if symptom.IsTerminal(newest.Text) && !newest.Outdated {
@@ -125,7 +128,7 @@ func reasonOf(quote logs.Quote) model.Reason { return symptom.Of(quote.Text, quo
 
 // isTelling reports whether a quote is an error that still stands in the cleanup's way.
 func isTelling(quote logs.Quote) bool {
-	return quote.IsError && !quote.Outdated && !symptom.IsConflict(quote.Text)
+	return quote.IsError && !quote.Outdated && !symptom.IsConflict(quote.Text) && !symptom.SaysUnderWay(quote.Text)
 }
 
 // shortened leaves out the middle of a long error, since each caller puts its words before the cause.

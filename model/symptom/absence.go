@@ -34,6 +34,7 @@ var (
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
 	needed = anyOf(
 		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
+		`sh: .*not found|exit (status|code) 127`,
 		`page not found|<html|requested resource|no matches for|plugin|driver|webhook|backend`,
 	)
 )
@@ -81,10 +82,16 @@ func keepStatus(word string) string {
 	return word[len(strings.TrimRight(word, ":,")):]
 }
 
+// ofManyParts matches the kinds whose cleanup removes one thing after another. One may be gone, and not the rest.
+var ofManyParts = regexp.MustCompile(`(Cluster|ControlPlane|Stack|Application|Release|Workspace|Terraform)$`)
+
 // isRemoved reports whether some words stand for an object of a kind, or for what a text says is being removed.
 func isRemoved(thing, text, kind string) bool {
 	words := slices.DeleteFunc(naming.Words(thing), func(word string) bool { return filler[word] })
-	removed := naming.Words(kind + " " + strings.Join(removalClause.FindAllString(text, -1), " "))
+	removed := naming.Words(kind)
+	if !ofManyParts.MatchString(kind) {
+		removed = append(removed, naming.Words(strings.Join(removalClause.FindAllString(text, -1), " "))...)
+	}
 	isOther := func(word string) bool { return !slices.Contains(removed, word) }
 	startsAsKind := kind != "" && strings.HasPrefix(strings.Join(words, ""), strings.ToLower(kind))
 	return !slices.ContainsFunc(words, isOther) || startsAsKind

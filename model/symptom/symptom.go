@@ -24,7 +24,7 @@ var signs = []struct {
 	{model.CleanupForbidden, anyOf(`is forbidden: User \\*"[^"]+" cannot`)},
 	{model.DeletionProtected, anyOf(
 		`(delet(e|ion)|termination|destroy)[ _.-]?protect`, `protected (from|against) (delet|terminat)`,
-		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|resource|delete) lock`,
+		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|delete) lock`, `\b(a|by|has|to) resource lock`,
 		`\bis protected\b`,
 	)},
 	{model.Throttled, anyOf(
@@ -83,6 +83,16 @@ func IsError(text string) bool {
 
 // IsConflict reports whether an error is a write that lost a race, which a controller mostly just tries again.
 func IsConflict(text string) bool { return strings.Contains(text, "the object has been modified") }
+
+var underWay = anyOf(
+	`\bin \W?deleting\W? (state|status)`, `deletion (is )?(already )?in progress`, `already being deleted`,
+)
+
+// SaysUnderWay reports whether an error says only that the remote system is deleting already. Some controllers
+// return such an error in order to be called again.
+func SaysUnderWay(text string) bool {
+	return underWay.MatchString(text) && Of(text, "") == model.CleanupFailed
+}
 
 // IsTerminal reports whether an error is one that controller-runtime does not try again.
 func IsTerminal(text string) bool { return strings.Contains(text, "terminal error: ") }

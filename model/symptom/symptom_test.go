@@ -43,6 +43,9 @@ func TestOf(t *testing.T) {
 		"cannot revoke grant: there is no such user":                           model.CleanupFailed,
 		`Lid delete error: lids.kiln.io "a" not found`:                         model.CleanupFailed,
 		`Pot delete error: lids.kiln.io "a" not found`:                         model.ObjectNotFound,
+		"error retrieving resource lock a/b: context deadline exceeded":        model.CleanupFailed,
+		"cannot delete it: it has a resource lock":                             model.DeletionProtected,
+		"error running destroy: /bin/sh: aws: not found":                       model.CleanupFailed,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text, "Pot"); got != want {
@@ -109,6 +112,17 @@ func TestMentions(t *testing.T) {
 	} {
 		if got := symptom.Mentions(text, "db-1"); got != want {
 			t.Errorf("%s: got %t", text, got)
+		}
+	}
+}
+
+func TestOnePartOfAClusterIsNotAllOfIt(t *testing.T) {
+	for text, want := range map[string]model.Reason{
+		"failed to delete route table: the route table does not exist": model.CleanupFailed,
+		"failed to delete cluster: the cluster does not exist":         model.AlreadyGone,
+	} {
+		if got := symptom.Of(text, "KilnCluster"); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -11,7 +12,7 @@ import (
 
 // drainWaits returns what keeps a controller from draining a Node.
 func drainWaits(v model.View, node *model.Object) []model.Wait {
-	if !node.Is(model.KindNode) || !v.Origin().Has(model.FacetReferences) {
+	if !node.Is(model.KindNode) || !v.Origin().Has(model.FacetReferences) || !isDrained(v, node) {
 		return nil
 	}
 	evicts := func(pod *model.Object) bool { return pod.Deleting() || !drain.BelongsToNode(pod) }
@@ -19,12 +20,25 @@ func drainWaits(v model.View, node *model.Object) []model.Wait {
 		return waits
 	}
 	waits := leftAttachments(v, node)
-	remains := func(pod *model.Object) bool { return evicts(pod) && !read.Pod.Assumed(v, pod).Ended() }
-	if len(waits) > 0 && slices.ContainsFunc(podsOn(v, node.Name), remains) {
+	if len(waits) > 0 && !drain.HasEnded(v, node.Name) {
 		// The drain has not got as far as the volumes.
 		return nil
 	}
 	return waits
+}
+
+// draining matches the finalizers of the controllers that drain a Node, and the taints that they set first.
+var draining = regexp.MustCompile(`(?i)drain|terminat|disrupt|ToBeDeleted|unschedulable`)
+
+// isDrained reports whether anything shows that a Node's deletion drains it. Many finalizers only keep records.
+func isDrained(v model.View, node *model.Object) bool {
+	if slices.ContainsFunc(node.Finalizers, draining.MatchString) {
+		return true
+	}
+	body := nodeShape.Assumed(v, node)
+	return body.Spec.Unschedulable ||
+		slices.ContainsFunc(body.Spec.Taints, func(t taint) bool { return draining.MatchString(t.Key) }) ||
+		slices.ContainsFunc(read.Warnings(v, node), func(w model.Notice) bool { return draining.MatchString(w.Reason) })
 }
 
 // leftAttachments returns the volumes that are still attached to a Node, and that no Pod there uses.

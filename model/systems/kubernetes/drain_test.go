@@ -25,6 +25,9 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 	)
 	const attachment = `{apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: attachment},
   spec: {nodeName: one, source: {persistentVolumeName: disk}}}`
+	const drainFailed = `{apiVersion: v1, kind: Event, metadata: {name: default/e}, type: Warning, reason: FailedDraining,
+  involvedObject: {uid: one}, lastTimestamp: 1m}`
+	unregistering := strings.Replace(node, "drain", "unregister", 1)
 	budget := func(allowed string) string {
 		return `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a/budget},
   spec: {selector: {matchLabels: {app: web}}}, status: {disruptionsAllowed: ` + allowed + `}}`
@@ -38,6 +41,28 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 			Name:      "a budget that refuses",
 			Manifests: []string{node, scaler, web, budget("0")},
 			Want:      []string{"likely budget-refuses PodDisruptionBudget a/budget: inspect"},
+		},
+		{
+			Name:      "a finalizer that drains nothing",
+			Manifests: []string{unregistering, scaler, web, budget("0")},
+			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},
+		},
+		{
+			Name: "unless the Node is cordoned",
+			Manifests: []string{
+				strings.Replace(unregistering, "metadata:", "spec: {unschedulable: true}, metadata:", 1), scaler, web, budget("0"),
+			},
+			Want: []string{"likely budget-refuses PodDisruptionBudget a/budget: inspect"},
+		},
+		{
+			Name:      "a Warning from a drain that goes on",
+			Manifests: []string{node, scaler, web, drainFailed},
+			Want:      []string{"certain cleanup-failed Node one: inspect force"},
+		},
+		{
+			Name:      "a Warning from a drain that has ended",
+			Manifests: []string{node, scaler, drainFailed},
+			Want:      []string{"likely pods-ready Deployment sys/scaler: read-log restart force"},
 		},
 		{
 			Name:      "a budget with room",

@@ -13,7 +13,8 @@ import (
 
 type nodeBody struct {
 	Spec struct {
-		Taints []taint `json:"taints,omitempty"`
+		Taints        []taint `json:"taints,omitempty"`
+		Unschedulable bool    `json:"unschedulable,omitempty"`
 	} `json:"spec,omitzero"`
 	read.Status
 }
