@@ -24,8 +24,8 @@ var signs = []struct {
 	{model.CleanupForbidden, anyOf(`is forbidden: User \\*"[^"]+" cannot`)},
 	{model.DeletionProtected, anyOf(
 		`(delet(e|ion)|termination|destroy)[ _.-]?protect`, `protected (from|against) (delet|terminat)`,
-		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|delete) lock`, `\b(a|by|has|to) resource lock`,
-		`\bis protected\b`,
+		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|delete) lock`,
+		`\b(a|by|has|to) resource lock`, `\bis protected\b`,
 	)},
 	{model.Throttled, anyOf(
 		`Throttl(ing|ed)`, `rate ?limit(ed| ?exceeded| reached)`, `rate exceeded`, `RequestLimitExceeded`,
