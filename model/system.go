@@ -45,6 +45,8 @@ type Profile struct {
 	Refusals func(View, Request) []Cause
 	// Awaits finds what any controller that cleans an object up has to wait for.
 	Awaits func(View, *Object) []Wait
+	// Lender finds the object whose credentials the cleanup of another uses. Most have none.
+	Lender func(View, *Object) *Object
 	// Suspects finds what could keep a controller that runs from releasing an object, and cannot be checked by looking.
 	Suspects func(View, *Object) []Evidence
 	// AtStake finds the volumes that are destroyed once a deleting object has gone.

@@ -11,7 +11,6 @@ import (
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/links"
 	"github.com/limbo/limbo/model/read"
-	"github.com/limbo/limbo/model/symptom"
 )
 
 // mostFollowed is how many of one object's finalizers are taken to wait for its dependents and its users.
@@ -60,7 +59,7 @@ func (d *Diagnoser) firstLead(
 		needsSpec := func(model.Ref) bool {
 			return !isGuard && !d.finder.IsGuest(v, o, finalizer, entry) && !hasBegun(v, o, finalizer, controller)
 		}
-		waits = missingDependencies(v, o, controller, said, needsSpec)
+		waits = d.missingDependencies(v, o, controller, said, needsSpec)
 	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
@@ -68,7 +67,7 @@ func (d *Diagnoser) firstLead(
 	if len(waits) == 0 && isGuard && !entry.Guard {
 		// It may be a guard in name only, and a class tells a controller which objects are its own.
 		isClass := func(target model.Ref) bool { return strings.HasSuffix(target.Kind, "Class") }
-		waits = missingDependencies(v, o, controller, said, isClass)
+		waits = d.missingDependencies(v, o, controller, said, isClass)
 	}
 	if len(waits) == 0 && isQuiet && read.Overdue(v, o, d.StuckAfter) {
 		waits = d.whyOverlooked(v, o, finalizer, entry, controller)
@@ -155,48 +154,6 @@ func unfinishedJob(v model.View, o *model.Object, controller model.Cause) []mode
 	cause := about(job.Ref(), model.CleanupJobPending, controller, found...)
 	cause.Fixes = []model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())}
 	return model.Because(cause)
-}
-
-// missingDependencies returns what the controller says is missing or else what the spec names and it may need.
-func missingDependencies(
-	v model.View, o *model.Object, controller model.Cause, said words, mayNeed func(model.Ref) bool,
-) []model.Wait {
-	var confirmed, recalled, guessed []model.Cause
-	gone, earlier := links.Gone(v, o), earlierWords(controller)
-	if symptom.SaysAbsent(string(said)) {
-		// Credentials are often one step away, behind a store or a provider's configuration.
-		v.Optionally(func() {
-			for _, named := range links.Needed(v, o) {
-				gone = append(gone, links.Gone(v, named)...)
-			}
-		})
-	}
-	for _, missing := range gone {
-		target := missing.Target
-		cause := about(target, model.ReferenceMissing, controller, evidence.NamedBy{Object: missing.Of, Field: missing.Field})
-		cause.Fixes = []model.Fix{model.Advice(model.FixRestore, model.LookAtManifest, missing.Of)}
-		if read.Terminating(v, target.Namespace) {
-			cause.Evidence = append(cause.Evidence, evidence.NoCreation{Namespace: target.Namespace})
-		}
-		switch {
-		case said.miss(target):
-			cause.Confidence = model.Certain
-			confirmed = append(confirmed, cause)
-		case !mayNeed(target) || missing.Of != o.Ref():
-		case earlier.miss(target):
-			recalled = append(recalled, cause)
-		case !missing.Loose:
-			guessed = append(guessed, cause)
-		}
-	}
-	switch {
-	case len(confirmed) > 0:
-		return model.Because(confirmed...)
-	case len(recalled) > 0:
-		return model.Because(recalled...)
-	default:
-		return model.Because(guessed...)
-	}
 }
 
 // awaited returns the deletions that come before an object's, or else the live objects that use it.

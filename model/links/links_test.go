@@ -37,6 +37,7 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 	const noted = `status: {secretName: key, conditions: [{type: Failed, message: 'delete: Secret "key" not found'}]}`
 	const throttled = "certain throttled Pot a/pot: inspect force"
 	const failed = "certain cleanup-failed Pot a/pot: inspect force"
+	const unmarked = "spec: {config: {apiVersion: v1, kind: Secret, name: key}}, "
 	const confirmedRack = "certain reference-missing DryingRack a/left: restore force"
 	const recalled = `spec: {secretName: key, targetRef: {kind: Shelf, name: low}},
   status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2h,
@@ -79,6 +80,8 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		noted:                                                               confirmed,
 		"spec: {sourceRef: {kind: Shelf, name: low}}":                       running,
 		"spec: {secretName: key}, " + goingWell:                             running,
+		"spec: {config: {apiVersion: v1, kind: Secret, name: key}}":         running,
+		unmarked + failing(`secret "key" not found`):                        confirmed,
 		"status: {shelf: low}":                                              running,
 		"spec: {secretName: key}, " + failing(`Secret "key" not found`):     confirmed,
 		"spec: {secretName: key}, " + failing("Rate exceeded"):              throttled,

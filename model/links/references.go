@@ -157,9 +157,15 @@ func (w *walk) object(path, field string, value tree) tree {
 	if text("name") != "" {
 		group := groupOf(text("apiVersion"), cmp.Or(text("apiGroup"), text("group")))
 		types := w.typesOfObject(path, field, group, text("kind"))
+		// With no Ref in its name, the field may as well list what the controller applies.
+		isUnmarked := len(types) == 0 && text("apiVersion") != "" && text("kind") != ""
+		if isUnmarked {
+			types = w.ofKind(group, text("kind"))
+		}
 		if w.note(path, types, text("namespace"), text("name")) ||
 			len(types) == 0 && text("kind") == "" && w.noteShort(path, field, text("namespace"), text("name")) {
-			w.found[len(w.found)-1].Bound = text("uid") != ""
+			noted := &w.found[len(w.found)-1]
+			noted.Bound, noted.Loose = text("uid") != "", noted.Loose || isUnmarked
 			for _, key := range []string{"apiVersion", "apiGroup", "group", "kind", "namespace", "name", "uid"} {
 				if text(key) != "" {
 					kept[key] = text(key)

@@ -184,6 +184,9 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 	case cause.Reason == model.ReferenceMissing && said == model.ObjectNotFound:
 		// Objects of several kinds often have one name.
 		return !speaksOfKind(newest.Text, cause.Subject)
+	case cause.Reason == model.ReferenceMissing && said != model.CleanupFailed:
+		// An error of another kind may have the kind's word by chance.
+		return !symptom.Mentions(newest.Text, cause.Subject.Name)
 	case cause.Reason == model.AlreadyFailing || isOlderError(cause):
 		return !repeats(newest.Text, evidence.Said(cause.Evidence[0]))
 	case cause.Reason == model.MarkedPaused:

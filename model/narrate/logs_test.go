@@ -21,6 +21,7 @@ func TestALoggedErrorComesBeforeAGuessThatItDoesNotBearOut(t *testing.T) {
 	cause := report.Causes[0]
 	for logged, want := range map[string]bool{
 		"status 500": true, `"key" not found`: false, "no secret": false, `ConfigMap "key" not found`: true,
+		"secret store: Throttled": true,
 	} {
 		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
 		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}

@@ -98,7 +98,9 @@ func isRemoved(thing, text, kind string) bool {
 }
 
 // notFound is how the API server and its clients miss an object. It holds the kind or the resource.
-var notFound = regexp.MustCompile(`\b([A-Z]\w+|[a-z]+s)(?:\.[a-z0-9.-]+)? \\*"[a-z0-9][a-z0-9.:-]*\\*" not found`)
+// A lister writes it in the singular, which only an API group or a built-in kind tells from a remote thing.
+var notFound = regexp.MustCompile(`\b(?:([A-Z]\w+|[a-z]+s|secret|configmap|serviceaccount)(?:\.[a-z0-9.-]+)?|` +
+	`([a-z]+)\.[a-z0-9-]+\.[a-z0-9.-]+) \\*"[a-z0-9][a-z0-9.:-]*\\*" not found`)
 
 // operands are what a cleanup deletes, and hardly ever needs.
 var operands = naming.NewSet("pod node job deployment statefulset daemonset persistentvolumeclaim persistentvolume")
@@ -109,7 +111,7 @@ func lacksAnObject(text, kind string) bool {
 	if match == nil {
 		return false
 	}
-	missed := strings.TrimSuffix(strings.ToLower(match[1]), "s")
+	missed := strings.TrimSuffix(strings.ToLower(match[1]+match[2]), "s")
 	removed := strings.ToLower(strings.Join(removalClause.FindAllString(text, -1), " "))
 	isOwn := missed == strings.TrimSuffix(strings.ToLower(kind), "s")
 	return !isOwn && !strings.Contains(" "+removed, " "+missed) && (removed == "" || !operands[missed])

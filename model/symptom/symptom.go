@@ -44,7 +44,8 @@ var signs = []struct {
 		`DependencyViolation`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
 		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`,
-		`usages? still exists?`, `referenc(es|ing) it`,
+		`usages? still exists?`, `\bcontains (\w+ )?(images|objects|snapshots|records|volumes)`,
+		`referenc(es|ing) it`,
 	)},
 	{model.EndpointUnreachable, anyOf(
 		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,

@@ -46,6 +46,9 @@ func TestOf(t *testing.T) {
 		"error retrieving resource lock a/b: context deadline exceeded":        model.CleanupFailed,
 		"cannot delete it: it has a resource lock":                             model.DeletionProtected,
 		"error running destroy: /bin/sh: aws: not found":                       model.CleanupFailed,
+		`cannot cool it: lid.kiln.io "a" not found`:                            model.ObjectNotFound,
+		`cannot cool it: configmap "a" not found`:                              model.ObjectNotFound,
+		"the pool contains images":                                             model.StillInUse,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text, "Pot"); got != want {

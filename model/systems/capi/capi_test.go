@@ -183,3 +183,36 @@ func TestAProvidersMachineWhoseMachineWasForced(t *testing.T) {
 		},
 	})
 }
+
+func TestAProvidersMachineNeedsTheCredentialsOfItsCluster(t *testing.T) {
+	const (
+		provider = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}"
+		ofKiln   = "{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: Kiln"
+		held     = ofKiln + `Machine, metadata: {name: a/one, deleted: 1h, labels: {cluster.x-k8s.io/cluster-name: c},
+  finalizers: [kilnmachine.infrastructure.cluster.x-k8s.io], manager: kiln}}`
+		lender = ofKiln + `Cluster, metadata: {name: a/lab},
+  spec: {identityRef: {kind: KilnIdentity, name: me}, configMapRef: {name: unneeded}}}`
+		identity = ofKiln + "Identity, metadata: {name: a/me}, spec: {secretRef: {name: key}}}"
+		secret   = "{apiVersion: v1, kind: Secret, metadata: {name: a/key}}"
+	)
+	const onKiln = "infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: KilnCluster, name: lab}"
+	owner := cluster("", onKiln, "")
+	with := func(more ...string) []string { return append(more, provider, owner, held, lender) }
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "whose identity has gone",
+			Manifests: with(strings.Replace(identity, "a/me", "a/me, absent: true", 1)),
+			Want:      []string{"likely reference-missing KilnIdentity a/me: restore force"},
+		},
+		{
+			Name:      "whose identity's Secret has gone",
+			Manifests: with(identity),
+			Want:      []string{"likely reference-missing Secret a/key: restore force"},
+		},
+		{
+			Name:      "which are there",
+			Manifests: with(identity, secret),
+			Want:      []string{"likely pods-ready Deployment sys/kiln: read-log restart force"},
+		},
+	})
+}

@@ -1,0 +1,83 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/links"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+// missingDependencies returns what the controller says is missing or else what the spec names and it may need.
+func (d *Diagnoser) missingDependencies(
+	v model.View, o *model.Object, controller model.Cause, said words, mayNeed func(model.Ref) bool,
+) []model.Wait {
+	var confirmed, recalled, guessed []model.Cause
+	earlier := earlierWords(controller)
+	for _, missing := range d.gone(v, o, said) {
+		target := missing.Target
+		cause := about(target, model.ReferenceMissing, controller, evidence.NamedBy{Object: missing.Of, Field: missing.Field})
+		cause.Fixes = []model.Fix{model.Advice(model.FixRestore, model.LookAtManifest, missing.Of)}
+		if read.Terminating(v, target.Namespace) {
+			cause.Evidence = append(cause.Evidence, evidence.NoCreation{Namespace: target.Namespace})
+		}
+		switch {
+		case said.miss(target):
+			cause.Confidence = model.Certain
+			confirmed = append(confirmed, cause)
+		case !mayNeed(target):
+		case earlier.miss(target):
+			recalled = append(recalled, cause)
+		case !missing.Loose:
+			guessed = append(guessed, cause)
+		}
+	}
+	switch {
+	case len(confirmed) > 0:
+		return model.Because(confirmed...)
+	case len(recalled) > 0:
+		return model.Because(recalled...)
+	default:
+		return model.Because(guessed...)
+	}
+}
+
+// gone returns what an object names and the cluster does not hold. From one step further away it takes
+// credentials, and whatever the controller says is missing.
+func (d *Diagnoser) gone(v model.View, o *model.Object, said words) []links.Missing {
+	gone := links.Gone(v, o)
+	if !v.Origin().Has(model.FacetReferences) {
+		return gone
+	}
+	var further []links.Missing
+	v.Optionally(func() {
+		further = links.GoneCredentials(v, o, d.lenders(v, o))
+		if !symptom.SaysAbsent(string(said)) {
+			return
+		}
+		for _, named := range links.Needed(v, o) {
+			isOther := func(missing links.Missing) bool { return !said.miss(missing.Target) }
+			further = append(further, slices.DeleteFunc(links.Gone(v, named), isOther)...)
+		}
+	})
+	for _, missing := range further {
+		if !slices.ContainsFunc(gone, func(other links.Missing) bool { return other.Target == missing.Target }) {
+			gone = append(gone, missing)
+		}
+	}
+	return gone
+}
+
+func (d *Diagnoser) lenders(v model.View, o *model.Object) []*model.Object {
+	var lenders []*model.Object
+	for _, system := range d.Systems {
+		if find := system.Profile().Lender; find != nil {
+			if lender := find(v, o); lender != nil {
+				lenders = append(lenders, lender)
+			}
+		}
+	}
+	return lenders
+}

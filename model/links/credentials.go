@@ -1,0 +1,36 @@
+package links
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/limbo/limbo/model"
+)
+
+var (
+	// identityKind matches the kinds that exist to say how a controller logs in.
+	identityKind    = regexp.MustCompile(`(Identity|ProviderConfig|Credentials?)$`)
+	credentialField = regexp.MustCompile(`(?i)identity|credential|secret`)
+)
+
+// GoneCredentials returns the credentials that an object uses by way of another, and that the cluster does not hold:
+// those of its lenders, and those of each identity that it or they name.
+func GoneCredentials(v model.View, o *model.Object, lenders []*model.Object) []Missing {
+	holders := slices.Clone(lenders)
+	for _, user := range slices.Concat([]*model.Object{o}, lenders) {
+		for _, named := range Needed(v, user) {
+			if identityKind.MatchString(named.Type.Kind) && !slices.Contains(holders, named) {
+				holders = append(holders, named)
+			}
+		}
+	}
+	var missing []Missing
+	for _, holder := range holders {
+		for _, gone := range Gone(v, holder) {
+			if !gone.Loose && credentialField.MatchString(gone.Field) {
+				missing = append(missing, gone)
+			}
+		}
+	}
+	return missing
+}
