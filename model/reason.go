@@ -57,6 +57,7 @@ const (
 	VolumeBound       Reason = "volume-bound"
 	VolumeAttached    Reason = "volume-attached"
 	ClusterNotDeleted Reason = "cluster-not-deleted"
+	ClusterDenied     Reason = "cluster-denied"
 	WorkerNotOwned    Reason = "worker-not-owned"
 	StillReferenced   Reason = "still-referenced"
 	CopyPending       Reason = "copy-pending"
@@ -190,6 +191,7 @@ var reasons = map[Reason]traits{
 	VolumeBound:       {class: InUse, forcingHelps: true},
 	VolumeAttached:    {class: InUse, forcingHelps: true},
 	ClusterNotDeleted: {class: InUse, forcingHelps: true},
+	ClusterDenied:     {class: InUse},
 	WorkerNotOwned:    {class: InUse},
 	StillReferenced:   {class: InUse, forcingHelps: true},
 	CopyPending:       {class: InUse},

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov`)
+	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov|drain`)
 	// refusal matches the reason of a condition with which a controller turns a spec down.
 	refusal = regexp.MustCompile(`Invalid|NotPermitted|NotAllowed|Unsupported`)
 	// ofAnotherStep matches the types of the conditions that tell how a run ended, or of a step that no cleanup takes.

@@ -131,16 +131,18 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		neighbour = `{"level":"error","msg":"Observed a panic","namespace":"shop","name":"carts"}`
 		unnamed   = `level=error msg="cannot drop carts"`
 		starting  = `I0101 12:00:00.000001 1 shared_informer.go:5] Waiting for caches to sync for pots`
+		conflict  = `level=error msg="shop/orders: the object has been modified"`
 		own       = `level=error msg="shop/orders is locked"`
 	)
 	for want, lines := range map[string][]string{
 		panics: {panics, "goroutine 7 [running]:", unnamed},
 		"failed to list *v1.Secret: secrets is forbidden": {forbidden},
-		"no clay":                 {`level=info msg="waiting for shop/orders"`, `level=fatal msg="no clay" name=carts`},
-		"waiting for shop/orders": {`level=fatal msg="no clay"`, `level=info msg="waiting for shop/orders"`},
-		"shop/orders is locked":   {own, panics},
-		"":                        {neighbour, unnamed, starting},
-		"shop/orders is late":     {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
+		"shop/orders is full":                             {`level=error msg="shop/orders is full"`, conflict},
+		"no clay":                                         {`level=info msg="waiting for shop/orders"`, `level=fatal msg="no clay" name=carts`},
+		"waiting for shop/orders":                         {`level=fatal msg="no clay"`, `level=info msg="waiting for shop/orders"`},
+		"shop/orders is locked":                           {own, panics},
+		"":                                                {neighbour, unnamed, starting},
+		"shop/orders is late":                             {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
 	} {
 		var text string
 		for second, line := range lines {

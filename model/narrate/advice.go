@@ -106,6 +106,9 @@ var advice = map[model.Reason]string{
 	model.PreservedObjectMissing: "Check on the member whether the object that the Work carries is there.",
 	model.NotRescheduled:         "Check that karmada-scheduler runs, and has another place for the bindings.",
 
+	model.ClusterDenied: "This is by design. Leave it, if the works are to stay: the hub deletes none of a denied " +
+		"cluster's. Otherwise delete them, and its addons first.",
+
 	model.PodNotCompleted:  "Let the Pod complete, or delete it. The drain then goes on.",
 	model.BeforeDeleteHook: "Let the extension finish, or fix it.",
 	model.NodeDraining: "Free the Pod in the workload cluster: under a PodDisruptionBudget, " +

@@ -243,7 +243,8 @@ func specialText(cause *model.Cause, id model.FixID) string {
 		return "Delete the cluster. That deletes every workload that the hub put on it, so first preserve any that must stay."
 	case reason == model.ManagedClusterGone && cause.Subject.Kind == "ManagedClusterAddOn":
 		return "Delete the addon. Its pre-delete hook cannot run without the cluster."
-	case reason == model.HubCleanupOff, reason == model.WorksAbandoned, reason == model.ManagedClusterGone:
+	case reason == model.HubCleanupOff, reason == model.WorksAbandoned, reason == model.ManagedClusterGone,
+		reason == model.ClusterDenied:
 		return "Delete the works yourself. " + deleteWorks
 	case reason == model.TemplateUnused:
 		return "Delete it. It holds no cloud resource."

@@ -143,7 +143,9 @@ func shortened(text string) string {
 // asLogged returns a cause with the reason that its controller's logged error points to, for its advice.
 // That is only for a cause which says no more than who the controller is.
 func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
-	saysLittle := []model.Reason{model.PodsReady, model.LeaseRenewed, model.ControllerUnknown}
+	saysLittle := []model.Reason{
+		model.PodsReady, model.LeaseRenewed, model.ControllerUnknown, model.NothingVisible, model.NotMoving,
+	}
 	newest, _ := logs.Newest(read)
 	if !isTelling(newest) || !slices.Contains(saysLittle, cause.Reason) || cause.Fixes[0].Runnable() {
 		return nil, false

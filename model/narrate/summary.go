@@ -47,6 +47,7 @@ var fixedSummaries = map[model.Reason]string{
 	model.InstanceGroupError:         "reports currentState Error: the spec, discovery or the delete failed",
 	model.RequestDenied:              "denies the cleanup",
 	model.PolicyMayDeny:              "may deny the cleanup",
+	model.ClusterDenied:              "is no longer accepted, and its agent keeps its access while it has works",
 	model.ClusterNotDeleted:          "is not being deleted, so the hub keeps its agent's access",
 	model.WorkerNotOwned:             "has the Cluster's label but is not owned by it, so it is awaited and not deleted",
 	model.SpecPaused:                 "has spec.paused, which stops all that belongs to it",

@@ -39,6 +39,7 @@ var signs = []struct {
 		`invalid[_ ](grant|client|credentials|token|api key)`, `SignatureDoesNotMatch`, `NoCredentialProviders`,
 		`(token|credentials?) (has |have |is |are )?(expired|invalid)`, `Permission_?Denied`, `AADSTS\d+`,
 		`(status|code|error|http)\W{0,3}40[13]\b`, `\b403 Forbidden`, `permission to .{1,40} denied`,
+		`permission denied (to|for|on) `,
 	)},
 	{model.StillInUse, anyOf(
 		`DependencyViolation`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,

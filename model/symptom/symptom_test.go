@@ -49,6 +49,8 @@ func TestOf(t *testing.T) {
 		`cannot cool it: lid.kiln.io "a" not found`:                            model.ObjectNotFound,
 		`cannot cool it: configmap "a" not found`:                              model.ObjectNotFound,
 		"the pool contains images":                                             model.StillInUse,
+		"pq: permission denied to drop objects":                                model.CredentialsRefused,
+		"open /tmp/a: permission denied":                                       model.CleanupFailed,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text, "Pot"); got != want {

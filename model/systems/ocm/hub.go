@@ -110,7 +110,7 @@ func abandonedWorks(v model.View, cluster string, cause model.Cause) []model.Wai
 	works := read.All(v, kindWork, cluster)
 	waits := model.WaitsOn(model.Filter(works, (*model.Object).Deleting))
 	if live := model.Live(works); len(live) > 0 {
-		cause.Fixes = []model.Fix{model.DeleteFix(live...)}
+		cause.Fixes = append(cause.Fixes, model.DeleteFix(live...))
 		waits = append(waits, model.Because(cause)...)
 	}
 	return waits
@@ -122,7 +122,7 @@ func accessCleanup(v model.View, binding *model.Object) model.Cleanup {
 	var waits []model.Wait
 	moving := false
 	switch cluster, presence := v.Get(clusterKey(name)); {
-	case cluster != nil && !cluster.Deleting():
+	case cluster != nil && !cluster.Deleting() && !isDenied(v, cluster):
 		return model.Cleanup{Waits: model.Because(model.Cause{
 			Reason:     model.ClusterNotDeleted,
 			Subject:    cluster.Ref(),
@@ -131,6 +131,13 @@ func accessCleanup(v model.View, binding *model.Object) model.Cleanup {
 		})}
 	case len(read.All(v, kindWork, name)) == 0:
 		return model.Cleanup{Done: true}
+	case cluster != nil && !cluster.Deleting():
+		waits = abandonedWorks(v, name, model.Cause{
+			Reason:     model.ClusterDenied,
+			Subject:    cluster.Ref(),
+			Confidence: model.Certain,
+			Fixes:      []model.Fix{model.Advice(model.FixInspect, model.Describe, cluster.Ref())},
+		})
 	case cluster != nil:
 		waits, moving = waveWaits(v, cluster), betweenWaves(v, cluster)
 	case read.Lacks(v, presence):
@@ -143,6 +150,20 @@ func accessCleanup(v model.View, binding *model.Object) model.Cleanup {
 		waits[i].Link.Relation = model.KeepsAgentAccess
 	}
 	return model.Cleanup{Waits: waits, Moving: moving}
+}
+
+type acceptance struct {
+	Spec struct {
+		Accepts *bool `json:"hubAcceptsClient,omitempty"`
+	} `json:"spec,omitzero"`
+}
+
+var acceptanceShape = read.Declare[acceptance](read.Kinds(kindCluster))
+
+// isDenied reports whether the hub has been told to accept a cluster no longer.
+func isDenied(v model.View, cluster *model.Object) bool {
+	accepts := acceptanceShape.Assumed(v, cluster).Spec.Accepts
+	return accepts != nil && !*accepts
 }
 
 func clusterKey(name string) model.Key { return model.Key{Kind: kindCluster, Name: name} }

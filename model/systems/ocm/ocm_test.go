@@ -142,3 +142,23 @@ func TestAPriorityThatDeletesAtOnceIsWide(t *testing.T) {
 	})
 	modeltest.Weighs(t, moved, model.Wide, "the hub deletes it at once")
 }
+
+func TestTheAccessOfADeniedClusterWaitsOnlyForItsWorks(t *testing.T) {
+	held := strings.Replace(access, "metadata: {", "metadata: {"+deleting+workFinalizer+", ", 1)
+	accepting := func(value string) string {
+		return strings.Replace(cluster(hubFinalizer), "status:", "spec: {hubAcceptsClient: "+value+"}, status:", 1)
+	}
+	web := work("web", workFinalizer, "Foreground")
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "denied",
+			Manifests: []string{held, accepting("false"), web},
+			Want:      []string{"certain cluster-denied ManagedCluster edge: inspect delete"},
+		},
+		{
+			Name:      "accepted",
+			Manifests: []string{held, accepting("true"), web},
+			Want:      []string{"certain cluster-not-deleted ManagedCluster edge: delete force"},
+		},
+	})
+}
