@@ -123,6 +123,18 @@ func TestAWebhookOnDeleteDoesNotHoldAFinalizer(t *testing.T) {
 	u.run("finalize cm/guarded --all-finalizers --yes").exits(0, "gone")
 }
 
+func TestWhyGivesAWebhookBeforeTheForceThatItWouldRefuse(t *testing.T) {
+	u, c := inNamespace(t, "hook-first")
+	c.Create("hook-first", configMap("guarded", "finalizers: [tongs.example.com/grip]", guardedLabel,
+		"annotations: {manager: tongs-operator}"))
+	c.Delete("configmap hook-first/guarded")
+	deadWebhook(t, c, "Validating", "hook-first", "UPDATE", noService)
+
+	report := u.findsCauses("why cm/guarded",
+		"webhook ValidatingWebhookConfiguration hook-first", "controller-missing tongs.example.com/grip")
+	equal(t, "the first cause", report.Causes[0].Class, model.Webhook)
+}
+
 func TestAWebhookAtAURLIsKnownByItsRefusal(t *testing.T) {
 	u, c := inNamespace(t, "hook-url")
 	deadWebhook(t, c, "Validating", "hook-url", "DELETE", `{url: "https://127.0.0.1:1/"}`)

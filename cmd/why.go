@@ -128,7 +128,9 @@ func (a *app) orCopies(ctx context.Context, monitor model.Monitor, named target,
 func (a *app) printWhy(ctx context.Context, monitor model.Monitor, report *model.Report, refs []model.Ref) error {
 	a.warnOfGaps(report)
 	if a.output.structured() {
-		return a.encode(narrate.NewDocument(report))
+		ordered := *report
+		ordered.Causes = rootcause.InTurn(report.Causes)
+		return a.encode(narrate.NewDocument(&ordered))
 	}
 	return a.print(a.Out, a.whyLines(ctx, monitor, report, refs)...)
 }

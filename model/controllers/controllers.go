@@ -27,7 +27,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 	failures := said.failures
 	sought, _ := evidence.First[evidence.NoMatch](&cause)
 	switch {
-	case CannotWork(&cause) && !sought.NoTrace:
+	case CannotWork(&cause) && (!sought.NoTrace || len(failures) > 0 && areOld(v, o, failures)):
 		// Failures from before say nothing of a controller that is not at work now.
 		cause.Evidence = slices.Concat(cause.Evidence, failures)
 		if cause.Reason == model.NoControllerFound && len(failures) > 0 {
@@ -39,7 +39,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 		read.Doubt(&cause, doubts)
 	default:
 		if sought.NoTrace {
-			// Somebody has reported on the object, so its controller is not missing.
+			// Somebody has lately reported on the object, so its controller is not missing.
 			cause.Evidence = nil
 		}
 		failed := Failure(o, slices.Concat(failures, cause.Evidence)...)

@@ -3,6 +3,7 @@ package controllers
 import (
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -72,6 +73,18 @@ func ReportsProgress(v model.View, o *model.Object) bool {
 	conditions := read.Conditions(v, o)
 	ready := conditions.Get("Ready")
 	return ready.Reason == "Deleting" && isSinceDeletion(ready, o) && conditions.Get("Synced").True()
+}
+
+// areOld reports whether some failures are all conditions from before a deletion, or from longer ago than Events last.
+func areOld(v model.View, o *model.Object, failures []model.Evidence) bool {
+	return !slices.ContainsFunc(failures, func(failure model.Evidence) bool {
+		condition, isCondition := failure.(evidence.Condition)
+		changed := condition.LastTransitionTime
+		if !isCondition || changed.IsZero() {
+			return true
+		}
+		return isSinceDeletion(condition.Condition, o) && !v.Past(changed.Add(time.Hour))
+	})
 }
 
 // isSinceDeletion also goes by the generation, which a deletion raises. A condition that stays False keeps its time.

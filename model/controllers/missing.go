@@ -100,8 +100,23 @@ type podAccount struct {
 
 var podAccountShape = read.Declare[podAccount](read.Kinds(model.KindPod))
 
+type cronJobAccount struct {
+	Spec struct {
+		Job struct {
+			Spec struct {
+				Template podAccount `json:"template"`
+			} `json:"spec"`
+		} `json:"jobTemplate"`
+	} `json:"spec"`
+}
+
+var (
+	kindCronJob         = model.Kind{Group: "batch", Kind: "CronJob"}
+	cronJobAccountShape = read.Declare[cronJobAccount](read.Kinds(kindCronJob))
+)
+
 // unseenHolders returns the signs of a controller that is no workload: a user with a controller's rights,
-// a Pod of some other owner, or a Lease that somebody renews.
+// a Pod of some other owner, a CronJob, or a Lease that somebody renews.
 func (s *search) unseenHolders(v model.View, allowed rights.Holders) []model.Evidence {
 	var signs []model.Evidence
 	users := allowed.Users()
@@ -114,6 +129,11 @@ func (s *search) unseenHolders(v model.View, allowed rights.Holders) []model.Evi
 		for _, pod := range model.Live(read.All(v, model.KindPod, account.Namespace)) {
 			if !ofWorkload(v, pod) && podAccountShape.Assumed(v, pod).Spec.Account == account.Name {
 				signs = append(signs, evidence.Holder{Name: pod.String(), Resource: s.held.Name()})
+			}
+		}
+		for _, cronJob := range model.Live(read.Visible(v, kindCronJob, account.Namespace)) {
+			if cronJobAccountShape.Assumed(v, cronJob).Spec.Job.Spec.Template.Spec.Account == account.Name {
+				signs = append(signs, evidence.Holder{Name: cronJob.String(), Resource: s.held.Name()})
 			}
 		}
 	}

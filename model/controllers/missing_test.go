@@ -60,3 +60,52 @@ func TestAFrameworksProgramNamesNoController(t *testing.T) {
 	}
 	modeltest.Check(t, systems, cases)
 }
+
+func TestWhatKeepsAControllerFromBeingCalledMissing(t *testing.T) {
+	unknown := []string{"unknown controller-unknown: inspect force"}
+	missing := []string{"likely no-controller-found: force"}
+	nameless, anonymous := pot("manager", ""), installed("core", allRights, 1)
+	const image = "containers: [{image: kilnhq/kiln-operator}], serviceAccountName:"
+	const cronJob = `{apiVersion: batch/v1, kind: CronJob, metadata: {name: sys/sweep},
+  spec: {jobTemplate: {spec: {template: {spec: {serviceAccountName: oven}}}}}}`
+	const leader = `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: sys/kiln-leader},
+  spec: {holderIdentity: kiln-console-1, leaseDurationSeconds: 15, renewTime: 1s}}`
+	onlyRights := strings.Replace(installed("oven", ownRights, 1), "sys/oven}", "sys/oven, absent: true}", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "not a wildcard", Manifests: []string{nameless, anonymous}, Want: missing},
+		{
+			Name:      "one with the project's image",
+			Manifests: []string{nameless, strings.Replace(anonymous, "serviceAccountName:", image, 1)},
+			Want:      unknown,
+		},
+		{
+			Name:      "one in the project's namespace",
+			Manifests: []string{nameless, strings.ReplaceAll(anonymous, "sys", "kiln-system")},
+			Want:      unknown,
+		},
+		{
+			Name:      "a helper that leads",
+			Manifests: []string{nameless, installed("kiln-console", typeRights, 1), leader},
+			Want:      unknown,
+		},
+		{Name: "a CronJob", Manifests: []string{nameless, onlyRights, cronJob}, Want: unknown},
+		{
+			Name:      "an operator of helpers",
+			Manifests: []string{nameless, installed("webhook-operator", ownRights, 1)},
+			Want:      []string{"likely pods-ready Deployment sys/webhook-operator: read-log restart force"},
+		},
+	})
+}
+
+func TestOnlyARecentFailureShowsThatAnUnseenControllerIsThere(t *testing.T) {
+	var cases []modeltest.Case
+	for age, want := range map[string]string{
+		"1m":  "certain cleanup-failed Pot a/pot: inspect force",
+		"48h": "likely no-controller-found: reinstall force",
+	} {
+		failed := `status: {conditions: [{type: Ready, status: "False", reason: DeleteError,
+  lastTransitionTime: ` + age + "}]},"
+		cases = append(cases, modeltest.Case{Name: age, Manifests: []string{pot("manager", failed)}, Want: []string{want}})
+	}
+	modeltest.Check(t, systems, cases)
+}

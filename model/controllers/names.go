@@ -122,7 +122,7 @@ func shortens(name, term string) bool {
 
 // isSideline reports whether a workload's name marks it as a controller's helper.
 func (w vocabulary) isSideline(name string) bool {
-	return slices.ContainsFunc(naming.Words(name), func(word string) bool {
+	return !strings.HasSuffix(name, "-operator") && slices.ContainsFunc(naming.Words(name), func(word string) bool {
 		return sideWords[word] && len(w.in(word)) == 0 && !slices.Contains(w.addedBy, word)
 	})
 }

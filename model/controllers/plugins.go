@@ -13,7 +13,8 @@ import (
 )
 
 // pluginName finds a CNI plugin or a CSI driver in what the kubelet says.
-var pluginName = regexp.MustCompile(`plugin type=\\*"([\w.-]+)|driver name ([\w.-]+)|/plugins/([\w.-]+)/csi\.sock`)
+var pluginName = regexp.MustCompile(
+	`plugin type=\\*"([\w.-]+)|DelegateDel - \\*"([\w.-]+)|driver name ([\w.-]+)|/plugins/([\w.-]+)/csi\.sock`)
 
 // daemonWords stand in for a plugin's name, where its DaemonSet has none of its words.
 var daemonWords = map[string]string{
@@ -23,30 +24,42 @@ var daemonWords = map[string]string{
 // hostPlugins are programs on the node, which need no DaemonSet.
 var hostPlugins = naming.NewSet("bridge loopback portmap bandwidth firewall tuning host-local ptp macvlan ipvlan")
 
-// NodePlugin returns the cause for a Pod that cannot be torn down because the plugin that a warning
-// names does not run on its node.
-func NodePlugin(v model.View, pod *model.Object, node string, warning model.Notice) (model.Cause, bool) {
-	match := pluginName.FindStringSubmatch(warning.Message)
-	if match == nil || !v.Origin().Has(model.FacetReferences) || v.Partial() {
-		return model.Cause{}, false
+// TeardownFailure returns the cause for a Pod that its kubelet warns it cannot tear down. That is the plugin which
+// the warning names, if that does not run on the node. Of several, each has called the next.
+func TeardownFailure(v model.View, pod *model.Object, node string, warning model.Notice) model.Cause {
+	failure := Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
+	if !v.Origin().Has(model.FacetReferences) || v.Partial() {
+		return failure
 	}
-	plugin := cmp.Or(match[1:]...)
-	daemons := daemonsOf(v, plugin)
-	if len(daemons) == 0 && takeInventory(v).complete && !hostPlugins[plugin] {
-		cause := Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
-		cause.Confidence = model.Likely
-		cause.Evidence = append(cause.Evidence, evidence.Plugin{Name: plugin, Node: node, Uninstalled: true})
-		return cause, true
+	for i, match := range pluginName.FindAllStringSubmatch(warning.Message, -1) {
+		plugin := cmp.Or(match[1:]...)
+		daemons := daemonsOf(v, plugin)
+		// A delegate may go by the name of its network.
+		if i == 0 && len(daemons) == 0 && takeInventory(v).complete && !hostPlugins[plugin] {
+			failure.Confidence = model.Likely
+			failure.Evidence = append(failure.Evidence, evidence.Plugin{Name: plugin, Node: node, Uninstalled: true})
+			return failure
+		}
+		if len(daemons) != 1 {
+			continue
+		}
+		if _, known := workloadShape.Of(v, daemons[0]); !known {
+			v.Assume(kindDaemonSet)
+			continue
+		}
+		down, ready := pluginDown(v, daemons[0], plugin, node, warning)
+		if ready == nil {
+			return down
+		}
+		failure.Evidence = append(failure.Evidence[:1], evidence.PluginRuns{Name: plugin, Pod: ready.Ref()})
 	}
-	if len(daemons) != 1 {
-		return model.Cause{}, false
-	}
-	daemon := daemons[0]
-	body, known := workloadShape.Of(v, daemon)
-	if !known {
-		v.Assume(kindDaemonSet)
-		return model.Cause{}, false
-	}
+	return failure
+}
+
+// pluginDown returns the cause for a DaemonSet that has no ready Pod on a node, or else that Pod.
+func pluginDown(
+	v model.View, daemon *model.Object, plugin, node string, warning model.Notice,
+) (model.Cause, *model.Object) {
 	cause := model.Cause{
 		Reason:     model.NodePluginDown,
 		Subject:    daemon.Ref(),
@@ -57,19 +70,19 @@ func NodePlugin(v model.View, pod *model.Object, node string, warning model.Noti
 		},
 		Fixes: []model.Fix{model.Advice(model.FixRestore, model.Describe, daemon.Ref())},
 	}
-	for _, instance := range podsOf(v, daemon, body) {
+	for _, instance := range podsOf(v, daemon, workloadShape.Assumed(v, daemon)) {
 		if read.Pod.Assumed(v, instance).Spec.NodeName != node {
 			continue
 		}
 		health := podHealthShape.Assumed(v, instance)
 		if health.Status.Conditions.Get("Ready").True() {
-			return model.Cause{}, false
+			return model.Cause{}, instance
 		}
 		if trouble, found := health.trouble(instance); found {
 			cause.Evidence = append(cause.Evidence, trouble)
 		}
 	}
-	return cause, true
+	return cause, nil
 }
 
 // daemonsOf returns the DaemonSets whose names have the most of a plugin's words.

@@ -15,6 +15,7 @@ import (
 // podHealth holds what tells a Pod that is starting from one that is failing, and why it fails.
 type podHealth struct {
 	Status struct {
+		Reason         string            `json:"reason,omitempty"`
 		Conditions     model.Conditions  `json:"conditions,omitempty"`
 		InitContainers []containerStatus `json:"initContainerStatuses,omitempty"`
 		Containers     []containerStatus `json:"containerStatuses,omitempty"`
@@ -58,13 +59,20 @@ func (p podHealth) failing() bool {
 // trouble says why a Pod is not ready, if its status shows that.
 func (p podHealth) trouble(pod *model.Object) (evidence.Trouble, bool) {
 	found := evidence.Trouble{Of: pod.Ref()}
+	if p.Status.Conditions.Get("Ready").True() {
+		return found, false
+	}
+	if p.Status.Reason != "" {
+		// The kubelet has evicted it, or turned it away.
+		found.Reason = p.Status.Reason
+		return found, true
+	}
 	if scheduled := p.Status.Conditions.Get("PodScheduled"); scheduled.Status == "False" {
 		found.Reason, found.Message = evidence.Unschedulable, scheduled.Message
 		return found, true
 	}
 	for _, c := range p.containers() {
-		killed := c.State.Terminated.Reason == evidence.OOMKilled ||
-			c.waitsInVain() && c.Last.Terminated.Reason == evidence.OOMKilled
+		killed := c.State.Terminated.Reason == evidence.OOMKilled || c.Last.Terminated.Reason == evidence.OOMKilled
 		switch {
 		case killed:
 			found.Reason = evidence.OOMKilled
@@ -89,8 +97,8 @@ func podsOf(v model.View, workload *model.Object, body workloadBody) []*model.Ob
 	return model.Filter(pods, func(pod *model.Object) bool { return selector.Matches(pod.Labels) })
 }
 
-// fewPods is how many of a workload's Pods are looked at.
-const fewPods = 3
+// fewPods is how many of a workload's Pods are looked at, and manyPods among how many those are chosen.
+const fewPods, manyPods = 3, 12
 
 // troubles says why a workload has no ready Pod. It is down either way, so what cannot be read is no gap.
 func troubles(v model.View, workload *model.Object, body workloadBody) []model.Evidence {
@@ -100,9 +108,16 @@ func troubles(v model.View, workload *model.Object, body workloadBody) []model.E
 	var found []model.Evidence
 	v.Optionally(func() {
 		pods := podsOf(v, workload, body)
+		// A Pod that was evicted stays, long after another has taken its place.
+		isCurrent := func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() }
+		if current := model.Filter(pods[:min(len(pods), manyPods)], isCurrent); len(current) > 0 {
+			pods = current
+		}
 		for _, pod := range pods[:min(len(pods), fewPods)] {
 			if trouble, known := podHealthShape.Assumed(v, pod).trouble(pod); known {
 				found = append(found, trouble)
+			} else {
+				found = append(found, setupTrouble(v, pod)...)
 			}
 		}
 		if len(pods) > 0 {
@@ -114,6 +129,19 @@ func troubles(v model.View, workload *model.Object, body workloadBody) []model.E
 		}
 	})
 	return found
+}
+
+// setupTrouble finds why the kubelet cannot set a Pod up, which its status does not say.
+func setupTrouble(v model.View, pod *model.Object) []model.Evidence {
+	if read.Pod.Assumed(v, pod).Status.Phase != "Pending" {
+		return nil
+	}
+	for _, warning := range read.Warnings(v, pod) {
+		if slices.Contains([]string{"FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox"}, warning.Reason) {
+			return []model.Evidence{evidence.Trouble{Of: pod.Ref(), Reason: warning.Reason, Message: warning.Message}}
+		}
+	}
+	return nil
 }
 
 func creationTrouble(workload *model.Object, message string) evidence.Trouble {

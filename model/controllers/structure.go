@@ -123,7 +123,8 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 		if roleWords.In(name) && !ofOtherProject && !s.isKnownForOthers(name) {
 			l.allPowerful = append(l.allPowerful, c.workload)
 		}
-		if roleWords.In(name) && c.has(evidence.WordInNamespace, evidence.WordInAccount) && !ofOtherProject {
+		isAtHome := c.has(evidence.WordInNamespace, evidence.WordInAccount)
+		if isAtHome && !ofOtherProject && (roleWords.In(name) || !s.words.isSideline(name)) {
 			l.doubtful = append(l.doubtful, c)
 		}
 		return
@@ -136,12 +137,12 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 	}
 	sibling := slices.ContainsFunc(s.managers, func(manager string) bool { return isSibling(name, manager) })
 	switch {
-	case s.words.isSideline(name) && level < rights.Status:
+	case s.words.isSideline(name) && level < rights.Status && !c.has(evidence.HoldsLease):
 	case sibling && s.entry.Workload != "":
 		// Both the field manager and the catalogue name another.
 	case c.score >= convincing && !sibling && s.fitsTheRole(c, body):
 		l.best = append(l.best, c)
-	case c.score >= plausible:
+	case c.score >= plausible, c.has(evidence.WordInImage) && level > rights.None && !ofOtherProject:
 		l.doubtful = append(l.doubtful, c)
 	}
 }

@@ -182,11 +182,17 @@ func (d *Diagnoser) awaited(
 	if namespace := links.NamesakeNamespace(v, o); namespace != nil {
 		waits = append(waits, model.Wait{On: namespace, Link: model.Link{Relation: model.NamedAsIt}})
 	}
-	referrers := model.Filter(links.Referrers(v, o, finalizer), func(referrer *model.Object) bool {
+	isUsed := isGuard || controller.Reason == model.StillInUse
+	naming := links.Referrers(v, o, finalizer, o.Namespace)
+	if len(naming) == 0 && len(waits) == 0 && isUsed && o.Namespace != "" {
+		// To read every namespace is only worth it where something says that the object has users.
+		naming = links.Referrers(v, o, finalizer, "")
+	}
+	referrers := model.Filter(naming, func(referrer *model.Object) bool {
 		if !referrer.Deleting() && links.IsBoundTo(v, referrer, o) {
 			return said.name(referrer.Ref()) && controller.Reason == model.StillInUse
 		}
-		return isGuard || controller.Reason == model.StillInUse || links.Surely(v, referrer, o)
+		return isUsed || links.Surely(v, referrer, o)
 	})
 	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
 		waits = append(waits, model.Wait{On: referrer, Link: model.Link{Relation: model.RefersToIt}})

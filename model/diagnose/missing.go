@@ -30,7 +30,7 @@ func (d *Diagnoser) missingDependencies(
 		case !mayNeed(target):
 		case earlier.miss(target):
 			recalled = append(recalled, cause)
-		case !missing.Loose:
+		case !missing.Loose && !isBesideController(v, missing, controller):
 			guessed = append(guessed, cause)
 		}
 	}
@@ -42,6 +42,18 @@ func (d *Diagnoser) missingDependencies(
 	default:
 		return model.Because(guessed...)
 	}
+}
+
+// isBesideController reports whether the controller's own namespace has an object of that name. Some look there.
+func isBesideController(v model.View, missing links.Missing, controller model.Cause) bool {
+	key := missing.Target.Key()
+	if key.Namespace == "" || key.Namespace != missing.Of.Namespace || controller.Subject.Namespace == "" {
+		return false
+	}
+	key.Namespace = controller.Subject.Namespace
+	var found *model.Object
+	v.Optionally(func() { found, _ = v.Get(key) })
+	return found != nil
 }
 
 // gone returns what an object names and the cluster does not hold. From one step further away it takes

@@ -266,6 +266,13 @@ type OtherShard struct {
 	Selector string
 }
 
+// PluginRuns is the ready Pod, on a node, of the plugin that fails there.
+type PluginRuns struct {
+	piece
+	Name string
+	Pod  model.Ref
+}
+
 // AllPowerful lists the controllers of no known project that may update a type.
 type AllPowerful struct {
 	piece

@@ -48,7 +48,7 @@ func (w *walk) typesOfObject(path, field, group, kind string) []*model.Type {
 		return w.endingIn(strings.TrimSuffix(stem, "Key"))
 	case isCloudParameter(path):
 		return nil
-	case strings.HasSuffix(field, "Secret"):
+	case strings.HasSuffix(field, "Secret"), strings.HasSuffix(strings.ToLower(path), "credentials.secret"):
 		return w.ofKind("", model.KindSecret.Kind)
 	}
 	return w.sameGroup(field)

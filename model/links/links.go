@@ -44,7 +44,8 @@ func Gone(v model.View, o *model.Object) []Missing {
 		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {
 			return sharedLabels(a.Key().Kind.Group, o.Type.Group) - sharedLabels(b.Key().Kind.Group, o.Type.Group)
 		})
-		loose := reference.Loose || reference.InStatus() || isNoInput(o, reference.Field, nearest)
+		loose := reference.Loose || reference.InStatus() || isNoInput(o, reference.Field, nearest) ||
+			mayBeRemote(reference.Field, nearest)
 		missing = append(missing, Missing{o.Ref(), reference.Field, nearest, loose})
 	}
 	return missing
@@ -62,6 +63,23 @@ func isNoInput(o *model.Object, field string, target model.Ref) bool {
 	words := naming.Words(o.Type.Kind)
 	isOutput := field == "spec.secretName" && issuers[words[len(words)-1]]
 	return target.Kind == "StorageClass" || source.MatchString(field) || isOutput
+}
+
+var (
+	inCloud       = regexp.MustCompile(`\.(aws|azure|gcp|google)\w*\.`)
+	inSecretStore = regexp.MustCompile(`(?i)(secrets?Manager|vault)\.`)
+)
+
+// mayBeRemote is true of a bare name that may be a cloud's own: a number, or one in the settings for a cloud.
+func mayBeRemote(field string, target model.Ref) bool {
+	switch {
+	case refSuffix.MatchString(field):
+		return false
+	case target.Key().Kind == model.KindSecret:
+		return inSecretStore.MatchString(field)
+	default:
+		return inCloud.MatchString(field) || strings.Trim(target.Name, "0123456789") == ""
+	}
 }
 
 // sharedLabels counts the labels at the end of two API groups that are the same.
@@ -91,20 +109,30 @@ func Needed(v model.View, o *model.Object) []*model.Object {
 }
 
 // Referrers returns the objects that name one with a finalizer, among the types of the finalizer's project
-// and of its own. Its owners and what it names in turn are left out, since it cannot be waiting for those.
-func Referrers(v model.View, o *model.Object, finalizer string) []*model.Object {
+// and of its own, in a namespace or in all. Its owners and what it names in turn are left out, since it cannot be
+// waiting for those.
+func Referrers(v model.View, o *model.Object, finalizer, namespace string) []*model.Object {
 	if !v.Origin().Has(model.FacetReferences) || o.Type.BuiltIn() && !isSupply(o) {
 		return nil
 	}
 	var referrers []*model.Object
 	for _, t := range family(v, o.Type, finalizer) {
-		referrers = append(referrers, referrersOfType(v, t, o.Namespace)[o.Key()]...)
+		if namespace == o.Namespace || isListed(v, t, namespace) {
+			referrers = append(referrers, referrersOfType(v, t, namespace)[o.Key()]...)
+		}
 	}
 	return model.Filter(referrers, func(referrer *model.Object) bool {
 		_, owns := o.OwnedBy(referrer.UID)
 		_, owned := referrer.OwnedBy(o.UID)
 		return (!owns || isSupply(o)) && (!owned || isKeptBy(referrer.Type, o, finalizer)) && !needs(v, o, referrer)
 	})
+}
+
+// isListed leaves no gap, since a user who may see only the object's namespace has seen all that is theirs.
+func isListed(v model.View, t *model.Type, namespace string) bool {
+	presence := model.Unreadable
+	v.Optionally(func() { _, presence = v.List(model.Query{Kind: t.GroupKind(), Namespace: namespace}) })
+	return presence == model.Found
 }
 
 // isKeptBy reports whether a finalizer is just the group and the kind of another type than its object's.

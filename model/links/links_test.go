@@ -82,12 +82,19 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {secretName: key}, " + goingWell:                             running,
 		"spec: {config: {apiVersion: v1, kind: Secret, name: key}}":         running,
 		unmarked + failing(`secret "key" not found`):                        confirmed,
+		"spec: {secretName: central}":                                       running,
+		"spec: {awsSecretsManager: {secretName: key}}":                      running,
+		"spec: {azure: {shelfName: low}}":                                   running,
+		"spec: {shelf: '1234'}":                                             running,
+		"spec: {azure: {secretName: key}}":                                  gone("Secret a/key"),
+		"spec: {credentials: {secret: {name: key}}}":                        gone("Secret a/key"),
 		"status: {shelf: low}":                                              running,
 		"spec: {secretName: key}, " + failing(`Secret "key" not found`):     confirmed,
 		"spec: {secretName: key}, " + failing("Rate exceeded"):              throttled,
 	} {
 		const classes = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}}"
-		manifests := []string{pot(rest), operator, shelves, racks, classes}
+		const central = "{apiVersion: v1, kind: Secret, metadata: {name: sys/central}}"
+		manifests := []string{pot(rest), operator, shelves, racks, classes, central}
 		cases = append(cases, modeltest.Case{Name: rest, Manifests: manifests, Want: []string{want}})
 	}
 	modeltest.Check(t, systems, cases)
@@ -370,6 +377,23 @@ func TestDependentsThatAreDeletingComeBeforeAGuessAtWhatIsGone(t *testing.T) {
 			Name:      "but not those that went with the namespace",
 			Manifests: []string{held, lid, operator, namespace},
 			Want:      []string{running, "likely reference-missing Secret a/key: restore force"},
+		},
+	})
+}
+
+func TestAGuardsUsersAreSoughtInOtherNamespaces(t *testing.T) {
+	const user = "{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: b/lid}, spec: {potRef: {name: pot, namespace: a}}}"
+	guarded := strings.Replace(pot(""), "cool", "in-use", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "that names the namespace",
+			Manifests: []string{guarded, operator, user},
+			Want:      []string{"likely still-referenced Lid b/lid: inspect force"},
+		},
+		{
+			Name:      "that means its own",
+			Manifests: []string{guarded, operator, strings.Replace(user, ", namespace: a", "", 1)},
+			Want:      []string{running},
 		},
 	})
 }

@@ -58,6 +58,9 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	if name := e.reconciledName(); name != "" && !symptom.Mentions(name, object.Name) {
 		return symptom.Mentions(e.Error, object.Name) || e.fields[kind] == object.Name
 	}
+	if e.namesNeighbour(object) {
+		return false
+	}
 	paths := path.FindAllStringSubmatch(e.Text, -1)
 	isOwn := func(match []string) bool { return match[1] == object.Namespace || strings.HasPrefix(match[1], kind) }
 	if len(paths) > 0 && object.Namespace != "" {
@@ -65,6 +68,26 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	}
 	// What comes before a slash is a namespace.
 	return symptom.Mentions(strings.ReplaceAll(e.Text, object.Name+"/", ""), object.Name)
+}
+
+var (
+	// kindAndKey is how Strimzi writes an object.
+	kindAndKey = regexp.MustCompile(`\b([A-Z]\w+)\([a-z0-9-]+/[a-z0-9.-]+\)`)
+	// workItem is the key that a work queue reports an error for.
+	workItem    = regexp.MustCompile(`(?i)\b(?:sync|reconcil|process)\w* (?:\w+ )?["']?([a-z0-9-]+)/([a-z0-9.-]*[a-z0-9])`)
+	inNamespace = regexp.MustCompile(`([a-z0-9.-]+)\\*["']? in (?:the )?namespace \\*["']?([a-z0-9-]+)`)
+)
+
+// namesNeighbour reports whether a line's prose gives another kind, key or namespace for what it is about.
+func (e entry) namesNeighbour(object model.Ref) bool {
+	if match := kindAndKey.FindStringSubmatch(e.Text); match != nil && match[1] != object.Kind {
+		return true
+	}
+	if match := workItem.FindStringSubmatch(e.Text); match != nil && match[1] == object.Namespace {
+		return match[2] != object.Name
+	}
+	match := inNamespace.FindStringSubmatch(e.Text)
+	return match != nil && match[1] == object.Name && object.Namespace != "" && match[2] != object.Namespace
 }
 
 // Quote is what some logs last said of a cleanup.

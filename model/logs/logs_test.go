@@ -71,6 +71,19 @@ func TestEachFormatGivesItsError(t *testing.T) {
 	}
 }
 
+func TestAnObjectIsFoundInProse(t *testing.T) {
+	for _, line := range []string{
+		`ERROR Database(shop/orders): busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] cannot drop "orders" in namespace "shop": busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] error syncing 'shop/orders': shop/carts is busy`,
+		`ERROR Error during event processing ExecutionScope{ resource id: ResourceID{name='orders', namespace='shop'}}`,
+	} {
+		if lines := logs.Parse(stamp + line).About(database); len(lines) != 1 {
+			t.Errorf("%s is left out", line)
+		}
+	}
+}
+
 func TestANeighboursLineIsLeftOut(t *testing.T) {
 	for _, line := range []string{
 		`{"level":"error","namespace":"shop","name":"orders-2","error":"x"}`,
@@ -81,6 +94,10 @@ func TestANeighboursLineIsLeftOut(t *testing.T) {
 		`E0101 12:00:00.000001 1 sync.go:41] syncing staging/orders: busy`,
 		`E0101 12:00:00.000001 1 sync.go:41] syncing orders/carts: busy`,
 		`level=error msg="cannot drop old-orders"`,
+		`ERROR User(shop/orders): user orders does not exist`,
+		`E0101 12:00:00.000001 1 sync.go:41] cannot drop "orders" in namespace "staging": busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] error syncing 'shop/carts': database orders is busy`,
+		`ERROR processing ResourceID{name='orders', namespace='staging'} failed`,
 		`level=error msg=busy database=carts project=orders`,
 		`{"level":"error","database.Namespace":"staging","database.Name":"orders","error":"x"}`,
 		`ERROR object Database.v1.db.io/orders.shop-2 is busy`,
@@ -131,6 +148,8 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		neighbour = `{"level":"error","msg":"Observed a panic","namespace":"shop","name":"carts"}`
 		unnamed   = `level=error msg="cannot drop carts"`
 		starting  = `I0101 12:00:00.000001 1 shared_informer.go:5] Waiting for caches to sync for pots`
+		waits     = `level=info msg="waiting for shop/orders"`
+		dies      = `level=fatal msg="no clay" name=carts`
 		conflict  = `level=error msg="shop/orders: the object has been modified"`
 		own       = `level=error msg="shop/orders is locked"`
 	)
@@ -138,8 +157,8 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		panics: {panics, "goroutine 7 [running]:", unnamed},
 		"failed to list *v1.Secret: secrets is forbidden": {forbidden},
 		"shop/orders is full":                             {`level=error msg="shop/orders is full"`, conflict},
-		"no clay":                                         {`level=info msg="waiting for shop/orders"`, `level=fatal msg="no clay" name=carts`},
-		"waiting for shop/orders":                         {`level=fatal msg="no clay"`, `level=info msg="waiting for shop/orders"`},
+		"no clay":                                         {waits, dies},
+		"waiting for shop/orders":                         {dies, waits},
 		"shop/orders is locked":                           {own, panics},
 		"":                                                {neighbour, unnamed, starting},
 		"shop/orders is late":                             {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},

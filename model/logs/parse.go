@@ -173,7 +173,8 @@ func addPairs(fields map[string]string, text string) {
 	for _, pair := range keyValue.FindAllStringSubmatch(text, -1) {
 		value, err := strconv.Unquote(pair[2])
 		if err != nil {
-			value = pair[2]
+			// Java writes {name='a', namespace='b'}.
+			value = strings.Trim(pair[2], "',}")
 		}
 		fields[pair[1]] = value
 	}

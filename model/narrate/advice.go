@@ -186,6 +186,10 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 		unmounting := leading[evidence.LeftToUnmount](cause)
 		return "The containers of " + unmounting.Pod.String() + " have ended, so a volume probably cannot be unmounted. " +
 			"On its node, read the log of CSI driver " + phrase.Few(unmounting.Drivers) + ", and the kubelet's."
+	case leading[evidence.PluginRuns](cause).Name != "":
+		plugin := leading[evidence.PluginRuns](cause)
+		return "Plugin " + plugin.Name + " runs on the node, and fails. Read the log of " + plugin.Pod.String() + ". " +
+			"A new Pod there renews the plugin's configuration and its token."
 	case leading[evidence.Plugin](cause).Uninstalled:
 		return "The kubelet still calls " + leading[evidence.Plugin](cause).Name + ", and no DaemonSet has that name. " +
 			"If it was uninstalled, install it again, or take its configuration off the node."

@@ -127,6 +127,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Of.String() + " names " + phrase.Names(e.Secrets) + ", gone from a namespace that is being deleted"
 	case evidence.OtherShard:
 		return e.Workload.String() + " watches only objects that match " + e.Selector
+	case evidence.PluginRuns:
+		return "on that node, plugin " + e.Name + " belongs to " + e.Pod.String() + ", which is ready"
 	case evidence.NewerLackIt:
 		return "the finalizer is on none of those that were created later: " + phrase.Names(e.Newer)
 	case evidence.OtherCopies:

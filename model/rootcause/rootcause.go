@@ -50,9 +50,12 @@ func Of(r *model.Report, d *model.Deletion) []*model.Cause {
 	for _, instances := range Instances(r.Chain(d)) {
 		causes = append(causes, Merge(instances, model.Focus{Objects: []model.Ref{d.Ref}, Context: d.DiagnosedFrom}))
 	}
-	// A refusal stands in the way of every other fix, force included.
-	slices.SortStableFunc(causes, func(a, b *model.Cause) int { return turn(a) - turn(b) })
-	return causes
+	return InTurn(causes)
+}
+
+// InTurn returns some causes with the refusals first. Those stand in the way of every other fix, force included.
+func InTurn(causes []*model.Cause) []*model.Cause {
+	return slices.SortedStableFunc(slices.Values(causes), func(a, b *model.Cause) int { return turn(a) - turn(b) })
 }
 
 func turn(cause *model.Cause) int {

@@ -25,24 +25,24 @@ var signs = []struct {
 	{model.DeletionProtected, anyOf(
 		`(delet(e|ion)|termination|destroy)[ _.-]?protect`, `protected (from|against) (delet|terminat)`,
 		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|delete) lock`,
-		`\b(a|by|has|to) resource lock`, `\bis protected\b`,
+		`\b(a|by|has|to) resource lock`, `\bis protected\b`, `retention ?(policy|period)`, `legal hold`,
 	)},
 	{model.Throttled, anyOf(
 		`Throttl(ing|ed)`, `rate ?limit(ed| ?exceeded| reached)`, `rate exceeded`, `RequestLimitExceeded`,
-		`Too ?Many ?Requests`, `(status|code|error|http)\W{0,3}429\b`,
+		`Too ?Many ?Requests`, `(?-i:SlowDown)`, `(status|code|error|http)\W{0,3}429\b`,
 	)},
-	// Some clouds answer 403 when a quota is used up, which is no matter of credentials.
-	{model.CleanupFailed, anyOf(`quota\b.*\bexceeded`, `Quota_?Exceeded`, `exceeded quota`)},
+	// These only sound like the next two. Some clouds answer 403 when a quota is used up.
+	{model.CleanupFailed, anyOf(`quota\b.*\bexceeded`, `Quota_?Exceeded`, `exceeded quota`, `address already in use`)},
 	{model.CredentialsRefused, anyOf(
 		`Unauthori[sz]ed`, `Unauthenticated`, `Access ?Denied`, `AuthFailure`, `Authorization ?Failed`,
 		`authentication fail`, `not authori[sz]ed`, `Invalid(ClientTokenId|AccessKeyId)`, `Expired ?Token`,
 		`invalid[_ ](grant|client|credentials|token|api key)`, `SignatureDoesNotMatch`, `NoCredentialProviders`,
 		`(token|credentials?) (has |have |is |are )?(expired|invalid)`, `Permission_?Denied`, `AADSTS\d+`,
 		`(status|code|error|http)\W{0,3}40[13]\b`, `\b403 Forbidden`, `permission to .{1,40} denied`,
-		`permission denied (to|for|on) `,
+		`permission denied (to|for|on) `, `InvalidIdentityToken`, `WRONGPASS`,
 	)},
 	{model.StillInUse, anyOf(
-		`DependencyViolation`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
+		`DependencyViolation`, `DeleteConflict`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
 		`objects depend on it`, `has ?dependents`, `(is|are) (referenced|used) by`,
 		`usages? still exists?`, `\bcontains (\w+ )?(images|objects|snapshots|records|volumes)`,

@@ -51,6 +51,12 @@ func TestOf(t *testing.T) {
 		"the pool contains images":                                             model.StillInUse,
 		"pq: permission denied to drop objects":                                model.CredentialsRefused,
 		"open /tmp/a: permission denied":                                       model.CleanupFailed,
+		"Error 403: it is subject to a retention policy":                       model.DeletionProtected,
+		"bind: address already in use":                                         model.CleanupFailed,
+		"DeleteConflict: detach its policies":                                  model.StillInUse,
+		"SlowDown: reduce your request rate":                                   model.Throttled,
+		"WebIdentityErr: InvalidIdentityToken":                                 model.CredentialsRefused,
+		"cannot delete instance: instanceDoesNotExist":                         model.AlreadyGone,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text, "Pot"); got != want {

@@ -95,6 +95,14 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 			Want:      []string{"likely node-plugin-down DaemonSet sys/mesh-node: restore"},
 		},
 		{
+			Name: "a plugin that runs, and calls one that does not",
+			Manifests: []string{
+				strings.Replace(stuck, "(delete)", `(delete): DelegateDel - "wire"`, 1), plugin("one"),
+				"{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: sys/wire-agent}}",
+			},
+			Want: []string{"likely node-plugin-down DaemonSet sys/wire-agent: restore"},
+		},
+		{
 			Name:      "a plugin that has no DaemonSet",
 			Manifests: []string{strings.Replace(stuck, "sys/mesh-node", "sys/logger", 1)},
 			Want:      []string{"likely cleanup-failed Pod a/web: inspect"},

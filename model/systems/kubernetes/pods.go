@@ -39,13 +39,9 @@ func graceCause(v model.View, pod *model.Object) model.Cause {
 		return cause
 	}
 	for _, warning := range read.Warnings(v, pod) {
-		if warning.Reason != "FailedKillPod" && !strings.Contains(warning.Message, "UnmountVolume") {
-			continue
+		if warning.Reason == "FailedKillPod" || strings.Contains(warning.Message, "UnmountVolume") {
+			return controllers.TeardownFailure(v, pod, node, warning)
 		}
-		if cause, down := controllers.NodePlugin(v, pod, node, warning); down {
-			return cause
-		}
-		return controllers.Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 	}
 	if cause, unregistered := unregisteredDriver(v, pod, node); unregistered {
 		cause.Fixes = slices.Concat(retainFirst(v, pod), cause.Fixes, forceDelete(v, pod))
