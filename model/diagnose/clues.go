@@ -17,7 +17,7 @@ func (d *Diagnoser) clues(v model.View, o *model.Object, finalizer string) []mod
 		return found
 	}
 	v.Optionally(func() {
-		found = slices.Concat(found, unreadyTargets(v, o), lostSecrets(v, o), retired(v, o, finalizer))
+		found = slices.Concat(found, unreadyTargets(v, o), lostSecrets(v, o), d.retired(v, o, finalizer))
 	})
 	return found
 }
@@ -116,9 +116,10 @@ func lostSecrets(v model.View, o *model.Object) []model.Evidence {
 }
 
 // retired finds that a controller has stopped adding a finalizer. A release that does so often forgets to remove it.
-func retired(v model.View, o *model.Object, finalizer string) []model.Evidence {
+func (d *Diagnoser) retired(v model.View, o *model.Object, finalizer string) []model.Evidence {
 	all, presence := v.List(model.Query{Kind: o.Type.GroupKind()})
-	if presence != model.Found {
+	// A guard is mostly added only while something uses the object.
+	if presence != model.Found || isGuard(d.Catalogue.Lookup(finalizer, o.Type.Kind), finalizer) {
 		return nil
 	}
 	newer := model.Filter(all, func(other *model.Object) bool {

@@ -65,6 +65,7 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 		"one in another namespace has it": {
 			[]string{heldPot, hotOven, newer, strings.NewReplacer("dry", "cool", "a/new", "b/far").Replace(newer)}, "",
 		},
+		"a guard":                {[]string{strings.Replace(heldPot, "cool", "in-use", 1), hotOven, newer}, ""},
 		"a newer one has it":     {[]string{heldPot, hotOven, strings.Replace(newer, "dry", "cool", 1)}, ""},
 		"the other one is older": {[]string{heldPot, hotOven, strings.Replace(newer, "2h", "2000h", 1)}, ""},
 		"a young deletion":       {[]string{strings.Replace(heldPot, "1h", "1s", 1), hotOven, newer}, ""},

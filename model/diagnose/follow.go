@@ -43,6 +43,10 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 // guardName matches a finalizer that is called a guard.
 var guardName = regexp.MustCompile(`(?i)protection$|\bin-?use\b`)
 
+func isGuard(entry model.FinalizerEntry, finalizer string) bool {
+	return entry.Guard || entry.Owner == "" && guardName.MatchString(finalizer)
+}
+
 // firstLead returns what the first rule finds that finds anything. Those that see the most come first.
 func (d *Diagnoser) firstLead(
 	v model.View, o *model.Object, finalizer string, controller model.Cause, said words,
@@ -53,18 +57,18 @@ func (d *Diagnoser) firstLead(
 	if isQuiet {
 		waits = unfinishedJob(v, o, controller)
 	}
-	isGuard := entry.Guard || entry.Owner == "" && guardName.MatchString(finalizer)
+	guards := isGuard(entry, finalizer)
 	if len(waits) == 0 {
 		// A guard cleans nothing, and a guest has no use for the spec.
 		needsSpec := func(model.Ref) bool {
-			return !isGuard && !d.finder.IsGuest(v, o, finalizer, entry) && !hasBegun(v, o, finalizer, controller)
+			return !guards && !d.finder.IsGuest(v, o, finalizer, entry) && !hasBegun(v, o, finalizer, controller)
 		}
 		waits = d.missingDependencies(v, o, controller, said, needsSpec)
 	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
-		waits = d.awaited(v, o, finalizer, controller, said, isGuard)
+		waits = d.awaited(v, o, finalizer, controller, said, guards)
 	}
-	if len(waits) == 0 && isGuard && !entry.Guard {
+	if len(waits) == 0 && guards && !entry.Guard {
 		// It may be a guard in name only, and a class tells a controller which objects are its own.
 		isClass := func(target model.Ref) bool { return strings.HasSuffix(target.Kind, "Class") }
 		waits = d.missingDependencies(v, o, controller, said, isClass)
@@ -158,7 +162,7 @@ func unfinishedJob(v model.View, o *model.Object, controller model.Cause) []mode
 
 // awaited returns the deletions that come before an object's, or else the live objects that use it.
 func (d *Diagnoser) awaited(
-	v model.View, o *model.Object, finalizer string, controller model.Cause, said words, isGuard bool,
+	v model.View, o *model.Object, finalizer string, controller model.Cause, said words, guards bool,
 ) []model.Wait {
 	var waits []model.Wait
 	for _, system := range d.Systems {
@@ -182,7 +186,7 @@ func (d *Diagnoser) awaited(
 	if namespace := links.NamesakeNamespace(v, o); namespace != nil {
 		waits = append(waits, model.Wait{On: namespace, Link: model.Link{Relation: model.NamedAsIt}})
 	}
-	isUsed := isGuard || controller.Reason == model.StillInUse
+	isUsed := guards || controller.Reason == model.StillInUse
 	naming := links.Referrers(v, o, finalizer, o.Namespace)
 	if len(naming) == 0 && len(waits) == 0 && isUsed && o.Namespace != "" {
 		// To read every namespace is only worth it where something says that the object has users.

@@ -38,6 +38,7 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 	const throttled = "certain throttled Pot a/pot: inspect force"
 	const failed = "certain cleanup-failed Pot a/pot: inspect force"
 	const unmarked = "spec: {config: {apiVersion: v1, kind: Secret, name: key}}, "
+	const varsFrom = "spec: {varsFrom: [{kind: Secret, name: key}]}, "
 	const confirmedRack = "certain reference-missing DryingRack a/left: restore force"
 	const recalled = `spec: {secretName: key, targetRef: {kind: Shelf, name: low}},
   status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2h,
@@ -88,6 +89,7 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {shelf: '1234'}":                                             running,
 		"spec: {azure: {secretName: key}}":                                  gone("Secret a/key"),
 		"spec: {credentials: {secret: {name: key}}}":                        gone("Secret a/key"),
+		varsFrom + failing(`secret "key" not found`):                        confirmed,
 		"status: {shelf: low}":                                              running,
 		"spec: {secretName: key}, " + failing(`Secret "key" not found`):     confirmed,
 		"spec: {secretName: key}, " + failing("Rate exceeded"):              throttled,
