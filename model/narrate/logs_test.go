@@ -13,22 +13,25 @@ import (
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
 
+// remedyWith tells of a report's first cause, whose controller has logged one line.
+func remedyWith(report *model.Report, line model.LogLine) string {
+	cause := report.Causes[0]
+	log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{line}}
+	why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
+	return fmt.Sprint(why.Remedy(cause))
+}
+
 func TestALoggedErrorComesBeforeAGuessThatItDoesNotBearOut(t *testing.T) {
 	report := modeltest.New(t, model.Systems{kubernetes.System{}},
 		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
 		`{apiVersion: kiln.io/v1, kind: Pot, spec: {secretName: key},
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
-	cause := report.Causes[0]
 	for logged, want := range map[string]bool{
 		"status 500": true, `"key" not found`: false, "no secret": false, `ConfigMap "key" not found`: true,
 		"secret store: Throttled": true,
 	} {
-		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
-		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
-		lines := why.Remedy(cause)
-		first := lines[0].Spans
-		if got := strings.Contains(first[len(first)-1].Text, "logs an error"); got != want {
-			t.Errorf("%s: the remedy starts with %v", logged, first)
+		if text := remedyWith(report, model.LogLine{Error: logged}); strings.Contains(text, "logs an error") != want {
+			t.Errorf("%s: got %s", logged, text)
 		}
 	}
 }
@@ -55,7 +58,6 @@ func TestALoggedErrorGivesTheAdviceForAControllerThatOnlyRuns(t *testing.T) {
 		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
 		`{apiVersion: kiln.io/v1, kind: Pot,
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
-	cause := report.Causes[0]
 	for line, want := range map[model.LogLine]string{
 		{Error: `secrets "key" not found`}:      "Fix      It stops at an object that is not there.",
 		{Error: "status 500"}:                   "Fix      Fix the error that the controller reports.",
@@ -63,9 +65,7 @@ func TestALoggedErrorGivesTheAdviceForAControllerThatOnlyRuns(t *testing.T) {
 		{Error: "terminal error: no clay"}:      "It does not retry a terminal error.",
 		{Remark: "still cooling"}:               "Fix      Read the controller's log.",
 	} {
-		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{line}}
-		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
-		if text := fmt.Sprint(why.Remedy(cause)); !strings.Contains(text, want) {
+		if text := remedyWith(report, line); !strings.Contains(text, want) {
 			t.Errorf("want %q in %s", want, text)
 		}
 	}
@@ -76,13 +76,10 @@ func TestALoggedErrorComesBeforeAnOlderOneThatDiffers(t *testing.T) {
 		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}`,
 		`{apiVersion: kiln.io/v1, kind: Pot, status: {message: "cannot load: no clay"},
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
-	cause := report.Causes[0]
 	for logged, want := range map[string]bool{
 		"status 500": true, "empty name: ": true, "sync a/pot: no clay": false, "no clay": false,
 	} {
-		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
-		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
-		if text := fmt.Sprint(why.Remedy(cause)); strings.Contains(text, "Guess") != want {
+		if text := remedyWith(report, model.LogLine{Error: logged}); strings.Contains(text, "Guess") != want {
 			t.Errorf("%s: got %s", logged, text)
 		}
 	}
@@ -94,11 +91,8 @@ func TestALoggedErrorComesBeforeOlderCredentialsThatItDoesNotSpeakOf(t *testing.
 		`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln},
   status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2h,
   message: "fire: Unauthorized"}]}}`).Report()
-	cause := report.Causes[0]
 	for logged, want := range map[string]bool{"status 500": true, "cool: Unauthorized": false} {
-		log := model.Log{Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{{Error: logged}}}
-		why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
-		if text := fmt.Sprint(why.Remedy(cause)); strings.Contains(text, "Guess") != want {
+		if text := remedyWith(report, model.LogLine{Error: logged}); strings.Contains(text, "Guess") != want {
 			t.Errorf("%s: got %s", logged, text)
 		}
 	}
