@@ -15,8 +15,9 @@ var (
 	aboutDeletion = regexp.MustCompile(`(?i)delet|finaliz|clean|deprovision|destroy|terminat|uninstall|detach|remov|drain`)
 	// refusal matches the reason of a condition with which a controller turns a spec down.
 	refusal = regexp.MustCompile(`Invalid|NotPermitted|NotAllowed|Unsupported`)
-	// ofAnotherStep matches the types of the conditions that tell how a run ended, or of a step that no cleanup takes.
-	ofAnotherStep = regexp.MustCompile(`^(Succeeded|Completed?|Finished)$|Comparison|Launch|Install|Upgrade|Build|Test`)
+	// ofAnotherStep matches a type and a reason that tell how a run ended, or of a step that no cleanup takes.
+	ofAnotherStep = regexp.MustCompile(
+		`^(Succeeded|Completed?|Finished) |Comparison|Launch|Install|Upgrade|Build|Test|HealthCheck|Artifact`)
 	// abnormal matches the types of the conditions that are True while something is wrong.
 	abnormal = regexp.MustCompile(`(Recoverable|Terminal|Stalled|Degraded)$`)
 )
@@ -56,7 +57,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		case condition.Message != "" && (named || told || ofDeletion || isUnhealthy(condition)):
 			standing := evidence.Standing{Of: o.Ref(), Condition: condition, Earlier: !ofDeletion}
 			fails := named || told || isUnhealthy(condition) && refusal.MatchString(condition.Reason)
-			standing.Fails = fails && !ofAnotherStep.MatchString(condition.Type)
+			standing.Fails = fails && !ofAnotherStep.MatchString(condition.Type+" "+condition.Reason)
 			said.standing = append(said.standing, standing)
 		}
 	}

@@ -98,7 +98,7 @@ func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workload
 		args = append(args, watchFlag+strings.Join(watched, ","))
 	}
 	if selector, isSharded := body.shard(); isSharded {
-		args = append(args, shardFlag+selector.String())
+		args = append(args, shardFlag, selector.String())
 	}
 	for i, c := range containers {
 		containers[i] = container{Name: c.Name, Image: c.repository(), Args: args}

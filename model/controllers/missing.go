@@ -102,7 +102,8 @@ var podAccountShape = read.Declare[podAccount](read.Kinds(model.KindPod))
 
 type cronJobAccount struct {
 	Spec struct {
-		Job struct {
+		Suspend bool `json:"suspend,omitempty"`
+		Job     struct {
 			Spec struct {
 				Template podAccount `json:"template"`
 			} `json:"spec"`
@@ -132,7 +133,8 @@ func (s *search) unseenHolders(v model.View, allowed rights.Holders) []model.Evi
 			}
 		}
 		for _, cronJob := range model.Live(read.Visible(v, kindCronJob, account.Namespace)) {
-			if cronJobAccountShape.Assumed(v, cronJob).Spec.Job.Spec.Template.Spec.Account == account.Name {
+			spec := cronJobAccountShape.Assumed(v, cronJob).Spec
+			if !spec.Suspend && spec.Job.Spec.Template.Spec.Account == account.Name {
 				signs = append(signs, evidence.Holder{Name: cronJob.String(), Resource: s.held.Name()})
 			}
 		}

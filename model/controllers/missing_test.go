@@ -88,6 +88,11 @@ func TestWhatKeepsAControllerFromBeingCalledMissing(t *testing.T) {
 			Manifests: []string{nameless, installed("kiln-console", typeRights, 1), leader},
 			Want:      unknown,
 		},
+		{
+			Name:      "not one that is suspended",
+			Manifests: []string{nameless, onlyRights, strings.Replace(cronJob, "jobT", "suspend: true, jobT", 1)},
+			Want:      missing,
+		},
 		{Name: "a CronJob", Manifests: []string{nameless, onlyRights, cronJob}, Want: unknown},
 		{
 			Name:      "an operator of helpers",

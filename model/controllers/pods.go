@@ -24,6 +24,7 @@ type podHealth struct {
 
 type containerStatus struct {
 	Name     string         `json:"name,omitempty"`
+	Ready    bool           `json:"ready,omitempty"`
 	Restarts int            `json:"restartCount,omitempty"`
 	State    containerState `json:"state,omitzero"`
 	Last     containerState `json:"lastState,omitzero"`
@@ -72,7 +73,8 @@ func (p podHealth) trouble(pod *model.Object) (evidence.Trouble, bool) {
 		return found, true
 	}
 	for _, c := range p.containers() {
-		killed := c.State.Terminated.Reason == evidence.OOMKilled || c.Last.Terminated.Reason == evidence.OOMKilled
+		killed := c.State.Terminated.Reason == evidence.OOMKilled ||
+			!c.Ready && c.Last.Terminated.Reason == evidence.OOMKilled
 		switch {
 		case killed:
 			found.Reason = evidence.OOMKilled

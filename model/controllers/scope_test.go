@@ -27,9 +27,10 @@ func TestAControllerThatWatchesOtherNamespaces(t *testing.T) {
 
 func TestTheShardThatWatchesAnObjectIsItsController(t *testing.T) {
 	shard := func(name, selector string, replicas int) string {
-		watches := "containers: [{args: ['--watch-label-selector=" + selector + "']}], serviceAccountName:"
+		watches := "containers: [{args: ['--watch-label-selector" + selector + "']}], serviceAccountName:"
 		return strings.Replace(installed(name, ownRights, replicas), "serviceAccountName:", watches, 1)
 	}
+	usual, first := shard("kiln", "=!shard", 1), shard("kiln-one", "', 'shard=one", 0)
 	var cases []modeltest.Case
 	for labels, want := range map[string]string{
 		"{}":           "likely pods-ready Deployment sys/kiln: read-log restart force",
@@ -38,7 +39,7 @@ func TestTheShardThatWatchesAnObjectIsItsController(t *testing.T) {
 	} {
 		cases = append(cases, modeltest.Case{
 			Name:      labels,
-			Manifests: []string{pot("kiln, labels: "+labels, ""), shard("kiln", "!shard", 1), shard("kiln-one", "shard=one", 0)},
+			Manifests: []string{pot("kiln, labels: "+labels, ""), usual, first},
 			Want:      []string{want},
 		})
 	}

@@ -11,13 +11,18 @@ import (
 )
 
 // shardFlag limits a controller to the objects that have some labels.
-const shardFlag = "--watch-label-selector="
+const shardFlag = "--watch-label-selector"
 
 // shard returns the selector that a workload is limited to, if it has one.
 func (b workloadBody) shard() (labels.Selector, bool) {
 	for _, c := range b.Spec.Template.Spec.Containers {
-		for _, setting := range slices.Concat(c.Command, c.Args) {
-			if text, found := strings.CutPrefix(setting, shardFlag); found {
+		settings := slices.Concat(c.Command, c.Args)
+		for i, setting := range settings {
+			text, found := strings.CutPrefix(setting, shardFlag+"=")
+			if setting == shardFlag && i+1 < len(settings) {
+				text, found = settings[i+1], true
+			}
+			if found {
 				selector, err := labels.Parse(text)
 				return selector, err == nil
 			}

@@ -395,6 +395,8 @@ func TestWhyAControllerIsDown(t *testing.T) {
   lastState: {terminated: {reason: OOMKilled}}}]`: "OOMKilled",
 		`containerStatuses: [{state: {waiting: {reason: ImagePullBackOff}}}]`:                       "ImagePullBackOff",
 		`containerStatuses: [{state: {running: {}}, lastState: {terminated: {reason: OOMKilled}}}]`: "OOMKilled",
+		`containerStatuses: [{ready: true, lastState: {terminated: {reason: OOMKilled}}},
+  {state: {waiting: {reason: CrashLoopBackOff}}}]`: "CrashLoopBackOff",
 		`reason: Evicted`: "Evicted",
 		`phase: Pending`:  "FailedMount",
 		`conditions: [{type: PodScheduled, status: "False"}]`: "Unschedulable",

@@ -21,11 +21,11 @@ var (
 		ephemeral_volume deployment-controller replicaset-controller replication-controller statefulset-controller
 		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
 		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler ` + model.ReporterSelf)
-	announcement = regexp.MustCompile(`(?i)(^(start\w* (to )?)?|\b(is|are|be|being|been) )` +
+	announcement = regexp.MustCompile(`(?i)(^(start\w* (to )?)?|\b(is|are|will be|being) )` +
 		`(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
 	// obstacle has the colon too, with which Go wraps an error.
 	obstacle = regexp.MustCompile(`(?i)\b(no|not|but|wait\w*|stuck|timed out|refus\w+|reject\w+|` +
-		`must|should|until|before|after|first|only|still|has been|have been)\b|: `)
+		`must|should|until|before|after|first|only|still)\b|: `)
 	ofDrain = regexp.MustCompile(`(?i)drain|evict`)
 )
 
@@ -61,7 +61,7 @@ func onlyAnnounces(warning model.Notice) bool {
 
 // isOfEndedDrain is true of a Warning about a Node's drain once no Pod is left to evict. Every drain has those.
 func isOfEndedDrain(v model.View, warning model.Notice, o *model.Object) bool {
-	mayBe := o.Is(model.KindNode) && ofDrain.MatchString(warning.String()) && v.Origin().Has(model.FacetReferences)
+	mayBe := o.Is(model.KindNode) && ofDrain.MatchString(warning.Reason) && v.Origin().Has(model.FacetReferences)
 	return mayBe && !v.Partial() && drain.HasEnded(v, o.Name)
 }
 

@@ -106,6 +106,7 @@ func TestAnErrorFromBeforeTheDeletionIsTheLastLead(t *testing.T) {
 		{"a message", with("conditions:", `message: 'Secret "key" not found', other:`), kiln, failing},
 		{"a field for errors", with("conditions:", "lastError: no clay, other:"), kiln, failing},
 		{"how a run ended", with("Ready", "Succeeded"), kiln, runs},
+		{"a step that no cleanup takes", with("LoadFailed", "HealthCheckFailed"), kiln, runs},
 		{"a state", with("LoadFailed", "Cooling"), kiln, runs},
 		{"a young deletion", with("1h", "1s"), kiln, runs},
 		{"another project's finalizer", with("kiln.io/cool", "glaze.io/cool"), kiln, runs},

@@ -188,8 +188,9 @@ func (d *Diagnoser) awaited(
 	}
 	isUsed := guards || controller.Reason == model.StillInUse
 	naming := links.Referrers(v, o, finalizer, o.Namespace)
-	if len(naming) == 0 && len(waits) == 0 && isUsed && o.Namespace != "" {
-		// To read every namespace is only worth it where something says that the object has users.
+	// To read every namespace is only worth it where something says that the object has users, and they stay.
+	isKept := controller.Reason == model.StillInUse || guards && read.Overdue(v, o, d.StuckAfter)
+	if len(naming) == 0 && len(waits) == 0 && isKept && o.Namespace != "" {
 		naming = links.Referrers(v, o, finalizer, "")
 	}
 	referrers := model.Filter(naming, func(referrer *model.Object) bool {

@@ -54,7 +54,7 @@ func (w words) agreeWith(wait model.Wait) bool {
 	case model.ReferenceMissing:
 		gone := wait.Cause.Subject
 		// An error of a known kind has given another reason why the read fails.
-		unread := symptom.FailsToRead(string(w), gone.Kind) && symptom.Of(string(w), "") == model.CleanupFailed
+		unread := symptom.FailsToRead(string(w), gone.Kind, gone.Name) && symptom.Of(string(w), "") == model.CleanupFailed
 		return unread || symptom.SaysAbsent(string(w)) && (w.name(gone) || w.nameKind(gone))
 	case model.OwnerMissing:
 		// A dependent mostly has its owner's name, and its kind as a part of its own.

@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	// identityKind matches the kinds that exist to say how a controller logs in.
-	identityKind    = regexp.MustCompile(`(Identity|ProviderConfig|Credentials?)$`)
+	// identityKind matches the kinds that exist to say how a controller logs in. A ProviderConfig is left out:
+	// it may name a Secret that it does not use, and its provider reports one that it misses.
+	identityKind    = regexp.MustCompile(`(Identity|Credentials?)$`)
 	credentialField = regexp.MustCompile(`(?i)identity|credential|secret`)
 )
 

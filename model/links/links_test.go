@@ -39,6 +39,8 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 	const failed = "certain cleanup-failed Pot a/pot: inspect force"
 	const unmarked = "spec: {config: {apiVersion: v1, kind: Secret, name: key}}, "
 	const varsFrom = "spec: {varsFrom: [{kind: Secret, name: key}]}, "
+	const checks = "spec: {checks: [{apiVersion: kiln.io/v1, kind: Shelf, name: low}]}, "
+	const notFound = "certain object-not-found Pot a/pot: inspect force"
 	const confirmedRack = "certain reference-missing DryingRack a/left: restore force"
 	const recalled = `spec: {secretName: key, targetRef: {kind: Shelf, name: low}},
   status: {conditions: [{type: Ready, status: "False", lastTransitionTime: 2h,
@@ -90,6 +92,8 @@ func TestWhatAnObjectNamesAndIsGone(t *testing.T) {
 		"spec: {azure: {secretName: key}}":                                  gone("Secret a/key"),
 		"spec: {credentials: {secret: {name: key}}}":                        gone("Secret a/key"),
 		varsFrom + failing(`secret "key" not found`):                        confirmed,
+		checks + failing(`Shelf "low" not found`):                           notFound,
+		"spec: {shelf: low}, " + failing("cannot read shelf: sealed"):       failed,
 		"status: {shelf: low}":                                              running,
 		"spec: {secretName: key}, " + failing(`Secret "key" not found`):     confirmed,
 		"spec: {secretName: key}, " + failing("Rate exceeded"):              throttled,

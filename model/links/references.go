@@ -158,7 +158,7 @@ func (w *walk) object(path, field string, value tree) tree {
 		group := groupOf(text("apiVersion"), cmp.Or(text("apiGroup"), text("group")))
 		types := w.typesOfObject(path, field, group, text("kind"))
 		// With no Ref in its name, the field may as well list what the controller applies.
-		isUnmarked := len(types) == 0 && (text("apiVersion") != "" || slices.Contains(common, text("kind")))
+		isUnmarked := len(types) == 0 && slices.Contains(common, text("kind"))
 		if isUnmarked {
 			types = w.ofKind(group, text("kind"))
 		}

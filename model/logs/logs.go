@@ -51,9 +51,6 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	if namespace != "" && object.Namespace != "" && namespace != object.Namespace {
 		return false
 	}
-	if name := e.field(kind+".name", kind); name != "" && !symptom.Mentions(name, object.Name) {
-		return false
-	}
 	// The name may be there only as that of a namespace or a controller, on a line about something else.
 	if name := e.reconciledName(); name != "" && !symptom.Mentions(name, object.Name) {
 		return symptom.Mentions(e.Error, object.Name) || e.fields[kind] == object.Name
@@ -74,20 +71,32 @@ var (
 	// kindAndKey is how Strimzi writes an object.
 	kindAndKey = regexp.MustCompile(`\b([A-Z]\w+)\([a-z0-9-]+/[a-z0-9.-]+\)`)
 	// workItem is the key that a work queue reports an error for.
-	workItem    = regexp.MustCompile(`(?i)\b(?:sync|reconcil|process)\w* (?:\w+ )?["']?([a-z0-9-]+)/([a-z0-9.-]*[a-z0-9])`)
+	workItem    = regexp.MustCompile(`(?i)\b(?:sync|reconcil|process)\w* (?:\w+ )?["']?([a-z0-9-]+)/[a-z0-9]`)
 	inNamespace = regexp.MustCompile(`([a-z0-9.-]+)\\*["']? in (?:the )?namespace \\*["']?([a-z0-9-]+)`)
 )
 
-// namesNeighbour reports whether a line's prose gives another kind, key or namespace for what it is about.
+// namesNeighbour reports whether a line gives another kind, key or namespace for what it is about.
 func (e entry) namesNeighbour(object model.Ref) bool {
-	if match := kindAndKey.FindStringSubmatch(e.Text); match != nil && match[1] != object.Kind {
+	if match := kindAndKey.FindStringSubmatch(e.Text); match != nil && !mayStandFor(match[1], object.Kind) {
+		return true
+	}
+	// A line may well name another object too, or give a kind's field a remote name.
+	if e.reconciledName() == object.Name || object.Namespace != "" && symptom.Mentions(e.Text, object.Path()) {
+		return false
+	}
+	if name := e.field(object.Kind+".name", object.Kind); name != "" && !symptom.Mentions(name, object.Name) {
 		return true
 	}
 	if match := workItem.FindStringSubmatch(e.Text); match != nil && match[1] == object.Namespace {
-		return match[2] != object.Name
+		return true
 	}
 	match := inNamespace.FindStringSubmatch(e.Text)
 	return match != nil && match[1] == object.Name && object.Namespace != "" && match[2] != object.Namespace
+}
+
+// mayStandFor is true of a kind, of its end, and of any abbreviation.
+func mayStandFor(word, kind string) bool {
+	return strings.HasSuffix(kind, word) || word == strings.ToUpper(word)
 }
 
 // Quote is what some logs last said of a cleanup.
@@ -129,13 +138,7 @@ func Newest(logs []model.Log) (Quote, bool) {
 		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
 		return quote, true
 	}
-	lastWords := func(line model.LogLine) string {
-		if !line.Fatal {
-			return ""
-		}
-		return line.Error
-	}
-	remarked, crashed := newest(logs, own, remark), newest(logs, troubles, lastWords)
+	remarked, crashed := newest(logs, own, remark), newest(logs, lastWords, failure)
 	if crashed.Count > 0 && !crashed.Time.Before(remarked.Time) {
 		crashed.OfController = true
 		return crashed, true
@@ -146,6 +149,13 @@ func Newest(logs []model.Log) (Quote, bool) {
 	quote := newest(logs, troubles, failure)
 	quote.OfController = true
 	return quote, quote.Count > 0
+}
+
+// lastWords returns the fatal lines of a run that has ended. One that goes on has only relayed them.
+func lastWords(log model.Log) []model.LogLine {
+	return slices.DeleteFunc(slices.Clone(log.Troubles), func(line model.LogLine) bool {
+		return !line.Fatal || !log.Previous
+	})
 }
 
 // goesOnAfter reports whether a log has a line from well after an error, and so from a try that did not end in it.

@@ -74,6 +74,10 @@ func TestEachFormatGivesItsError(t *testing.T) {
 func TestAnObjectIsFoundInProse(t *testing.T) {
 	for _, line := range []string{
 		`ERROR Database(shop/orders): busy`,
+		`ERROR DB(shop/orders): busy`,
+		`{"level":"error","namespace":"shop","name":"orders","database":"orders_prod","error":"x"}`,
+		`E0101 12:00:00.000001 1 sync.go:41] error syncing user shop/ann: cannot release shop/orders`,
+		`E0101 12:00:00.000001 1 sync.go:41] cannot drop shop/orders: secret "orders" in namespace "sys" is forbidden`,
 		`E0101 12:00:00.000001 1 sync.go:41] cannot drop "orders" in namespace "shop": busy`,
 		`E0101 12:00:00.000001 1 sync.go:41] error syncing 'shop/orders': shop/carts is busy`,
 		`ERROR Error during event processing ExecutionScope{ resource id: ResourceID{name='orders', namespace='shop'}}`,
@@ -168,6 +172,7 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 			text += time.Unix(int64(second), 0).UTC().Format(time.RFC3339) + " " + line + "\n"
 		}
 		log := model.Log{Lines: logs.Parse(text).About(database), Troubles: logs.Parse(text).Troubles()}
+		log.Previous = true
 		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
 			t.Errorf("got %q, want %q", quote.Text, want)
 		}

@@ -11,7 +11,7 @@ import (
 const (
 	absence = `not ?(?:be )?found|does ?n[o']t exist|already (?:been )?(?:deleted|removed)|` +
 		`(?:status|code|http|error|response)\W{0,3}404\b`
-	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up|revok|deregist`
+	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up`
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 	cloudCode = regexp.MustCompile(`\b(?:([A-Z]\w*)NotFound(?:Exception|Fault)?|Invalid(\w+)\.NotFound|` +
 		`(?:NoSuch|\w*Nonexistent)([A-Z]\w+)|(\w+)DoesNotExist(?:Exception)?)\b`)
 	// absentClause holds what is missed: the words before the absence, back to the start of their clause.
-	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found|\bno such ([a-z]+)`)
+	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found`)
 	// removalClause holds what is being removed: the word before "deletion failed", or the verb's and a few more.
 	removalClause = regexp.MustCompile(
 		`(?i)\w+ (?:` + removal + `)\w* (?:error|fail)|\w*(?:` + removal + `)\w*(?: [\w-]+){0,4}`)
@@ -42,14 +42,16 @@ var (
 // SaysAbsent reports whether an error says that something is not there.
 func SaysAbsent(text string) bool { return absent.MatchString(text) }
 
-// failedRead holds the first few words of what a controller could not read.
+// failedRead holds the first few words of what a controller could not read, and the rest of the line.
 var failedRead = regexp.MustCompile(`(?i)\b(?:cannot|can.t|could ?n.?t|could not|unable to|failed to|error) ` +
-	`(?:get|retriev|load|fetch|read|find|resolv)\w*((?: [\w-]+){1,3})`)
+	`(?:get|retriev|load|fetch|read|find|resolv)\w*((?: [\w-]+){1,3})(.*)`)
 
-// FailsToRead reports whether an error says that an object of a kind could not be read, for whatever reason.
-func FailsToRead(text, kind string) bool {
+// FailsToRead reports whether an error says that an object could not be read. It has to give the kind, and either
+// the name or no reason, since another thing of that kind may be meant.
+func FailsToRead(text, kind, name string) bool {
 	return slices.ContainsFunc(failedRead.FindAllStringSubmatch(text, -1), func(match []string) bool {
-		return naming.HasWhole(naming.Dashed(match[1]), naming.Dashed(kind))
+		isMeant := Mentions(match[0], name) || !strings.Contains(match[2], ":")
+		return isMeant && naming.HasWhole(naming.Dashed(match[1]), naming.Dashed(kind))
 	})
 }
 
@@ -68,7 +70,7 @@ func isAlreadyGone(text, kind string) bool {
 	}
 	plain := notANoun.ReplaceAllStringFunc(cloudCode.ReplaceAllString(text, ""), keepStatus)
 	for _, clause := range absentClause.FindAllStringSubmatch(plain, -1) {
-		missed = append(missed, strings.Join(clause[1:], ""))
+		missed = append(missed, clause[1]+clause[2])
 	}
 	isAnother := func(thing string) bool { return !isRemoved(thing, text, kind) }
 	return len(missed) > 0 && !slices.ContainsFunc(missed, isAnother)

@@ -22,10 +22,12 @@ var signs = []struct {
 	{model.FinalizerRefused, anyOf(`no new finalizers can be added`)},
 	{model.KindNotServed, anyOf(`no matches for kind \\*"`)},
 	{model.CleanupForbidden, anyOf(`is forbidden: User \\*"[^"]+" cannot`)},
+	// This lock is the Lease of a leader election.
+	{model.CleanupFailed, anyOf(`retrieving resource lock`)},
 	{model.DeletionProtected, anyOf(
 		`(delet(e|ion)|termination|destroy)[ _.-]?protect`, `protected (from|against) (delet|terminat)`,
-		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|delete) lock`,
-		`\b(a|by|has|to) resource lock`, `\bis protected\b`, `retention ?(policy|period)`, `legal hold`,
+		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|resource|delete) lock`,
+		`\bis protected\b`, `retentionPolicyNotMet`, `subject to .{0,20}retention`, `under (a )?legal hold`,
 	)},
 	{model.Throttled, anyOf(
 		`Throttl(ing|ed)`, `rate ?limit(ed| ?exceeded| reached)`, `rate exceeded`, `RequestLimitExceeded`,
@@ -86,14 +88,18 @@ func IsError(text string) bool {
 // IsConflict reports whether an error is a write that lost a race, which a controller mostly just tries again.
 func IsConflict(text string) bool { return strings.Contains(text, "the object has been modified") }
 
-var underWay = anyOf(
-	`\bin \W?deleting\W? (state|status)`, `deletion (is )?(already )?in progress`, `already being deleted`,
+var (
+	underWay = anyOf(
+		`\bin \W?deleting\W? (state|status)`, `deletion (is )?(already )?in progress`, `already being deleted`,
+	)
+	// saysMore leaves out "cannot", which such an error says of a second deletion.
+	saysMore = anyOf(`\bnot\b|\bbut\b|error|fail|fault|exception|blocked`)
 )
 
 // SaysUnderWay reports whether an error says only that the remote system is deleting already. Some controllers
 // return such an error in order to be called again.
 func SaysUnderWay(text string) bool {
-	return underWay.MatchString(text) && Of(text, "") == model.CleanupFailed
+	return underWay.MatchString(text) && !saysMore.MatchString(text) && Of(text, "") == model.CleanupFailed
 }
 
 // IsTerminal reports whether an error is one that controller-runtime does not try again.

@@ -39,8 +39,6 @@ func TestOf(t *testing.T) {
 		"dial tcp: lookup db.a.svc: no such host":                              model.EndpointUnreachable,
 		"no check before cleanup: Resource not found":                          model.AlreadyGone,
 		"googleapi: Error 403: Quota GPUS exceeded":                            model.CleanupFailed,
-		"cannot revoke grant: there is no such grant":                          model.AlreadyGone,
-		"cannot revoke grant: there is no such user":                           model.CleanupFailed,
 		`Lid delete error: lids.kiln.io "a" not found`:                         model.CleanupFailed,
 		`Pot delete error: lids.kiln.io "a" not found`:                         model.ObjectNotFound,
 		"error retrieving resource lock a/b: context deadline exceeded":        model.CleanupFailed,
@@ -57,6 +55,10 @@ func TestOf(t *testing.T) {
 		"SlowDown: reduce your request rate":                                   model.Throttled,
 		"WebIdentityErr: InvalidIdentityToken":                                 model.CredentialsRefused,
 		"cannot delete instance: instanceDoesNotExist":                         model.AlreadyGone,
+		"cannot deregister from balancer: balancer not found":                  model.CleanupFailed,
+		"cannot remove device: no such device or address":                      model.CleanupFailed,
+		"AccessDenied: logs:DeleteRetentionPolicy":                             model.CredentialsRefused,
+		"cannot delete: resource lock prevents it":                             model.DeletionProtected,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text, "Pot"); got != want {
