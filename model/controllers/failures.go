@@ -3,6 +3,7 @@ package controllers
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -39,9 +40,14 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	}
 	var older, possible []model.Evidence
 	for _, condition := range read.Conditions(v, o) {
+		if condition.Message == "" && strings.Contains(condition.Reason, " ") {
+			// Some controllers write their sentence as the reason.
+			condition.Reason, condition.Message = "", condition.Reason
+		}
 		text := condition.String()
 		ofDeletion, current := aboutDeletion.MatchString(text), isSinceDeletion(condition, o)
 		named, told := namesFailure(condition), tellsOfFailure(condition)
+		misses := current && symptom.SaysAbsent(condition.Message)
 		switch {
 		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion:
 			// Kubernetes writes these, and not the finalizer's controller.
@@ -54,7 +60,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		case told && (current || symptom.Of(text, o.Type.Kind) == model.CredentialsRefused):
 			// A cleanup needs the same credentials as before, and an error that stays the same keeps its old time.
 			possible = append(possible, evidence.Condition{Condition: condition})
-		case condition.Message != "" && (named || told || ofDeletion || isUnhealthy(condition)):
+		case condition.Message != "" && (named || told || ofDeletion || isUnhealthy(condition) || misses):
 			standing := evidence.Standing{Of: o.Ref(), Condition: condition, Earlier: !ofDeletion}
 			fails := named || told || isUnhealthy(condition) && refusal.MatchString(condition.Reason)
 			standing.Fails = fails && !ofAnotherStep.MatchString(condition.Type+" "+condition.Reason)

@@ -23,6 +23,8 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 	const (
 		newer = `{apiVersion: kiln.io/v1, kind: Pot,
   metadata: {name: a/new, created: 2h, finalizers: [kiln.io/dry], manager: kiln}}`
+		missesLid = `status: {conditions: [{type: Cooling, status: "False", reason: lid does not exist,
+  lastTransitionTime: 1m}]}`
 		operand = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: a/clay, ` + ownedByPot + `},
   spec: {selector: {matchLabels: {app: clay}}}}
 ---
@@ -61,6 +63,10 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 		"it is still being made": {
 			[]string{strings.Replace(heldPot, "spec:", "status: {phase: Creating}, spec:", 1), hotOven},
 			"; the object is still in phase Creating, which its controller may want to finish first",
+		},
+		"a reason that misses something": {
+			[]string{strings.Replace(heldPot, "spec:", missesLid+", spec:", 1), hotOven},
+			"; the object has Cooling=False: lid does not exist",
 		},
 		"one in another namespace has it": {
 			[]string{heldPot, hotOven, newer, strings.NewReplacer("dry", "cool", "a/new", "b/far").Replace(newer)}, "",

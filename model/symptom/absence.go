@@ -28,7 +28,7 @@ var (
 	// notANoun matches names, IDs and addresses.
 	notANoun = regexp.MustCompile(`\\*["'][^"']*["']|\S*[\d/@]\S*`)
 	filler   = naming.NewSet(`the a an this that it its specified given requested with id name named was were is are be
-		has have could can wasn t resource object entity item exception fault rpc http status api error`)
+		has have could can wasn t resource object entity item exception fault rpc http status api error 404`)
 	// making is in the error of a create or an update, after which the remote thing may well be there.
 	making = anyOf(`creat(e|ing|ion)|updat(e|ing)|modify|deploy(ing)?\b`)
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.

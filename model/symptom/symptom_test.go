@@ -59,6 +59,7 @@ func TestOf(t *testing.T) {
 		"cannot remove device: no such device or address":                      model.CleanupFailed,
 		"AccessDenied: logs:DeleteRetentionPolicy":                             model.CredentialsRefused,
 		"cannot delete: resource lock prevents it":                             model.DeletionProtected,
+		"unable to delete pot: 404 Not Found: Pot not found.":                  model.AlreadyGone,
 		"cannot reach 10.0.4.29:4291":                                          model.CleanupFailed,
 	} {
 		if got := symptom.Of(text, "Pot"); got != want {
