@@ -118,22 +118,21 @@ type Quote struct {
 // changing matches what differs between two tries that met the same error: request IDs, times and ports.
 var changing = regexp.MustCompile(`[0-9a-fA-F-]*\d[0-9a-fA-F-]*`)
 
-// Newest returns the last error about the object since its deletion began, and a conflict only if there is no other.
-// With none, it returns the last remark about it or the controller's last crash, whichever is newer, or else its
-// last trouble, if there is one.
+// Newest returns the last error about the object since its deletion began. With none, it returns the last remark
+// about it or the controller's last crash, whichever is newer, or else its last trouble, if there is one.
 func Newest(logs []model.Log) (Quote, bool) {
 	own := func(log model.Log) []model.LogLine { return log.Lines }
 	troubles := func(log model.Log) []model.LogLine { return log.Troubles }
 	failure := func(line model.LogLine) string { return line.Error }
 	remark := func(line model.LogLine) string { return line.Remark }
-	noConflict := func(line model.LogLine) string {
-		if symptom.IsConflict(line.Error) {
+	ofCleanup := func(line model.LogLine) string {
+		if symptom.IsConflict(line.Error) && strings.Contains(strings.ToLower(line.Error), "status") {
 			return ""
 		}
 		return line.Error
 	}
-	// A write that lost a race often follows the error that it was to record.
-	if quote := cmp.Or(newest(logs, own, noConflict), newest(logs, own, failure)); quote.Count > 0 {
+	// An update of the status that lost a race often follows the error that it was to record.
+	if quote := cmp.Or(newest(logs, own, ofCleanup), newest(logs, own, failure)); quote.Count > 0 {
 		quote.IsError = true
 		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
 		return quote, true

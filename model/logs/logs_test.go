@@ -154,18 +154,19 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		starting  = `I0101 12:00:00.000001 1 shared_informer.go:5] Waiting for caches to sync for pots`
 		waits     = `level=info msg="waiting for shop/orders"`
 		dies      = `level=fatal msg="no clay" name=carts`
-		conflict  = `level=error msg="shop/orders: the object has been modified"`
+		conflict  = `level=error msg="status of shop/orders: the object has been modified"`
 		own       = `level=error msg="shop/orders is locked"`
 	)
 	for want, lines := range map[string][]string{
 		panics: {panics, "goroutine 7 [running]:", unnamed},
 		"failed to list *v1.Secret: secrets is forbidden": {forbidden},
 		"shop/orders is full":                             {`level=error msg="shop/orders is full"`, conflict},
-		"no clay":                                         {waits, dies},
-		"waiting for shop/orders":                         {dies, waits},
-		"shop/orders is locked":                           {own, panics},
-		"":                                                {neighbour, unnamed, starting},
-		"shop/orders is late":                             {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
+		"shop/orders: the object has been modified":       {own, strings.Replace(conflict, "status of ", "", 1)},
+		"no clay":                 {waits, dies},
+		"waiting for shop/orders": {dies, waits},
+		"shop/orders is locked":   {own, panics},
+		"":                        {neighbour, unnamed, starting},
+		"shop/orders is late":     {"  ERROR shop/orders is early", "  ERROR shop/orders is late"},
 	} {
 		var text string
 		for second, line := range lines {
