@@ -110,3 +110,6 @@ func ResolveType(types []*Type, name string) (*Type, error) {
 	}
 	return nil, fmt.Errorf("there is no deletable resource type %q", name)
 }
+
+// GroupRBAC is the API group of roles and their bindings.
+const GroupRBAC = "rbac.authorization.k8s.io"

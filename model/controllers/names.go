@@ -37,9 +37,8 @@ func namesAController(manager, finalizer string) bool {
 	manager = strings.ToLower(manager)
 	telling := naming.Telling(manager)
 	switch {
-	case len(telling) == 0 || roleWords[manager] || sideWords[manager] || strings.HasPrefix(manager, "kubectl"):
-		return false
-	case runtimes[manager]:
+	case len(telling) == 0, roleWords[manager], sideWords[manager], runtimes[manager],
+		strings.HasPrefix(manager, "kubectl"):
 		return false
 	case appliers[manager]:
 		return telling[0] == naming.Project(finalizer)

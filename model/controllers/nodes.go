@@ -54,7 +54,7 @@ func nodesOf(v model.View, o *model.Object, onlySure bool) []string {
 
 // nodeAgent returns the DaemonSet of the project that may update the type, or nil.
 func (l lineup) nodeAgent() *model.Object {
-	for _, c := range slices.Concat(l.best, l.outranked, l.doubtful) {
+	for _, c := range slices.Concat(l.best, l.contenders, l.doubtful) {
 		if c.workload.Is(kindDaemonSet) && (c.level >= rights.Wildcard || c.isNamed()) {
 			return c.workload
 		}

@@ -44,8 +44,8 @@ type lineup struct {
 	best []candidate
 	// doubtful could be the owner, but nothing shows that they are.
 	doubtful []candidate
-	// outranked would convince, if another did not fit better.
-	outranked []candidate
+	// contenders all score enough to be the owner, whether or not another fits better.
+	contenders []candidate
 	// copies serve other namespaces. The one that served this has probably gone.
 	copies []*model.Object
 	// allPowerful are the controllers of no known project that may update the type, and that nothing else ties to it.
@@ -98,12 +98,9 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		if terminating {
 			found.preferEntitled(v, s)
 		}
-		found.outranked = slices.Clone(found.best)
+		found.contenders = slices.Clone(found.best)
 		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
 		found.best = s.ofSubproject(found.best)
-		found.outranked = slices.DeleteFunc(found.outranked, func(c candidate) bool {
-			return slices.Contains(workloadsOf(found.best), c.workload)
-		})
 		if len(found.best) == 1 {
 			chosen := found.best[0]
 			found.best = slices.Concat(found.best, nodeTwins(v, chosen, found.doubtful), s.runnersOfItsProgram(v, chosen))

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/brakes"
@@ -60,10 +61,10 @@ func (d *Diagnoser) firstLead(
 	guards := isGuard(entry, finalizer)
 	if len(waits) == 0 {
 		// A guard cleans nothing, and a guest has no use for the spec.
-		needsSpec := func(model.Ref) bool {
+		needsSpec := sync.OnceValue(func() bool {
 			return !guards && !d.finder.IsGuest(v, o, finalizer, entry) && !hasBegun(v, o, finalizer, controller)
-		}
-		waits = d.missingDependencies(v, o, controller, said, needsSpec)
+		})
+		waits = d.missingDependencies(v, o, controller, said, func(model.Ref) bool { return needsSpec() })
 	}
 	if len(waits) == 0 && slices.Contains(o.Finalizers[:min(len(o.Finalizers), mostFollowed)], finalizer) {
 		waits = d.awaited(v, o, finalizer, controller, said, guards)
@@ -187,13 +188,13 @@ func (d *Diagnoser) awaited(
 		waits = append(waits, model.Wait{On: namespace, Link: model.Link{Relation: model.NamedAsIt}})
 	}
 	isUsed := guards || controller.Reason == model.StillInUse
-	naming := links.Referrers(v, o, finalizer, o.Namespace)
+	referrers := links.Referrers(v, o, finalizer, o.Namespace)
 	// To read every namespace is only worth it where something says that the object has users, and they stay.
 	isKept := controller.Reason == model.StillInUse || guards && read.Overdue(v, o, d.StuckAfter)
-	if len(naming) == 0 && len(waits) == 0 && isKept && o.Namespace != "" {
-		naming = links.Referrers(v, o, finalizer, "")
+	if len(referrers) == 0 && len(waits) == 0 && isKept && o.Namespace != "" {
+		referrers = links.Referrers(v, o, finalizer, "")
 	}
-	referrers := model.Filter(naming, func(referrer *model.Object) bool {
+	referrers = model.Filter(referrers, func(referrer *model.Object) bool {
 		if !referrer.Deleting() && links.IsBoundTo(v, referrer, o) {
 			return said.name(referrer.Ref()) && controller.Reason == model.StillInUse
 		}

@@ -38,16 +38,20 @@ func (d *Diagnoser) Logs(v model.View, ref model.Ref) []model.Log {
 
 func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	v = v.At(o.Context())
-	var logs []model.Log
+	var wants []model.LogWant
+	removes := map[model.LogWant][]string{}
 	for _, finalizer := range slices.DeleteFunc(slices.Clone(o.Finalizers), model.ByKubernetes) {
 		entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
 		for _, want := range d.speakers(v, o, finalizer, entry) {
-			i := slices.IndexFunc(logs, func(log model.Log) bool { return log.LogWant == want })
-			if i < 0 {
-				i, logs = len(logs), append(logs, logsOf([]model.LogWant{want}, o, nil)...)
+			if removes[want] == nil {
+				wants = append(wants, want)
 			}
-			logs[i].Finalizers = slices.Compact(append(logs[i].Finalizers, cmp.Or(entry.Family, finalizer)))
+			removes[want] = slices.Compact(append(removes[want], cmp.Or(entry.Family, finalizer)))
 		}
+	}
+	logs := logsOf(wants, o, nil)
+	for i, want := range wants {
+		logs[i].Finalizers = removes[want]
 	}
 	if job := controllers.CleanupJob(v, o); job != nil {
 		for _, log := range logsOf(controllers.JobSpeakers(v, job), o, nil) {

@@ -60,15 +60,31 @@ func Waits(v model.View, node string, evicts func(pod *model.Object) bool) []mod
 
 // HasEnded reports whether a Node has no Pod left that a drain would wait for.
 func HasEnded(v model.View, node string) bool {
-	pods, presence := v.List(model.Query{Kind: model.KindPod})
-	return presence <= model.Absent && !slices.ContainsFunc(pods, func(pod *model.Object) bool {
-		if BelongsToNode(pod) && !pod.Deleting() {
-			return false
-		}
-		body, known := read.Pod.Of(v, pod)
-		return !known || body.Spec.NodeName == node && !body.Ended()
-	})
+	busy := read.Once(v, "drain.busy nodes", func() map[string]bool { return busyNodes(v) })
+	return busy != nil && !busy[node]
 }
+
+// busyNodes returns the Nodes that have such a Pod, or nil if some Pod cannot be read.
+func busyNodes(v model.View) map[string]bool {
+	pods, presence := v.List(model.Query{Kind: model.KindPod})
+	if presence > model.Absent {
+		return nil
+	}
+	busy := map[string]bool{}
+	for _, pod := range model.Filter(pods, Awaits) {
+		body, known := read.Pod.Of(v, pod)
+		if !known {
+			return nil
+		}
+		if !body.Ended() {
+			busy[body.Spec.NodeName] = true
+		}
+	}
+	return busy
+}
+
+// Awaits reports whether a drain waits for a Pod to go.
+func Awaits(pod *model.Object) bool { return pod.Deleting() || !BelongsToNode(pod) }
 
 // IsOn reports whether a Pod is scheduled to a Node.
 func IsOn(v model.View, pod *model.Object, node string) bool {

@@ -21,10 +21,10 @@ func SaidAwaited(v model.View, o *model.Object, said string) []*model.Object {
 		return nil
 	}
 	var awaited []*model.Object
-	words := "-" + naming.Dashed(clauses) + "-"
+	words := naming.Dashed(clauses)
 	for _, t := range v.Types() {
-		kind := "-" + naming.Dashed(t.Kind)
-		if t.Namespaced && t != o.Type && (strings.Contains(words, kind+"-") || strings.Contains(words, kind+"s-")) {
+		kind := naming.Dashed(t.Kind)
+		if t.Namespaced && t != o.Type && (naming.HasWhole(words, kind) || naming.HasWhole(words, kind+"s")) {
 			query := model.Query{Kind: t.GroupKind(), Namespace: o.Namespace, Deleting: true}
 			awaited = append(awaited, read.List(v, query)...)
 		}

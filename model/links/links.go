@@ -37,8 +37,8 @@ func Gone(v model.View, o *model.Object) []Missing {
 			return presence != model.Absent
 		}
 		// A controller notes in the status which Secrets it has made for its own use.
-		isOutput := reference.InStatus() && reference.Targets[0].Key().Kind != model.KindSecret
-		if isOutput || slices.ContainsFunc(reference.Targets, mayExist) {
+		onlyReports := reference.InStatus() && reference.Targets[0].Key().Kind != model.KindSecret
+		if onlyReports || slices.ContainsFunc(reference.Targets, mayExist) {
 			continue
 		}
 		nearest := slices.MaxFunc(reference.Targets, func(a, b model.Ref) int {

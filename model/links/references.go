@@ -237,7 +237,7 @@ func (w *walk) note(path string, types []*model.Type, namespace, name string) bo
 		if t.Namespaced {
 			key.Namespace = cmp.Or(namespace, w.from.Namespace)
 		}
-		if parts := qualifiedName.FindStringSubmatch(name); parts != nil && t.Namespaced && t.Group != rbacGroup {
+		if parts := qualifiedName.FindStringSubmatch(name); parts != nil && t.Namespaced && t.Group != model.GroupRBAC {
 			// It may as well be a path in a remote store.
 			key.Namespace, key.Name, reference.Loose = parts[1], parts[2], true
 		}
@@ -251,10 +251,8 @@ func (w *walk) note(path string, types []*model.Type, namespace, name string) bo
 	return len(reference.Targets) > 0
 }
 
-// rbacGroup has the only types whose names may hold a colon.
-const rbacGroup = "rbac.authorization.k8s.io"
-
+// isPossible reports whether an object of a type can have a key. Only RBAC allows a colon in a name.
 func isPossible(t *model.Type, key model.Key) bool {
-	isValid := validName.MatchString(key.Name) && (t.Group == rbacGroup || !strings.Contains(key.Name, ":"))
+	isValid := validName.MatchString(key.Name) && (t.Group == model.GroupRBAC || !strings.Contains(key.Name, ":"))
 	return isValid && (key.Namespace != "" || !t.Namespaced)
 }

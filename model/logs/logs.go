@@ -132,7 +132,11 @@ func Newest(logs []model.Log) (Quote, bool) {
 		return line.Error
 	}
 	// An update of the status that lost a race often follows the error that it was to record.
-	if quote := cmp.Or(newest(logs, own, ofCleanup), newest(logs, own, failure)); quote.Count > 0 {
+	quote := newest(logs, own, ofCleanup)
+	if quote.Count == 0 {
+		quote = newest(logs, own, failure)
+	}
+	if quote.Count > 0 {
 		quote.IsError = true
 		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
 		return quote, true
@@ -145,7 +149,7 @@ func Newest(logs []model.Log) (Quote, bool) {
 	if remarked.Count > 0 {
 		return remarked, true
 	}
-	quote := newest(logs, troubles, failure)
+	quote = newest(logs, troubles, failure)
 	quote.OfController = true
 	return quote, quote.Count > 0
 }

@@ -199,3 +199,14 @@ func TestAnErrorIsOutdatedOnceLaterTriesHaveHadNone(t *testing.T) {
 		}
 	}
 }
+
+func TestAFatalLineOfARunThatGoesOnIsQuotedOnlyForWantOfAnother(t *testing.T) {
+	const waits, dies = `level=info msg="waiting for shop/orders"`, `level=fatal msg="no clay"`
+	for want, lines := range map[string][]string{"waiting for shop/orders": {waits, dies}, "no clay": {dies}} {
+		entries := logs.Parse(stamp + strings.Join(lines, "\n"+stamp))
+		log := model.Log{Lines: entries.About(database), Troubles: entries.Troubles()}
+		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
+			t.Errorf("got %q, want %q", quote.Text, want)
+		}
+	}
+}

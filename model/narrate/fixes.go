@@ -189,10 +189,12 @@ func FixText(cause *model.Cause, fix model.Fix) string {
 
 func forceText(cause *model.Cause, fix model.Fix) string {
 	when := "As a last resort"
-	if missing := missingControllers(cause); cause.Reason == model.NoControllerFound && len(missing) > 1 {
-		when = "If all of " + phrase.Few(missing) + " are gone for good"
-	} else if cause.Reason == model.NoControllerFound {
+	if cause.Reason == model.NoControllerFound {
+		missing := missingControllers(cause)
 		when = "If " + phrase.Few(missing) + " is gone for good"
+		if len(missing) > 1 {
+			when = "If all of " + phrase.Few(missing) + " are gone for good"
+		}
 	}
 	if refuser := leading[evidence.RefusedBy](cause).Configuration; refuser.Name != "" {
 		when += ", and once " + refuser.String() + " no longer refuses it"

@@ -18,7 +18,7 @@ func Original(v model.View, o *model.Object) *model.Object {
 	case o.Type.Group == openShiftAuthorization && strings.Contains(o.Type.Kind, "Role") &&
 		!strings.HasSuffix(o.Type.Kind, "Restriction"):
 		stored = new(*o.Type)
-		stored.Group = "rbac.authorization.k8s.io"
+		stored.Group = model.GroupRBAC
 	default:
 		return o
 	}

@@ -56,7 +56,7 @@ func naming(v model.View, kind model.Kind, namespace string) map[Account][]*mode
 }
 
 // IsRBAC reports whether an object is a role or a binding.
-func IsRBAC(o *model.Object) bool { return o.Type.Group == rbacGroup }
+func IsRBAC(o *model.Object) bool { return o.Type.Group == model.GroupRBAC }
 
 // boundRule is a rule that allows updates, with those whom a binding gives it to.
 type boundRule struct {

@@ -10,13 +10,11 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
-const rbacGroup = "rbac.authorization.k8s.io"
-
 var (
-	kindRole               = model.Kind{Group: rbacGroup, Kind: "Role"}
-	kindClusterRole        = model.Kind{Group: rbacGroup, Kind: "ClusterRole"}
-	kindRoleBinding        = model.Kind{Group: rbacGroup, Kind: "RoleBinding"}
-	kindClusterRoleBinding = model.Kind{Group: rbacGroup, Kind: "ClusterRoleBinding"}
+	kindRole               = model.Kind{Group: model.GroupRBAC, Kind: "Role"}
+	kindClusterRole        = model.Kind{Group: model.GroupRBAC, Kind: "ClusterRole"}
+	kindRoleBinding        = model.Kind{Group: model.GroupRBAC, Kind: "RoleBinding"}
+	kindClusterRoleBinding = model.Kind{Group: model.GroupRBAC, Kind: "ClusterRoleBinding"}
 )
 
 type bindingBody struct {

@@ -43,7 +43,7 @@ var (
 func SaysAbsent(text string) bool { return absent.MatchString(text) }
 
 // failedRead holds the first few words of what a controller could not read, and the rest of the line.
-var failedRead = regexp.MustCompile(`(?i)\b(?:cannot|can.t|could ?n.?t|could not|unable to|failed to|error) ` +
+var failedRead = regexp.MustCompile(`(?i)\b(?:cannot|can.t|could ?n.?t|unable to|failed to|error) ` +
 	`(?:get|retriev|load|fetch|read|find|resolv)\w*((?: [\w-]+){1,3})(.*)`)
 
 // FailsToRead reports whether an error says that an object could not be read. It has to give the kind, and either

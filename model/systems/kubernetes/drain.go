@@ -12,11 +12,10 @@ import (
 
 // drainWaits returns what keeps a controller from draining a Node.
 func drainWaits(v model.View, node *model.Object) []model.Wait {
-	if !node.Is(model.KindNode) || !v.Origin().Has(model.FacetReferences) || !isDrained(v, node) {
+	if !node.Is(model.KindNode) || !v.Origin().Has(model.FacetReferences) || !showsDrain(v, node) {
 		return nil
 	}
-	evicts := func(pod *model.Object) bool { return pod.Deleting() || !drain.BelongsToNode(pod) }
-	if waits := drain.Waits(v, node.Name, evicts); len(waits) > 0 {
+	if waits := drain.Waits(v, node.Name, drain.Awaits); len(waits) > 0 {
 		return waits
 	}
 	waits := leftAttachments(v, node)
@@ -30,8 +29,8 @@ func drainWaits(v model.View, node *model.Object) []model.Wait {
 // draining matches the finalizers of the controllers that drain a Node, and the taints that they set first.
 var draining = regexp.MustCompile(`(?i)drain|terminat|disrupt|ToBeDeleted|unschedulable`)
 
-// isDrained reports whether anything shows that a Node's deletion drains it. Many finalizers only keep records.
-func isDrained(v model.View, node *model.Object) bool {
+// showsDrain reports whether anything shows that a Node's deletion drains it. Many finalizers only keep records.
+func showsDrain(v model.View, node *model.Object) bool {
 	if slices.ContainsFunc(node.Finalizers, draining.MatchString) {
 		return true
 	}

@@ -20,8 +20,8 @@ var (
 	kindAppliedWork = model.Kind{Group: "work." + domain, Kind: "AppliedManifestWork"}
 	kindReplicaSet  = model.Kind{Group: "work." + domain, Kind: "ManifestWorkReplicaSet"}
 	kindKlusterlet  = model.Kind{Group: "operator." + domain, Kind: "Klusterlet"}
-	kindClusterRole = model.Kind{Group: "rbac.authorization.k8s.io", Kind: "ClusterRole"}
-	kindRoleBinding = model.Kind{Group: "rbac.authorization.k8s.io", Kind: "RoleBinding"}
+	kindClusterRole = model.Kind{Group: model.GroupRBAC, Kind: "ClusterRole"}
+	kindRoleBinding = model.Kind{Group: model.GroupRBAC, Kind: "RoleBinding"}
 )
 
 const (
