@@ -94,7 +94,8 @@ func (f Finder) Workloads(v model.View, o *model.Object, finalizer string, entry
 
 // Controller says who owns the finalizer and how they are, without reading the object's body.
 func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
-	found := f.newSearch(v, o, finalizer, entry).judgeFor(v, o)
+	s := f.newSearch(v, o, finalizer, entry)
+	found := s.judgeFor(v, o)
 	cause := found.cause
 	cause.Finalizer = cmp.Or(entry.Family, finalizer)
 	cause.Evidence, cause.Fixes = slices.Clip(cause.Evidence), slices.Clone(cause.Fixes)
@@ -117,7 +118,7 @@ func (f Finder) Controller(v model.View, o *model.Object, finalizer string, entr
 		cause.Fixes = []model.Fix{model.Advice(model.FixWait, model.WaitUntilGone, o.Ref())}
 	case cause.Reason == model.ControllerUnknown:
 		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, o.Ref())}
-	case cause.Reason == model.NoControllerFound && reinstallFirst(cause, entry):
+	case cause.Reason == model.NoControllerFound && s.reinstallFirst(o, cause):
 		cause.Fixes = []model.Fix{model.Advice(model.FixReinstall, model.Describe, o.Ref())}
 	case cause.Reason == model.PodsReady:
 		cause.Fixes = slices.Concat([]model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())}, cause.Fixes)

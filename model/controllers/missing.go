@@ -196,13 +196,21 @@ func (s *search) ownAccounts(allowed rights.Holders) []rights.Account {
 
 // reinstallFirst reports whether installing a missing controller again comes before force. Into its own
 // namespace, while that is being deleted, nothing can be installed.
-func reinstallFirst(cause model.Cause, entry model.FinalizerEntry) bool {
+func (s *search) reinstallFirst(o *model.Object, cause model.Cause) bool {
 	homeless := slices.ContainsFunc(cause.Evidence, func(piece model.Evidence) bool {
 		deleting, found := piece.(evidence.NamespaceDeleting)
 		return found && deleting.Home
 	})
 	_, isPartlyInstalled := evidence.First[evidence.HelpersRemain](&cause)
-	return (entry.CostsToForce() || isPartlyInstalled) && (!homeless || entry.Risk == model.RiskData)
+	isWorthIt := s.entry.CostsToForce() || isPartlyInstalled || s.mayLeak(o, cause)
+	return isWorthIt && (!homeless || s.entry.Risk == model.RiskData)
+}
+
+// mayLeak reports whether an operator has worked on an object of its own type, at a cost that nobody has catalogued.
+// A namespace that is being deleted mostly takes what the operator made with it.
+func (s *search) mayLeak(o *model.Object, cause model.Cause) bool {
+	_, goesWithNamespace := evidence.First[evidence.NamespaceDeleting](&cause)
+	return s.entry.Risk == "" && s.words.native && !o.Termination.StatusWritten.IsZero() && !goesWithNamespace
 }
 
 // wasNeverReconciled reports whether a finalizer came with the manifest of an object that has never had a status.

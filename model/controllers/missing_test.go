@@ -161,3 +161,18 @@ func TestTheHolderOfTheLeaseOfAFinalizersDomain(t *testing.T) {
 		{Name: "is not what added it", Manifests: []string{held("glaze-controller"), operator, lease}, Want: unknown},
 	})
 }
+
+func TestAnOperatorThatHasWorkedOnAnObjectIsInstalledAgainBeforeForce(t *testing.T) {
+	const written = `managedFields: [{manager: kiln, time: 2h,
+  fieldsV1: {"f:status": {}, "f:metadata": {"f:finalizers": {'v:"kiln.io/cool"': {}}}}}]`
+	const terminating = "{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1s}}"
+	untouched := pot("kiln", "")
+	reconciled := strings.Replace(untouched, "manager: kiln", written, 1)
+	guest := strings.Replace(reconciled, "kiln.io/v1", "shelf.io/v1", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "reconciled", Manifests: []string{reconciled}, Want: []string{"likely no-controller-found: reinstall force"}},
+		{Name: "never reported on", Manifests: []string{untouched}, Want: missing},
+		{Name: "another project's type", Manifests: []string{guest}, Want: missing},
+		{Name: "in a namespace that is going", Manifests: []string{reconciled, terminating}, Want: missing},
+	})
+}
