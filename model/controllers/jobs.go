@@ -160,17 +160,6 @@ func JobSpeakers(v model.View, job *model.Object) []model.LogWant {
 	return podSpeakers(v, pod)
 }
 
-// podSpeakers goes by a Pod's status, where no workload's template names its containers.
-func podSpeakers(v model.View, pod *model.Object) []model.LogWant {
-	var wants []model.LogWant
-	for _, c := range podHealthShape.Assumed(v, pod).Status.Containers {
-		if !sidecars[c.Name] {
-			wants = append(wants, model.LogWant{Pod: pod.Ref(), Container: c.Name})
-		}
-	}
-	return wants
-}
-
 func newestPodOf(v model.View, job *model.Object) *model.Object {
 	if job.Is(model.KindPod) {
 		return job

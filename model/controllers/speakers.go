@@ -82,6 +82,11 @@ func speakersOn(v model.View, daemonSet *model.Object, nodes ...string) []model.
 	}), body)
 }
 
+// podSpeakers goes by a Pod's status alone, where no workload's template names its containers.
+func podSpeakers(v model.View, pod *model.Object) []model.LogWant {
+	return speakersIn(v, []*model.Object{pod}, workloadBody{})
+}
+
 func speakersIn(v model.View, pods []*model.Object, body workloadBody) []model.LogWant {
 	var wants []model.LogWant
 	for _, pod := range pods {

@@ -36,12 +36,14 @@ func TestAPodThatIsLeftToUnmountLeadsToTheLogOfItsDriver(t *testing.T) {
 }
 
 func TestThePodsOfWhatAnObjectNamesSpeakIfTheyMayUpdateIt(t *testing.T) {
-	for account, want := range map[string][]string{"oven": {"oven-1"}, "default": nil} {
+	// The container has restarted, so that it has two runs to read.
+	for account, want := range map[string][]string{"oven": {"oven-1", "oven-1"}, "default": nil} {
 		cluster := modeltest.New(t, model.Systems{kubernetes.System{}},
 			`{apiVersion: kiln.io/v1, kind: Pot, spec: {ovenRef: {name: oven}},
   metadata: {name: a/held, deleted: 1h, finalizers: [kiln.io/cool]}}`,
 			`{apiVersion: kiln.io/v1, kind: Oven, metadata: {name: a/oven}}`,
-			`{apiVersion: v1, kind: Pod, spec: {serviceAccountName: `+account+`}, status: {containerStatuses: [{name: main}]},
+			`{apiVersion: v1, kind: Pod, spec: {serviceAccountName: `+account+`},
+  status: {containerStatuses: [{name: main, restartCount: 1}]},
   metadata: {name: a/oven-1, ownerReferences: [{apiVersion: kiln.io/v1, kind: Oven, name: oven}]}}`,
 			`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: pots},
   rules: [{apiGroups: [kiln.io], resources: [pots], verbs: [update]}]}`,
