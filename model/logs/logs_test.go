@@ -134,13 +134,22 @@ func TestTheNewestErrorIsCountedSinceTheDeletion(t *testing.T) {
 	}
 }
 
-func TestThePartingWordsOfARunHaveNoLevel(t *testing.T) {
+func TestThePartingWordsOfARunAreWhatItExitedOn(t *testing.T) {
+	const inMain = "ERROR\tno clay\n" + stamp + "main.main\n" + stamp + "\t/src/cmd/main.go:7"
 	for last, want := range map[string]int{
-		"2026/01/01 12:00:00 failed to connect":          1,
-		`level=info msg="failed to connect"`:             0,
-		"2026/01/01 12:00:00 http: TLS handshake error":  0,
-		"2026/01/01 12:00:00 failed to sync other/thing": 0,
-		"2026/01/01 12:00:00 connected":                  0,
+		inMain:                                                         1,
+		inMain + "\n" + stamp + "INFO\tgoing on":                       0,
+		inMain + "\n" + stamp + "panic: no fire":                       0,
+		"ERROR\tsetup\tno clay":                                        1,
+		"ERROR\tfailed to setup the oven":                              0,
+		`E0101 12:00:00.5 1 main.go:7] no clay`:                        1,
+		`{"level":"error","stacktrace":"main.main\n"}`:                 0,
+		`{"level":"error","msg":"no clay","stacktrace":"main.main\n"}`: 1,
+		"2026/01/01 12:00:00 failed to connect":                        1,
+		`level=info msg="failed to connect"`:                           0,
+		"2026/01/01 12:00:00 http: TLS handshake error":                0,
+		"2026/01/01 12:00:00 failed to sync other/thing":               0,
+		"2026/01/01 12:00:00 connected":                                0,
 	} {
 		if got := logs.Parse(stamp + "cannot start\n" + stamp + last).PartingWords(); len(got) != want {
 			t.Errorf("%s: got %v", last, got)

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,18 +37,37 @@ func (log Entries) Troubles() []model.LogLine {
 // standardLine is one of Go's own logger, and byServer one that its HTTP server writes there by itself.
 var standardLine, byServer = regexp.MustCompile(`^\d{4}/\d\d/\d\d `), regexp.MustCompile(`\bhttp2?: `)
 
-// PartingWords returns the last entry of a run that has ended, if Go's log.Fatal may have written it.
+// ofMain matches the caller, the stack or Kubebuilder's logger of a line that a Go program's main function has written.
+var ofMain = regexp.MustCompile(`\bmain\.(main|go)\b|\tsetup\t|\blogger\W+setup\b`)
+
+// PartingWords returns the last entry of a run that has ended, if that is the failure on which it exited.
 func (log Entries) PartingWords() []model.LogLine {
 	if len(log) == 0 {
 		return nil
 	}
 	last := log[len(log)-1]
-	isStandard := last.level == "" && standardLine.MatchString(last.Text) && !byServer.MatchString(last.Text)
-	if !isStandard || workItem.MatchString(last.Text) || !tellsOfFailure(last.message) {
-		return nil
+	if last.mayBeOfLogFatal() {
+		last.Error, last.Fatal = last.message, true
+		return []model.LogLine{last.LogLine}
 	}
-	last.Error, last.Fatal = last.message, true
-	return []model.LogLine{last.LogLine}
+	var stack string
+	for _, e := range slices.Backward(log) {
+		if e.level == "" && !e.Fatal {
+			stack += "\n" + e.Text
+			continue
+		}
+		if !e.Fatal && e.Error != "" && isSevere(e.level) && ofMain.MatchString(e.Text+stack) {
+			e.Fatal = true
+			return []model.LogLine{e.LogLine}
+		}
+		break
+	}
+	return nil
+}
+
+func (e entry) mayBeOfLogFatal() bool {
+	isStandard := e.level == "" && standardLine.MatchString(e.Text) && !byServer.MatchString(e.Text)
+	return isStandard && !workItem.MatchString(e.Text) && tellsOfFailure(e.message)
 }
 
 // Unnamed counts the errors since a time that have no field for the object being reconciled.
