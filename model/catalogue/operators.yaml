@@ -42,4 +42,4 @@
 - {names: ["*.finalizers.elasticsearch.k8s.elastic.co"], owner: an early release of ECK, cleanup: mostly frees the operator's own memory, leak: little remains, risk: low}
 - {names: [kopf.zalando.org/KopfFinalizerMarker], owner: some operator built on Kopf, framework: true, cleanup: runs that operator's delete handlers}
 - {names: [helm.sdk.operatorframework.io/uninstall-release, uninstall-helm-release], owner: some operator that the Operator SDK made from a chart, framework: true, cleanup: uninstalls the release, leak: what the release installed outside the namespace remains, risk: cluster, unconfirmed: true}
-- {names: ["metacontroller.io/compositecontroller-*", "metacontroller.app/compositecontroller-*"], owner: Metacontroller, cleanup: calls the finalize hook of the controller that it names, unconfirmed: true}
+- {names: ["metacontroller.io/compositecontroller-*", "metacontroller.app/compositecontroller-*", "metacontroller.io/decoratorcontroller-*"], owner: Metacontroller, cleanup: "calls the finalize hook of the CompositeController or DecoratorController that it names, and never runs once that has gone"}

@@ -142,3 +142,29 @@ func TestAWordOfAWholeFieldSettlesNoTie(t *testing.T) {
 		{Name: "beside a provider", Manifests: []string{held, core, installed("oven-manager", rights, 1)}, Want: unknown},
 	})
 }
+
+func TestAnImageThatIsCalledAsTheFieldManagerStandsForARole(t *testing.T) {
+	const service = `{apiVersion: v1, kind: Service,
+  metadata: {name: a/web, deleted: 1h, finalizers: [kilnkeeper.io/cool], manager: kilnkeeper}}`
+	running := func(name, image string) string { return withImage(installed(name, allRights, 1), image) }
+	onEachNode := strings.Replace(running("prod-kilnkeeper-node", "kilnkeeper"), "Deployment", "DaemonSet", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "it is",
+			Manifests: []string{usesRBAC, service, running("prod-kilnkeeper-helm", "kilnkeeper/kilnkeeper")},
+			Want:      runsAs("prod-kilnkeeper-helm"),
+		},
+		{
+			Name:      "another of the project's images",
+			Manifests: []string{usesRBAC, service, running("prod-kilnkeeper-helm", "kilnkeeper/shelf")},
+			Want:      unknown,
+		},
+		{
+			Name: "each node runs it too",
+			Manifests: []string{
+				usesRBAC, service, running("prod-kilnkeeper-controller", "kilnkeeper"), onEachNode,
+			},
+			Want: unknown,
+		},
+	})
+}

@@ -77,7 +77,8 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		found.best = despiteFieldWords(s.ofSubproject(speltOut(found.best)), found.contenders)
 		if len(found.best) == 1 {
 			chosen := found.best[0]
-			found.best = slices.Concat(found.best, nodeTwins(v, chosen, found.doubtful), s.runnersOfItsProgram(v, chosen))
+			twins := nodeTwins(v, chosen, slices.Concat(found.doubtful, found.contenders))
+			found.best = slices.Concat(found.best, twins, s.runnersOfItsProgram(v, chosen))
 		}
 		return found
 	})
@@ -223,5 +224,7 @@ func (s *search) fitsTheRole(c candidate, body workloadBody) bool {
 	}
 	words := naming.Words(name)
 	endsInTerm := len(words) > 0 && len(s.words.in(words[len(words)-1])) > 0
-	return roleWords.In(name) || endsInTerm || c.level == rights.Status && s.words.native || c.has(evidence.HoldsLease)
+	isInCharge := c.level == rights.Status && s.words.native || c.has(evidence.HoldsLease)
+	isItsProgram := c.has(evidence.WordInName) && slices.ContainsFunc(s.managers, body.runs)
+	return roleWords.In(name) || endsInTerm || isInCharge || isItsProgram
 }

@@ -58,7 +58,8 @@ func nodeTwins(v model.View, controller candidate, others []candidate) []candida
 	own := workloadShape.Assumed(v, controller.workload)
 	standsOut := !commonNames[controller.workload.Name] || controller.has(evidence.HoldsLease)
 	return slices.DeleteFunc(slices.Clone(others), func(c candidate) bool {
-		if !c.workload.Is(kindDaemonSet) || c.level < max(controller.level, rights.Wildcard) {
+		isAnotherDaemonSet := c.workload != controller.workload && c.workload.Is(kindDaemonSet)
+		if !isAnotherDaemonSet || c.level < max(controller.level, rights.Wildcard) {
 			return true
 		}
 		body := workloadShape.Assumed(v, c.workload)
