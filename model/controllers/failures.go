@@ -48,7 +48,8 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		ofDeletion, current := aboutDeletion.MatchString(text), isSinceDeletion(condition, o)
 		named, told := namesFailure(condition), tellsOfFailure(condition)
 		misses := current && symptom.SaysAbsent(condition.Message)
-		isOldAndTrue := !current && condition.True() && !aboutDeletion.MatchString(condition.Type+condition.Reason)
+		wasTrueBefore := condition.True() && condition.LastTransitionTime.Before(o.Termination.Requested())
+		isOldAndTrue := wasTrueBefore && !aboutDeletion.MatchString(condition.Type+condition.Reason)
 		switch {
 		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion:
 			// Kubernetes writes these, and not the finalizer's controller.

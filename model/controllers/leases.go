@@ -112,10 +112,7 @@ func (s *search) projectLeases(all []*model.Object) []*model.Object {
 // hintsAt reports whether a Lease has two words of the finalizer, or spells out a term's initials. That names
 // nobody, but is reason enough not to call a controller missing while somebody outside the cluster renews it.
 func (s *search) hintsAt(lease *model.Object) bool {
-	initials := ""
-	for word := range naming.EachWord(lease.Name) {
-		initials += word[:1]
-	}
+	initials := naming.Initials(lease.Name)
 	ofFinalizer := naming.Words(s.finalizer)
 	shared := slices.DeleteFunc(naming.Words(lease.Name), func(word string) bool {
 		return !slices.Contains(ofFinalizer, word)

@@ -40,6 +40,9 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
   metadata: {name: a/fire-1, ownerReferences: [{apiVersion: batch/v1, kind: Job, name: fire}]}}`
 	)
 	withSecret := strings.Replace(heldPot, "spec:", "status: {secretName: key}, spec:", 1)
+	seenAgain := strings.NewReplacer(
+		"spec:", strings.Replace(managed, "type:", "observedGeneration: 2, type:", 1)+", spec:",
+		"deleted:", "generation: 2, deleted:")
 	for name, test := range map[string]struct {
 		manifests []string
 		want      string
@@ -84,6 +87,7 @@ func TestTheSummaryOfARunningControllerGivesTheBestClue(t *testing.T) {
 			"; its status says that the deletion is under way in the remote system",
 		},
 		"an old condition that is well": {[]string{strings.Replace(heldPot, "spec:", managed+", spec:", 1), hotOven}, ""},
+		"of the new generation too":     {[]string{seenAgain.Replace(heldPot), hotOven}, ""},
 		"a guard with no user": {
 			[]string{strings.Replace(heldPot, "cool", "in-use", 1), hotOven, newer},
 			"; it is a guard, and limbo finds nothing that uses the object",

@@ -11,6 +11,7 @@ import (
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/links"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rootcause"
 	"github.com/limbo/limbo/model/symptom"
 )
 
@@ -35,7 +36,7 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	case failed && !explainsFailure && symptom.TiresOfWaiting(string(words)) && slices.ContainsFunc(waits, isForADeletion):
 		// The error does not say what it waited for.
 		return append(waits, model.Because(controller)...)
-	case !explainsFailure && givesNoReason(controller):
+	case !explainsFailure && rootcause.GivesNoReason(&controller):
 		return append(waits, model.Because(controller)...)
 	case len(waits) == 0 || failed && !explainsFailure:
 		return model.Because(controller)
@@ -148,8 +149,12 @@ func (d *Diagnoser) awaited(
 	for _, dependent := range links.DeletingDependents(v, o, finalizer) {
 		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
 	}
+	members := links.DeletingMembers(v, o, finalizer)
+	for _, member := range members {
+		waits = append(waits, model.Wait{On: member, Link: model.Link{Relation: model.LabelledAsIts}})
+	}
 	for _, applied := range links.DeletingInventory(v, o) {
-		if _, owned := applied.OwnedBy(o.UID); !owned {
+		if _, owned := applied.OwnedBy(o.UID); !owned && !slices.Contains(members, applied) {
 			waits = append(waits, model.Wait{On: applied, Link: model.Link{Relation: model.InItsInventory}})
 		}
 	}

@@ -80,3 +80,26 @@ func TestInADeletingNamespaceAnEarlierErrorTellsMoreThanAMissingReference(t *tes
 		})
 	}
 }
+
+func TestWhatIsMarkedAsItsOwnIsAwaited(t *testing.T) {
+	lid := func(labels string) string {
+		return `{apiVersion: glaze.io/v1, kind: Lid, status: {message: cannot remove the knob},
+  metadata: {name: a/lid, deleted: 2h, labels: {` + labels + `}, finalizers: [glaze.io/dry], manager: kiln}}`
+	}
+	const uid = "7f3a9c1e-52d4-4b6f-8a10-c2e9d7b40f55"
+	byUID := lid("kiln.io/owner: " + uid)
+	pot := strings.Replace(heldPot, "deleted:", "uid: "+uid+", labels: {applyset.kubernetes.io/id: set-1}, deleted:", 1)
+	for name, test := range map[string]struct{ lid, want string }{
+		"by its UID":              {byUID, "cleanup-failed"},
+		"in its ApplySet":         {lid("applyset.kubernetes.io/part-of: set-1"), "cleanup-failed"},
+		"in a deleting Namespace": {byUID + "\n---\n" + going, "cleanup-failed"},
+		"in another ApplySet":     {lid("applyset.kubernetes.io/part-of: set-2"), "pods-ready"},
+		"not being deleted":       {strings.Replace(byUID, "deleted: 2h,", "", 1), "pods-ready"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := reasonsOfPot(t, pot, hotOven, test.lid); got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/symptom"
 )
 
@@ -17,10 +18,6 @@ func controllerWords(controller model.Cause) words {
 		said = append(said, evidence.Said(piece))
 	}
 	return words(strings.Join(said, "\n"))
-}
-
-func givesNoReason(controller model.Cause) bool {
-	return controller.Reason == model.CleanupFailed && symptom.GivesNoReason(evidence.Said(controller.Evidence[0]))
 }
 
 // earlierWords are those of the conditions that do not say that the cleanup fails.
@@ -43,7 +40,10 @@ func (w words) name(ref model.Ref) bool { return symptom.Mentions(string(w), ref
 
 func (w words) nameKind(ref model.Ref) bool {
 	// The API server names a resource, in which a final y has become ies.
-	return strings.Contains(strings.ToLower(string(w)), strings.TrimSuffix(strings.ToLower(ref.Kind), "y"))
+	isSpeltOut := strings.Contains(strings.ToLower(string(w)), strings.TrimSuffix(strings.ToLower(ref.Kind), "y"))
+	// Two letters stand for too many things.
+	acronym := strings.ToUpper(naming.Initials(ref.Kind))
+	return isSpeltOut || len(acronym) > 2 && symptom.Mentions(string(w), acronym)
 }
 
 func (w words) agreeWith(wait model.Wait) bool {

@@ -35,3 +35,18 @@ func GoneCredentials(v model.View, o *model.Object, lenders []*model.Object) []M
 	}
 	return missing
 }
+
+// DeletionSecrets are the starts of the annotations in which a CSI sidecar notes the Secret that it needs in order to
+// delete a volume or a snapshot. One of each pair ends in "name", the other in "namespace".
+var DeletionSecrets = []string{
+	"volume.kubernetes.io/provisioner-deletion-secret-", "snapshot.storage.kubernetes.io/deletion-secret-",
+}
+
+func (w *walk) noteDeletionSecret() {
+	for _, prefix := range DeletionSecrets {
+		if name := w.from.Annotations.Get(prefix + "name"); name != "" {
+			secrets := w.ofKind("", model.KindSecret.Kind)
+			w.note("annotation "+prefix+"name", secrets, w.from.Annotations.Get(prefix+"namespace"), name)
+		}
+	}
+}

@@ -65,3 +65,46 @@ func TestWhatAKindSaysOfItsFields(t *testing.T) {
 		},
 	})
 }
+
+func TestASidecarNeedsTheSecretThatItNotedForTheDeletion(t *testing.T) {
+	content := func(secret, rest string) []string {
+		const prefix = "snapshot.storage.kubernetes.io/deletion-secret-"
+		return []string{operator, "{apiVersion: v1, kind: Secret, metadata: {name: a/there}}",
+			`{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshotContent, metadata: {name: daily, ` + deleting + `,
+  annotations: {` + prefix + "name: '" + secret + "', " + prefix + "namespace: a}}, " + rest + "}"}
+	}
+	const volume = `{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk, ` + deleting + `, annotations: {
+  volume.kubernetes.io/provisioner-deletion-secret-name: key,
+  volume.kubernetes.io/provisioner-deletion-secret-namespace: a}}}`
+	missed := []string{"likely reference-missing Secret a/key: restore force"}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "a snapshot's", Manifests: content("key", ""), Want: missed},
+		{Name: "a volume's", Manifests: []string{operator, volume}, Want: missed},
+		{Name: "it is there", Manifests: content("there", ""), Want: []string{running}},
+		{Name: "it needs none", Manifests: content("", ""), Want: []string{running}},
+		{Name: "it is called credentials", Manifests: content("key", failing("Failed to get credentials")), Want: missed},
+		{
+			Name: "another error", Manifests: content("key", failing("Failed to get the pool")),
+			Want: []string{"certain cleanup-failed VolumeSnapshotContent daily: inspect force"},
+		},
+	})
+}
+
+func TestAnErrorMayGiveAKindByItsInitials(t *testing.T) {
+	with := func(message string) []string {
+		return []string{operator, `{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshot,
+  metadata: {name: a/daily, ` + deleting + "}, " + failing(message) + "}",
+			`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a/copy},
+  spec: {dataSource: {kind: VolumeSnapshot, name: daily}}, status: {phase: Pending}}`}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "it does", Manifests: with("cannot delete the source of a PVC"),
+			Want: []string{"certain copy-pending PersistentVolumeClaim a/copy: inspect"},
+		},
+		{
+			Name: "they start a name", Manifests: with("cannot delete PVC-7f"),
+			Want: []string{"certain cleanup-failed VolumeSnapshot a/daily: inspect force"},
+		},
+	})
+}

@@ -12,42 +12,78 @@ import (
 // DeletingLabelled returns what has been deleted beside an object since that was, and has its name in a label of its
 // API group. That is how a controller marks what it makes and does not own.
 func DeletingLabelled(v model.View, o *model.Object) []*model.Object {
-	if o.Type.BuiltIn() || o.Namespace == "" || !v.Origin().Has(model.FacetReferences) {
+	if !mayLabel(v, o) {
 		return nil
 	}
 	if read.Terminating(v, o.Namespace) {
 		// Then the Namespace has deleted them, and not the controller.
 		return nil
 	}
-	var byLabel map[pairs.Pair][]*model.Object
-	v.Meanwhile(func() { byLabel = deletingByLabel(v, o.Namespace) })
-	var labelled []*model.Object
 	prefix, kind := o.Type.Group+"/", strings.ToLower(o.Type.Kind)
+	var marks []pairs.Pair
 	for _, key := range []string{"name", kind, kind + "-name"} {
 		// A label that the object has too marks them all as another's.
 		if label := (pairs.Pair{Key: prefix + key, Value: o.Name}); !slices.Contains(o.Labels, label) {
-			labelled = append(labelled, byLabel[label]...)
+			marks = append(marks, label)
 		}
 	}
-	model.SortObjects(labelled)
-	return model.Filter(slices.Compact(labelled), func(other *model.Object) bool {
+	return model.Filter(deletingWithValue(v, o.Namespace, o.Name), func(other *model.Object) bool {
+		isMarked := slices.ContainsFunc(marks, func(mark pairs.Pair) bool { return slices.Contains(other.Labels, mark) })
 		home := other.Labels.Get(prefix + "namespace")
 		isOfNamesake := home != "" && home != o.Namespace
 		isLater := !other.Termination.Requested().Before(o.Termination.Requested())
 		_, owns := o.OwnedBy(other.UID)
-		return isLater && !isOfNamesake && !owns && !isSupply(other) && !needs(v, o, other)
+		return isMarked && isLater && !isOfNamesake && !owns && !isSupply(other) && !needs(v, o, other)
 	})
 }
 
-func deletingByLabel(v model.View, namespace string) map[pairs.Pair][]*model.Object {
-	return read.Once(v, "links.deleting by label/"+namespace, func() map[pairs.Pair][]*model.Object {
-		byLabel := map[pairs.Pair][]*model.Object{}
-		deleting, _ := v.List(model.Query{Namespace: namespace, Deleting: true})
-		for _, o := range deleting {
-			for _, label := range o.Labels {
-				byLabel[label] = append(byLabel[label], o)
-			}
-		}
-		return byLabel
+// applySetID is the label of an ApplySet's parent. Its members have the same value under another key.
+const applySetID = "applyset.kubernetes.io/id"
+
+const uuidLength = 36
+
+// DeletingMembers returns what is being deleted beside an object, and is marked as its own beyond doubt: by its UID
+// in a label, or as a member of its ApplySet. Its dependents are left out.
+func DeletingMembers(v model.View, o *model.Object, finalizer string) []*model.Object {
+	if !mayLabel(v, o) {
+		return nil
+	}
+	var members []*model.Object
+	// A dump that was written by hand may have a UID that any label could have.
+	if len(o.UID) >= uuidLength {
+		members = append(members, deletingWithValue(v, o.Namespace, string(o.UID))...)
+	}
+	if id := o.Labels.Get(applySetID); id != "" {
+		members = append(members, deletingWithValue(v, o.Namespace, id)...)
+	}
+	model.SortObjects(members)
+	return model.Filter(slices.Compact(members), func(member *model.Object) bool {
+		_, owned := member.OwnedBy(o.UID)
+		_, owns := o.OwnedBy(member.UID)
+		return member != o && !owned && !owns && !needs(v, o, member) && !isKeptFor(v, member, o, finalizer)
 	})
+}
+
+func mayLabel(v model.View, o *model.Object) bool {
+	return !o.Type.BuiltIn() && o.Namespace != "" && v.Origin().Has(model.FacetReferences)
+}
+
+// deletingWithValue returns what is being deleted in a namespace, and has a label with a certain value.
+func deletingWithValue(v model.View, namespace, value string) []*model.Object {
+	var byValue map[string][]*model.Object
+	v.Meanwhile(func() {
+		byValue = read.Once(v, "links.deleting by label/"+namespace, func() map[string][]*model.Object {
+			found := map[string][]*model.Object{}
+			deleting, _ := v.List(model.Query{Namespace: namespace, Deleting: true})
+			for _, o := range deleting {
+				for _, label := range o.Labels {
+					if others := found[label.Value]; len(others) == 0 || others[len(others)-1] != o {
+						found[label.Value] = append(others, o)
+					}
+				}
+			}
+			return found
+		})
+	})
+	return byValue[value]
 }

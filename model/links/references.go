@@ -54,6 +54,7 @@ func Of(v model.View, o *model.Object) []Reference {
 		body := specShape.Assumed(v, o)
 		w.object("spec", "spec", body.Spec)
 		w.object("status", "status", body.Status)
+		w.noteDeletionSecret()
 		return loosenBareNames(w.found)
 	})
 }

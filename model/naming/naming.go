@@ -64,6 +64,15 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 // Dashed spells a name as Kubernetes names are spelt.
 func Dashed(name string) string { return strings.Join(Words(name), "-") }
 
+// Initials returns the first letter of each word.
+func Initials(name string) string {
+	initials := ""
+	for word := range EachWord(name) {
+		initials += word[:1]
+	}
+	return initials
+}
+
 // Generic reports whether a word could be any project's.
 func Generic(word string) bool {
 	// A Go module's major version leaves a name such as v2 to its program.

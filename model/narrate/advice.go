@@ -8,7 +8,11 @@ import (
 	"github.com/limbo/limbo/model/phrase"
 )
 
-const pendingCleanup = "It will then run the cleanup that is pending."
+const (
+	pendingCleanup = "It will then run the cleanup that is pending."
+	// Retries back off to 17 minutes, some errors get none, and credentials are often read only at the start.
+	mayNotRetry = "If it does not then finish by itself, restart it."
+)
 
 // advice holds, for each reason, the words of its fix that limbo cannot carry out.
 var advice = map[model.Reason]string{
@@ -24,7 +28,7 @@ var advice = map[model.Reason]string{
 	model.NamespaceTerminating: "Save the controller's manifest, and install it in another namespace. " + pendingCleanup,
 	model.NoControllerFound:    "Install the controller again. " + pendingCleanup,
 
-	model.CleanupFailed: "Fix the error that the controller reports. It retries by itself, and will then finish.",
+	model.CleanupFailed: "Fix the error that the controller reports. " + mayNotRetry,
 	model.AlreadyGone: "What it tries to remove seems to be gone already. Check that in the remote system, " +
 		"in the right account and region. If it is gone, and was all that there was to remove, " +
 		"forcing probably leaks nothing.",
@@ -48,7 +52,7 @@ var advice = map[model.Reason]string{
 	model.PodNotEnded: "Its controller probably waits for the containers to stop. Bring the node back, " +
 		"or make sure that the machine is off before you force.",
 	model.CredentialsRefused: "Renew the controller's credentials, or give them the right that the error names. " +
-		"It retries by itself, and will then finish.",
+		mayNotRetry,
 	model.Throttled: "Wait: the remote API is throttling the controller, which retries by itself. " +
 		"A restart only adds requests.",
 	model.CleanupDenied:    deliberateRule,

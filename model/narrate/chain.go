@@ -188,7 +188,7 @@ var relations = map[model.Relation]string{
 	model.RefersToIt:         "refers to it",
 	model.ItsComposite:       "its composite",
 	model.NamedAsIt:          "named as it is",
-	model.LabelledAsIts:      "labelled with its name",
+	model.LabelledAsIts:      "labelled as its own",
 	model.SaidToBeAwaited:    "its controller says that it waits for this",
 	model.InItsInventory:     "in its status.resources",
 	model.RunsOnNode:         "runs on it",

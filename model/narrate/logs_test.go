@@ -213,3 +213,16 @@ func TestALogWithNoErrorDoubtsAGuess(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestALoggedErrorGivesTheAdviceForAFailureWithNoReason(t *testing.T) {
+	for message, want := range map[string]string{
+		"failed to delete pot":         "Fix      Renew the controller's credentials",
+		"failed to delete pot: no air": "Fix      Fix the error",
+	} {
+		report := reportOfPot(t, `status: {conditions: [{type: Ready, status: "False", reason: FailedDelete,
+  lastTransitionTime: 1m, message: '`+message+`'}]},`)
+		if text := remedyWith(report, model.LogLine{Error: "401 Unauthorized"}); !strings.Contains(text, want) {
+			t.Errorf("want %q in %s", want, text)
+		}
+	}
+}

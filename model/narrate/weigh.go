@@ -9,17 +9,19 @@ import (
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/logs"
 	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/rootcause"
 	"github.com/limbo/limbo/model/symptom"
 )
 
 // asLogged returns a cause with the reason that its controller's logged error points to, for its advice.
-// That is only for a cause which says no more than who the controller is.
+// That is only for a cause which says no more than who the controller is, or that its cleanup fails.
 func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	saysLittle := []model.Reason{
 		model.PodsReady, model.LeaseRenewed, model.ControllerUnknown, model.NothingVisible, model.NotMoving,
 	}
 	newest, _ := logs.Newest(read)
-	if !isTelling(newest) || !slices.Contains(saysLittle, cause.Reason) || cause.Fixes[0].Runnable() {
+	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause)
+	if !isTelling(newest) || !isOpen || cause.Fixes[0].Runnable() {
 		return nil, false
 	}
 	logged := *cause

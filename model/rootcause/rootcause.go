@@ -64,15 +64,22 @@ func turn(cause *model.Cause) int {
 	switch {
 	case cause.Class() == model.Webhook && cause.Blocks():
 		return 0
-	case cause.Reason == model.CleanupFailed && saysLittle(evidence.Said(cause.Evidence[0])):
+	case GivesNoReason(cause) || symptom.TiresOfWaiting(unsortedError(cause)):
 		return 2
 	default:
 		return 1
 	}
 }
 
-func saysLittle(failure string) bool {
-	return symptom.TiresOfWaiting(failure) || symptom.GivesNoReason(failure)
+// GivesNoReason reports whether all that a cause says is that a cleanup fails.
+func GivesNoReason(cause *model.Cause) bool { return symptom.GivesNoReason(unsortedError(cause)) }
+
+// unsortedError is empty unless a cause is an error of no known kind.
+func unsortedError(cause *model.Cause) string {
+	if cause.Reason != model.CleanupFailed {
+		return ""
+	}
+	return evidence.Said(cause.Evidence[0])
 }
 
 var mostCertainFirst = []model.Confidence{model.Certain, model.Likely, model.Unknown}

@@ -50,17 +50,18 @@ var signs = []struct {
 		`permission denied (to|for|on) `, `InvalidIdentityToken`, `WRONGPASS`,
 	)},
 	{model.StillInUse, anyOf(
-		`DependencyViolation`, `DeleteConflict`, `(?-i:InUse)`, `\bin[ -]use\b`, `being (used|accessed) by`, `not ?empty`,
+		`DependencyViolation`, `DeleteConflict`, `(?-i:InUse)`, `\bin[ -]use\b`, `not ?empty`,
+		`being (used|accessed) (by|to)`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
 		`objects depend on it`, `has ?dependents`, `(is|are) (referenced (by|in)|used by)`,
 		`until (\w+ )?dependents`, `(nested|child) resources exist`, `still (running a|members of)`,
 		`usages? still exists?`, `\bcontains (\w+ )?(images|objects|snapshots|records|volumes|repositories)`,
-		`referenc(es|ing) it`,
+		`referenc(es|ing) it`, `because it (still )?(has|holds) (\w+ )?(messages|consumers|subscribers)`,
 	)},
 	{model.EndpointUnreachable, anyOf(
 		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,
 		`503 Service Unavailable`, `502 Bad Gateway`, `no servers available`, `is not responding`,
-		`UnknownHostException`, `failed calling webhook`, `conversion webhook for .* failed`,
+		`UnknownHostException`, `failed calling webhook`, `conversion webhook for .* failed`, `: not connected\b`,
 	)},
 	// These tell only where no reason follows them.
 	{model.CredentialsRefused, anyOf(`(unable|failed) to authenticate`)},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/links"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -36,7 +37,7 @@ const (
 // System is core Kubernetes. It goes last in the list of systems.
 type System struct{}
 
-var annotations = []string{loosenedPrefix, accountPrefix, doNotDisrupt}
+var annotations = append([]string{loosenedPrefix, accountPrefix, doNotDisrupt}, links.DeletionSecrets...)
 
 // Profile implements model.System. The catalogue has the built-in finalizers.
 func (System) Profile() model.Profile {
