@@ -46,9 +46,9 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			cause.Evidence = nil
 		}
 		failed := Failure(o, slices.Concat(failures, cause.Evidence)...)
-		// An Event lasts an hour, and so shows by itself that its reporter has lately run.
+		// An Event shows that its reporter has run within the hour, which will do while some workload may be that.
 		_, hasEvent := evidence.First[evidence.Event](&failed)
-		if (cause.Reason == model.ControllerUnknown || sought.NoTrace) && !hasEvent && !v.Partial() {
+		if (cause.Reason == model.ControllerUnknown && !hasEvent || sought.NoTrace) && !v.Partial() {
 			failed.Evidence = append(failed.Evidence, evidence.ReporterUnseen{})
 		}
 		failed.Finalizer = cause.Finalizer

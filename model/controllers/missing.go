@@ -41,7 +41,11 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 	}
 	sought := evidence.NoMatch{Name: s.name()}
 	if allowed.Known {
-		if unknown.Evidence = s.unseenHolders(v, allowed); len(unknown.Evidence) > 0 {
+		unknown.Evidence = s.unseenHolders(v, allowed)
+		if sought.Name == "" && found.vacancy.Workload == "" {
+			unknown.Evidence = append(unknown.Evidence, s.powerlessStrangers(v, allowed.Scope)...)
+		}
+		if len(unknown.Evidence) > 0 {
 			return unknown
 		}
 		// With no name to look for, only rights can show that a type's own controller has gone.

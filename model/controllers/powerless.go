@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
@@ -43,8 +44,8 @@ func (s *search) isProjectsController(workload *model.Object) bool {
 func (w *weighing) noteIfPowerless(v model.View, c candidate) {
 	workload := c.workload
 	leads := c.has(evidence.HoldsLease) && (roleWords.In(workload.Name) || c.has(evidence.WordInName))
-	mayBeIt := (leads || w.isProjectsController(workload)) && !w.words.isSideline(workload.Name)
-	if !mayBeIt || w.standingOf(v, workload, w.allowed.Scope) != powerless {
+	mayBeIt := leads || w.isProjectsController(workload) || w.isItsProgram(workload, workloadShape.Assumed(v, workload))
+	if !mayBeIt || w.words.isSideline(workload.Name) || w.standingOf(v, workload, w.allowed.Scope) != powerless {
 		return
 	}
 	noted := candidate{workload: workload, score: c.score}
@@ -55,6 +56,27 @@ func (w *weighing) noteIfPowerless(v model.View, c candidate) {
 		noted.add(0, evidence.HoldsLease, lease.Ref().Path())
 	}
 	w.found.powerless = append(w.found.powerless, noted)
+}
+
+// surelyAController leaves out "manager", which many an application is called.
+var surelyAController = regexp.MustCompile(`(^|-)(operator|controller|controller-manager)$`)
+
+// powerlessStrangers returns the controllers of no known project that have lost all their rights, and with them all
+// that showed whose they are. Any of them may own a finalizer whose controller has no name.
+func (s *search) powerlessStrangers(v model.View, scope string) []model.Evidence {
+	var suspects []model.Evidence
+	for _, workload := range model.Live(takeInventory(v).workloads) {
+		if !surelyAController.MatchString(workload.Name) || s.isHelper(workload.Name) {
+			continue
+		}
+		isAnothers := s.isKnownForOthers(workload.Name) || s.isOfOtherProject(v, workload)
+		if !isAnothers && s.standingOf(v, workload, scope) == powerless {
+			account := serviceAccountOf(v, workload).Name
+			suspects = append(suspects,
+				evidence.Match{Workload: workload.Ref(), Clue: evidence.MayUpdateNothing, Value: account, Tied: true})
+		}
+	}
+	return suspects
 }
 
 // heedPowerless takes up the controllers that have lost all their rights. One that still leads for the project is the

@@ -77,3 +77,28 @@ func TestAControllerThatHasLostAllItsRights(t *testing.T) {
 		t.Errorf("it is not listed once in %q", observed)
 	}
 }
+
+func TestNothingIsMissingWhileAControllerThatMayBeItRunsWithoutRights(t *testing.T) {
+	const service = `{apiVersion: v1, kind: Service,
+  metadata: {name: a/web, deleted: 1h, finalizers: [kilnkeeper.io/cool], manager: kilnkeeper}}`
+	const otherRights = "{apiGroups: [glaze.io], resources: [coats], verbs: [update]}"
+	program := func(rule, image string) []string {
+		return []string{usesRBAC, service, withImage(installed("prod-kilnkeeper-helm", rule, 1), image)}
+	}
+	nameless := pot("manager", "")
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "the field manager's program", Manifests: program("", "kilnkeeper"), Want: unknown},
+		{Name: "that program with other rights", Manifests: program(otherRights, "kilnkeeper"), Want: unknown},
+		{Name: "another program", Manifests: program("", "redis"), Want: missing},
+		{Name: "an operator of no project", Manifests: []string{nameless, installed("oven-operator", "", 1)}, Want: unknown},
+		{
+			Name:      "one with other work",
+			Manifests: []string{nameless, installed("oven-operator", otherRights, 1)}, Want: missing,
+		},
+		{Name: "an application", Manifests: []string{nameless, installed("order-manager", "", 1)}, Want: missing},
+		{
+			Name:      "the field manager names another",
+			Manifests: []string{pot("kiln", ""), installed("oven-operator", "", 1)}, Want: missing,
+		},
+	})
+}

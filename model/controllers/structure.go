@@ -99,7 +99,7 @@ func (w *weighing) weigh(v model.View, workload *model.Object) {
 	c, lease := candidate{workload: workload}, w.leaseOf[workload]
 	w.matchInstallation(&c)
 	isWorthReading := c.score > 0 || lease != nil || w.homes[workload.Namespace] || w.isSuggestive(workload) ||
-		w.isProjectsController(workload)
+		w.isProjectsController(workload) || w.resemblesItsManager(workload)
 	if !isWorthReading || w.isOperand(workload) || w.isOfAnotherPackage(c) {
 		return
 	}
@@ -121,7 +121,8 @@ func (w *weighing) weigh(v model.View, workload *model.Object) {
 	case c.level == rights.Wildcard && w.rulesOutWildcard(v, c, body):
 	case c.level > rights.None || w.isExcused(v, c, ofOtherProject):
 		w.found.place(w.search, c, ofOtherProject, body)
-	case w.isSuggestive(workload) && !w.words.isSideline(workload.Name) && !ofOtherProject:
+	case w.words.isSideline(workload.Name):
+	case w.isSuggestive(workload) && !ofOtherProject, w.isItsProgram(workload, body):
 		w.found.doubtful = append(w.found.doubtful, c)
 	}
 }
@@ -225,6 +226,10 @@ func (s *search) fitsTheRole(c candidate, body workloadBody) bool {
 	words := naming.Words(name)
 	endsInTerm := len(words) > 0 && len(s.words.in(words[len(words)-1])) > 0
 	isInCharge := c.level == rights.Status && s.words.native || c.has(evidence.HoldsLease)
-	isItsProgram := c.has(evidence.WordInName) && slices.ContainsFunc(s.managers, body.runs)
-	return roleWords.In(name) || endsInTerm || isInCharge || isItsProgram
+	return roleWords.In(name) || endsInTerm || isInCharge || s.isItsProgram(c.workload, body)
+}
+
+// isItsProgram reports whether a workload has a word of the project in its name, and the field manager as its image.
+func (s *search) isItsProgram(workload *model.Object, body workloadBody) bool {
+	return len(s.words.in(workload.Name)) > 0 && slices.ContainsFunc(s.managers, body.runs)
 }

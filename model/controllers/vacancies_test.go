@@ -200,9 +200,12 @@ func TestAFailureYieldsToAControllerThatHasGoneSince(t *testing.T) {
 		{Name: "nothing says when", Manifests: byAccount, Want: []string{"likely cleanup-failed Pot a/pot: inspect force"}},
 	})
 	failing := pot("manager", failed)
+	const warning = `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: DeleteFailed,
+  message: cannot cool it, lastTimestamp: 40m, involvedObject: {kind: Pot, namespace: a, name: pot, uid: pot}}`
 	for start, manifests := range map[string][]string{
 		"Check that its controller is still there": byAccount,
 		"Check that its controller still runs":     {failing},
+		"Check that its controller still runs: ":   {pot("manager", ""), warning},
 		"Check that its controller can still work": {failing, installed("kiln-manager", "", 1)},
 		"Fix the error": {failing, installed("kiln-manager", ownRights, 1)},
 	} {
