@@ -235,8 +235,8 @@ func addJSON(fields map[string]string, prefix string, text []byte) bool {
 		var value string
 		if json.Unmarshal(raw, &value) == nil {
 			fields[prefix+key] = value
-		} else if prefix == "" {
-			addJSON(fields, key+".", raw)
+		} else if prefix == "" || key == "metadata" {
+			addJSON(fields, prefix+key+".", raw)
 		}
 	}
 	return true

@@ -41,11 +41,29 @@ func (e entry) subject() subject {
 	if name := e.fields["object.name"]; name != "" {
 		return subject{kind: e.fields["object.kind"], namespace: e.fields["object.namespace"], name: name}
 	}
+	if whole, found := e.wholeObject(); found {
+		return whole
+	}
 	kind := e.field("kind", "resource_kind")
 	if kind == "" && namedForTheirKind[e.fields["controller"]] {
 		kind = e.fields["controller"]
 	}
 	return subjectAt(kind, cmp.Or(e.fields["name"], e.fields["resource_name"], e.fields["object"]))
+}
+
+// wholeObject returns the one object that a line has as the value of a field, whatever that is called.
+func (e entry) wholeObject() (subject, bool) {
+	var found []subject
+	for key, name := range e.fields {
+		if field, isName := strings.CutSuffix(key, ".metadata.name"); isName {
+			found = append(found,
+				subject{kind: e.fields[field+".kind"], namespace: e.fields[field+".metadata.namespace"], name: name})
+		}
+	}
+	if len(found) != 1 {
+		return subject{}, false
+	}
+	return found[0], true
 }
 
 // subjectAt takes a name that may have its namespace before it.
