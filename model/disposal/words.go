@@ -16,7 +16,8 @@ var (
 	// settingWords make a policy of such a field.
 	settingWords = naming.NewSet("policy strategy behavior behaviour mode action on when")
 	// occasionWords tie a switch to the object's deletion, as in dropOnDelete.
-	occasionWords = naming.NewSet("on when upon after")
+	occasionWords   = naming.NewSet("on when upon after")
+	protectionWords = naming.NewSet("protection protected")
 
 	keepVerbs   = naming.NewSet("preserve keep retain orphan skip prevent abandon leave")
 	deleteVerbs = naming.NewSet("delete destroy drop purge wipe remove prune cleanup clean deprovision")
@@ -67,7 +68,11 @@ var negations = naming.NewSet("no not never mirror")
 
 // ofSwitch reads a field such as preserveOnDelete, dropOnDelete or prune.
 func ofSwitch(words []string, on bool) verdict {
-	if len(words) == 0 || slices.Contains(words, "protection") {
+	// A protection that is on may as well hold the deletion as keep the thing. One that is off says what is at stake.
+	if len(words) == 2 && deletionWords[words[0]] && protectionWords[words[1]] && !on {
+		return deletes
+	}
+	if len(words) == 0 || hasAny(words, protectionWords) {
 		return unsaid
 	}
 	verb, rest := words[0], words[1:]
@@ -112,6 +117,6 @@ func isAboutTheWhole(words []string, kind string) bool {
 	ofKind := naming.Words(kind)
 	return !slices.ContainsFunc(words, func(word string) bool {
 		common := deletionWords[word] || settingWords[word] || occasionWords[word] || keepVerbs[word] || deleteVerbs[word]
-		return !common && !wholeWords[word] && !slices.Contains(ofKind, word)
+		return !common && !protectionWords[word] && !wholeWords[word] && !slices.Contains(ofKind, word)
 	})
 }
