@@ -22,8 +22,9 @@ func TestWhatTheControllerReports(t *testing.T) {
 	reports := func(judgement string) string { return judgement + " Thing a/thing: inspect force" }
 	condition := func(fields string) string { return "conditions: [{" + fields + "}]" }
 	const (
-		since  = `type: Ready, status: "False", lastTransitionTime: 1m, `
-		before = `type: Ready, status: "False", lastTransitionTime: 2h, `
+		since   = `type: Ready, status: "False", lastTransitionTime: 1m, `
+		before  = `type: Ready, status: "False", lastTransitionTime: 2h, `
+		cleared = `type: ReconcileFailed, status: "False", lastTransitionTime: 1m, `
 	)
 	var cases []modeltest.Case
 	for status, want := range map[string]string{
@@ -39,6 +40,12 @@ func TestWhatTheControllerReports(t *testing.T) {
 		condition(`type: Ready, status: "True", message: no delete error`):   noFailure,
 		condition(`type: X.Recoverable, status: "True", message: cannot delete what is not empty`): reports(
 			"certain still-in-use"),
+
+		condition(cleared + "reason: LastCycleFailed, message: cannot delete it"):     reports("certain cleanup-failed"),
+		condition(cleared + "reason: NoError, message: the error is over"):            noFailure,
+		condition(cleared + "reason: RecoveredFromError, message: the error is over"): noFailure,
+		condition(cleared + "reason: LastCycleFailed"):                                noFailure,
+
 		condition("type: SyncError, lastTransitionTime: 1m"): reports("certain cleanup-failed"),
 		"message: failed to drop and remove the database":    reports("likely cleanup-failed"),
 		"errors: [the finalizer was throttled]":              reports("likely throttled"),

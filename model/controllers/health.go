@@ -102,13 +102,13 @@ var workloadShape = read.DeclareCut(read.Kinds(workloadKinds...), withoutArgumen
 
 // withoutArguments keeps only whether a kubeconfig is used and what is watched, since arguments can hold secrets.
 // Of an image it keeps the repository.
-func withoutArguments(_ model.View, _ *model.Object, body workloadBody) workloadBody {
+func withoutArguments(_ model.View, workload *model.Object, body workloadBody) workloadBody {
 	containers := slices.Clone(body.Spec.Template.Spec.Containers)
 	var args []string
 	if body.usesKubeconfig() {
 		args = append(args, kubeconfigFlag)
 	}
-	if watched := body.watched(); len(watched) > 0 {
+	if watched := body.watched(workload); len(watched) > 0 {
 		args = append(args, watchFlag+strings.Join(watched, ","))
 	}
 	if selector, isSharded := body.shard(); isSharded {

@@ -168,3 +168,15 @@ func TestAnImageThatIsCalledAsTheFieldManagerStandsForARole(t *testing.T) {
 		},
 	})
 }
+
+func TestAWildcardBesideOtherTypesOfTheGroupMakesOnlyASuspect(t *testing.T) {
+	const shelves = "{apiGroups: [kiln.io], resources: [shelves], verbs: [update]}"
+	with := func(rules string) []string {
+		return []string{pot("manager", ""), withImage(installed("kiln-operator", rules, 1), "kiln/operator")}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "a wildcard alone", Manifests: with(allRights), Want: runsAs("kiln-operator")},
+		{Name: "and other types", Manifests: with(allRights + ", " + shelves), Want: unknown},
+		{Name: "and this one", Manifests: with(allRights + ", " + typeRights), Want: runsAs("kiln-operator")},
+	})
+}

@@ -15,6 +15,8 @@ func TestAControllerThatWatchesOtherNamespaces(t *testing.T) {
 		`args: ["--watch-namespaces=b,a"]`:                 false,
 		`args: ["--watch-namespace=$(NAMESPACE)"]`:         false,
 		`args: [--watch-namespace=b, --watch-namespace=a]`: false,
+		`args: ["--watch-all-namespaces=false"]`:           true,
+		`args: ["--watch-all-namespaces=true"]`:            false,
 		`args: ["--watch-namespace="]`:                     false,
 	} {
 		operator := strings.Replace(running, "selector:", "template: {spec: {containers: [{"+container+"}]}}, selector:", 1)

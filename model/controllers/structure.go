@@ -119,6 +119,8 @@ func (w *weighing) weigh(v model.View, workload *model.Object) {
 	}
 	switch {
 	case c.level == rights.Wildcard && w.rulesOutWildcard(v, c, body):
+	case c.level == rights.Wildcard && c.score >= plausible && w.hasOtherTypesOfTheGroup(v, c):
+		w.found.doubtful = append(w.found.doubtful, c)
 	case c.level > rights.None || w.isExcused(v, c, ofOtherProject):
 		w.found.place(w.search, c, ofOtherProject, body)
 	case w.words.isSideline(workload.Name):

@@ -92,6 +92,15 @@ func (s *search) rulesOutWildcard(v model.View, c candidate, body workloadBody) 
 	return isOfOtherPart || s.hasLostItsPackage(v)
 }
 
+// hasOtherTypesOfTheGroup reports whether the roles of a workload that reaches the type only by a wildcard name its
+// API group. Then they list the types that it looks after, and several operators of one vendor share the group.
+func (w *weighing) hasOtherTypesOfTheGroup(v model.View, c candidate) bool {
+	if !w.words.native || c.has(evidence.SharesOwner, evidence.SharesRelease, evidence.NamedInFinalizer) {
+		return false
+	}
+	return slices.Contains(rights.GroupsOf(v, serviceAccountOf(v, c.workload), w.held, w.allowed.Scope), w.held.Group)
+}
+
 // hasLostItsPackage reports whether the CRD is being deleted since its owner has gone. That owned the controller too.
 func (s *search) hasLostItsPackage(v model.View) bool {
 	return s.crd != nil && s.crd.Deleting() && len(s.crd.Owners) > 0 &&

@@ -60,7 +60,8 @@ var signs = []struct {
 	)},
 	{model.EndpointUnreachable, anyOf(
 		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,
-		`503 Service Unavailable`, `502 Bad Gateway`, `no servers available`, `is not responding`,
+		`503 Service Unavailable`, `502 Bad Gateway`, `(status|code|http)\W{0,3}50[23]\b`,
+		`no servers available`, `is not responding`,
 		`UnknownHostException`, `failed calling webhook`, `conversion webhook for .* failed`, `: not connected\b`,
 	)},
 	// These tell only where no reason follows them.
