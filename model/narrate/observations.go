@@ -16,7 +16,7 @@ var clues = map[evidence.Clue]string{
 	evidence.CatalogueName:    "the catalogue names %s as the owner",
 	evidence.ManagerName:      "it has the name of field manager %s",
 	evidence.ManagerLikeness:  "its name or labels resemble field manager %s",
-	evidence.HoldsLease:       "one of its Pods holds Lease %s",
+	evidence.HoldsLease:       "Lease %s names one of its Pods as its holder",
 	evidence.WordInName:       "its name has the project's word %q",
 	evidence.WordInAccount:    "its account has the project's word %q",
 	evidence.WordInImage:      "its image has the project's word %q",
