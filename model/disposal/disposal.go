@@ -131,6 +131,10 @@ func settingAt(kind string, path []string, value any) (setting, bool) {
 	case string:
 		s.verdict = ofPolicy(words, value)
 	case bool:
+		if len(path) == 1 && isUnprotected(words, value) {
+			s.verdict, s.rank = deletes, switchedToDelete
+			return s, true
+		}
 		s.verdict = ofSwitch(naming.Words(path[len(path)-1]), value)
 		toKeep, toDelete = switchedToKeep, switchedToDelete
 	case []any:

@@ -23,6 +23,8 @@ func TestASpecSaysWhetherItsCleanupDeletesOrKeeps(t *testing.T) {
 		"deletionProtected: false":                                deletes,
 		"deletionProtected: true":                                 silent,
 		"deletionProtection: false, deletionPolicy: Orphan":       keeps,
+		"deletionProtectionPolicy: None":                          silent,
+		"deletionPolicy: Orphan, db: {deletionProtection: false}": keeps,
 		"prune: false":                                            keeps,
 		"deletionPolicy: Retain, storage: {deleteClaim: true}":    deletes,
 		"deletionPolicy: Orphan, managementPolicies: [Delete]":    deletes,

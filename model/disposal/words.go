@@ -16,8 +16,7 @@ var (
 	// settingWords make a policy of such a field.
 	settingWords = naming.NewSet("policy strategy behavior behaviour mode action on when")
 	// occasionWords tie a switch to the object's deletion, as in dropOnDelete.
-	occasionWords   = naming.NewSet("on when upon after")
-	protectionWords = naming.NewSet("protection protected")
+	occasionWords = naming.NewSet("on when upon after")
 
 	keepVerbs   = naming.NewSet("preserve keep retain orphan skip prevent abandon leave")
 	deleteVerbs = naming.NewSet("delete destroy drop purge wipe remove prune cleanup clean deprovision")
@@ -68,11 +67,7 @@ var negations = naming.NewSet("no not never mirror")
 
 // ofSwitch reads a field such as preserveOnDelete, dropOnDelete or prune.
 func ofSwitch(words []string, on bool) verdict {
-	// A protection that is on may as well hold the deletion as keep the thing. One that is off says what is at stake.
-	if len(words) == 2 && deletionWords[words[0]] && protectionWords[words[1]] && !on {
-		return deletes
-	}
-	if len(words) == 0 || hasAny(words, protectionWords) {
+	if len(words) == 0 || slices.Contains(words, "protection") {
 		return unsaid
 	}
 	verb, rest := words[0], words[1:]
@@ -88,6 +83,12 @@ func ofSwitch(words []string, on bool) verdict {
 		return deletes
 	}
 	return keeps
+}
+
+// isUnprotected is true of a switch such as deletionProtection that is off, which says that something is at stake.
+// One that is on may as well hold the deletion as keep the thing.
+func isUnprotected(words []string, on bool) bool {
+	return !on && len(words) == 2 && deletionWords[words[0]] && strings.HasPrefix(words[1], "protect")
 }
 
 // ofManagementPolicies follows Crossplane, where the default of "*" leaves the choice to deletionPolicy.
@@ -117,6 +118,6 @@ func isAboutTheWhole(words []string, kind string) bool {
 	ofKind := naming.Words(kind)
 	return !slices.ContainsFunc(words, func(word string) bool {
 		common := deletionWords[word] || settingWords[word] || occasionWords[word] || keepVerbs[word] || deleteVerbs[word]
-		return !common && !protectionWords[word] && !wholeWords[word] && !slices.Contains(ofKind, word)
+		return !common && !wholeWords[word] && !slices.Contains(ofKind, word)
 	})
 }
