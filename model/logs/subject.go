@@ -41,10 +41,10 @@ func (e entry) subject() subject {
 	if name := e.fields["object.name"]; name != "" {
 		return subject{kind: e.fields["object.kind"], namespace: e.fields["object.namespace"], name: name}
 	}
-	if whole, found := e.wholeObject(); found {
+	kind := e.field("kind", "resource_kind")
+	if whole, found := e.wholeObject(); found && kind == "" && e.reconciledName() == "" {
 		return whole
 	}
-	kind := e.field("kind", "resource_kind")
 	if kind == "" && namedForTheirKind[e.fields["controller"]] {
 		kind = e.fields["controller"]
 	}

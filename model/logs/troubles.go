@@ -50,20 +50,24 @@ func (log Entries) PartingWords() []model.LogLine {
 		last.Error, last.Fatal = last.message, true
 		return []model.LogLine{last.LogLine}
 	}
-	var stack string
+	isOfMain := false
 	for _, e := range slices.Backward(log) {
-		if e.level == "" && !e.Fatal {
-			stack += "\n" + e.Text
+		isOfMain = isOfMain || ofMain.MatchString(e.Text)
+		if e.isFrame() {
 			continue
 		}
-		if !e.Fatal && e.Error != "" && isSevere(e.level) && ofMain.MatchString(e.Text+stack) {
-			e.Fatal = true
-			return []model.LogLine{e.LogLine}
+		isOfAnObject := e.reconciledName() != "" || workItem.MatchString(e.Text)
+		if e.Fatal || e.Error == "" || !isSevere(e.level) || !isOfMain || isOfAnObject {
+			break
 		}
-		break
+		e.Fatal = true
+		return []model.LogLine{e.LogLine}
 	}
 	return nil
 }
+
+// isFrame is true of the lines of a stack as zap writes it, which have a function or a file and no sentence.
+func (e entry) isFrame() bool { return e.level == "" && !strings.Contains(e.Text, " ") }
 
 func (e entry) mayBeOfLogFatal() bool {
 	isStandard := e.level == "" && standardLine.MatchString(e.Text) && !byServer.MatchString(e.Text)
