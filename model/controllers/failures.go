@@ -131,16 +131,14 @@ func isUnhealthy(condition model.Condition) bool {
 	return normal.MatchString(condition.Type) && !notOfHealth.MatchString(condition.Type) && !condition.True()
 }
 
-var endsInFailure, notOfFailure = regexp.MustCompile(`(Failed|Failure|Error)$`), regexp.MustCompile(`Not?[A-Z]|From`)
-
 // namesFailure goes by a condition's type and its reason.
 func namesFailure(condition model.Condition) bool {
 	switch {
 	case symptom.SoundsFailed(condition.Type):
 		// A condition that is named for a failure reports one by being True, or by being there with no status.
 		// Some controllers set it to False all the same, and say the rest in its reason and its message.
-		saysSo := endsInFailure.MatchString(condition.Reason) && symptom.IsError(condition.Message)
-		return condition.True() || condition.Status == "" || saysSo && !notOfFailure.MatchString(condition.Reason)
+		saysSo := strings.HasSuffix(condition.Reason, "Failed") && symptom.Of(condition.Message, "") != model.CleanupFailed
+		return condition.True() || condition.Status == "" || saysSo
 	case aboutDeletion.MatchString(condition.Type):
 		return symptom.SoundsFailed(condition.Reason)
 	default:

@@ -41,10 +41,10 @@ func TestWhatTheControllerReports(t *testing.T) {
 		condition(`type: X.Recoverable, status: "True", message: cannot delete what is not empty`): reports(
 			"certain still-in-use"),
 
-		condition(cleared + "reason: LastCycleFailed, message: cannot delete it"):     reports("certain cleanup-failed"),
-		condition(cleared + "reason: NoError, message: the error is over"):            noFailure,
-		condition(cleared + "reason: RecoveredFromError, message: the error is over"): noFailure,
-		condition(cleared + "reason: LastCycleFailed"):                                noFailure,
+		condition(cleared + "reason: LastCycleFailed, message: Throttled"):           reports("certain throttled"),
+		condition(cleared + "reason: ReconcileFailed, message: no reconcile errors"): noFailure,
+		condition(cleared + "reason: Recovered, message: no longer throttled"):       noFailure,
+		condition(cleared + "reason: LastCycleFailed"):                               noFailure,
 
 		condition("type: SyncError, lastTransitionTime: 1m"): reports("certain cleanup-failed"),
 		"message: failed to drop and remove the database":    reports("likely cleanup-failed"),

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,9 @@ var (
 	runtimes    = naming.NewSet("helm-operator ansible-operator java python")
 	ofManifests = naming.NewSet(manifestTools)
 )
+
+// chartSuffix is what some charts add to their project's name, and so to that of its workload.
+var chartSuffix = regexp.MustCompile(`-(helm|chart)$`)
 
 const manifestTools = `helm argocd-controller argocd-application-controller argocd-server kustomize-controller
 	helm-controller terraform pulumi-kubernetes kapp`

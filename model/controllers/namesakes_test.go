@@ -143,11 +143,11 @@ func TestAWordOfAWholeFieldSettlesNoTie(t *testing.T) {
 	})
 }
 
-func TestAnImageThatIsCalledAsTheFieldManagerStandsForARole(t *testing.T) {
+func TestAWorkloadThatIsCalledAsItsProjectsChartNeedsNoRole(t *testing.T) {
 	const service = `{apiVersion: v1, kind: Service,
   metadata: {name: a/web, deleted: 1h, finalizers: [kilnkeeper.io/cool], manager: kilnkeeper}}`
 	running := func(name, image string) string { return withImage(installed(name, allRights, 1), image) }
-	onEachNode := strings.Replace(running("prod-kilnkeeper-node", "kilnkeeper"), "Deployment", "DaemonSet", 1)
+	onEachNode := strings.Replace(running("node-kilnkeeper", "kilnkeeper"), "Deployment", "DaemonSet", 1)
 	modeltest.Check(t, systems, []modeltest.Case{
 		{
 			Name:      "it is",
@@ -155,8 +155,8 @@ func TestAnImageThatIsCalledAsTheFieldManagerStandsForARole(t *testing.T) {
 			Want:      runsAs("prod-kilnkeeper-helm"),
 		},
 		{
-			Name:      "another of the project's images",
-			Manifests: []string{usesRBAC, service, running("prod-kilnkeeper-helm", "kilnkeeper/shelf")},
+			Name:      "another part with the same image",
+			Manifests: []string{usesRBAC, service, running("prod-kilnkeeper-worker", "kilnkeeper/kilnkeeper")},
 			Want:      unknown,
 		},
 		{
@@ -177,6 +177,11 @@ func TestAWildcardBesideOtherTypesOfTheGroupMakesOnlyASuspect(t *testing.T) {
 	modeltest.Check(t, systems, []modeltest.Case{
 		{Name: "a wildcard alone", Manifests: with(allRights), Want: runsAs("kiln-operator")},
 		{Name: "and other types", Manifests: with(allRights + ", " + shelves), Want: unknown},
+		{
+			Name:      "and a rival",
+			Manifests: append(with(allRights+", "+shelves), withImage(installed("kiln-lid-controller", allRights, 1), "kiln")),
+			Want:      unknown,
+		},
 		{Name: "and this one", Manifests: with(allRights + ", " + typeRights), Want: runsAs("kiln-operator")},
 	})
 }

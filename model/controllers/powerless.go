@@ -70,10 +70,13 @@ func (s *search) powerlessStrangers(v model.View, scope string) []model.Evidence
 			continue
 		}
 		isAnothers := s.isKnownForOthers(workload.Name) || s.isOfOtherProject(v, workload)
-		if !isAnothers && s.standingOf(v, workload, scope) == powerless {
-			account := serviceAccountOf(v, workload).Name
+		if isAnothers || workloadShape.Assumed(v, workload).scaledToZero() || s.standingOf(v, workload, scope) != powerless {
+			continue
+		}
+		// One that only reads, or that works in other namespaces, was installed so.
+		if account := serviceAccountOf(v, workload); !rights.IsBound(v, account) {
 			suspects = append(suspects,
-				evidence.Match{Workload: workload.Ref(), Clue: evidence.MayUpdateNothing, Value: account, Tied: true})
+				evidence.Match{Workload: workload.Ref(), Clue: evidence.MayUpdateNothing, Value: account.Name, Tied: true})
 		}
 	}
 	return suspects

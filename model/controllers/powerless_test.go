@@ -85,20 +85,33 @@ func TestNothingIsMissingWhileAControllerThatMayBeItRunsWithoutRights(t *testing
 	program := func(rule, image string) []string {
 		return []string{usesRBAC, service, withImage(installed("prod-kilnkeeper-helm", rule, 1), image)}
 	}
+	const reads = "{apiGroups: [''], resources: [pods], verbs: [get]}"
+	unbound := func(name string, replicas int) string {
+		manifests := installed(name, "", replicas)
+		return manifests[:strings.LastIndex(manifests, "\n---\n")]
+	}
+	forAnother := unbound("oven-operator", 1) + `
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b/oven},
+  roleRef: {kind: ClusterRole, name: role-oven-operator},
+  subjects: [{kind: ServiceAccount, namespace: sys, name: oven-operator}]}`
 	nameless := pot("manager", "")
 	modeltest.Check(t, systems, []modeltest.Case{
 		{Name: "the field manager's program", Manifests: program("", "kilnkeeper"), Want: unknown},
 		{Name: "that program with other rights", Manifests: program(otherRights, "kilnkeeper"), Want: unknown},
 		{Name: "another program", Manifests: program("", "redis"), Want: missing},
-		{Name: "an operator of no project", Manifests: []string{nameless, installed("oven-operator", "", 1)}, Want: unknown},
+		{Name: "an operator of no project", Manifests: []string{nameless, unbound("oven-operator", 1)}, Want: unknown},
+		{Name: "scaled to 0", Manifests: []string{nameless, unbound("oven-operator", 0)}, Want: missing},
+		{Name: "one that reads", Manifests: []string{nameless, installed("oven-operator", reads, 1)}, Want: missing},
+		{Name: "one for another namespace", Manifests: []string{nameless, forAnother}, Want: missing},
 		{
 			Name:      "one with other work",
 			Manifests: []string{nameless, installed("oven-operator", otherRights, 1)}, Want: missing,
 		},
-		{Name: "an application", Manifests: []string{nameless, installed("order-manager", "", 1)}, Want: missing},
+		{Name: "an application", Manifests: []string{nameless, unbound("order-manager", 1)}, Want: missing},
 		{
 			Name:      "the field manager names another",
-			Manifests: []string{pot("kiln", ""), installed("oven-operator", "", 1)}, Want: missing,
+			Manifests: []string{pot("kiln", ""), unbound("oven-operator", 1)}, Want: missing,
 		},
 	})
 }

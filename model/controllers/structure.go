@@ -75,6 +75,9 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		found.contenders = slices.Clone(found.best)
 		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
 		found.best = despiteFieldWords(s.ofSubproject(speltOut(found.best)), found.contenders)
+		if len(found.best) == 1 && w.hasOtherTypesOfTheGroup(v, found.best[0]) {
+			found.best, found.doubtful = nil, slices.Concat(found.contenders, found.doubtful)
+		}
 		if len(found.best) == 1 {
 			chosen := found.best[0]
 			twins := nodeTwins(v, chosen, slices.Concat(found.doubtful, found.contenders))
@@ -119,8 +122,6 @@ func (w *weighing) weigh(v model.View, workload *model.Object) {
 	}
 	switch {
 	case c.level == rights.Wildcard && w.rulesOutWildcard(v, c, body):
-	case c.level == rights.Wildcard && c.score >= plausible && w.hasOtherTypesOfTheGroup(v, c):
-		w.found.doubtful = append(w.found.doubtful, c)
 	case c.level > rights.None || w.isExcused(v, c, ofOtherProject):
 		w.found.place(w.search, c, ofOtherProject, body)
 	case w.words.isSideline(workload.Name):
@@ -225,10 +226,10 @@ func (s *search) fitsTheRole(c candidate, body workloadBody) bool {
 		// All that speaks for it is a word that many projects have.
 		return false
 	}
-	words := naming.Words(name)
+	words := naming.Words(chartSuffix.ReplaceAllString(name, ""))
 	endsInTerm := len(words) > 0 && len(s.words.in(words[len(words)-1])) > 0
 	isInCharge := c.level == rights.Status && s.words.native || c.has(evidence.HoldsLease)
-	return roleWords.In(name) || endsInTerm || isInCharge || s.isItsProgram(c.workload, body)
+	return roleWords.In(name) || endsInTerm || isInCharge
 }
 
 // isItsProgram reports whether a workload has a word of the project in its name, and the field manager as its image.

@@ -95,10 +95,13 @@ func (s *search) rulesOutWildcard(v model.View, c candidate, body workloadBody) 
 // hasOtherTypesOfTheGroup reports whether the roles of a workload that reaches the type only by a wildcard name its
 // API group. Then they list the types that it looks after, and several operators of one vendor share the group.
 func (w *weighing) hasOtherTypesOfTheGroup(v model.View, c candidate) bool {
-	if !w.words.native || c.has(evidence.SharesOwner, evidence.SharesRelease, evidence.NamedInFinalizer) {
+	isTied := c.has(evidence.SharesOwner, evidence.SharesRelease, evidence.NamedInFinalizer)
+	if c.level != rights.Wildcard || !w.words.native || isTied {
 		return false
 	}
-	return slices.Contains(rights.GroupsOf(v, serviceAccountOf(v, c.workload), w.held, w.allowed.Scope), w.held.Group)
+	account := serviceAccountOf(v, c.workload)
+	hasItAtHome := rights.Over(v, w.held, c.workload.Namespace).Of(account) > rights.Wildcard
+	return !hasItAtHome && slices.Contains(rights.GroupsOf(v, account, w.held, w.allowed.Scope), w.held.Group)
 }
 
 // hasLostItsPackage reports whether the CRD is being deleted since its owner has gone. That owned the controller too.

@@ -149,7 +149,7 @@ func (d *Diagnoser) awaited(
 	for _, dependent := range links.DeletingDependents(v, o, finalizer) {
 		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
 	}
-	members := links.DeletingMembers(v, o, finalizer)
+	members := links.DeletingMembers(v, o)
 	for _, member := range members {
 		waits = append(waits, model.Wait{On: member, Link: model.Link{Relation: model.LabelledAsIts}})
 	}

@@ -90,11 +90,13 @@ func TestWhatIsMarkedAsItsOwnIsAwaited(t *testing.T) {
 	byUID := lid("kiln.io/owner: " + uid)
 	pot := strings.Replace(heldPot, "deleted:", "uid: "+uid+", labels: {applyset.kubernetes.io/id: set-1}, deleted:", 1)
 	for name, test := range map[string]struct{ lid, want string }{
-		"by its UID":              {byUID, "cleanup-failed"},
-		"in its ApplySet":         {lid("applyset.kubernetes.io/part-of: set-1"), "cleanup-failed"},
-		"in a deleting Namespace": {byUID + "\n---\n" + going, "cleanup-failed"},
-		"in another ApplySet":     {lid("applyset.kubernetes.io/part-of: set-2"), "pods-ready"},
-		"not being deleted":       {strings.Replace(byUID, "deleted: 2h,", "", 1), "pods-ready"},
+		"by its UID":               {byUID, "cleanup-failed"},
+		"in its ApplySet":          {lid("applyset.kubernetes.io/part-of: set-1"), "cleanup-failed"},
+		"in a deleting Namespace":  {byUID + "\n---\n" + going, "cleanup-failed"},
+		"with a copy of its label": {lid("applyset.kubernetes.io/id: set-1"), "pods-ready"},
+		"a Secret":                 {strings.Replace(byUID, "glaze.io/v1, kind: Lid", "v1, kind: Secret", 1), "pods-ready"},
+		"in another ApplySet":      {lid("applyset.kubernetes.io/part-of: set-2"), "pods-ready"},
+		"not being deleted":        {strings.Replace(byUID, "deleted: 2h,", "", 1), "pods-ready"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := reasonsOfPot(t, pot, hotOven, test.lid); got != test.want {

@@ -27,6 +27,8 @@ func (d *Diagnoser) missingDependencies(
 		case said.miss(target):
 			cause.Confidence = model.Certain
 			confirmed = append(confirmed, cause)
+		case said.missCredentials(missing.Field, target):
+			recalled = append(recalled, cause)
 		case !mayNeed(target):
 		case earlier.miss(target):
 			recalled = append(recalled, cause)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/links"
 	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/symptom"
 )
@@ -36,6 +37,11 @@ func (w words) miss(ref model.Ref) bool {
 	return w.name(ref) && w.nameKind(ref) && symptom.SaysAbsent(string(w))
 }
 
+// missCredentials reports whether they say that a CSI sidecar cannot read the Secret that it deletes with.
+func (w words) missCredentials(field string, secret model.Ref) bool {
+	return links.IsDeletionSecret(field) && symptom.FailsToRead(string(w), "Credentials", secret.Name)
+}
+
 func (w words) name(ref model.Ref) bool { return symptom.Mentions(string(w), ref.Name) }
 
 func (w words) nameKind(ref model.Ref) bool {
@@ -57,7 +63,9 @@ func (w words) agreeWith(wait model.Wait) bool {
 	case model.ReferenceMissing:
 		gone := wait.Cause.Subject
 		// An error of a known kind has given another reason why the read fails.
-		fails := symptom.FailsToRead(string(w), gone.Kind, gone.Name) || symptom.FailsToResolve(string(w))
+		named, _ := evidence.First[evidence.NamedBy](wait.Cause)
+		fails := symptom.FailsToRead(string(w), gone.Kind, gone.Name) || symptom.FailsToResolve(string(w)) ||
+			w.missCredentials(named.Field, gone)
 		unread := fails && symptom.Of(string(w), "") == model.CleanupFailed
 		return unread || symptom.SaysAbsent(string(w)) && (w.name(gone) || w.nameKind(gone))
 	case model.BudgetRefuses, model.BudgetsOverlap, model.PodProtected:

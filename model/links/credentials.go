@@ -3,6 +3,7 @@ package links
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 )
@@ -42,11 +43,17 @@ var DeletionSecrets = []string{
 	"volume.kubernetes.io/provisioner-deletion-secret-", "snapshot.storage.kubernetes.io/deletion-secret-",
 }
 
+const annotationField = "annotation "
+
+// IsDeletionSecret reports whether the field of a Reference is one of DeletionSecrets.
+func IsDeletionSecret(field string) bool { return strings.HasPrefix(field, annotationField) }
+
+// noteDeletionSecret takes it for loose: under Retain, and for other finalizers, the Secret is not needed.
 func (w *walk) noteDeletionSecret() {
 	for _, prefix := range DeletionSecrets {
-		if name := w.from.Annotations.Get(prefix + "name"); name != "" {
-			secrets := w.ofKind("", model.KindSecret.Kind)
-			w.note("annotation "+prefix+"name", secrets, w.from.Annotations.Get(prefix+"namespace"), name)
+		name, namespace := w.from.Annotations.Get(prefix+"name"), w.from.Annotations.Get(prefix+"namespace")
+		if name != "" && w.note(annotationField+prefix+"name", w.ofKind("", model.KindSecret.Kind), namespace, name) {
+			w.found[len(w.found)-1].Loose = true
 		}
 	}
 }

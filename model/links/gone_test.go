@@ -75,17 +75,28 @@ func TestASidecarNeedsTheSecretThatItNotedForTheDeletion(t *testing.T) {
 	}
 	const volume = `{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk, ` + deleting + `, annotations: {
   volume.kubernetes.io/provisioner-deletion-secret-name: key,
-  volume.kubernetes.io/provisioner-deletion-secret-namespace: a}}}`
-	missed := []string{"likely reference-missing Secret a/key: restore force"}
+  volume.kubernetes.io/provisioner-deletion-secret-namespace: a}}}
+---
+{apiVersion: v1, kind: Event, metadata: {name: default/e}, type: Warning, reason: VolumeFailedDelete,
+  message: 'secrets "key" not found', lastTimestamp: 1m, involvedObject: {uid: disk}}`
+	unread := failing("Failed to get credentials")
+	failed := []string{"certain cleanup-failed VolumeSnapshotContent daily: inspect force"}
 	modeltest.Check(t, systems, []modeltest.Case{
-		{Name: "a snapshot's", Manifests: content("key", ""), Want: missed},
-		{Name: "a volume's", Manifests: []string{operator, volume}, Want: missed},
-		{Name: "it is there", Manifests: content("there", ""), Want: []string{running}},
-		{Name: "it needs none", Manifests: content("", ""), Want: []string{running}},
-		{Name: "it is called credentials", Manifests: content("key", failing("Failed to get credentials")), Want: missed},
 		{
-			Name: "another error", Manifests: content("key", failing("Failed to get the pool")),
-			Want: []string{"certain cleanup-failed VolumeSnapshotContent daily: inspect force"},
+			Name: "a snapshot's", Manifests: content("key", unread),
+			Want: []string{"likely reference-missing Secret a/key: restore force"},
+		},
+		{
+			Name: "a volume's", Manifests: []string{operator, volume},
+			Want: []string{"certain reference-missing Secret a/key: restore force"},
+		},
+		{Name: "it is there", Manifests: content("there", unread), Want: failed},
+		{Name: "it needs none", Manifests: content("", unread), Want: failed},
+		{Name: "another error", Manifests: content("key", failing("Failed to get the pool")), Want: failed},
+		{Name: "no error", Manifests: content("key", ""), Want: []string{running}},
+		{
+			Name: "another Secret", Manifests: []string{operator, pot("spec: {secretName: key}, " + unread)},
+			Want: []string{"certain cleanup-failed Pot a/pot: inspect force"},
 		},
 	})
 }

@@ -32,19 +32,18 @@ func DeletingLabelled(v model.View, o *model.Object) []*model.Object {
 		home := other.Labels.Get(prefix + "namespace")
 		isOfNamesake := home != "" && home != o.Namespace
 		isLater := !other.Termination.Requested().Before(o.Termination.Requested())
-		_, owns := o.OwnedBy(other.UID)
-		return isMarked && isLater && !isOfNamesake && !owns && !isSupply(other) && !needs(v, o, other)
+		return isMarked && isLater && !isOfNamesake && mayGoFirst(v, other, o)
 	})
 }
 
-// applySetID is the label of an ApplySet's parent. Its members have the same value under another key.
-const applySetID = "applyset.kubernetes.io/id"
+// An ApplySet's parent has the first label, and its members the same value under the second.
+const applySetID, applySetPartOf = "applyset.kubernetes.io/id", "applyset.kubernetes.io/part-of"
 
 const uuidLength = 36
 
 // DeletingMembers returns what is being deleted beside an object, and is marked as its own beyond doubt: by its UID
 // in a label, or as a member of its ApplySet. Its dependents are left out.
-func DeletingMembers(v model.View, o *model.Object, finalizer string) []*model.Object {
+func DeletingMembers(v model.View, o *model.Object) []*model.Object {
 	if !mayLabel(v, o) {
 		return nil
 	}
@@ -54,14 +53,20 @@ func DeletingMembers(v model.View, o *model.Object, finalizer string) []*model.O
 		members = append(members, deletingWithValue(v, o.Namespace, string(o.UID))...)
 	}
 	if id := o.Labels.Get(applySetID); id != "" {
-		members = append(members, deletingWithValue(v, o.Namespace, id)...)
+		isPart := func(other *model.Object) bool { return other.Labels.Get(applySetPartOf) == id }
+		members = append(members, model.Filter(deletingWithValue(v, o.Namespace, id), isPart)...)
 	}
 	model.SortObjects(members)
 	return model.Filter(slices.Compact(members), func(member *model.Object) bool {
 		_, owned := member.OwnedBy(o.UID)
-		_, owns := o.OwnedBy(member.UID)
-		return member != o && !owned && !owns && !needs(v, o, member) && !isKeptFor(v, member, o, finalizer)
+		return !owned && mayGoFirst(v, member, o)
 	})
+}
+
+// mayGoFirst is false of what an object's cleanup reads and of its owners, which wait for it instead.
+func mayGoFirst(v model.View, other, o *model.Object) bool {
+	_, owns := o.OwnedBy(other.UID)
+	return other != o && !owns && !isSupply(other) && !needs(v, o, other)
 }
 
 func mayLabel(v model.View, o *model.Object) bool {

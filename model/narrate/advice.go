@@ -11,7 +11,7 @@ import (
 const (
 	pendingCleanup = "It will then run the cleanup that is pending."
 	// Retries back off to 17 minutes, some errors get none, and credentials are often read only at the start.
-	mayNotRetry = "If it does not then finish by itself, restart it."
+	mayNotRetry = "If the deletion does not then finish, restart the controller."
 )
 
 // advice holds, for each reason, the words of its fix that limbo cannot carry out.
@@ -56,7 +56,7 @@ var advice = map[model.Reason]string{
 	model.Throttled: "Wait: the remote API is throttling the controller, which retries by itself. " +
 		"A restart only adds requests.",
 	model.CleanupDenied:    deliberateRule,
-	model.CleanupForbidden: "Give the account that the error names the right that it lacks. " + pendingCleanup,
+	model.CleanupForbidden: "The error names an account and a right. Grant that right. " + pendingCleanup,
 	model.CreationRefused: "Its cleanup has to create something in a namespace that is being deleted, " +
 		"which no retry can. Do the cleanup by hand, and then force.",
 	model.EndpointUnreachable: "It cannot reach a server that its cleanup needs. Bring that back, and it will finish. " +

@@ -39,6 +39,14 @@ func BindingsOf(v model.View, account Account, t *model.Type, namespace string) 
 	return bindings
 }
 
+// IsBound reports whether any binding, in whichever namespace, gives an account a role that exists.
+func IsBound(v model.View, account Account) bool {
+	bindings := slices.Concat(naming(v, kindClusterRoleBinding, "")[account], naming(v, kindRoleBinding, "")[account])
+	return slices.ContainsFunc(bindings, func(binding *model.Object) bool {
+		return lookUpRole(v, bindingShape.Assumed(v, binding).RoleRef, binding.Namespace) != nil
+	})
+}
+
 // naming indexes the bindings of one kind by the accounts that they name.
 func naming(v model.View, kind model.Kind, namespace string) map[Account][]*model.Object {
 	return read.Kept(v, "rights.naming/"+kind.Kind+"/"+namespace, func() map[Account][]*model.Object {
@@ -46,7 +54,7 @@ func naming(v model.View, kind model.Kind, namespace string) map[Account][]*mode
 		for _, binding := range read.All(v, kind, namespace) {
 			for _, subject := range bindingShape.Assumed(v, binding).Subjects {
 				if subject.Kind == model.KindAccount.Kind {
-					account := Account{cmp.Or(subject.Namespace, namespace), subject.Name}
+					account := Account{cmp.Or(subject.Namespace, binding.Namespace), subject.Name}
 					byAccount[account] = append(byAccount[account], binding)
 				}
 			}

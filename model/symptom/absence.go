@@ -52,9 +52,7 @@ var failedRead = regexp.MustCompile(`(?i)\b(?:cannot|can.t|could ?n.?t|unable to
 func FailsToRead(text, kind, name string) bool {
 	return slices.ContainsFunc(failedRead.FindAllStringSubmatch(text, -1), func(match []string) bool {
 		isMeant := Mentions(match[0], name) || !strings.Contains(match[2], ":")
-		unread := naming.Dashed(match[1])
-		isOfKind := naming.HasWhole(unread, naming.Dashed(kind)) || kind == "Secret" && naming.HasWhole(unread, "credentials")
-		return isMeant && isOfKind
+		return isMeant && naming.HasWhole(naming.Dashed(match[1]), naming.Dashed(kind))
 	})
 }
 

@@ -51,7 +51,7 @@ var signs = []struct {
 	)},
 	{model.StillInUse, anyOf(
 		`DependencyViolation`, `DeleteConflict`, `(?-i:InUse)`, `\bin[ -]use\b`, `not ?empty`,
-		`being (used|accessed) (by|to)`,
+		`being (used|accessed) by`, `\b(is|are) being used to`,
 		`has (dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
 		`objects depend on it`, `has ?dependents`, `(is|are) (referenced (by|in)|used by)`,
 		`until (\w+ )?dependents`, `(nested|child) resources exist`, `still (running a|members of)`,
@@ -60,8 +60,7 @@ var signs = []struct {
 	)},
 	{model.EndpointUnreachable, anyOf(
 		`connection refused`, `no such host`, `no route to host`, `i/o timeout`, `network is unreachable`,
-		`503 Service Unavailable`, `502 Bad Gateway`, `(status|code|http)\W{0,3}50[23]\b`,
-		`no servers available`, `is not responding`,
+		`503 Service Unavailable`, `502 Bad Gateway`, `no servers available`, `is not responding`,
 		`UnknownHostException`, `failed calling webhook`, `conversion webhook for .* failed`, `: not connected\b`,
 	)},
 	// These tell only where no reason follows them.

@@ -56,7 +56,7 @@ func TestOf(t *testing.T) {
 		"cannot delete the queue because it has ready messages":                            model.StillInUse,
 		"cannot delete the queue because it has no owner":                                  model.CleanupFailed,
 		"delete the pot: create a client: not connected":                                   model.EndpointUnreachable,
-		"Code: 503. Errors: the vault is sealed":                                           model.EndpointUnreachable,
+		"the proxy being used to reach it: connection refused":                             model.EndpointUnreachable,
 		"the lid is not connected to a pot":                                                model.CleanupFailed,
 		"DependencyViolation: sg-1 has a dependent object":                                 model.StillInUse,
 		`database "a" is being accessed by other users`:                                    model.StillInUse,
