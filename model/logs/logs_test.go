@@ -328,3 +328,35 @@ func TestFieldsThatGiveAnotherKindOrNamespace(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOnlySoundsFailedAndWhatEndsARunAtOnce(t *testing.T) {
+	const dump = `I0101 12:00:00.5 1 sync.go:7] shop/orders is {Ready:true, Error:`
+	for line, want := range map[string]string{
+		dump + "(*v1.Fault)(nil)}":          "",
+		dump + "<nil>}":                     "",
+		dump + "no clay}":                   "shop/orders is {Ready:true, Error:no clay}",
+		"flag provided but not defined: -x": "flag provided but not defined: -x",
+		"unknown flag: --heat":              "unknown flag: --heat",
+	} {
+		entries := logs.Parse(stamp + line + "\n" + stamp + "Usage of kiln:")
+		log := model.Log{Lines: entries.About(database), Troubles: entries.Troubles()}
+		if quote, _ := logs.Newest([]model.Log{log}); quote.Text != want {
+			t.Errorf("got %q, want %q", quote.Text, want)
+		}
+	}
+}
+
+func TestACrashFromBeforeTheDeletionCountsUntilTheNextRun(t *testing.T) {
+	crashed := model.Log{
+		LogWant:  model.LogWant{Container: "main", Previous: true},
+		Since:    time.Date(2026, 1, 1, 12, 5, 0, 0, time.UTC),
+		Troubles: logs.Parse(stamp + "panic: no clay").Troubles(),
+	}
+	if quote, _ := logs.Newest([]model.Log{crashed}); quote.Text != "panic: no clay" {
+		t.Errorf("in a crash loop, got %q", quote.Text)
+	}
+	running := model.Log{LogWant: model.LogWant{Container: "main"}, Since: crashed.Since}
+	if quote, found := logs.Newest([]model.Log{crashed, running}); found {
+		t.Errorf("once it runs again, got %q", quote.Text)
+	}
+}

@@ -65,7 +65,7 @@ var (
 	failing    = regexp.MustCompile(`(?i)\b(cannot|can.t|could ?n.?t|unable|fail(ed|ure)?|error(ed)?|unsuccessful)\b`)
 	// lostEvent is what client-go logs for each Event in a namespace that is being deleted. No cleanup stops at it.
 	lostEvent = regexp.MustCompile(`Server rejected event|Unable to write event`)
-	goCrash   = regexp.MustCompile(`^(panic|fatal error): `)
+	goCrash   = regexp.MustCompile(`^(panic|fatal error|flag provided but not defined|(Error: )?unknown flag): `)
 	colour    = regexp.MustCompile(`\x1b\[[\d;]*m`)
 )
 
@@ -170,8 +170,11 @@ func parse(at time.Time, text string) entry {
 	return e
 }
 
+// noFailure matches a count of none, and an empty field of a struct that Go has printed.
+var noFailure = regexp.MustCompile(` 0 failed|Error:(\([^)]*\)\(|<)?nil\b`)
+
 func tellsOfFailure(message string) bool {
-	return failing.MatchString(strings.ReplaceAll(message, " 0 failed", ""))
+	return failing.MatchString(noFailure.ReplaceAllString(message, ""))
 }
 
 // isAnError tells an error, which some loggers give as the reason at any level, from a condition's reason, which is

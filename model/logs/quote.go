@@ -52,7 +52,7 @@ func Newest(logs []model.Log) (Quote, bool) {
 		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
 		return quote, true
 	}
-	remarked, crashed := newest(logs, ownLines, remark), newest(logs, lastWords, failure)
+	remarked, crashed := newest(logs, ownLines, remark), newest(withOlderCrashes(logs), lastWords, failure)
 	if crashed.Count > 0 && !crashed.Time.Before(remarked.Time) {
 		crashed.OfController = true
 		return crashed, true
@@ -101,6 +101,18 @@ func lastWords(log model.Log) []model.LogLine {
 	return slices.DeleteFunc(slices.Clone(log.Troubles), func(line model.LogLine) bool {
 		return !line.Fatal || !log.Previous
 	})
+}
+
+// withOlderCrashes lets the end of a run count however long ago it was, if its container has not run since.
+func withOlderCrashes(logs []model.Log) []model.Log {
+	widened := slices.Clone(logs)
+	for i, log := range logs {
+		next := model.LogWant{Pod: log.Pod, Container: log.Container}
+		if !slices.ContainsFunc(logs, func(other model.Log) bool { return other.LogWant == next }) {
+			widened[i].Since = time.Time{}
+		}
+	}
+	return widened
 }
 
 // goesOnAfter reports whether a log has a line from well after an error, and so from a try that did not end in it.
