@@ -67,7 +67,9 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		case condition.Message != "" && (named || told || ofDeletion && !isOldAndTrue || isUnhealthy(condition) || misses):
 			standing := evidence.Standing{Of: o.Ref(), Condition: condition, Earlier: !ofDeletion}
 			fails := named || told || isUnhealthy(condition) && refusal.MatchString(condition.Reason)
-			standing.Fails = fails && !ofAnotherStep.MatchString(condition.Type+" "+condition.Reason)
+			// One that is Unknown tells of a check that could not be made, which stops no controller.
+			standing.Fails = fails && condition.Status != "Unknown" &&
+				!ofAnotherStep.MatchString(condition.Type+" "+condition.Reason)
 			said.standing = append(said.standing, standing)
 		}
 	}

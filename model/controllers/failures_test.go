@@ -22,9 +22,10 @@ func TestWhatTheControllerReports(t *testing.T) {
 	reports := func(judgement string) string { return judgement + " Thing a/thing: inspect force" }
 	condition := func(fields string) string { return "conditions: [{" + fields + "}]" }
 	const (
-		since   = `type: Ready, status: "False", lastTransitionTime: 1m, `
-		before  = `type: Ready, status: "False", lastTransitionTime: 2h, `
-		cleared = `type: ReconcileFailed, status: "False", lastTransitionTime: 1m, `
+		since      = `type: Ready, status: "False", lastTransitionTime: 1m, `
+		before     = `type: Ready, status: "False", lastTransitionTime: 2h, `
+		cleared    = `type: ReconcileFailed, status: "False", lastTransitionTime: 1m, `
+		unverified = `type: Available, status: Unknown, lastTransitionTime: 2h, message: could not verify it`
 	)
 	var cases []modeltest.Case
 	for status, want := range map[string]string{
@@ -44,7 +45,8 @@ func TestWhatTheControllerReports(t *testing.T) {
 		condition(cleared + "reason: LastCycleFailed, message: Throttled"):           reports("certain throttled"),
 		condition(cleared + "reason: ReconcileFailed, message: no reconcile errors"): noFailure,
 		condition(cleared + "reason: Recovered, message: no longer throttled"):       noFailure,
-		condition(cleared + "reason: LastCycleFailed"):                               noFailure,
+		condition(unverified):                          noFailure,
+		condition(cleared + "reason: LastCycleFailed"): noFailure,
 
 		condition("type: SyncError, lastTransitionTime: 1m"): reports("certain cleanup-failed"),
 		"message: failed to drop and remove the database":    reports("likely cleanup-failed"),

@@ -208,9 +208,11 @@ func TestTheAdviceWhereOnlyKubernetesIsLeftToAct(t *testing.T) {
 }
 
 func TestALogWithNoErrorDoubtsAGuess(t *testing.T) {
-	report := reportOfPot(t, "spec: {secretName: key},")
-	if text := remedyWith(report, model.LogLine{Text: "reconciled"}); !strings.Contains(text, "only a guess") {
-		t.Errorf("got %s", text)
+	for _, fields := range []string{"spec: {secretName: key},", `status: {message: "cannot load: no clay"},`} {
+		text := remedyWith(reportOfPot(t, fields), model.LogLine{Text: "reconciled"})
+		if !strings.Contains(text, "only a guess") {
+			t.Errorf("%s: got %s", fields, text)
+		}
 	}
 }
 

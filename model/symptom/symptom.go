@@ -40,7 +40,7 @@ var signs = []struct {
 	// Some give one answer for what the caller may not see and for what is not there.
 	{model.CleanupFailed, anyOf(`(?-i:OrNotFound)`, `\bor (\w+ ){0,2}not (found|exist)`, `not (found|exist),? or\b`)},
 	{model.CredentialsRefused, anyOf(
-		`Unauthori[sz]ed`, `Unauthenticated`, `Access ?Denied`, `AuthFailure`, `Authorization ?Failed`,
+		`Unauthori[sz]ed`, `Unauthenticated`, `Access ?Denied`, `AuthFailure`, `Authorization ?(Failed|Violation)`,
 		`authentication fail`, `not authori[sz]ed`, `Invalid(ClientTokenId|AccessKeyId)`, `Expired ?Token`,
 		`invalid[_ ](grant|client|credentials|(access |auth |api )?token|api key)`, `bad credentials`,
 		`(incorrect|invalid) (user ?name( or |/)(password|token)|password)`, `\bgot 40[13]\b`,

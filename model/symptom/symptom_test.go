@@ -57,6 +57,7 @@ func TestOf(t *testing.T) {
 		"cannot delete the queue because it has no owner":                                  model.CleanupFailed,
 		"delete the pot: create a client: not connected":                                   model.EndpointUnreachable,
 		"the proxy being used to reach it: connection refused":                             model.EndpointUnreachable,
+		"nats: Authorization Violation":                                                    model.CredentialsRefused,
 		"the lid is not connected to a pot":                                                model.CleanupFailed,
 		"DependencyViolation: sg-1 has a dependent object":                                 model.StillInUse,
 		`database "a" is being accessed by other users`:                                    model.StillInUse,
