@@ -214,7 +214,8 @@ func (s *search) reinstallFirst(o *model.Object, cause model.Cause) bool {
 // A namespace that is being deleted mostly takes what the operator made with it.
 func (s *search) mayLeak(o *model.Object, cause model.Cause) bool {
 	_, goesWithNamespace := evidence.First[evidence.NamespaceDeleting](&cause)
-	return s.entry.Risk == "" && s.words.native && !o.Termination.StatusWritten.IsZero() && !goesWithNamespace
+	wasReportedOn := o.Deleting() && !o.Termination.StatusWritten.IsZero()
+	return s.entry.Risk == "" && s.words.native && wasReportedOn && !goesWithNamespace
 }
 
 // wasNeverReconciled reports whether a finalizer came with the manifest of an object that has never had a status.
