@@ -64,9 +64,9 @@ var (
 	javaSource = regexp.MustCompile(`^((\[[^\]]*\]|\([^)]*\)|[\w.$]+:\d+|\d+|-+)\s*)+`)
 	failing    = regexp.MustCompile(`(?i)\b(cannot|can.t|could ?n.?t|unable|fail(ed|ure)?|error(ed)?|unsuccessful)\b`)
 	// lostEvent is what client-go logs for each Event in a namespace that is being deleted. No cleanup stops at it.
-	lostEvent = regexp.MustCompile(`Server rejected event|Unable to write event`)
-	goCrash   = regexp.MustCompile(`^(panic|fatal error|flag provided but not defined|(Error: )?unknown flag): `)
-	colour    = regexp.MustCompile(`\x1b\[[\d;]*m`)
+	lostEvent  = regexp.MustCompile(`Server rejected event|Unable to write event`)
+	endsTheRun = regexp.MustCompile(`^(panic|fatal error|flag provided but not defined|(Error: )?unknown flag): `)
+	colour     = regexp.MustCompile(`\x1b\[[\d;]*m`)
 )
 
 // Entries are those of one log.
@@ -143,7 +143,7 @@ func parse(at time.Time, text string) entry {
 	}
 	level = cmp.Or(level, e.fields["level"], e.fields["severity"], e.fields["log.level"])
 	message = cmp.Or(e.fields["msg"], e.fields["message"], message)
-	e.level, e.message, e.Fatal = level, message, isFatal(level) || goCrash.MatchString(text)
+	e.level, e.message, e.Fatal = level, message, isFatal(level) || endsTheRun.MatchString(text)
 	thrown, _, _ := strings.Cut(cmp.Or(e.fields["stack_trace"], e.fields["exception"]), "\n")
 	failure := cmp.Or(
 		e.fields["error"], e.fields["err"], e.fields["error.message"], lastLine(e.fields["exc_info"]), thrown)
@@ -238,7 +238,8 @@ func addJSON(fields map[string]string, prefix string, text []byte) bool {
 		var value string
 		if json.Unmarshal(raw, &value) == nil {
 			fields[prefix+key] = value
-		} else if prefix == "" || key == "metadata" {
+		} else if prefix == "" || key == "metadata" && !strings.HasSuffix(prefix, "metadata.") {
+			// Each level parses the rest again, so the depth has a bound.
 			addJSON(fields, prefix+key+".", raw)
 		}
 	}
