@@ -143,26 +143,27 @@ func TestAWordOfAWholeFieldSettlesNoTie(t *testing.T) {
 	})
 }
 
-func TestAWorkloadThatIsCalledAsItsProjectsChartNeedsNoRole(t *testing.T) {
-	const service = `{apiVersion: v1, kind: Service,
+const byKeeper = `{apiVersion: v1, kind: Service,
   metadata: {name: a/web, deleted: 1h, finalizers: [kilnkeeper.io/cool], manager: kilnkeeper}}`
+
+func TestAWorkloadThatIsCalledAsItsProjectsChartNeedsNoRole(t *testing.T) {
 	running := func(name, image string) string { return withImage(installed(name, allRights, 1), image) }
 	onEachNode := strings.Replace(running("node-kilnkeeper", "kilnkeeper"), "Deployment", "DaemonSet", 1)
 	modeltest.Check(t, systems, []modeltest.Case{
 		{
 			Name:      "it is",
-			Manifests: []string{usesRBAC, service, running("prod-kilnkeeper-helm", "kilnkeeper/kilnkeeper")},
+			Manifests: []string{usesRBAC, byKeeper, running("prod-kilnkeeper-helm", "kilnkeeper/kilnkeeper")},
 			Want:      runsAs("prod-kilnkeeper-helm"),
 		},
 		{
 			Name:      "another part with the same image",
-			Manifests: []string{usesRBAC, service, running("prod-kilnkeeper-worker", "kilnkeeper/kilnkeeper")},
+			Manifests: []string{usesRBAC, byKeeper, running("prod-kilnkeeper-worker", "kilnkeeper/kilnkeeper")},
 			Want:      unknown,
 		},
 		{
 			Name: "each node runs it too",
 			Manifests: []string{
-				usesRBAC, service, running("prod-kilnkeeper-controller", "kilnkeeper"), onEachNode,
+				usesRBAC, byKeeper, running("prod-kilnkeeper-controller", "kilnkeeper"), onEachNode,
 			},
 			Want: unknown,
 		},

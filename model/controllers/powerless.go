@@ -41,15 +41,15 @@ func (s *search) isProjectsController(workload *model.Object) bool {
 }
 
 // noteIfPowerless keeps a controller of the project that has lost all its rights.
-func (w *weighing) noteIfPowerless(v model.View, c candidate) {
+func (w *weighing) noteIfPowerless(v model.View, c candidate, body workloadBody) {
 	workload := c.workload
 	leads := c.has(evidence.HoldsLease) && (roleWords.In(workload.Name) || c.has(evidence.WordInName))
-	mayBeIt := leads || w.isProjectsController(workload) || w.isItsProgram(workload, workloadShape.Assumed(v, workload))
+	mayBeIt := leads || w.isProjectsController(workload) || w.isItsProgram(workload, body)
 	if !mayBeIt || w.words.isSideline(workload.Name) || w.standingOf(v, workload, w.allowed.Scope) != powerless {
 		return
 	}
 	noted := candidate{workload: workload, score: c.score}
-	noted.add(0, evidence.MayUpdateNothing, serviceAccountOf(v, workload).Name)
+	noted.add(0, evidence.MayUpdateNothing, body.account(workload).Name)
 	isOfLease := func(match evidence.Match) bool { return match.Clue == evidence.HoldsLease }
 	noted.matches = append(noted.matches, slices.DeleteFunc(slices.Clone(c.matches), isOfLease)...)
 	if lease := cmp.Or(w.leaseOf[workload], leaseBeside(v, workload)); lease != nil && !hasExpired(v, lease) {

@@ -79,11 +79,9 @@ func TestAControllerThatHasLostAllItsRights(t *testing.T) {
 }
 
 func TestNothingIsMissingWhileAControllerThatMayBeItRunsWithoutRights(t *testing.T) {
-	const service = `{apiVersion: v1, kind: Service,
-  metadata: {name: a/web, deleted: 1h, finalizers: [kilnkeeper.io/cool], manager: kilnkeeper}}`
 	const otherRights = "{apiGroups: [glaze.io], resources: [coats], verbs: [update]}"
 	program := func(rule, image string) []string {
-		return []string{usesRBAC, service, withImage(installed("prod-kilnkeeper-helm", rule, 1), image)}
+		return []string{usesRBAC, byKeeper, withImage(installed("prod-kilnkeeper-helm", rule, 1), image)}
 	}
 	const reads = "{apiGroups: [''], resources: [pods], verbs: [get]}"
 	unbound := func(name string, replicas int) string {

@@ -118,7 +118,7 @@ func (w *weighing) weigh(v model.View, workload *model.Object) {
 		c.add(forLease, evidence.HoldsLease, lease.Ref().Path())
 	}
 	if c.level == rights.None {
-		w.noteIfPowerless(v, c)
+		w.noteIfPowerless(v, c, body)
 	}
 	switch {
 	case c.level == rights.Wildcard && w.rulesOutWildcard(v, c, body):
