@@ -146,6 +146,8 @@ type traits struct {
 	// forcingHelps says that removing the finalizer would get the object past the cause,
 	// and that no other fix does the same at less cost.
 	forcingHelps bool
+	// needsCreation says that the proper fix is to create the cause's subject again.
+	needsCreation bool
 }
 
 var reasons = map[Reason]traits{
@@ -235,21 +237,21 @@ var reasons = map[Reason]traits{
 	WorkloadClusterUnreachable: {class: RemoteUnreachable},
 
 	NamespaceMissing:         {class: MissingDependency},
-	ReferenceMissing:         {class: MissingDependency, forcingHelps: true},
+	ReferenceMissing:         {class: MissingDependency, forcingHelps: true, needsCreation: true},
 	OwnerMissing:             {class: MissingDependency, forcingHelps: true},
 	SnapshotGone:             {class: MissingDependency, forcingHelps: true},
 	WorksAbandoned:           {class: MissingDependency},
 	AddonAbandoned:           {class: MissingDependency, forcingHelps: true},
-	AgentAccessMissing:       {class: MissingDependency, forcingHelps: true},
+	AgentAccessMissing:       {class: MissingDependency, forcingHelps: true, needsCreation: true},
 	AgentRoleMissing:         {class: MissingDependency, forcingHelps: true},
 	MemberMissing:            {class: MissingDependency, forcingHelps: true},
-	MemberSecretMissing:      {class: MissingDependency, forcingHelps: true},
+	MemberSecretMissing:      {class: MissingDependency, forcingHelps: true, needsCreation: true},
 	PreservedObjectMissing:   {class: MissingDependency, forcingHelps: true},
 	CopyMissing:              {class: MissingDependency},
 	ParentBindingMissing:     {class: MissingDependency},
-	ClusterClassMissing:      {class: MissingDependency},
+	ClusterClassMissing:      {class: MissingDependency, needsCreation: true},
 	ProviderMissing:          {class: MissingDependency, forcingHelps: true},
-	ClusterMissing:           {class: MissingDependency, forcingHelps: true},
+	ClusterMissing:           {class: MissingDependency, forcingHelps: true, needsCreation: true},
 	MachineSetMissing:        {class: MissingDependency},
 	MachineDeploymentMissing: {class: MissingDependency},
 
@@ -287,3 +289,6 @@ func (r Reason) Class() Class { return reasons[r].class }
 
 // ForcingHelps reports whether force is among the fixes of such a cause.
 func (r Reason) ForcingHelps() bool { return reasons[r].forcingHelps }
+
+// NeedsCreation reports whether the proper fix of such a cause is to create its subject again.
+func (r Reason) NeedsCreation() bool { return reasons[r].needsCreation }

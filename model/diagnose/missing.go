@@ -60,22 +60,22 @@ func referenceMissing(missing links.Missing, controller model.Cause) model.Cause
 	return cause
 }
 
-// mendedByCreation are the reasons whose fix is to create the subject again.
-var mendedByCreation = []model.Reason{
-	model.ReferenceMissing, model.AgentAccessMissing, model.MemberSecretMissing, model.ClusterClassMissing,
-	model.ClusterMissing,
-}
-
 // noteNoCreation takes back the fix of creating an object in a namespace that is being deleted.
 func noteNoCreation(v model.View, o *model.Object, cause *model.Cause) {
 	home := cause.Subject.Namespace
-	if !slices.Contains(mendedByCreation, cause.Reason) || !read.Terminating(v.At(cause.Context), home) {
+	if !cause.Reason.NeedsCreation() || !read.Terminating(v.At(cause.Context), home) {
 		return
 	}
 	cause.Evidence = append(slices.Clip(cause.Evidence), evidence.NoCreation{Namespace: home})
-	if _, creates := cause.Fix(model.FixCreateCluster); creates {
+	if slices.ContainsFunc(cause.Fixes, creates) {
 		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, o.Ref())}
 	}
+}
+
+func creates(fix model.Fix) bool {
+	return slices.ContainsFunc(fix.Tasks, func(task model.Task) bool {
+		return slices.ContainsFunc(task.Steps, func(step model.Step) bool { return step.Verb == model.VerbCreate })
+	})
 }
 
 // failsOtherwise reports whether a condition from before the deletion has an error that misses nothing.

@@ -30,6 +30,19 @@ func TestEveryReasonHasItsWordsAndItsPlaceInTheManual(t *testing.T) {
 	}
 }
 
+func TestNoAdviceIsToCreateInANamespaceThatIsBeingDeleted(t *testing.T) {
+	for _, reason := range model.Reasons() {
+		if !reason.NeedsCreation() {
+			continue
+		}
+		cause := &model.Cause{Reason: reason, Evidence: []model.Evidence{evidence.NoCreation{Namespace: "a"}}}
+		text := narrate.FixText(cause, model.Advice(model.FixRestore, model.Describe, model.Ref{}))
+		if !strings.Contains(text, "cannot be created again") {
+			t.Errorf("%s: %s", reason, text)
+		}
+	}
+}
+
 func TestPassphrase(t *testing.T) {
 	one, two := model.Task{Ref: model.Ref{Name: "one"}}, model.Task{Ref: model.Ref{Name: "two"}}
 	refused := model.Task{Refusal: "no"}
