@@ -136,6 +136,25 @@ func TestAnErrorLeadsToTheWebhookThatItCouldNotCall(t *testing.T) {
 	}})
 }
 
+func TestAnErrorLeadsToTheConversionWebhookOfAnotherType(t *testing.T) {
+	const backend = `{apiVersion: v1, kind: Service, metadata: {name: sys/backend}}
+---
+{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, endpoints: [{conditions: {ready: true}}],
+  metadata: {name: sys/backend-1, labels: {kubernetes.io/service-name: backend}}}`
+	// A kind may have dashes.
+	for _, kind := range []string{"Glaze", "salt-glaze"} {
+		converted := `{apiVersion: glaze.io/v1, kind: ` + kind + `, metadata: {name: b/green}}
+---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: ` + strings.ToLower(kind) + `s.glaze.io},
+  spec: {conversion: {webhook: {clientConfig: {service: {namespace: sys, name: backend}}}}}}`
+		failed := potWith(`reason: DeleteFailed, lastTransitionTime: 1m,
+  message: 'conversion webhook for glaze.io/v1, Kind=` + kind + ` failed: no answer'`)
+		modeltest.Same(t, []string{reasonsOfPot(t, failed, hotOven, converted)}, "conversion-webhook-down")
+		modeltest.Same(t, []string{reasonsOfPot(t, failed, hotOven, converted, backend)}, "endpoint-unreachable")
+	}
+}
+
 func TestAnErrorInAStatusFieldOfAnyName(t *testing.T) {
 	potWithStatus := func(status, written string) string {
 		managed := "managedFields: [{manager: kiln, subresource: status, time: " + written + `},

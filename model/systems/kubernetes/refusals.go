@@ -32,6 +32,11 @@ func quotedRefusals(v model.View, message string, op operation) []model.Cause {
 			}
 		}
 	}
+	return quoting(message, causes)
+}
+
+// quoting adds the error that led to some causes to their evidence.
+func quoting(message string, causes []model.Cause) []model.Cause {
 	for i := range causes {
 		causes[i].Evidence = append(slices.Clip(causes[i].Evidence), evidence.Message{Text: message})
 	}
@@ -51,9 +56,9 @@ func (hook webhook) failedCall(v model.View) model.Cause {
 }
 
 // quotedOutages finds the webhooks that an error could not call and whose Service is still down, whatever the request
-// was. A cleanup also creates, updates and deletes other objects than its own.
+// was. A cleanup also reads, creates, updates and deletes other objects than its own.
 func quotedOutages(v model.View, message string) []model.Cause {
-	var causes []model.Cause
+	causes := conversionOutages(v, message)
 	for _, match := range refusal.FindAllStringSubmatch(message, -1) {
 		if match[1] == "" {
 			continue
@@ -63,12 +68,11 @@ func quotedOutages(v model.View, message string) []model.Cause {
 				continue
 			}
 			if cause, down := hook.outage(v); down {
-				cause.Evidence = append(slices.Clip(cause.Evidence), evidence.Message{Text: message})
 				causes = append(causes, cause)
 			}
 		}
 	}
-	return causes
+	return quoting(message, causes)
 }
 
 // refuser finds the configuration behind a refusal.
