@@ -50,12 +50,13 @@ func unfinishedPod(v model.View, o *model.Object) *model.Object {
 }
 
 // unfinishedJob returns the newest Job that was started for an object after its deletion, unless that has completed.
-// Such a Job is owned by the object, at one remove at most, or is beside it and named for it and for a cleanup.
+// Such a Job is owned by the object, at one remove at most; is beside it and named for it and for a cleanup;
+// or is one of its hooks.
 func unfinishedJob(v model.View, o *model.Object) *model.Object {
 	var jobs jobIndex
 	v.Optionally(func() { jobs = indexJobs(v, o.Namespace) })
 	var newest *model.Object
-	for _, started := range slices.Concat(jobs.byOwner[o.UID], jobs.byName[o.Name]) {
+	for _, started := range slices.Concat(jobs.byOwner[o.UID], jobs.byName[o.Name], hookJobs(v, o)) {
 		if !started.at.Before(o.Termination.Requested()) && (newest == nil || started.job.Created.After(newest.Created)) {
 			newest = started.job
 		}
@@ -76,11 +77,12 @@ type startedJob struct {
 type jobIndex struct {
 	byOwner map[model.UID][]startedJob
 	byName  map[string][]startedJob
+	hooks   []startedJob
 }
 
 func indexJobs(v model.View, namespace string) jobIndex {
 	return read.Once(v, "controllers.jobs in "+namespace, func() jobIndex {
-		jobs := jobIndex{map[model.UID][]startedJob{}, map[string][]startedJob{}}
+		jobs := jobIndex{byOwner: map[model.UID][]startedJob{}, byName: map[string][]startedJob{}}
 		for _, job := range model.Live(read.Visible(v, kindJob, namespace)) {
 			for _, owner := range job.Owners {
 				jobs.byOwner[owner.UID] = append(jobs.byOwner[owner.UID], startedJob{job, job.Created})
@@ -91,6 +93,9 @@ func indexJobs(v model.View, namespace string) jobIndex {
 				for _, above := range parent.Owners {
 					jobs.byOwner[above.UID] = append(jobs.byOwner[above.UID], startedJob{job, parent.Created})
 				}
+			}
+			if isDeleteHook(job) {
+				jobs.hooks = append(jobs.hooks, startedJob{job, job.Created})
 			}
 			if namespace != "" && len(job.Owners) == 0 && cleanupWords.In(job.Name) {
 				for _, name := range runsOfWords(job.Name) {

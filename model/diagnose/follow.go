@@ -43,7 +43,7 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	case failed && !explainsFailure && symptom.TiresOfWaiting(string(words)) && slices.ContainsFunc(waits, isForADeletion):
 		// The error does not say what it waited for.
 		return append(waits, model.Because(controller)...)
-	case !explainsFailure && rootcause.GivesNoReason(&controller):
+	case failed && slices.ContainsFunc(waits, isForAJob), !explainsFailure && rootcause.GivesNoReason(&controller):
 		return append(waits, model.Because(controller)...)
 	case len(waits) == 0 || failed && !explainsFailure:
 		return model.Because(controller)
@@ -89,7 +89,7 @@ func (d *Diagnoser) firstLead(
 	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
 	isQuiet := controller.Class() != model.ControllerError
 	var waits []model.Wait
-	if isQuiet {
+	if isQuiet || controllers.SpeaksOfHook(string(said)) {
 		waits = unfinishedJob(v, o, controller)
 	}
 	guards := isGuard(entry, finalizer)

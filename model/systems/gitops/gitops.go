@@ -17,14 +17,17 @@ var (
 	kindHelmRelease   = model.Kind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
 )
 
-const trackingAnnotation = "argocd.argoproj.io/tracking-id"
+const (
+	trackingAnnotation = "argocd.argoproj.io/tracking-id"
+	hookAnnotation     = "argocd.argoproj.io/hook"
+)
 
 // System is Argo CD and Flux. Their finalizers are in the catalogue.
 type System struct{ model.Passive }
 
 // Profile implements model.System.
 func (System) Profile() model.Profile {
-	return model.Profile{Name: "gitops", Annotations: []string{trackingAnnotation}, Awaits: runningSync}
+	return model.Profile{Name: "gitops", Annotations: []string{trackingAnnotation, hookAnnotation}, Awaits: runningSync}
 }
 
 type syncBody struct {

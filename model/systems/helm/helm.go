@@ -19,6 +19,7 @@ const (
 	releaseAnnotation   = "meta.helm.sh/release-name"
 	namespaceAnnotation = "meta.helm.sh/release-namespace"
 	policyAnnotation    = "helm.sh/resource-policy"
+	hookAnnotation      = "helm.sh/hook"
 	managedByLabel      = "app.kubernetes.io/managed-by"
 	chartLabel          = "helm.sh/chart"
 	// ONAP renders charts without Helm's own marks, and labels the objects with its instance.
@@ -28,7 +29,7 @@ const (
 // System is Helm, and ONAP's use of it.
 type System struct{ model.Passive }
 
-var annotations = []string{releaseAnnotation, namespaceAnnotation, policyAnnotation}
+var annotations = []string{releaseAnnotation, namespaceAnnotation, policyAnnotation, hookAnnotation}
 
 // Profile implements model.System.
 func (s System) Profile() model.Profile {
