@@ -53,6 +53,14 @@ func TestWhatAKindSaysOfItsFields(t *testing.T) {
 		return []string{strings.Replace(pot("spec: {"+spec+"}"), "kind: Pot", "kind: "+kind, 1), instances, operator}
 	}
 	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "a run outlives its definition", Manifests: as("SQLInstanceRun", "sqlInstanceRef: gone"),
+			Want: []string{running},
+		},
+		{
+			Name: "another kind needs it", Manifests: as("SQLUser", "sqlInstanceRef: gone"),
+			Want: []string{"likely reference-missing SQLInstance a/gone: restore force"},
+		},
 		{Name: "a user's password is handed out", Manifests: as("PotUser", "secretName: key"), Want: []string{running}},
 		{Name: "and so is a token", Manifests: as("PotToken", "tokenSecretName: key"), Want: []string{running}},
 		{

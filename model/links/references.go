@@ -252,6 +252,8 @@ func (w *walk) note(path string, types []*model.Type, namespace, name string) bo
 			// It may as well be a path in a remote store.
 			key.Namespace, key.Name, reference.Loose = parts[1], parts[2], true
 		}
+		// A run has read its definition when it started, and often outlives it.
+		reference.Loose = reference.Loose || w.from.Type.Kind == t.Kind+"Run"
 		if isPossible(t, key) && key != w.from.Key() {
 			reference.Targets = append(reference.Targets, model.RefTo(key, t.Version))
 		}
