@@ -31,6 +31,15 @@ func (d *Diagnoser) clues(v model.View, o *model.Object, finalizer string) []mod
 	return found
 }
 
+// noSuchUser finds that an error blames a kind of the project, and that nothing of that kind names the object.
+func noSuchUser(v model.View, o *model.Object, finalizer string, inUse model.Cause) []model.Evidence {
+	kind := links.KindNamedIn(v, o, finalizer, evidence.Said(inUse.Evidence[0]))
+	if kind == "" || !v.Origin().Has(model.FacetReferences) || !links.IsUnused(v, o, finalizer) {
+		return nil
+	}
+	return []model.Evidence{evidence.NoSuchUser{Of: o.Ref(), Kind: kind}}
+}
+
 // emptiedOwners returns the owners that an object names, and that wait for it in the foreground. Their other
 // dependents have gone first, and the cleanup may have needed those.
 func emptiedOwners(v model.View, o *model.Object) []model.Evidence {

@@ -40,6 +40,9 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	case len(waits) == 0 && controller.Reason == model.PodsReady:
 		controller.Evidence = slices.Concat(controller.Evidence, d.clues(v, o, finalizer))
 		return model.Because(controller)
+	case len(waits) == 0 && controller.Reason == model.StillInUse:
+		controller.Evidence = slices.Concat(controller.Evidence, noSuchUser(v, o, finalizer, controller))
+		return model.Because(controller)
 	case failed && !explainsFailure && symptom.TiresOfWaiting(string(words)) && slices.ContainsFunc(waits, isForADeletion):
 		// The error does not say what it waited for.
 		return append(waits, model.Because(controller)...)

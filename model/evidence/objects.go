@@ -125,6 +125,13 @@ type NoUser struct {
 	Of model.Ref
 }
 
+// NoSuchUser is an object that is said to be used by one of a kind, and that none of that kind names.
+type NoSuchUser struct {
+	piece
+	Of   model.Ref
+	Kind string
+}
+
 // UnderWay is an object whose controller says both that it is deleting it, and that all goes well.
 type UnderWay struct {
 	piece

@@ -24,6 +24,9 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 		return withoutCreation[cause.Reason]
 	case cause.Reason == model.PodsReady && bestClue(cause).advice != "":
 		return "Read the controller's log. " + bestClue(cause).advice
+	case leading[evidence.NoSuchUser](cause).Kind != "":
+		return "Look for that " + leading[evidence.NoSuchUser](cause).Kind + " in the remote system too, and remove it. " +
+			"If there is none, the controller goes by a stale record, such as a finalizer that the last user left."
 	case leading[evidence.Reserved](cause).Claim.Name != "":
 		return "If this lasts, kube-controller-manager has missed that the Pod went. " +
 			"Read its log, and check that nothing uses the devices before you force."
