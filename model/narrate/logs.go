@@ -76,9 +76,23 @@ const longestQuote = 600
 // of returns the logs of the controller that a cause is about.
 func (l Logged) of(cause *model.Cause) []model.Log {
 	quoted, _ := ToQuote(cause)
-	return slices.DeleteFunc(slices.Clone(l[quoted.UID]), func(log model.Log) bool {
+	read := slices.DeleteFunc(slices.Clone(l[quoted.UID]), func(log model.Log) bool {
 		return cause.Finalizer != "" && !log.Dedicated && !slices.Contains(log.Finalizers, cause.Finalizer)
 	})
+	if cause.Reason == model.CleanupJobPending {
+		return preferJob(read)
+	}
+	return read
+}
+
+// preferJob leaves out a controller that says no more than the Job which it waits for.
+func preferJob(read []model.Log) []model.Log {
+	ofJob := slices.DeleteFunc(slices.Clone(read), func(log model.Log) bool { return !log.Dedicated })
+	byJob, jobSpeaks := logs.Newest(ofJob)
+	if byAny, _ := logs.Newest(read); jobSpeaks && (byJob.IsError || !byAny.IsError) {
+		return ofJob
+	}
+	return read
 }
 
 // quote gives the newest error in the logs, and what to make of it unless that has been said for some reason.
@@ -99,7 +113,7 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	if newest.Outdated {
 		about += "; it has gone on since, with no error"
 	}
-	if newest.OfController {
+	if newest.OfController && !symptom.Mentions(newest.Text, newest.About.Name) {
 		about += "; it is about the controller, and does not name the object"
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Warning.Say(shortened(newest.Text))), Labelled(Span{}, Dim.Say(about))}
@@ -113,10 +127,24 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	if symptom.IsTerminal(newest.Text) && !newest.Outdated {
 		lines = append(lines, Labelled(Span{}, Plain.Say(noRetry)))
 	}
+	if stoppedAtConflict(read, newest, now) {
+		lines = append(lines, Labelled(Span{}, Plain.Say(lostRace)))
+	}
 	return lines
 }
 
-const noRetry = "It does not retry a terminal error. After the fix, change the object or restart the controller."
+const (
+	noRetry  = "It does not retry a terminal error. After the fix, change the object or restart the controller."
+	lostRace = "Its update lost a race, and it has logged nothing about the object since. " +
+		"A restart makes it read the object again."
+)
+
+// stoppedAtConflict reports whether the last word on an object is a conflict, which is mostly retried at once.
+func stoppedAtConflict(read []model.Log, newest logs.Quote, now time.Time) bool {
+	latest, _ := logs.Latest(read)
+	isLast := !newest.Time.IsZero() && latest.Time.Sub(newest.Time) < time.Second
+	return symptom.IsConflict(newest.Text) && isLast && now.Sub(newest.Time) > time.Minute
+}
 
 // saysTheSame reports whether the advice for a kind of error would repeat that for a cause's reason.
 func saysTheSame(logged, advised model.Reason) bool {

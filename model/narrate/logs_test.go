@@ -29,10 +29,7 @@ func reportOfPot(t *testing.T, fields string) *model.Report {
 
 // remedyWith tells of a report's first cause, whose controller has logged one line.
 func remedyWith(report *model.Report, line model.LogLine) string {
-	cause := report.Causes[0]
-	log := model.Log{About: cause.Direct[0].Ref, Finalizers: []string{cause.Finalizer}, Lines: []model.LogLine{line}}
-	why := narrate.Why{Report: report, Logged: narrate.Logged{cause.Direct[0].Ref.UID: {log}}}
-	return fmt.Sprint(why.Remedy(cause))
+	return remedyWithLogs(report, model.Log{Lines: []model.LogLine{line}})
 }
 
 func TestALoggedErrorComesBeforeAGuessThatItDoesNotBearOut(t *testing.T) {

@@ -14,13 +14,15 @@ import (
 )
 
 // asLogged returns a cause with the reason that its controller's logged error points to, for its advice.
-// That is only for a cause which says no more than who the controller is, or that its cleanup fails.
+// That is only for a cause which says no more than who the controller is or that its cleanup fails, and for an
+// older error that the log repeats.
 func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	saysLittle := []model.Reason{
 		model.PodsReady, model.LeaseRenewed, model.ControllerUnknown, model.NothingVisible, model.NotMoving,
 	}
 	newest, _ := logs.Newest(read)
-	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause)
+	isRepeated := cause.Reason == model.AlreadyFailing && !outweighs(read, cause)
+	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause) || isRepeated
 	if !isTelling(newest) || !isOpen || cause.Fixes[0].Runnable() {
 		return nil, false
 	}

@@ -1,0 +1,85 @@
+package narrate_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+// remedyWithLogs tells of a report's first cause. Each log is about the object that it holds.
+func remedyWithLogs(report *model.Report, logs ...model.Log) string {
+	cause := report.Causes[0]
+	held := cause.Direct[0].Ref
+	for i := range logs {
+		logs[i].About, logs[i].Finalizers = held, []string{cause.Finalizer}
+	}
+	why := narrate.Why{Report: report, Now: report.Now, Logged: narrate.Logged{held.UID: logs}}
+	return fmt.Sprint(why.Remedy(cause))
+}
+
+func ago(age time.Duration) time.Time { return modeltest.Now.Add(-age) }
+
+func TestACleanupJobIsQuotedBeforeTheControllerThatWaitsForIt(t *testing.T) {
+	report := withKiln(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: a/clean-pot, created: 50m}}`,
+		`{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`).Report()
+	for _, test := range []struct {
+		job, controller model.LogLine
+		want            string
+	}{
+		{model.LogLine{Remark: "zone not found"}, model.LogLine{Remark: "not yet done"}, "zone not found"},
+		{model.LogLine{Error: "no fuel"}, model.LogLine{Error: "job failed"}, "no fuel"},
+		{model.LogLine{Remark: "still sweeping"}, model.LogLine{Error: "job failed"}, "job failed"},
+		{model.LogLine{Text: "sweeping"}, model.LogLine{Remark: "not yet done"}, "not yet done"},
+	} {
+		test.job.Time, test.controller.Time = ago(time.Minute), ago(time.Second)
+		text := remedyWithLogs(report,
+			model.Log{Lines: []model.LogLine{test.controller}}, model.Log{Lines: []model.LogLine{test.job}, Dedicated: true})
+		if !strings.Contains(text, test.want) {
+			t.Errorf("want %q in %s", test.want, text)
+		}
+	}
+}
+
+func TestAConflictThatIsNotTriedAgainCallsForARestart(t *testing.T) {
+	conflict := func(age time.Duration) model.LogLine {
+		return model.LogLine{Time: ago(age), Error: "the object has been modified"}
+	}
+	for name, test := range map[string]struct {
+		lines []model.LogLine
+		want  bool
+	}{
+		"long ago":      {[]model.LogLine{conflict(5 * time.Minute)}, true},
+		"just now":      {[]model.LogLine{conflict(time.Second)}, false},
+		"tried again":   {[]model.LogLine{conflict(5 * time.Minute), {Time: ago(time.Minute), Text: "cooling"}}, false},
+		"another error": {[]model.LogLine{{Time: ago(5 * time.Minute), Error: "no fuel"}}, false},
+	} {
+		text := remedyWithLogs(reportOfPot(t, ""), model.Log{Lines: test.lines})
+		if strings.Contains(text, "lost a race") != test.want {
+			t.Errorf("%s: got %s", name, text)
+		}
+	}
+}
+
+func TestAnOlderErrorThatTheLogRepeatsTakesTheAdviceOfItsKind(t *testing.T) {
+	report := reportOfPot(t, `status: {message: "cannot load: Too Many Requests"},`)
+	text := remedyWith(report, model.LogLine{Error: "sync a/pot: Too Many Requests"})
+	if !strings.Contains(text, "Fix      Wait: the remote API is throttling") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestACrashIsSaidNotToNameTheObjectOnlyIfItDoesNot(t *testing.T) {
+	for crash, want := range map[string]bool{"no fuel": true, `database "pot" does not exist`: false} {
+		log := model.Log{LogWant: model.LogWant{Previous: true}, Troubles: []model.LogLine{{Error: crash, Fatal: true}}}
+		text := remedyWithLogs(reportOfPot(t, ""), log)
+		if !strings.Contains(text, crash) || strings.Contains(text, "does not name the object") != want {
+			t.Errorf("got %s", text)
+		}
+	}
+}
