@@ -10,6 +10,7 @@
 - {names: [service.k8s.aws/resources, gateway.k8s.aws/alb, gateway.k8s.aws/nlb], <<: *alb, cleanup: deletes the load balancer, destroys: the load balancer, leak: the load balancer remains, unconfirmed: true}
 - {names: [gateway.k8s.aws/gatewayclass, gateway.k8s.aws/targetgroupconfigurations, gateway.k8s.aws/loadbalancerconfigurations, gateway.k8s.aws/listenerruleconfigurations], <<: *alb, guard: true, cleanup: waits until the class or configuration is no longer in use, leak: Gateways and routes are left without it, risk: cluster}
 - {names: [aga.k8s.aws/resources], <<: *alb, cleanup: deletes the accelerator, destroys: the accelerator, leak: the accelerator remains, unconfirmed: true}
+- {names: [networking.k8s.aws/resources], owner: EKS's network policy controller, outside: true, cleanup: deletes the policy's PolicyEndpoints, leak: the garbage collector deletes those instead, risk: low}
 - {names: [elbv2.k8s.aws/resources], <<: *alb, cleanup: removes targets and security group rules, leak: those targets and rules remain, unconfirmed: true}
 - {names: [networking.gke.io/ingress-finalizer, networking.gke.io/ingress-finalizer-V2], <<: &gke {owner: ingress-gce, outside: true, risk: external}, cleanup: deletes the HTTP load balancer, destroys: the load balancer, leak: the load balancer remains, unconfirmed: true}
 - {names: ["gke.networking.io/l4-ilb-v*", "gke.networking.io/l4-netlb-v*"], <<: *gke, cleanup: deletes the L4 load balancer, destroys: the load balancer, leak: the load balancer remains}

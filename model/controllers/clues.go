@@ -28,6 +28,18 @@ func (s *search) matchInstallation(c *candidate) {
 	}
 }
 
+// matchOwnTypes is for a finalizer on another project's type, whose rights tell nothing. Its domain is often the
+// API group of the controller's own types.
+func (s *search) matchOwnTypes(v model.View, c *candidate, account rights.Account) {
+	domain, _, _ := strings.Cut(s.finalizer, "/")
+	for _, t := range v.Types() {
+		if t.Group == domain && !t.BuiltIn() && rights.Over(v, t, "").Of(account) == rights.Status {
+			c.add(forOwnTypes, evidence.WritesStatusOf, t.Name())
+			return
+		}
+	}
+}
+
 // releaseOf names what Helm or OLM installed an object with.
 func releaseOf(o *model.Object) string {
 	for _, label := range o.Labels {

@@ -68,3 +68,48 @@ func TestAFinalizerOfClusterAPIThatAProviderRemoves(t *testing.T) {
 		{Name: "with no provider", Manifests: claim[1:], Want: []string{"likely no-controller-found: reinstall force"}},
 	})
 }
+
+func TestRightsToItsOwnTypesSpeakForAControllerOnAnothersType(t *testing.T) {
+	const (
+		ofMaps = `{apiGroups: [""], resources: [configmaps], verbs: [update]}`
+		held   = usesRBAC + `
+---
+{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: a/map, deleted: 1h, finalizers: [kiln.io/cool], manager: manager}}`
+	)
+	leads := strings.Replace(lease("sys/4ef9.locks.kiln.io", "1s"), "someone", "oven-operator-1", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "with a Lease",
+			Manifests: []string{held, leads, installed("oven-operator", ofMaps+","+ownRights, 1)},
+			Want:      runsAs("oven-operator"),
+		},
+		{
+			Name:      "a Lease alone is too little",
+			Manifests: []string{held, leads, installed("oven-operator", ofMaps+","+typeRights, 1)},
+			Want:      unknown,
+		},
+		{
+			Name:      "and so are the rights",
+			Manifests: []string{held, installed("oven-operator", ofMaps+","+ownRights, 1)},
+			Want:      unknown,
+		},
+	})
+}
+
+func TestAnotherProjectsNodeAgentIsNoSuspect(t *testing.T) {
+	const ofGlaze = "{apiVersion: glaze.io/v1, kind: Coat, metadata: {name: a/coat}}"
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "it is named for its project",
+			Manifests: []string{pot("kiln-node", ""), ofGlaze, installed("glaze-node-agent", allRights, 1)},
+			Want:      []string{"likely no-controller-found: force"},
+		},
+		{
+			Name:      "nothing says whose it is",
+			Manifests: []string{pot("kiln-node", ""), ofGlaze, installed("node-agent", allRights, 1)},
+			Want:      unknown,
+		},
+	})
+}

@@ -46,6 +46,11 @@ func (c *candidate) has(clues ...evidence.Clue) bool {
 	return slices.ContainsFunc(c.matches, func(match evidence.Match) bool { return slices.Contains(clues, match.Clue) })
 }
 
+// hasMoreThan reports whether anything speaks for a workload besides some words.
+func (c *candidate) hasMoreThan(words naming.Set) bool {
+	return slices.ContainsFunc(c.matches, func(match evidence.Match) bool { return !words[match.Value] })
+}
+
 // leaders returns the candidates that come within a margin of the best score.
 func leaders(candidates []candidate, margin int) []candidate {
 	best := 0

@@ -21,6 +21,7 @@ const (
 	forRole        = 2
 	forLease       = 4
 	forRelease     = 3
+	forOwnTypes    = 2
 	forSharedOwner = 8
 	forWholeName   = 8
 	// forOtherProject is taken off a workload that is named for another project, and only uses this one's types.
@@ -122,6 +123,8 @@ func (w *weighing) weigh(v model.View, workload *model.Object) {
 	}
 	if c.level == rights.None {
 		w.noteIfPowerless(v, c, body)
+	} else if !w.words.native && !ofOtherProject {
+		w.matchOwnTypes(v, &c, body.account(workload))
 	}
 	switch {
 	case c.level == rights.Wildcard && w.rulesOutWildcard(v, c, body):
@@ -156,8 +159,8 @@ func (w *weighing) isExcused(v model.View, c candidate, ofOtherProject bool) boo
 // place adds rights and role to a candidate's score, and puts it where it then belongs.
 func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloadBody) {
 	name, level := c.workload.Name, c.level
-	linked := c.has(
-		evidence.WordInName, evidence.WordInImage, evidence.HoldsLease, evidence.SharesOwner, evidence.NamedInFinalizer)
+	linked := c.has(evidence.WordInName, evidence.WordInImage, evidence.HoldsLease, evidence.SharesOwner,
+		evidence.NamedInFinalizer, evidence.WritesStatusOf)
 	if s.words.native && level > rights.Wildcard {
 		c.add(forRights[level], evidence.MayUpdate, s.held.Name())
 	}
@@ -183,6 +186,8 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 	case s.words.isSideline(name) && level < rights.Status && !c.has(evidence.HoldsLease):
 	case sibling && s.entry.Workload != "":
 		// Both the field manager and the catalogue name another.
+	case level == rights.Wildcard && ofOtherProject && !c.hasMoreThan(nodeWords):
+		// Many projects have an agent on each node.
 	case level == rights.Wildcard && ofOtherProject && s.words.native && !s.hasProjectsName(c):
 		// It shares no more than a word such as "configuration" with the API group.
 		l.doubtful = append(l.doubtful, c)

@@ -44,6 +44,7 @@ const (
 	WordInAccount
 	WordInImage
 	MayUpdate
+	WritesStatusOf
 	SharesOwner
 	SharesRelease
 	RunsDriver

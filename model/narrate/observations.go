@@ -21,6 +21,7 @@ var clues = map[evidence.Clue]string{
 	evidence.WordInAccount:    "its account has the project's word %q",
 	evidence.WordInImage:      "its image has the project's word %q",
 	evidence.MayUpdate:        "a role lets its account update %s",
+	evidence.WritesStatusOf:   "a role lets its account update the status of %s, in the finalizer's API group",
 	evidence.SharesOwner:      "it and the CRD are both owned by %s",
 	evidence.SharesRelease:    "it and the CRD were both installed with %s",
 	evidence.RunsDriver:       "it runs the sidecars of CSI driver %s",
