@@ -233,3 +233,18 @@ func TestAProvidersMachineNeedsTheCredentialsOfItsCluster(t *testing.T) {
 		},
 	})
 }
+
+func TestAMachineOfAnOlderReleaseDoesNotNeedItsMachineSet(t *testing.T) {
+	const ownedBySet = "ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet, name: set}], "
+	manifests := strings.Join([]string{
+		cluster("", "", ""), machine(deleting+ownedBySet, ""), manager, server,
+		"{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet, metadata: {name: a/set, absent: true}}",
+	}, "\n---\n")
+	for served, want := range map[string]bool{"v1alpha4": false, "v1beta1": false, "v1beta2": true, "v1": true} {
+		causes := modeltest.New(t, systems, strings.ReplaceAll(manifests, "v1beta2", served)).Report().Causes
+		blames := slices.ContainsFunc(causes, func(c *model.Cause) bool { return c.Reason == model.MachineSetMissing })
+		if blames != want {
+			t.Errorf("with %s, the MachineSet is blamed: %t", served, blames)
+		}
+	}
+}

@@ -7,6 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
+	"k8s.io/apimachinery/pkg/version"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
@@ -122,6 +124,10 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 		}
 	}
 
+	if o.Is(kindMachine) && predatesV1beta2(o.Type) {
+		// A Machine's controller has fetched its owners only since v1.12, a release after that API version came.
+		return nil
+	}
 	set := o
 	for i, owner := range o.Owners {
 		if !o.Is(kindMachine) || owner.Key().Kind != kindSet {
@@ -172,6 +178,12 @@ func goneMachine(v model.View, o *model.Object, _ string) []model.Wait {
 		}
 	}
 	return nil
+}
+
+// predatesV1beta2 is false of a type from a plain dump, whose served versions are not known.
+func predatesV1beta2(t *model.Type) bool {
+	isNewer := func(served string) bool { return version.CompareKubeAwareVersionStrings(served, "v1beta1") > 0 }
+	return len(t.Versions) > 0 && !slices.ContainsFunc(t.Versions, isNewer)
 }
 
 // showsProgress reports whether a Machine's controller has begun its deletion, which it does not without the
