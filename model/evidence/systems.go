@@ -42,6 +42,12 @@ type Carries struct {
 	Preserve bool
 }
 
+// NotReleased is a Karmada member that is being deleted, and whose Works the hub should have released by now.
+type NotReleased struct {
+	piece
+	Member model.Ref
+}
+
 // Scheduled lists the bindings that still name a member.
 type Scheduled struct {
 	piece

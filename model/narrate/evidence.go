@@ -139,6 +139,8 @@ func systemObservation(piece model.Evidence) string {
 		return "the hook is in " + e.Work.String()
 	case evidence.Carries:
 		return fmt.Sprintf("%s carries %s, with preserve %t", e.Carrier, e.Object, e.Preserve)
+	case evidence.NotReleased:
+		return e.Member.String() + " is being deleted, and the hub has not released its Works, as a current one would"
 	case evidence.Scheduled:
 		return "still scheduled to " + e.Member + ": " + phrase.Names(e.Bindings)
 	case evidence.NamedBy:

@@ -109,6 +109,10 @@ func unknownControllerAdvice(cause *model.Cause) string {
 }
 
 func memberAdvice(cause *model.Cause) string {
+	if _, isOverdue := evidence.First[evidence.NotReleased](cause); isOverdue {
+		return "Bring the member's karmada-agent back. A Work that does not preserve then deletes its object there. " +
+			"If the member is gone for good, check that karmada-controller-manager runs: an old one leaves only force."
+	}
 	var deletes, preserves string
 	for _, piece := range cause.Evidence {
 		if work, ok := piece.(evidence.Carries); ok && work.Preserve {

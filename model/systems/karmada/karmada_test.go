@@ -2,11 +2,13 @@ package karmada_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
 	"github.com/limbo/limbo/model/systems/karmada"
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
@@ -176,5 +178,17 @@ func TestOnTheMemberOnlyAManagedCopyComesBack(t *testing.T) {
 		c := modeltest.New(t, systems, `{apiVersion: v1, kind: ConfigMap, metadata: {name: a/web, labels: `+labels+`,
   annotations: {work.karmada.io/namespace: karmada-es-m, work.karmada.io/name: w}}}`)
 		modeltest.Weighs(t, c.Delete("ConfigMap a/web", ""), want)
+	}
+}
+
+func TestAMemberThatIsBeingDeletedIsNotToBeDeleted(t *testing.T) {
+	for metadata, want := range map[string]bool{"": true, deleting + ", finalizers: [a.io/b]": false} {
+		pulls := strings.Replace(member("Unknown", metadata), "status:", "spec: {syncMode: Pull}, status:", 1)
+		report := modeltest.New(t, systems, pulls, work(false, deleting)).Report()
+		i := slices.IndexFunc(report.Causes, func(cause *model.Cause) bool { return cause.Reason == model.MemberNotReady })
+		text := narrate.FirstRemedy(report, report.Causes[i]).Text
+		if strings.Contains(text, "deleting the Cluster") != want {
+			t.Errorf("%q: got %s", metadata, text)
+		}
 	}
 }

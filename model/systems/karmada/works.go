@@ -63,6 +63,7 @@ func workCleanup(v model.View, work *model.Object) model.Cleanup {
 			cause.Fixes = append(cause.Fixes, stopPreserving(work))
 		case cluster.Deleting():
 			cause.Confidence = model.Likely
+			cause.Evidence = append(cause.Evidence, evidence.NotReleased{Member: cluster.Ref()})
 		}
 		return because(cause)
 	case b.Spec.Preserve && read.Overdue(v, work, promptly) && len(b.Spec.Workload.Manifests) > 0:
