@@ -37,6 +37,7 @@ func TestAHookOfADeletion(t *testing.T) {
 		{"of an upgrade", toShop, "created: 50m, annotations: {helm.sh/hook: pre-upgrade}", runs},
 		{"left from an earlier uninstall", toShop, "created: 2h, annotations: {helm.sh/hook: pre-delete}", runs},
 		{"that an error speaks of", failing("failed pre-delete: job failed"), ofHelm, pending + "\n" + fails},
+		{"beside a timeout", failing("timed out waiting for the condition"), ofHelm, pending + "\n" + fails},
 		{"beside another error", failing("no fuel"), ofHelm, fails},
 	} {
 		job := "{apiVersion: batch/v1, kind: Job, metadata: {name: shop/shop-pot-sweep, " + test.job + "}}"

@@ -92,7 +92,7 @@ func (d *Diagnoser) firstLead(
 	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
 	isQuiet := controller.Class() != model.ControllerError
 	var waits []model.Wait
-	if isQuiet || controllers.SpeaksOfHook(string(said)) {
+	if isQuiet || controllers.SpeaksOfHook(string(said)) || symptom.TiresOfWaiting(string(said)) {
 		waits = unfinishedJob(v, o, controller)
 	}
 	guards := isGuard(entry, finalizer)
@@ -118,7 +118,8 @@ func (d *Diagnoser) firstLead(
 	if len(waits) == 0 && isQuiet && read.Overdue(v, o, d.StuckAfter) {
 		waits = d.whyOverlooked(v, o, finalizer, entry, controller)
 	}
-	if len(waits) == 0 && isFollowed {
+	// A hook often deletes those, and waits for them.
+	if (len(waits) == 0 || isForAJob(waits[0])) && isFollowed {
 		for _, labelled := range links.DeletingLabelled(v, o) {
 			waits = append(waits, model.Wait{On: labelled, Link: model.Link{Relation: model.LabelledAsIts}})
 		}

@@ -32,6 +32,7 @@ func potWith(condition string) string {
 func TestWhatHasItsNameInALabelIsAwaited(t *testing.T) {
 	const lid = `{apiVersion: glaze.io/v1, kind: Lid, spec: {secretName: key},
   metadata: {name: a/lid, deleted: 50m, labels: {kiln.io/name: pot}, finalizers: [glaze.io/dry], manager: kiln}}`
+	const job = "{apiVersion: batch/v1, kind: Job, metadata: {name: a/clean-pot, created: 55m}}"
 	labelledPot := strings.Replace(heldPot, "deleted:", "labels: {kiln.io/name: pot}, deleted:", 1)
 	lidWith := func(from, to string) string { return strings.Replace(lid, from, to, 1) }
 	failing := func(message string) string {
@@ -46,6 +47,7 @@ func TestWhatHasItsNameInALabelIsAwaited(t *testing.T) {
 		"that it has too":         {labelledPot, lid, "pods-ready"},
 		"of a paused object":      {strings.Replace(heldPot, "spec: {", "spec: {paused: true, ", 1), lid, "marked-paused"},
 		"in a deleting Namespace": {heldPot, lid + "\n---\n" + going, "pods-ready"},
+		"beside a Job":            {heldPot, lid + "\n---\n" + job, "cleanup-job-pending reference-missing"},
 		"not beside a named wait": {failing("timed out waiting for the fan"), lid, "cleanup-failed"},
 		"beside a timeout":        {failing("timed out waiting for the condition"), lid, "reference-missing cleanup-failed"},
 		"beside a bare failure":   {failing("failed to delete it"), lid, "reference-missing cleanup-failed"},

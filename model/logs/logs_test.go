@@ -54,6 +54,11 @@ func TestEachFormatGivesItsError(t *testing.T) {
 			"Python, with an exception of any name", "[ERROR] Handler of shop/orders failed\n" + stamp + "db.InUse: busy",
 			"Handler of shop/orders failed: db.InUse: busy",
 		},
+		{
+			"a warning of a known kind", `level=warning msg="cannot drop shop/orders: Access Denied"`,
+			"cannot drop shop/orders: Access Denied",
+		},
+		{"a warning of none", `level=warning msg="cannot find a backup of shop/orders"`, ""},
 		{"capnslog", `2026-01-01 12:00:00.000001 E | db: shop/orders is busy`, "db: shop/orders is busy"},
 		{"zap console in lower case", "1.7e+09\terror\tshop/orders is busy", "shop/orders is busy"},
 		{

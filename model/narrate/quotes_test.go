@@ -9,6 +9,8 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
 	"github.com/limbo/limbo/model/narrate"
+	"github.com/limbo/limbo/model/systems/keiko"
+	"github.com/limbo/limbo/model/systems/kubernetes"
 )
 
 // remedyWithLogs tells of a report's first cause. Each log is about the object that it holds.
@@ -81,5 +83,15 @@ func TestACrashIsSaidNotToNameTheObjectOnlyIfItDoesNot(t *testing.T) {
 		if !strings.Contains(text, crash) || strings.Contains(text, "does not name the object") != want {
 			t.Errorf("got %s", text)
 		}
+	}
+}
+
+func TestErrorsThatNameNoObjectAreCountedWhereOnlyTheLogHasTheReason(t *testing.T) {
+	report := modeltest.New(t, model.Systems{keiko.System{}, kubernetes.System{}},
+		`{apiVersion: instancemgr.keikoproj.io/v1alpha1, kind: InstanceGroup, spec: {provisioner: eks},
+  metadata: {name: a/g, deleted: 1h, finalizers: [finalizer.instancegroups.keikoproj.io]},
+  status: {currentState: Error}}`).Report()
+	if text := remedyWithLogs(report, model.Log{Unnamed: 3}); !strings.Contains(text, "3 errors since then") {
+		t.Errorf("got %s", text)
 	}
 }

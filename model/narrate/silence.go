@@ -2,6 +2,7 @@ package narrate
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/logs"
@@ -11,7 +12,8 @@ import (
 // silence says what a running controller's log shows of a stuck object, where it was read and has nothing to quote.
 // That spares a look at an empty log, and tells a deletion that was missed from one that is passed over.
 func (w Why) silence(cause *model.Cause, read []model.Log) []Line {
-	saysLittle := cause.Reason == model.PodsReady || cause.Reason == model.AlreadyFailing || guessesAtAReference(cause)
+	wantLog := []model.Reason{model.PodsReady, model.AlreadyFailing, model.InstanceGroupError}
+	saysLittle := slices.Contains(wantLog, cause.Reason) || guessesAtAReference(cause)
 	if !saysLittle || len(read) == 0 || cause.Direct[0].State != model.Stuck {
 		return nil
 	}
@@ -46,6 +48,8 @@ func meaningOfSilence(cause *model.Cause, read []model.Log, isNamed bool) string
 	case unnamed > 0:
 		return "It has logged " + phrase.Plural(unnamed, "error") + " since then that may be about any object: " +
 			"limbo logs --all-lines shows them."
+	case cause.Reason == model.InstanceGroupError:
+		return ""
 	case cause.Reason == model.AlreadyFailing:
 		return "So the cause above is only a guess: the controller has not logged that error since."
 	case !isNamed && isUnwatched(cause):
