@@ -45,6 +45,9 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		if sought.Name == "" && found.vacancy.Workload == "" {
 			unknown.Evidence = append(unknown.Evidence, s.powerlessStrangers(v, allowed.Scope)...)
 		}
+		if sought.Name == "" && !found.isVacant() {
+			unknown.Evidence = append(unknown.Evidence, s.entitledSuspects(v, found)...)
+		}
 		if len(unknown.Evidence) > 0 {
 			return unknown
 		}
@@ -91,6 +94,21 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		}
 	}
 	return cause
+}
+
+// entitledSuspects is for a controller that has no name, and has left nothing behind. One program can be both a webhook
+// and the controller, and a project that has been renamed keeps its old finalizers.
+func (s *search) entitledSuspects(v model.View, found lineup) []model.Evidence {
+	if !s.words.native && servedProjects(v)[naming.Project(s.finalizer)] {
+		// The finalizer's project has types of its own, and so a controller of its own.
+		return nil
+	}
+	var suspects []model.Evidence
+	for _, c := range found.entitled {
+		suspects = append(suspects,
+			evidence.Match{Workload: c.workload.Ref(), Clue: evidence.MayUpdate, Value: s.held.Name(), Tied: true})
+	}
+	return suspects
 }
 
 // wasAddedByAnOperator reports whether a finalizer names a project, and its field manager is Kubebuilder's program.

@@ -176,3 +176,20 @@ func TestAnOperatorThatHasWorkedOnAnObjectIsInstalledAgainBeforeForce(t *testing
 		{Name: "in a namespace that is going", Manifests: []string{reconciled, terminating}, Want: missing},
 	})
 }
+
+func TestAWorkloadWhoseRoleNamesTheTypeKeepsANamelessControllerFromBeingMissing(t *testing.T) {
+	const ofGlaze = "{apiVersion: glaze.dev/v1, kind: Coat, metadata: {name: a/coat}}"
+	renamed := strings.Replace(pot("manager", ""), "kiln.io/cool", "glaze.dev/cool", 1)
+	operator, webhook := installed("kiln-operator", groupRights, 1), installed("kiln-webhook", groupRights, 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "the finalizer has an older domain", Manifests: []string{renamed, operator}, Want: unknown},
+		{Name: "that domain is another project's", Manifests: []string{renamed, operator, ofGlaze}, Want: missing},
+		{Name: "it is called a webhook", Manifests: []string{pot("manager", ""), webhook}, Want: unknown},
+		{Name: "the field manager names another", Manifests: []string{pot("kiln-operator", ""), webhook}, Want: missing},
+		{
+			Name:      "a leader has gone from beside it",
+			Manifests: []string{pot("manager", ""), webhook, elected("lock.kiln.io", "kiln-operator", "100h")},
+			Want:      missing,
+		},
+	})
+}

@@ -54,6 +54,8 @@ type lineup struct {
 	helpers []*model.Object
 	// copies serve other namespaces. The one that served this has probably gone.
 	copies []*model.Object
+	// entitled have a role that names the type, and are called as helpers or for another project than the finalizer's.
+	entitled []candidate
 	// allPowerful are the controllers of no known project that may update the type, and that nothing else ties to it.
 	allPowerful []*model.Object
 }
@@ -171,6 +173,8 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 		isAtHome := c.has(evidence.WordInNamespace, evidence.WordInAccount)
 		if isAtHome && !ofOtherProject && (roleWords.In(name) || !s.words.isSideline(name)) {
 			l.doubtful = append(l.doubtful, c)
+		} else if level > rights.Wildcard && !s.held.BuiltIn() && !appliers[name] {
+			l.entitled = append(l.entitled, c)
 		}
 		return
 	}
@@ -184,6 +188,9 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 		isSibling(name, s.entry.Workload) && len(s.finder.Known[name]) > 0
 	switch {
 	case s.words.isSideline(name) && level < rights.Status && !c.has(evidence.HoldsLease):
+		if c.has(evidence.MayUpdate) {
+			l.entitled = append(l.entitled, c)
+		}
 	case sibling && s.entry.Workload != "":
 		// Both the field manager and the catalogue name another.
 	case level == rights.Wildcard && ofOtherProject && !c.hasMoreThan(nodeWords):
