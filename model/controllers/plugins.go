@@ -85,12 +85,24 @@ func pluginDown(
 	return cause, nil
 }
 
+// clouds have several CSI drivers each, and other DaemonSets besides.
+var clouds = naming.NewSet("aws azure gke storage openstack alibabacloud ibm")
+
 // daemonsOf returns the DaemonSets whose names have the most of a plugin's words.
 func daemonsOf(v model.View, plugin string) []*model.Object {
-	words := slices.DeleteFunc(naming.Telling(plugin), func(word string) bool { return word == "cni" })
+	// In ebs.csi.aws.com, the label before "csi" tells the driver from its vendor's others.
+	front, _, isDriver := strings.Cut(plugin, ".csi.")
+	product := front[strings.LastIndex(front, ".")+1:]
+	words := slices.DeleteFunc(naming.Telling(plugin), func(word string) bool {
+		return word == "cni" || word == "driver" || isDriver && clouds[word]
+	})
 	var candidates []candidate
 	for _, daemon := range read.All(v, kindDaemonSet, "") {
 		shared := naming.Among(daemon.Name, words)
+		if isDriver && strings.Contains(daemon.Name, "csi") && strings.Contains(daemon.Name, product) {
+			// It is often run together with other words, as in csi-rbdplugin.
+			shared = append(shared, product)
+		}
 		switch {
 		case daemon.Name == daemonWords[plugin] || daemon.Name == strings.Join(words, "-"):
 			return []*model.Object{daemon}
