@@ -19,7 +19,8 @@ var kindBudget = model.Kind{Group: "policy", Kind: "PodDisruptionBudget"}
 
 type budgetBody struct {
 	Spec struct {
-		Selector *metav1.LabelSelector `json:"selector,omitempty"`
+		Selector  *metav1.LabelSelector `json:"selector,omitempty"`
+		Unhealthy string                `json:"unhealthyPodEvictionPolicy,omitempty"`
 	} `json:"spec"`
 	Status struct {
 		Allowed int `json:"disruptionsAllowed"`
@@ -28,7 +29,20 @@ type budgetBody struct {
 	} `json:"status"`
 }
 
-var budgetShape = read.Declare[budgetBody](read.Kinds(kindBudget))
+var (
+	budgetShape    = read.Declare[budgetBody](read.Kinds(kindBudget))
+	podStatusShape = read.Declare[read.Status](read.Kinds(model.KindPod))
+)
+
+// letsGo reports whether a budget that allows no disruption still lets a Pod be evicted, for not being ready.
+func (b budgetBody) letsGo(v model.View, pod *model.Object) bool {
+	isMet := b.Status.Desired > 0 && b.Status.Healthy >= b.Status.Desired
+	if b.Spec.Unhealthy != "AlwaysAllow" && !isMet {
+		return false
+	}
+	ready := podStatusShape.Assumed(v, pod).Status.Conditions.Get("Ready")
+	return ready.Status != "" && !ready.True()
+}
 
 // Waits returns the budgets that allow no eviction from a Node, and the Pods there that are going.
 // The drain leaves alone each Pod that evicts is false of.
@@ -41,7 +55,8 @@ func Waits(v model.View, node string, evicts func(pod *model.Object) bool) []mod
 			continue
 		}
 		guarded := model.Filter(read.All(v, model.KindPod, budget.Namespace), func(pod *model.Object) bool {
-			return read.Selects(body.Spec.Selector, pod.Labels) && countsForBudgets(v, pod) && drained(pod)
+			isCovered := read.Selects(body.Spec.Selector, pod.Labels) && countsForBudgets(v, pod)
+			return isCovered && drained(pod) && !body.letsGo(v, pod)
 		})
 		if len(guarded) == 0 {
 			continue

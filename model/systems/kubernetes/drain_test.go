@@ -1,6 +1,7 @@
 package kubernetes_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -135,6 +136,34 @@ func TestWhatHoldsANodeAndItsPods(t *testing.T) {
 			Want:      []string{"certain cleanup-failed Pod a/web: inspect"},
 		},
 	})
+}
+
+func TestABudgetMayLetAPodGoThatIsNotReady(t *testing.T) {
+	const drained = `{apiVersion: v1, kind: Node, metadata: {name: one, deleted: 1h, finalizers: [x.io/drain]}}`
+	var cases []modeltest.Case
+	for _, test := range []struct {
+		ready, policy, healthy string
+		refuses                bool
+	}{
+		{"False", "AlwaysAllow", "0", false},
+		{"True", "AlwaysAllow", "1", true},
+		{"False", "IfHealthyBudget", "1", false},
+		{"False", "IfHealthyBudget", "0", true},
+	} {
+		want := []string{"unknown controller-unknown: inspect force"}
+		if test.refuses {
+			want = append(want, "likely budget-refuses PodDisruptionBudget a/budget: inspect")
+		}
+		cases = append(cases, modeltest.Case{Name: fmt.Sprint(test), Want: want, Manifests: []string{
+			drained,
+			`{apiVersion: v1, kind: Pod, metadata: {name: a/web, labels: {app: web}}, spec: {nodeName: one},
+  status: {conditions: [{type: Ready, status: "` + test.ready + `"}]}}`,
+			`{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a/budget},
+  spec: {selector: {matchLabels: {app: web}}, unhealthyPodEvictionPolicy: ` + test.policy + `},
+  status: {desiredHealthy: 1, currentHealthy: ` + test.healthy + "}}",
+		}})
+	}
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
 }
 
 func TestAPodThatKarpenterMayNotDisrupt(t *testing.T) {
