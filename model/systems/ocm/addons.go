@@ -1,6 +1,7 @@
 package ocm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
@@ -8,7 +9,8 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
-// hookWaits explains an addon's pre-delete hook, which has no timeout.
+// hookWaits explains an addon's pre-delete hook, which has no timeout. Once that has succeeded, nothing is left to wait
+// for but the addon's manager.
 func hookWaits(v model.View, addon *model.Object, finalizer string) []model.Wait {
 	spoke, hookWork := addon.Namespace, "addon-"+addon.Name+"-pre-delete"
 	if strings.HasSuffix(finalizer, "/hosting-addon-pre-delete") {
@@ -34,9 +36,16 @@ func hookWaits(v model.View, addon *model.Object, finalizer string) []model.Wait
 		cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: completed})
 	}
 	telling := addon
-	if work, _ := v.Get(model.Key{Kind: kindWork, Namespace: spoke, Name: hookWork}); work != nil {
+	work, presence := v.Get(model.Key{Kind: kindWork, Namespace: spoke, Name: hookWork})
+	if presence == model.Unreadable && !v.Partial() {
+		v.Assume(kindWork)
+	}
+	if work != nil {
 		cause.Evidence = append(cause.Evidence, evidence.HookWork{Work: work.Ref()})
 		telling = work
+		if hasSucceeded(v, work) {
+			return nil
+		}
 		feedback, failed := hookFeedback(v, work)
 		cause.Evidence = append(feedback, cause.Evidence...)
 		if failed && !work.Deleting() {
@@ -52,6 +61,7 @@ func hookWaits(v model.View, addon *model.Object, finalizer string) []model.Wait
 // hookBody is what the agent reports of each manifest. Of a hook it reports a phase or a condition.
 type hookBody struct {
 	Status struct {
+		Conditions     model.Conditions `json:"conditions,omitempty"`
 		ResourceStatus struct {
 			Manifests []struct {
 				ResourceMeta resourceRef `json:"resourceMeta"`
@@ -88,6 +98,23 @@ func hookFeedback(v model.View, work *model.Object) (feedback []model.Evidence, 
 		}
 	}
 	return feedback, failed
+}
+
+// hasSucceeded reports whether a hook's work is Available, and has Jobs or Pods which have all completed.
+func hasSucceeded(v model.View, work *model.Object) bool {
+	status, succeeded := hookShape.Assumed(v, work).Status, 0
+	for _, manifest := range status.ResourceStatus.Manifests {
+		if slices.ContainsFunc(manifest.Feedback.Values, feedbackValue.isSuccess) {
+			succeeded++
+		} else if resource := manifest.ResourceMeta.Resource; resource == "jobs" || resource == "pods" {
+			return false
+		}
+	}
+	return succeeded > 0 && status.Conditions.Get("Available").True()
+}
+
+func (f feedbackValue) isSuccess() bool {
+	return f.Name == "PodPhase" && f.Value.Text == "Succeeded" || f.Name == "JobComplete" && f.Value.Text == "True"
 }
 
 func hostingWorks(v model.View, addon *model.Object) []*model.Object {

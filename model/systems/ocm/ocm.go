@@ -75,10 +75,10 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 		return accessCleanup(v, o), true
 	case o.Is(kindWork) && finalizer == workCleanup:
 		return model.Cleanup{Waits: workWaits(v, o)}, true
-	case o.Is(kindAddon) && strings.HasSuffix(finalizer, "addon-pre-delete"):
-		return model.Cleanup{Waits: hookWaits(v, o, finalizer)}, true
 
 	// These have a controller of their own to ask after, once nothing comes before them.
+	case o.Is(kindAddon) && strings.HasSuffix(finalizer, "addon-pre-delete"):
+		cleanup.Waits = hookWaits(v, o, finalizer)
 	case o.Is(kindCluster) && strings.HasPrefix(finalizer, importPrefix):
 		hosted := read.Labelled(v, kindWork, "", "import."+domain+"/hosted-cluster", o.Name)
 		cleanup.Waits = append(waveWaits(v, o), model.WaitsOn(hosted)...)

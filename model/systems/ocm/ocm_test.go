@@ -39,6 +39,12 @@ func work(name, metadata, option string, conditions ...string) string {
 
 func TestCauses(t *testing.T) {
 	stuckWork := work("w", deleting+workFinalizer, "Foreground")
+	const jobDone = "{statusFeedback: {values: [{name: JobComplete, fieldValue: {string: 'True'}}]}}"
+	hookWork := func(manifests string) string {
+		return `{apiVersion: work.open-cluster-management.io/v1, kind: ManifestWork,
+  metadata: {name: edge/addon-policy-pre-delete},
+  status: {conditions: [{type: Available, status: "True"}], resourceStatus: {manifests: [` + manifests + "]}}}"
+	}
 	const hooked = `{apiVersion: addon.open-cluster-management.io/v1alpha1, kind: ManagedClusterAddOn,
   metadata: {name: edge/policy, deleted: 1h, finalizers: [addon.open-cluster-management.io/addon-pre-delete]}}`
 	modeltest.Check(t, systems, []modeltest.Case{
@@ -70,6 +76,16 @@ func TestCauses(t *testing.T) {
   metadata: {name: edge/addon-policy-pre-delete}, status: {resourceStatus: {manifests: [
     {statusFeedback: {values: [{name: PodPhase, fieldValue: {string: Failed}}]}}]}}}`},
 			Want: []string{"certain addon-hook-failed ManagedClusterAddOn edge/policy: delete force"},
+		},
+		{
+			Name:      "a hook has succeeded",
+			Manifests: []string{cluster(""), hooked, hookWork(jobDone)},
+			Want:      []string{"unknown controller-unknown: inspect force"},
+		},
+		{
+			Name:      "only one of its Jobs has",
+			Manifests: []string{cluster(""), hooked, hookWork(jobDone + ", {resourceMeta: {resource: jobs}}")},
+			Want:      []string{"certain addon-pre-delete-hook ManagedClusterAddOn edge/policy: inspect force"},
 		},
 		{
 			Name:      "a hook cannot run",
