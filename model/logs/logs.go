@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/symptom"
 )
 
@@ -44,9 +45,10 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 		if reconciled != object.Kind {
 			return false
 		}
-		if name := e.fields["name"]; name != "" && name != object.Name {
-			return false
-		}
+	}
+	isOfItsKind := e.reconciledKind() != "" || e.fields["controller"] == kind
+	if name := e.fields["name"]; isOfItsKind && name != "" && name != object.Name {
+		return false
 	}
 	if e.subject().isNamesakeOf(object) {
 		return false
@@ -67,13 +69,28 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	if len(paths) > 0 && object.Namespace != "" {
 		return slices.ContainsFunc(paths, isOwn)
 	}
+	if everyday[object.Name] {
+		return e.marksAsAName(object)
+	}
 	// What comes before a slash is a namespace.
 	return symptom.Mentions(strings.ReplaceAll(e.Text, object.Name+"/", ""), object.Name)
+}
+
+// everyday are the names that a log also has as words, threads and levels.
+var everyday = naming.NewSet("main default controller manager operator server cluster error info")
+
+// marksAsAName reports whether a line has an object's name in quotes, as a value, or after the object's kind.
+func (e entry) marksAsAName(object model.Ref) bool {
+	before := []string{`"`, "'", "=", "/", strings.ToLower(object.Kind) + " "}
+	text := strings.ToLower(strings.ReplaceAll(e.Text, object.Name+"/", ""))
+	return slices.ContainsFunc(before, func(mark string) bool { return strings.Contains(text, mark+object.Name) })
 }
 
 var (
 	// kindAndKey is how Strimzi writes an object.
 	kindAndKey = regexp.MustCompile(`\b([A-Z]\w+)\([a-z0-9-]+/[a-z0-9.-]+\)`)
+	// syncedKind is the kind that a work queue gives before a key.
+	syncedKind = regexp.MustCompile(`\b(?i:sync|reconcil|process)\w* ([A-Z]\w+) ["']?[a-z0-9-]+/[a-z0-9]`)
 	// workItem is the key that a work queue reports an error for.
 	workItem    = regexp.MustCompile(`(?i)\b(?:sync|reconcil|process)\w* (?:\w+ )?["']?([a-z0-9-]+)/[a-z0-9]`)
 	inNamespace = regexp.MustCompile(`([a-z0-9.-]+)\\*["']? in (?:the )?namespace \\*["']?([a-z0-9-]+)`)
@@ -82,6 +99,9 @@ var (
 // namesNeighbour reports whether a line gives another kind, key or namespace for what it is about.
 func (e entry) namesNeighbour(object model.Ref) bool {
 	if match := kindAndKey.FindStringSubmatch(e.Text); match != nil && !mayStandFor(match[1], object.Kind) {
+		return true
+	}
+	if match := syncedKind.FindStringSubmatch(e.Text); match != nil && e.isOfNamesake(match[1], object) {
 		return true
 	}
 	// A line may well name another object too, or give a kind's field a remote name.
@@ -96,6 +116,12 @@ func (e entry) namesNeighbour(object model.Ref) bool {
 	}
 	match := inNamespace.FindStringSubmatch(e.Text)
 	return match != nil && match[1] == object.Name && object.Namespace != "" && match[2] != object.Namespace
+}
+
+// isOfNamesake reports whether a line has an object's key after a word that is no part of its kind.
+func (e entry) isOfNamesake(word string, object model.Ref) bool {
+	isItsKind := mayStandFor(word, object.Kind) || naming.Alike(strings.ToLower(word), strings.ToLower(object.Kind))
+	return !isItsKind && symptom.Mentions(strings.NewReplacer(`"`, "", "'", "").Replace(e.Text), word+" "+object.Path())
 }
 
 // mayStandFor is true of a kind, of its end, and of any abbreviation.

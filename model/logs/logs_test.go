@@ -89,6 +89,10 @@ func TestAnObjectIsFoundInProse(t *testing.T) {
 	for _, line := range []string{
 		`ERROR Database(shop/orders): busy`,
 		`ERROR DB(shop/orders): busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] error syncing Database shop/orders: busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] error syncing PostgresDatabase shop/orders: busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] error syncing Server shop/main: cannot release shop/orders`,
+		`{"level":"error","controller":"server","namespace":"shop","name":"main","error":"orders is busy"}`,
 		`{"level":"error","namespace":"shop","name":"orders","database":"orders_prod","error":"x"}`,
 		`E0101 12:00:00.000001 1 sync.go:41] error syncing user shop/ann: cannot release shop/orders`,
 		`E0101 12:00:00.000001 1 sync.go:41] cannot drop shop/orders: secret "orders" in namespace "sys" is forbidden`,
@@ -119,9 +123,29 @@ func TestANeighboursLineIsLeftOut(t *testing.T) {
 		`level=error msg=busy database=carts project=orders`,
 		`{"level":"error","database.Namespace":"staging","database.Name":"orders","error":"x"}`,
 		`ERROR object Database.v1.db.io/orders.shop-2 is busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] error syncing Server shop/orders: busy`,
+		`E0101 12:00:00.000001 1 sync.go:41] Reconciling Server "shop/orders" failed`,
+		`{"level":"error","controller":"database","namespace":"shop","name":"carts","error":"orders is busy"}`,
 	} {
 		if lines := logs.Parse(stamp + line).About(database); len(lines) > 0 {
 			t.Errorf("%s is taken", line)
+		}
+	}
+}
+
+func TestANameThatIsAnEverydayWordHasToBeMarkedAsOne(t *testing.T) {
+	main := model.Ref{Kind: "Database", Namespace: "shop", Name: "main"}
+	for line, isAbout := range map[string]bool{
+		`ERROR [main] a.Operator - cannot open a port`:       false,
+		`ERROR the main loop has stopped`:                    false,
+		`ERROR [main] a.Operator - cannot drop shop/main`:    true,
+		`ERROR cannot drop Database main`:                    true,
+		`ERROR cannot drop "main"`:                           true,
+		`level=error msg=busy name=main`:                     true,
+		`{"level":"error","namespace":"shop","name":"main"}`: true,
+	} {
+		if lines := logs.Parse(stamp + line).About(main); len(lines) > 0 != isAbout {
+			t.Errorf("%s: got %v", line, lines)
 		}
 	}
 }

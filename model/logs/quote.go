@@ -35,19 +35,9 @@ func Newest(logs []model.Log) (Quote, bool) {
 	troubles := func(log model.Log) []model.LogLine { return log.Troubles }
 	failure := func(line model.LogLine) string { return line.Error }
 	remark := func(line model.LogLine) string { return line.Remark }
-	ofCleanup := func(line model.LogLine) string {
-		if symptom.IsConflict(line.Error) && strings.Contains(strings.ToLower(line.Error), "status") {
-			return ""
-		}
-		return line.Error
-	}
-	// An update of the status that lost a race often follows the error that it was to record.
-	quote := newest(logs, ownLines, ofCleanup)
-	if quote.Count == 0 {
-		quote = newest(logs, ownLines, failure)
-	}
+	quote := newest(logs, ownLines, failure)
 	if quote.Count > 0 {
-		quote = beforeExit(logs, quote)
+		quote = beforeExit(logs, beforeConflict(logs, quote))
 		quote.IsError = true
 		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
 		return quote, true
@@ -71,24 +61,45 @@ func Latest(logs []model.Log) (Quote, bool) {
 	return quote, quote.Count > 0
 }
 
+// sameTry is how far apart the lines of one try can be.
+const sameTry = 2 * time.Second
+
+// beforeConflict returns the error that an update of the status was to record, if the last one is that it lost a race.
+// A conflict that does not speak of the status is taken for one if it ends the same try.
+func beforeConflict(logs []model.Log, last Quote) Quote {
+	if !symptom.IsConflict(last.Text) {
+		return last
+	}
+	earlier := newest(logs, ownLines, errorUnless(symptom.IsConflict))
+	isOfStatus := strings.Contains(strings.ToLower(last.Text), "status") || last.Time.Sub(earlier.Time) <= sameTry
+	if earlier.Count == 0 || !isOfStatus {
+		return last
+	}
+	return earlier
+}
+
+// errorUnless reads a line's error, and leaves out those of one sort.
+func errorUnless(isLeftOut func(string) bool) func(model.LogLine) string {
+	return func(line model.LogLine) string {
+		if isLeftOut(line.Error) {
+			return ""
+		}
+		return line.Error
+	}
+}
+
 // programFailed matches the errors that say only that a program which a controller ran has failed.
 var programFailed = regexp.MustCompile(`exit status \d+(, requeuing)?$|^` + ansibleRunFailed + `$`)
 
 // beforeExit returns what a program that a controller ran has just said, if an error gives only its exit status.
 func beforeExit(logs []model.Log, last Quote) Quote {
-	const sameTry = 2 * time.Second
 	onlyExits := func(text string) bool {
 		return programFailed.MatchString(text) && symptom.Of(text, "") == model.CleanupFailed
 	}
 	if !onlyExits(last.Text) {
 		return last
 	}
-	output := newest(logs, ownLines, func(line model.LogLine) string {
-		if onlyExits(line.Error) {
-			return ""
-		}
-		return line.Error
-	})
+	output := newest(logs, ownLines, errorUnless(onlyExits))
 	if output.Count == 0 || last.Time.Sub(output.Time).Abs() > sameTry {
 		return last
 	}

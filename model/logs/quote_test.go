@@ -94,12 +94,14 @@ func TestTheControllersOwnTroubleIsQuotedLast(t *testing.T) {
 		conflict  = `level=error msg="status of shop/orders: the object has been modified"`
 		own       = `level=error msg="shop/orders is locked"`
 	)
+	bareConflict := strings.Replace(conflict, "status of ", "", 1)
 	for want, lines := range map[string][]string{
 		"Recovered from panic: no map": {`level=error msg="Recovered from panic: no map"`},
 		panics:                         {panics, "goroutine 7 [running]:", unnamed},
 		"failed to list *v1.Secret: secrets is forbidden": {forbidden},
 		"shop/orders is full":                             {`level=error msg="shop/orders is full"`, conflict},
-		"shop/orders: the object has been modified":       {own, strings.Replace(conflict, "status of ", "", 1)},
+		"shop/orders is busy":                             {`level=error msg="shop/orders is busy"`, bareConflict},
+		"shop/orders: the object has been modified":       {own, starting, starting, bareConflict},
 		"no clay":                 {waits, dies},
 		"waiting for shop/orders": {dies, waits},
 		"shop/orders is locked":   {own, panics},
