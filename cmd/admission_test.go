@@ -123,7 +123,7 @@ func TestAWebhookOnDeleteDoesNotHoldAFinalizer(t *testing.T) {
 	u.run("finalize cm/guarded --all-finalizers --yes").exits(0, "gone")
 }
 
-func TestWhyGivesAWebhookBeforeTheForceThatItWouldRefuse(t *testing.T) {
+func TestAWebhookComesBeforeTheForceThatItWouldRefuse(t *testing.T) {
 	u, c := inNamespace(t, "hook-first")
 	c.Create("hook-first", configMap("guarded", "finalizers: [tongs.example.com/grip]", guardedLabel,
 		"annotations: {manager: tongs-operator}"))
@@ -133,6 +133,9 @@ func TestWhyGivesAWebhookBeforeTheForceThatItWouldRefuse(t *testing.T) {
 	report := u.findsCauses("why cm/guarded",
 		"webhook ValidatingWebhookConfiguration hook-first", "controller-missing tongs.example.com/grip")
 	equal(t, "the first cause", report.Causes[0].Class, model.Webhook)
+
+	choices := u.run("fix cm/guarded --yes").exits(3, "fail-open: ", "force: ").stdout
+	equal(t, "fail-open comes first", strings.Index(choices, "fail-open: ") < strings.Index(choices, "force: "), true)
 }
 
 func TestAWebhookAtAURLIsKnownByItsRefusal(t *testing.T) {

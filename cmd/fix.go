@@ -80,7 +80,7 @@ func (a *app) fix(
 	choose.cause = causeID(report, choose.cause)
 	if intent.Fixes, err = choose.among(report.Fixable()); err != nil {
 		a.warnOfGaps(report)
-		return cmp.Or(a.printChoices(report, choose.cause), err)
+		return cmp.Or(a.printChoices(inTurn(report), choose.cause), err)
 	}
 	if err := a.mayWrite(options); err != nil {
 		return err

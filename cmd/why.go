@@ -128,11 +128,16 @@ func (a *app) orCopies(ctx context.Context, monitor model.Monitor, named target,
 func (a *app) printWhy(ctx context.Context, monitor model.Monitor, report *model.Report, refs []model.Ref) error {
 	a.warnOfGaps(report)
 	if a.output.structured() {
-		ordered := *report
-		ordered.Causes = rootcause.InTurn(report.Causes)
-		return a.encode(narrate.NewDocument(&ordered))
+		return a.encode(narrate.NewDocument(inTurn(report)))
 	}
 	return a.print(a.Out, a.whyLines(ctx, monitor, report, refs)...)
+}
+
+// inTurn returns a report with its causes in the order in which to fix them.
+func inTurn(report *model.Report) *model.Report {
+	ordered := *report
+	ordered.Causes = rootcause.InTurn(report.Causes)
+	return &ordered
 }
 
 func (a *app) whyLines(

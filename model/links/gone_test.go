@@ -61,6 +61,12 @@ func TestWhatAKindSaysOfItsFields(t *testing.T) {
 			Name: "another kind needs it", Manifests: as("SQLUser", "sqlInstanceRef: gone"),
 			Want: []string{"likely reference-missing SQLInstance a/gone: restore force"},
 		},
+		{Name: "an address", Manifests: as("SQLUser", "sqlInstance: 10.0.0.12"), Want: []string{running}},
+		{Name: "a host", Manifests: as("SQLUser", "sqlInstance: db.example.com"), Want: []string{running}},
+		{
+			Name: "a name with a dot", Manifests: as("SQLUser", "sqlInstanceName: db.v2"),
+			Want: []string{"likely reference-missing SQLInstance a/db.v2: restore force"},
+		},
 		{Name: "a user's password is handed out", Manifests: as("PotUser", "secretName: key"), Want: []string{running}},
 		{Name: "and so is a token", Manifests: as("PotToken", "tokenSecretName: key"), Want: []string{running}},
 		{

@@ -80,13 +80,16 @@ var (
 	inSecretStore = regexp.MustCompile(`(?i)(secrets?Manager|vault)\.`)
 )
 
-// mayBeRemote is true of a bare name that may be a cloud's own: a number, or one in the settings for a cloud.
+// mayBeRemote is true of a bare name that may be a remote system's own: a number, an address, or one in the settings
+// for a cloud.
 func mayBeRemote(field string, target model.Ref) bool {
 	switch {
 	case refSuffix.MatchString(field):
 		return false
 	case target.Key().Kind == model.KindSecret:
 		return inSecretStore.MatchString(field)
+	case strings.Contains(target.Name, ".") && !nameSuffix.MatchString(field):
+		return true
 	default:
 		return inCloud.MatchString(field) || strings.Trim(target.Name, "0123456789") == ""
 	}

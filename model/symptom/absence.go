@@ -92,7 +92,8 @@ func isAlreadyGone(text, kind string) bool {
 }
 
 // step matches a clause about something that a cleanup does on its way.
-var step = regexp.MustCompile(`(?i)[^:]*\b(?:list|log ?in|get|read|fetch|authenticat|connect|quer|describ)\w*[^:]*`)
+var step = regexp.MustCompile(`(?i)[^:]*\b` +
+	`(?:list|log ?in|get|read(?:[^y]|$)|fetch|authenticat|connect|quer|describ)[^:]*`)
 
 func tellingWords(text string) []string {
 	return slices.DeleteFunc(naming.Words(text), func(word string) bool { return filler[word] })

@@ -44,6 +44,8 @@ func TestOf(t *testing.T) {
 		"not cleaned up. remaining pots: [one]":                                            model.StillInUse,
 		"no fuel. remaining tries: 3":                                                      model.CleanupFailed,
 		"cannot delete the kiln, remove the pots first":                                    model.StillInUse,
+		"Ready=False (Failed): cannot delete pot: status 404":                              model.AlreadyGone,
+		"cannot delete pot: reading lids: status 404":                                      model.CleanupFailed,
 		"Cannot delete non empty kiln":                                                     model.StillInUse,
 		"[DELETE /pots/{uid}][403] deletePot":                                              model.CredentialsRefused,
 		"Code: 503. Errors: the kiln is sealed":                                            model.EndpointUnreachable,
