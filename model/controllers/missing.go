@@ -240,28 +240,3 @@ func (s *search) mayLeak(o *model.Object, cause model.Cause) bool {
 func wasNeverReconciled(o *model.Object, finalizer string) bool {
 	return !o.Type.BuiltIn() && o.NoStatus && CameWithManifest(o, finalizer)
 }
-
-// lostAccess returns the cause for a controller that runs and cannot write, if that is so. One that uses
-// the default account or a kubeconfig may have credentials that RBAC here does not show.
-func lostAccess(v model.View, c candidate, held *model.Type, allowed rights.Holders) (model.Cause, bool) {
-	body, known := workloadShape.Of(v, c.workload)
-	account := body.account(c.workload)
-	if !known || !allowed.Complete || account.Name == defaultAccount || body.usesKubeconfig() {
-		return model.Cause{}, false
-	}
-	cause := model.Cause{
-		Subject:    c.workload.Ref(),
-		Confidence: model.Likely,
-		Evidence:   []model.Evidence{evidence.Access{Account: account.Ref(), Resource: held.Name()}},
-		Fixes:      []model.Fix{model.Advice(model.FixRestore, model.LookAtManifest, c.workload.Ref())},
-	}
-	for _, match := range c.matches {
-		cause.Evidence = append(cause.Evidence, match)
-	}
-	if _, presence := v.Get(account.Ref().Key()); presence == model.Absent {
-		cause.Reason = model.AccountMissing
-	} else if allowed.Of(account) == rights.None {
-		cause.Reason = model.RightsMissing
-	}
-	return cause, cause.Reason != ""
-}

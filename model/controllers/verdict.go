@@ -6,6 +6,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
 )
 
 // verdict is how a finalizer's controller is doing. Its workload is nil unless there is one candidate.
@@ -66,7 +67,7 @@ func (s *search) judge(v model.View, namespace string) verdict {
 		named := nearest(v, s.byName(v), namespace)
 		if len(named) == 1 && named[0].isNamed() && s.isTheOnlyOne(v, named[0], namespace) {
 			if found := s.judgeByName(v, namespace); found.cause.Class() == model.ControllerDown {
-				return found
+				return s.withWhatItLacks(v, found, rights.Holders{})
 			}
 		}
 		owners, allowed := s.owners(v, namespace)
@@ -75,6 +76,7 @@ func (s *search) judge(v model.View, namespace string) verdict {
 		if len(owners.best) == 0 && s.isLedByOneOf(v, owners.copies) {
 			found = verdict{}
 		}
+		found = s.withWhatItLacks(v, found, allowed)
 		found.nodeAgent = owners.nodeAgent()
 		switch found.cause.Reason {
 		case "":
@@ -100,6 +102,14 @@ func (s *search) judge(v model.View, namespace string) verdict {
 		}
 		return found
 	})
+}
+
+// withWhatItLacks adds to the verdict on a workload that has no Pod at work.
+func (s *search) withWhatItLacks(v model.View, found verdict, allowed rights.Holders) verdict {
+	if found.cause.Reason == model.ScaledToZero || found.cause.Reason == model.NoReadyPod {
+		found.cause.Evidence = slices.Concat(found.cause.Evidence, alsoLacks(v, found.workload, s.held, allowed))
+	}
+	return found
 }
 
 // isTheOnlyOne is false of a workload that has a namesake, or that may be another namespace's copy.

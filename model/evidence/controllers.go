@@ -117,6 +117,13 @@ type Access struct {
 	Resource string
 }
 
+// AlsoLacks is the account of a controller that is down. It may not update the Resource or, with none, does not exist.
+type AlsoLacks struct {
+	piece
+	Account  model.Ref
+	Resource string
+}
+
 // Trouble is why a controller's Pod does not run, or cannot be made.
 type Trouble struct {
 	piece

@@ -144,6 +144,19 @@ func unlessIdle(cause *model.Cause) string {
 	return ""
 }
 
+// restoreAccess warns that to bring a controller up is not enough.
+func restoreAccess(cause *model.Cause) string {
+	switch lacks, found := evidence.First[evidence.AlsoLacks](cause); {
+	case !found:
+		return ""
+	case lacks.Resource == "":
+		return "First create " + lacks.Account.String() + " again: no Pod can start without it."
+	default:
+		return "First restore the roles and bindings of " + lacks.Account.String() + ": it may not update " +
+			lacks.Resource + "."
+	}
+}
+
 // missingControllers names each that was sought. Those of one project often share a finalizer.
 func missingControllers(cause *model.Cause) []string {
 	var names []string

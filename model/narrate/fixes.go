@@ -180,6 +180,7 @@ func FixText(cause *model.Cause, fix model.Fix) string {
 	if cause.Entry.DestroysData {
 		warning = phrase.Sentences("Save the data first: letting this cleanup run destroys it.", cause.Entry.Does(), warning)
 	}
+	warning = phrase.Sentences(warning, restoreAccess(cause))
 	if !fix.Runnable() {
 		return phrase.Sentences(warning, unlessIdle(cause), adviceText(cause, fix), wayAround(cause), wayIn(cause))
 	}

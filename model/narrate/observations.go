@@ -46,6 +46,11 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Name + " may be it: it may update " + e.Resource
 	case evidence.Access:
 		return "it runs as " + e.Account.String() + ", and has to update " + e.Resource
+	case evidence.AlsoLacks:
+		if e.Resource == "" {
+			return "its " + e.Account.String() + " does not exist"
+		}
+		return "its " + e.Account.String() + " may not update " + e.Resource
 	case evidence.Trouble:
 		return troubleText(e)
 	case evidence.DownBeside:

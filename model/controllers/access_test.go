@@ -1,0 +1,30 @@
+package controllers_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/narrate"
+)
+
+func TestStartingAControllerMayNotBeEnough(t *testing.T) {
+	withoutAccount := func(manifests string) string {
+		return strings.Replace(manifests, "uid: account-", "absent: true, uid: account-", 1)
+	}
+	stopped := installed("kiln-operator", ownRights, 0)
+	powerless := installed("kiln-operator", "", 0) + "\n---\n" + elected("lock.kiln.io", "kiln-operator", "1s")
+	for name, test := range map[string]struct{ manager, installed, want string }{
+		"nothing is lacking":   {"manager", stopped, "Start the controller."},
+		"its account has gone": {"manager", withoutAccount(stopped), "First create ServiceAccount sys/kiln-operator"},
+		"and it is named":      {"kiln-operator", withoutAccount(stopped), "First create ServiceAccount sys/kiln-operator"},
+		"its rights have gone": {"manager", powerless, "First restore the roles and bindings"},
+	} {
+		report := modeltest.New(t, systems, pot(test.manager, ""), test.installed).Report()
+		cause := report.Causes[0]
+		modeltest.Same(t, []string{modeltest.Brief(cause)}, "likely scaled-to-zero Deployment sys/kiln-operator: start force")
+		if text := narrate.FirstRemedy(report, cause).Text; !strings.HasPrefix(text, test.want) {
+			t.Errorf("%s: got %s", name, text)
+		}
+	}
+}
