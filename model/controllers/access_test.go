@@ -28,3 +28,24 @@ func TestStartingAControllerMayNotBeEnough(t *testing.T) {
 		}
 	}
 }
+
+func TestALeaderThatMayOnlyWriteTheStatus(t *testing.T) {
+	const statusRights = "{apiGroups: [kiln.io], resources: [pots/status], verbs: [update]}"
+	reporter, leads := installed("kiln-operator", statusRights, 1), elected("kiln-lock", "kiln-operator", "1s")
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "has lost a right",
+			Manifests: []string{pot("manager", ""), reporter, leads},
+			Want:      []string{"likely rights-missing Deployment sys/kiln-operator: restore force"},
+		},
+		{Name: "not without a Lease", Manifests: []string{pot("manager", ""), reporter}, Want: unknown},
+		{
+			Name: "nor beside one that has the rights",
+			Manifests: []string{
+				pot("manager", ""), reporter, leads,
+				installed("kiln-manager", ownRights, 1), elected("kiln-main", "kiln-manager", "1s"),
+			},
+			Want: runsAs("kiln-manager"),
+		},
+	})
+}

@@ -45,16 +45,23 @@ func (w *weighing) isProjectsController(workload *model.Object) bool {
 	return endsInRole(workload.Name) && len(w.words.telling(workload.Namespace+"-"+workload.Name)) > 0
 }
 
-// noteIfPowerless keeps a controller of the project that has lost all its rights.
+// noteIfPowerless keeps a controller of the project that has lost all its rights, or a leader that has kept only
+// those to the type's status.
 func (w *weighing) noteIfPowerless(v model.View, c candidate, body workloadBody) {
 	workload := c.workload
 	leads := c.has(evidence.HoldsLease) && (roleWords.In(workload.Name) || c.has(evidence.WordInName))
 	mayBeIt := leads || w.isProjectsController(workload) || w.isItsProgram(workload, body)
-	if !mayBeIt || w.words.isSideline(workload.Name) || w.standingOf(v, workload, w.allowed.Scope) != powerless {
+	noted := candidate{workload: workload, score: c.score}
+	switch account := body.account(workload); {
+	case !mayBeIt || w.words.isSideline(workload.Name):
+		return
+	case leads && w.words.native && w.allowed.OnlyReports(account):
+		noted.add(0, evidence.MayOnlyReport, w.held.Name())
+	case w.standingOf(v, workload, w.allowed.Scope) == powerless:
+		noted.add(0, evidence.MayUpdateNothing, account.Name)
+	default:
 		return
 	}
-	noted := candidate{workload: workload, score: c.score}
-	noted.add(0, evidence.MayUpdateNothing, body.account(workload).Name)
 	isOfLease := func(match evidence.Match) bool { return match.Clue == evidence.HoldsLease }
 	noted.matches = append(noted.matches, slices.DeleteFunc(slices.Clone(c.matches), isOfLease)...)
 	if lease := cmp.Or(w.leaseOf[workload], leaseBeside(v, workload)); lease != nil && !hasExpired(v, lease) {

@@ -51,6 +51,7 @@ const (
 	NamedInFinalizer
 	WatchesItsLabels
 	MayUpdateNothing
+	MayOnlyReport
 )
 
 // NoMatch says that no workload or live Lease has a controller's name.

@@ -28,6 +28,7 @@ var clues = map[evidence.Clue]string{
 	evidence.NamedInFinalizer: "the finalizer has its name, %s",
 	evidence.WatchesItsLabels: "it is the shard that watches %s",
 	evidence.MayUpdateNothing: "limbo finds no role that lets its account %s update anything",
+	evidence.MayOnlyReport:    "its account may update the status of %s, and not the objects",
 	evidence.WordInNamespace:  "its namespace has the project's word %q",
 }
 
