@@ -159,8 +159,7 @@ func (c candidate) cause(v model.View) (model.Cause, bool) {
 		cause.Reason = model.NoReadyPod
 		cause.Evidence = troubles(v, workload, body)
 		cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.Describe, ref)}
-		// A new Pod would meet the same trouble.
-		if len(cause.Evidence) == 0 && body.rollsOut(workload) {
+		if !slices.ContainsFunc(cause.Evidence, outlastsItsPod) && body.rollsOut(workload) {
 			cause.Fixes = append(cause.Fixes, restart(v, workload))
 		}
 	default:

@@ -119,7 +119,7 @@ func troubles(v model.View, workload *model.Object, body workloadBody) []model.E
 			if trouble, known := podHealthShape.Assumed(v, pod).trouble(pod); known {
 				found = append(found, trouble)
 			} else {
-				found = append(found, setupTrouble(v, pod)...)
+				found = append(found, unstatedTrouble(v, pod)...)
 			}
 		}
 		if len(pods) > 0 {
@@ -133,17 +133,36 @@ func troubles(v model.View, workload *model.Object, body workloadBody) []model.E
 	return found
 }
 
-// setupTrouble finds why the kubelet cannot set a Pod up, which its status does not say.
-func setupTrouble(v model.View, pod *model.Object) []model.Evidence {
-	if read.Pod.Assumed(v, pod).Status.Phase != "Pending" {
+// warnedOf holds the reasons of the Events in which a kubelet says why a Pod in some phase is not ready.
+var warnedOf = map[string][]string{
+	"Pending": {"FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox"},
+	"Running": {evidence.Unhealthy},
+}
+
+// unstatedTrouble finds why a Pod is not ready where its status does not say: in its Node, or in its Events.
+func unstatedTrouble(v model.View, pod *model.Object) []model.Evidence {
+	body := read.Pod.Assumed(v, pod)
+	if node := read.Lookup(v, model.KindNode, "", body.Spec.NodeName); node != nil {
+		if ready := nodeHealthShape.Assumed(v, node).Status.Conditions.Get("Ready"); ready.Status == "Unknown" {
+			return []model.Evidence{evidence.Trouble{Of: node.Ref(), Reason: evidence.NodeNotReady, Message: ready.Message}}
+		}
+	}
+	reasons := warnedOf[body.Status.Phase]
+	if len(reasons) == 0 {
 		return nil
 	}
 	for _, warning := range read.Warnings(v, pod) {
-		if slices.Contains([]string{"FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox"}, warning.Reason) {
+		if slices.Contains(reasons, warning.Reason) {
 			return []model.Evidence{evidence.Trouble{Of: pod.Ref(), Reason: warning.Reason, Message: warning.Message}}
 		}
 	}
 	return nil
+}
+
+// outlastsItsPod reports whether a new Pod would meet the same trouble.
+func outlastsItsPod(piece model.Evidence) bool {
+	trouble, _ := piece.(evidence.Trouble)
+	return trouble.Reason != evidence.Unhealthy && trouble.Reason != evidence.NodeNotReady
 }
 
 func creationTrouble(workload *model.Object, message string) evidence.Trouble {

@@ -3,6 +3,7 @@ package controllers_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/limbo/limbo/model/modeltest"
 	"github.com/limbo/limbo/model/narrate"
@@ -29,6 +30,32 @@ func TestWhyAControllerIsDown(t *testing.T) {
 		report := modeltest.New(t, systems, byKiln, deployment("sys/kiln", "", 1, 0), replaced, pod, unmounted).Report()
 		modeltest.Same(t, []string{narrate.Summary(report, report.Causes[0]), modeltest.Brief(report.Causes[0])},
 			"sys/kiln has no ready Pod: "+want, "likely no-ready-pod Deployment sys/kiln: inspect force")
+	}
+}
+
+func TestAControllerThatANewPodMayBringBack(t *testing.T) {
+	const pod = `{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}}, spec: {nodeName: one},
+  status: {phase: Running}}`
+	const probed = `{apiVersion: v1, kind: Event, metadata: {name: sys/e}, type: Warning, reason: Unhealthy,
+  involvedObject: {uid: kiln-1}}`
+	for ready, want := range map[string]string{"Unknown": "NodeNotReady", "True": "Unhealthy"} {
+		node := `{apiVersion: v1, kind: Node, metadata: {name: one},
+  status: {conditions: [{type: Ready, status: "` + ready + `"}]}}`
+		report := modeltest.New(t, systems, byKiln, deployment("sys/kiln", "", 1, 0), pod, node, probed).Report()
+		modeltest.Same(t, []string{narrate.Summary(report, report.Causes[0]), modeltest.Brief(report.Causes[0])},
+			"sys/kiln has no ready Pod: "+want, "likely no-ready-pod Deployment sys/kiln: inspect restart force")
+	}
+}
+
+func TestAReadyControllerThatKeepsCrashingGetsTheAdviceForThat(t *testing.T) {
+	for reason, want := range map[string]string{"OOMKilled": "Raise its memory limit", "Error": "what it crashes on"} {
+		pod := `{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}},
+  status: {containerStatuses: [{restartCount: 9,
+    lastState: {terminated: {reason: ` + reason + ", finishedAt: " + modeltest.Now.Format(time.RFC3339) + "}}}]}}"
+		report := modeltest.New(t, systems, byKiln, running, pod).Report()
+		if text := narrate.FirstRemedy(report, report.Causes[0]).Text; !strings.Contains(text, want) {
+			t.Errorf("%s: got %s", reason, text)
+		}
 	}
 }
 

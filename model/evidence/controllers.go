@@ -137,6 +137,8 @@ type Trouble struct {
 // Some reasons of a Trouble.
 const (
 	OOMKilled     = "OOMKilled"
+	Unhealthy     = "Unhealthy"
+	NodeNotReady  = "NodeNotReady"
 	Unschedulable = "Unschedulable"
 	FailedCreate  = "FailedCreate"
 	OverQuota     = "exceeded quota"

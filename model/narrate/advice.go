@@ -155,11 +155,16 @@ const deliberateRule = "Someone set this rule on purpose. Meet its condition, or
 var troubleAdvice = map[string]string{
 	evidence.OOMKilled:     "Raise its memory limit.",
 	evidence.Unschedulable: "Give its Pod a node that it fits on.",
+	evidence.Unhealthy:     "Fix what its probe fails on.",
+	evidence.NodeNotReady:  "Bring its node back, or get a Pod of it running on another.",
 	evidence.OverQuota:     "Raise the ResourceQuota of its namespace, or free some of it.",
 	evidence.FailedCreate:  "Fix what keeps its Pods from being created.",
-	"CrashLoopBackOff":     "Fix what it crashes on, which limbo logs shows from its previous run.",
+	"CrashLoopBackOff":     fixCrash,
 	"ImagePullBackOff":     fixImage,
 	"ErrImagePull":         fixImage,
 }
 
-const fixImage = "Fix the name of its image, or the Secret that pulls it."
+const (
+	fixCrash = "Fix what it crashes on, which limbo logs shows from its previous run."
+	fixImage = "Fix the name of its image, or the Secret that pulls it."
+)

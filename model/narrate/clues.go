@@ -1,6 +1,7 @@
 package narrate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ type clue struct{ summary, advice string }
 // bestClue takes one about the controller before one about the object.
 func bestClue(cause *model.Cause) clue {
 	if trouble := leading[evidence.Trouble](cause); trouble.Reason != "" {
-		return clue{summary: "keeps crashing: " + trouble.Reason}
+		return clue{"keeps crashing: " + trouble.Reason, cmp.Or(troubleAdvice[trouble.Reason], fixCrash)}
 	}
 	if isUnwatched(cause) {
 		return clue{
