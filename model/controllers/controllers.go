@@ -54,7 +54,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			failed.Evidence = append(failed.Evidence, evidence.ReporterUnseen{})
 		}
 		failed.Finalizer = cause.Finalizer
-		if len(o.Finalizers) > 1 || said.unsure || HasProbablyGone(&cause) {
+		if len(o.Finalizers) > 1 || said.unsure || sought.NoTrace || HasProbablyGone(&cause) {
 			failed.Confidence = model.Likely
 		}
 		read.Doubt(&failed, model.Doubts{Stale: doubts.Stale})

@@ -102,7 +102,7 @@ func TestWhatKeepsAControllerFromBeingCalledMissing(t *testing.T) {
 func TestOnlyARecentFailureShowsThatAnUnseenControllerIsThere(t *testing.T) {
 	var cases []modeltest.Case
 	for age, want := range map[string]string{
-		"1m":  "certain cleanup-failed Pot a/pot: inspect force",
+		"1m":  "likely cleanup-failed Pot a/pot: inspect force",
 		"48h": "likely no-controller-found: reinstall force",
 	} {
 		failed := `status: {conditions: [{type: Ready, status: "False", reason: DeleteError,
