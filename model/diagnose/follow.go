@@ -204,8 +204,9 @@ func (d *Diagnoser) awaited(
 	}
 	isUsed := guards || controller.Reason == model.StillInUse
 	referrers := links.Referrers(v, o, finalizer, o.Namespace)
-	// To read every namespace is only worth it where something says that the object has users, and they stay.
-	isKept := controller.Reason == model.StillInUse || guards && read.Overdue(v, o, d.StuckAfter)
+	// To read every namespace is only worth it where the object is said to have users, or nothing else holds it.
+	isUnexplained := guards || controller.Reason == model.PodsReady
+	isKept := controller.Reason == model.StillInUse || isUnexplained && read.Overdue(v, o, d.StuckAfter)
 	if len(referrers) == 0 && len(waits) == 0 && isKept && o.Namespace != "" {
 		referrers = links.Referrers(v, o, finalizer, "")
 	}

@@ -12,6 +12,8 @@ import (
 )
 
 func TestReferrersAcrossScopes(t *testing.T) {
+	const fromAfar = `{apiVersion: kiln.io/v1, kind: Sale, metadata: {name: b/sale},
+  spec: {potRef: {namespace: a, name: pot}}}`
 	modeltest.Check(t, systems, []modeltest.Case{
 		{
 			Name: "a cluster-scoped one",
@@ -20,6 +22,16 @@ func TestReferrersAcrossScopes(t *testing.T) {
 				"{apiVersion: kiln.io/v1, kind: Sale, metadata: {name: sale}, spec: {potRef: {namespace: a, name: pot}}}",
 			},
 			Want: []string{"likely still-referenced Sale sale: inspect force"},
+		},
+		{
+			Name:      "one in another namespace",
+			Manifests: []string{pot(""), operator, fromAfar},
+			Want:      []string{"likely still-referenced Sale b/sale: inspect force"},
+		},
+		{
+			Name:      "which is not sought for a young deletion",
+			Manifests: []string{strings.Replace(pot(""), "1h", "1s", 1), operator, fromAfar},
+			Want:      []string{running},
 		},
 		{
 			Name: "a namespace beside the name of what is in none",
