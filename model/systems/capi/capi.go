@@ -73,7 +73,7 @@ func (s System) Profile() model.Profile {
 		ProviderLabels: providerLabels,
 		Fleet:          s,
 		Hub:            hub{},
-		Awaits:         goneMachine,
+		Awaits:         providerWaits,
 		Lender:         infrastructureCluster,
 	}
 }
@@ -184,19 +184,6 @@ func clusterKey(v model.View, o *model.Object) model.Key {
 
 func clusterOf(v model.View, o *model.Object) *model.Object {
 	return read.Lookup(v, kindCluster, o.Namespace, clusterKey(v, o).Name)
-}
-
-// infrastructureCluster returns the provider's cluster for one of its machines. It names the credentials of all.
-func infrastructureCluster(v model.View, o *model.Object) *model.Object {
-	if o.Type.Group != "infrastructure."+group || !strings.Contains(o.Type.Kind, "Machine") {
-		return nil
-	}
-	cluster := clusterOf(v, o)
-	if cluster == nil {
-		return nil
-	}
-	infrastructure := bodyOf(v, cluster).Spec.Infrastructure
-	return read.Lookup(v, infrastructure.kind(), o.Namespace, infrastructure.Name)
 }
 
 // Facts implements model.System: the provider ID is how to find a server that was leaked.

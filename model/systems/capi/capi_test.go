@@ -201,6 +201,31 @@ func TestAProvidersMachineWhoseMachineWasForced(t *testing.T) {
 	})
 }
 
+func TestAProvidersMachineWhoseClusterWentFirst(t *testing.T) {
+	const (
+		provider = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}"
+		ofKiln   = "{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: Kiln"
+		named    = "infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: KilnCluster, name: k}"
+	)
+	with := func(kind, ofCluster string) []string {
+		return []string{
+			provider, cluster("", named, ""), ofKiln + "Cluster, metadata: {name: a/k, " + ofCluster + "}}",
+			ofKiln + kind + `, metadata: {name: a/one, deleted: 1h, labels: {cluster.x-k8s.io/cluster-name: c},
+  finalizers: [kilnmachine.infrastructure.cluster.x-k8s.io], manager: kiln}}`,
+		}
+	}
+	runs := []string{"likely pods-ready Deployment sys/kiln: read-log restart force"}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "it has gone",
+			Manifests: with("Machine", "absent: true"),
+			Want:      []string{"likely reference-missing KilnCluster a/k: restore force"},
+		},
+		{Name: "it is there", Manifests: with("Machine", ""), Want: runs},
+		{Name: "a template does not need it", Manifests: with("MachineTemplate", "absent: true"), Want: runs},
+	})
+}
+
 func TestAProvidersMachineNeedsTheCredentialsOfItsCluster(t *testing.T) {
 	const (
 		provider = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1}}"

@@ -152,34 +152,6 @@ func missingParents(v model.View, o *model.Object) []model.Cause {
 	return missing(v, model.MachineDeploymentMissing, model.RefTo(key, o.Type.Version), remove)
 }
 
-// goneMachine finds the Machine that a provider fetches before it looks at the deletion of its own machine.
-// A Machine outlasts that, unless it is forced.
-func goneMachine(v model.View, o *model.Object, _ string) []model.Wait {
-	if o.Type.Group != "infrastructure."+group || v.Partial() || !v.Origin().Has(model.FacetReferences) {
-		return nil
-	}
-	for _, owner := range o.Owners {
-		key := model.Key{Kind: kindMachine, Namespace: o.Namespace, Name: owner.Name}
-		if owner.Key().Kind != kindMachine {
-			continue
-		}
-		// A provider gets its Machine by name, and does not compare the UID.
-		switch _, presence := v.Get(key); presence {
-		case model.Absent:
-			return model.Because(model.Cause{
-				Reason:     model.OwnerMissing,
-				Subject:    model.RefTo(key, o.Type.Version),
-				Confidence: model.Likely,
-				Evidence:   []model.Evidence{evidence.Owns{Dependent: o.Ref()}},
-				Fixes:      []model.Fix{model.Advice(model.FixReadLog, model.LookAtLog, o.Ref())},
-			})
-		case model.Unreadable:
-			v.Assume(kindMachine)
-		}
-	}
-	return nil
-}
-
 // predatesV1beta2 is false of a type from a plain dump, whose served versions are not known.
 func predatesV1beta2(t *model.Type) bool {
 	isNewer := func(served string) bool { return version.CompareKubeAwareVersionStrings(served, "v1beta1") > 0 }

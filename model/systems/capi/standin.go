@@ -11,8 +11,6 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
-const infrastructureGroup = "infrastructure." + group
-
 // createStandIn creates a Cluster that names a provider's kind, and an object of it that does not exist.
 // With any other kind the new Cluster would stick, since its controller looks up the kind's contract.
 func createStandIn(v model.View, key model.Key, worker *model.Object) model.Fix {
