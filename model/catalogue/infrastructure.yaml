@@ -36,6 +36,7 @@
 - {names: [machine.machine.openshift.io], owner: OpenShift's machine API, cleanup: drains the node and ends the instance, destroys: the instance, leak: the instance runs on, risk: external, unconfirmed: true}
 - {names: [hive.openshift.io/deprovision], <<: &hive {owner: Hive, workload: hive-controllers, risk: external}, cleanup: "tears the cluster down, unless spec.preserveOnDelete is set", destroys: the cluster in the cloud, leak: an entire cluster runs on in the cloud}
 - {names: [hive.openshift.io/dnszone], <<: *hive, cleanup: deletes the DNS zone, destroys: the DNS zone, leak: the zone remains}
+- {names: [openshift.io/destroy-cluster], owner: HyperShift's destroy command, outside: true, cleanup: destroys the cloud infrastructure that the create command made, leak: that infrastructure remains, risk: external}
 - {names: [hypershift.openshift.io/finalizer], owner: HyperShift, cleanup: removes the control plane and its machines, destroys: the hosted cluster with its NodePools, leak: the machines and the control plane's namespace remain, risk: external}
 
 - {names: [controller.cattle.io/namespace-auth], <<: &rancher {owner: Rancher, outside: true}, cleanup: removes the project's RBAC, leak: that RBAC remains, risk: low, unconfirmed: true}

@@ -195,7 +195,14 @@ func TestTheAdviceWhereOnlyKubernetesIsLeftToAct(t *testing.T) {
 ---
 {apiVersion: storage.k8s.io/v1, kind: VolumeAttachment, metadata: {name: csi-1},
   spec: {nodeName: one, source: {persistentVolumeName: data}}}`
+	warned := func(message string) string {
+		return pod + `
+---
+{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: FailedKillPod, involvedObject: {uid: p},
+  message: ` + message + "}"
+	}
 	for manifest, want := range map[string]string{
+		warned("cni plugin not initialized"): "no CNI configuration", warned("timed out"): "the container runtime",
 		pod: "for UnmountVolume", claim: "such as a new annotation", attached: "No Pod on that node uses the volume",
 	} {
 		report := modeltest.New(t, model.Systems{kubernetes.System{}}, manifest).Report()

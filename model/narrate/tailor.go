@@ -2,6 +2,7 @@ package narrate
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -53,6 +54,8 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case leading[evidence.Plugin](cause).Uninstalled:
 		return "The kubelet still calls " + leading[evidence.Plugin](cause).Name + ", and no DaemonSet has that name. " +
 			"If it was uninstalled, install it again, or take its configuration off the node."
+	case cause.Reason == model.CleanupFailed && cause.Subject.Key().Kind == model.KindPod && cause.Finalizer == "":
+		return kubeletAdvice(evidence.Said(cause.Evidence[0]))
 	case (cause.Reason == model.LeaseRenewed || cause.Reason == model.NothingVisible) && suspect(cause) != "":
 		return "Run limbo finalize --dry-run on it, which changes nothing, and shows whether a webhook refuses " +
 			"the update. If none does, read the log of " + cmp.Or(owner, "its controller") + "."
@@ -80,6 +83,16 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	}
 	lagging := "Read the log of " + cmp.Or(owner, "its controller") + ". Retries back off, so it can lag a fix by minutes."
 	return cmp.Or(advice[cause.Reason], lagging)
+}
+
+// kubeletAdvice is for a Pod that cannot be torn down, where the error names no plugin.
+func kubeletAdvice(warning string) string {
+	if strings.Contains(warning, "cni plugin not initialized") || strings.Contains(warning, "cni config uninitialized") {
+		return "Its node has no CNI configuration. Get the network plugin running there again, or install it again. " +
+			"The kubelet then tears the Pod down."
+	}
+	return "Fix the error on its node, starting with the logs of the kubelet and the container runtime. " +
+		"The kubelet tries again by itself."
 }
 
 func unknownControllerAdvice(cause *model.Cause) string {
