@@ -90,7 +90,7 @@ var (
 	// kindAndKey is how Strimzi writes an object.
 	kindAndKey = regexp.MustCompile(`\b([A-Z]\w+)\([a-z0-9-]+/[a-z0-9.-]+\)`)
 	// syncedKind is the kind that a work queue gives before a key.
-	syncedKind = regexp.MustCompile(`\b(?i:sync|reconcil|process)\w* ([A-Z]\w+) ["']?[a-z0-9-]+/[a-z0-9]`)
+	syncedKind = regexp.MustCompile(`\b(?i:syncing|reconciling|processing) ([A-Z]\w+) \\?["']?$`)
 	// workItem is the key that a work queue reports an error for.
 	workItem    = regexp.MustCompile(`(?i)\b(?:sync|reconcil|process)\w* (?:\w+ )?["']?([a-z0-9-]+)/[a-z0-9]`)
 	inNamespace = regexp.MustCompile(`([a-z0-9.-]+)\\*["']? in (?:the )?namespace \\*["']?([a-z0-9-]+)`)
@@ -101,7 +101,7 @@ func (e entry) namesNeighbour(object model.Ref) bool {
 	if match := kindAndKey.FindStringSubmatch(e.Text); match != nil && !mayStandFor(match[1], object.Kind) {
 		return true
 	}
-	if match := syncedKind.FindStringSubmatch(e.Text); match != nil && e.isOfNamesake(match[1], object) {
+	if e.syncsANamesake(object) {
 		return true
 	}
 	// A line may well name another object too, or give a kind's field a remote name.
@@ -118,10 +118,15 @@ func (e entry) namesNeighbour(object model.Ref) bool {
 	return match != nil && match[1] == object.Name && object.Namespace != "" && match[2] != object.Namespace
 }
 
-// isOfNamesake reports whether a line has an object's key after a word that is no part of its kind.
-func (e entry) isOfNamesake(word string, object model.Ref) bool {
-	isItsKind := mayStandFor(word, object.Kind) || naming.Alike(strings.ToLower(word), strings.ToLower(object.Kind))
-	return !isItsKind && symptom.Mentions(strings.NewReplacer(`"`, "", "'", "").Replace(e.Text), word+" "+object.Path())
+// syncsANamesake reports whether a line first gives an object's key as that of another kind which is being synced.
+// A later one may be an operand's, which mostly has the object's name.
+func (e entry) syncsANamesake(object model.Ref) bool {
+	before, _, found := strings.Cut(e.Text, object.Path())
+	match := syncedKind.FindStringSubmatch(before)
+	if !found || match == nil || e.reconciledName() != "" || symptom.SoundsFailed(match[1]) {
+		return false
+	}
+	return !mayStandFor(match[1], object.Kind) && !naming.Alike(strings.ToLower(match[1]), strings.ToLower(object.Kind))
 }
 
 // mayStandFor is true of a kind, of its end, and of any abbreviation.

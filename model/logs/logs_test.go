@@ -54,11 +54,7 @@ func TestEachFormatGivesItsError(t *testing.T) {
 			"Python, with an exception of any name", "[ERROR] Handler of shop/orders failed\n" + stamp + "db.InUse: busy",
 			"Handler of shop/orders failed: db.InUse: busy",
 		},
-		{
-			"a warning of a known kind", `level=warning msg="cannot drop shop/orders: Access Denied"`,
-			"cannot drop shop/orders: Access Denied",
-		},
-		{"a warning of none", `level=warning msg="cannot find a backup of shop/orders"`, ""},
+		{"a warning", `level=warning msg="cannot drop a backup of shop/orders: backup not found"`, ""},
 		{"capnslog", `2026-01-01 12:00:00.000001 E | db: shop/orders is busy`, "db: shop/orders is busy"},
 		{"zap console in lower case", "1.7e+09\terror\tshop/orders is busy", "shop/orders is busy"},
 		{
@@ -89,6 +85,9 @@ func TestAnObjectIsFoundInProse(t *testing.T) {
 	for _, line := range []string{
 		`ERROR Database(shop/orders): busy`,
 		`ERROR DB(shop/orders): busy`,
+		`ERROR Reconciling Failed shop/orders: busy`,
+		`ERROR syncing shop/orders: reconciling StatefulSet shop/orders: busy`,
+		`{"level":"error","namespace":"shop","name":"orders","error":"reconciling StatefulSet shop/orders: busy"}`,
 		`E0101 12:00:00.000001 1 sync.go:41] error syncing Database shop/orders: busy`,
 		`E0101 12:00:00.000001 1 sync.go:41] error syncing PostgresDatabase shop/orders: busy`,
 		`E0101 12:00:00.000001 1 sync.go:41] error syncing Server shop/main: cannot release shop/orders`,

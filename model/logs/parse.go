@@ -159,7 +159,7 @@ func parse(at time.Time, text string) entry {
 		e.Error = message
 	case failure != "":
 		e.Error = message + ": " + failure
-	case isSevere(level), isWarning(level) && tellsOfFailure(message) && isAnError(message):
+	case isSevere(level):
 		e.Error = message
 	case isAnError(e.fields["reason"]):
 		e.Error = message + ": " + e.fields["reason"]
@@ -199,10 +199,6 @@ func lastLine(text string) string {
 
 func isSevere(level string) bool {
 	return isFatal(level) || slices.Contains([]string{"e", "error", "severe", "dpanic"}, strings.ToLower(level))
-}
-
-func isWarning(level string) bool {
-	return slices.Contains([]string{"w", "warn", "warning"}, strings.ToLower(level))
 }
 
 func isFatal(level string) bool {

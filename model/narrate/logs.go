@@ -121,7 +121,9 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	isNews := reason != model.CleanupFailed && !saysTheSame(reason, advised)
 	// The other kinds of error are about a cleanup, which a line about the whole controller is not.
 	applies := !newest.OfController || reason == model.CleanupForbidden || reason == model.KindNotServed
-	if isNews && applies && !newest.Outdated {
+	// A controller that only remarks on something that has gone mostly goes on to the rest.
+	isSafe := newest.IsError || reason != model.AlreadyGone
+	if isNews && applies && isSafe && !newest.Outdated {
 		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 	}
 	if symptom.IsTerminal(newest.Text) && !newest.Outdated {

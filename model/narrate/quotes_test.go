@@ -95,3 +95,12 @@ func TestErrorsThatNameNoObjectAreCountedWhereOnlyTheLogHasTheReason(t *testing.
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestOnlyAnErrorShowsThatForcingLeaksNothing(t *testing.T) {
+	const gone = "failed to delete snapshot: snapshot not found"
+	for line, want := range map[model.LogLine]bool{{Error: gone}: true, {Remark: gone}: false} {
+		if text := remedyWith(reportOfPot(t, ""), line); strings.Contains(text, "leaks nothing") != want {
+			t.Errorf("%+v: got %s", line, text)
+		}
+	}
+}
