@@ -31,13 +31,15 @@ func (d *Diagnoser) clues(v model.View, o *model.Object, finalizer string) []mod
 	return found
 }
 
-// noSuchUser finds that an error blames a kind of the project, and that nothing of that kind names the object.
+// noSuchUser finds that an error blames a kind of the project, of which there is no object.
 func noSuchUser(v model.View, o *model.Object, finalizer string, inUse model.Cause) []model.Evidence {
-	kind := links.KindNamedIn(v, o, finalizer, evidence.Said(inUse.Evidence[0]))
-	if kind == "" || !v.Origin().Has(model.FacetReferences) || !links.IsUnused(v, o, finalizer) {
+	if !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
-	return []model.Evidence{evidence.NoSuchUser{Of: o.Ref(), Kind: kind}}
+	if kind, isAbsent := links.AbsentKindIn(v, o, finalizer, evidence.Said(inUse.Evidence[0])); isAbsent {
+		return []model.Evidence{evidence.NoSuchUser{Kind: kind}}
+	}
+	return nil
 }
 
 // emptiedOwners returns the owners that an object names, and that wait for it in the foreground. Their other

@@ -152,24 +152,24 @@ func TestAnErrorFromBeforeTheDeletionIsTheLastLead(t *testing.T) {
 }
 
 func TestAnErrorThatBlamesAUserWhichIsNotThereIsDoubted(t *testing.T) {
-	const lid = "{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: b/lid}, spec: {potRef: {name: jug}}}"
-	ofThePot := strings.Replace(lid, "jug", "pot, namespace: a", 1)
+	const lid = "{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: b/lid, absent: true}}"
+	anyLid := strings.Replace(lid, ", absent: true", "", 1)
 	for name, test := range map[string]struct {
 		message, lid string
 		want         bool
 	}{
-		"of the project":      {"it is in use by a Lid", lid, true},
-		"in the plural":       {"there are Lids referencing it", lid, true},
-		"that is there":       {"it is in use by a Lid", ofThePot, false},
-		"of no kind":          {"it is in use by a Spoon", lid, false},
-		"of its own kind":     {"the Pot is in use", lid, false},
-		"in some other error": {"cannot lift the Lid", lid, false},
+		"of the project":        {"it is in use by a Lid", lid, true},
+		"in the plural":         {"there are Lids referencing it", lid, true},
+		"of which there is one": {"it is in use by a Lid", anyLid, false},
+		"of no kind":            {"it is in use by a Spoon", lid, false},
+		"of its own kind":       {"the Pot is in use", lid, false},
+		"in some other error":   {"cannot lift the Lid", lid, false},
 	} {
 		failed := potWith("reason: DeleteFailed, lastTransitionTime: 1m, message: " + test.message)
 		report := modeltest.New(t, model.Systems{kubernetes.System{}}, failed, hotOven, test.lid, kiln).Report()
 		cause := report.Causes[0]
 		summary, fix := narrate.Summary(report, cause), narrate.FirstRemedy(report, cause).Text
-		if strings.Contains(summary, "finds no Lid") != test.want || strings.Contains(fix, "stale record") != test.want {
+		if strings.Contains(summary, "has no Lid") != test.want || strings.Contains(fix, "stale record") != test.want {
 			t.Errorf("%s: got %s, and %s", name, summary, fix)
 		}
 	}

@@ -125,10 +125,9 @@ type NoUser struct {
 	Of model.Ref
 }
 
-// NoSuchUser is an object that is said to be used by one of a kind, and that none of that kind names.
+// NoSuchUser is a kind that an error blames for using an object, and of which the cluster has none.
 type NoSuchUser struct {
 	piece
-	Of   model.Ref
 	Kind string
 }
 

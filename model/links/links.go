@@ -9,7 +9,6 @@ import (
 	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/pairs"
 	"github.com/limbo/limbo/model/read"
-	"github.com/limbo/limbo/model/symptom"
 )
 
 // Missing is a reference whose target is not there.
@@ -153,16 +152,6 @@ func IsUnused(v model.View, o *model.Object, finalizer string) bool {
 	var referrers []*model.Object
 	doubts := model.Track(v, func() { referrers = Referrers(v, o, finalizer, "") })
 	return len(referrers) == 0 && len(doubts.Assumed) == 0
-}
-
-// KindNamedIn returns another kind of an object's project that a text spells out, or else nothing.
-func KindNamedIn(v model.View, o *model.Object, finalizer, text string) string {
-	for _, t := range family(v, o.Type, finalizer) {
-		if t.Kind != o.Type.Kind && (symptom.Mentions(text, t.Kind) || symptom.Mentions(text, t.Kind+"s")) {
-			return t.Kind
-		}
-	}
-	return ""
 }
 
 // isListed leaves no gap, since a user who may see only the object's namespace has seen all that is theirs.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/links"
 	"github.com/limbo/limbo/model/modeltest"
 )
@@ -29,6 +30,11 @@ func TestReferrersAcrossScopes(t *testing.T) {
 			Want:      []string{"likely still-referenced Sale b/sale: inspect force"},
 		},
 		{
+			Name:      "which comes after a pause",
+			Manifests: []string{pot("spec: {paused: true}"), operator, fromAfar},
+			Want:      []string{"likely marked-paused Pot a/pot: inspect force"},
+		},
+		{
 			Name:      "which is not sought for a young deletion",
 			Manifests: []string{strings.Replace(pot(""), "1h", "1s", 1), operator, fromAfar},
 			Want:      []string{running},
@@ -42,6 +48,20 @@ func TestReferrersAcrossScopes(t *testing.T) {
 			Want: []string{"likely still-referenced Firing first: inspect force"},
 		},
 	})
+}
+
+func TestALargeProjectIsNotSearchedForAUserThatNothingSpeaksOf(t *testing.T) {
+	for sales, want := range map[int]int{200: 200, 400: 0} {
+		manifests := []string{pot(""), operator}
+		for i := range sales {
+			manifests = append(manifests, fmt.Sprintf(`{apiVersion: kiln.io/v1, kind: Sale, metadata: {name: b/sale-%d},
+  spec: {potRef: {namespace: a, name: pot}}}`, i))
+		}
+		users, _ := evidence.First[evidence.Users](modeltest.New(t, systems, manifests...).Report().Causes[0])
+		if len(users.Users) != want {
+			t.Errorf("of %d, got %d users, want %d", sales, len(users.Users), want)
+		}
+	}
 }
 
 func TestAGuardWaitsForItsUsersAndNeedsNothing(t *testing.T) {

@@ -54,8 +54,8 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,
 		model.Throttled, model.CleanupDenied, model.CleanupForbidden, model.CreationRefused, model.EndpointUnreachable,
 		model.ObjectNotFound, model.KindNotServed, model.FinalizerRefused:
-		if kind := leading[evidence.NoSuchUser](cause).Kind; kind != "" {
-			return "reports " + observation(r, cause.Evidence[0]) + "; yet limbo finds no " + kind + " that names it"
+		if none, found := evidence.First[evidence.NoSuchUser](cause); found {
+			return "reports " + observation(r, cause.Evidence[0]) + "; yet " + observation(r, none)
 		}
 		return "reports " + observation(r, cause.Evidence[0])
 	case model.AlreadyFailing:

@@ -90,7 +90,7 @@ func controllerObservation(piece model.Evidence) string {
 	case evidence.NoUser:
 		return "limbo finds no reference to " + e.Of.String() + "; it reads none in annotations, or in other projects' types"
 	case evidence.NoSuchUser:
-		return "limbo finds no " + e.Kind + " that names " + e.Of.String()
+		return "the cluster has no " + e.Kind
 	case evidence.RemoteAgent:
 		return "no workload here is " + e.Manager + ", and its project runs others, as a hub does"
 	case evidence.Hosted:

@@ -1,0 +1,89 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/links"
+	"github.com/limbo/limbo/model/read"
+)
+
+// awaited returns the deletions that come before an object's, or else the live objects that use it.
+func (d *Diagnoser) awaited(
+	v model.View, o *model.Object, finalizer string, controller model.Cause, said words, guards bool,
+) []model.Wait {
+	var waits []model.Wait
+	for _, system := range d.Systems {
+		if awaits := system.Profile().Awaits; awaits != nil {
+			waits = append(waits, awaits(v, o, finalizer)...)
+		}
+	}
+	for _, wait := range waits {
+		if wait.Cause != nil && said.agreeWith(wait) {
+			wait.Cause.Confidence = model.Certain
+		}
+	}
+	for _, dependent := range links.DeletingDependents(v, o, finalizer) {
+		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
+	}
+	for _, instance := range links.DeletingInstances(v, o) {
+		waits = append(waits, model.Wait{On: instance, Link: model.Link{Relation: model.OfItsType}})
+	}
+	members := links.DeletingMembers(v, o)
+	for _, member := range members {
+		waits = append(waits, model.Wait{On: member, Link: model.Link{Relation: model.LabelledAsIts}})
+	}
+	for _, applied := range links.DeletingInventory(v, o) {
+		if _, owned := applied.OwnedBy(o.UID); !owned && !slices.Contains(members, applied) {
+			waits = append(waits, model.Wait{On: applied, Link: model.Link{Relation: model.InItsInventory}})
+		}
+	}
+	if namespace := links.NamesakeNamespace(v, o); namespace != nil {
+		waits = append(waits, model.Wait{On: namespace, Link: model.Link{Relation: model.NamedAsIt}})
+	}
+	isUsed := guards || controller.Reason == model.StillInUse
+	referrers := links.Referrers(v, o, finalizer, o.Namespace)
+	// To read every namespace is only worth it where something says that the object has users, and they stay.
+	isKept := controller.Reason == model.StillInUse || guards && read.Overdue(v, o, d.StuckAfter)
+	if len(referrers) == 0 && len(waits) == 0 && isKept && o.Namespace != "" {
+		referrers = links.Referrers(v, o, finalizer, "")
+	}
+	referrers = model.Filter(referrers, func(referrer *model.Object) bool {
+		if !referrer.Deleting() && links.IsBoundTo(v, referrer, o) {
+			return said.name(referrer.Ref()) && controller.Reason == model.StillInUse
+		}
+		return isUsed || links.Surely(v, referrer, o)
+	})
+	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
+		waits = append(waits, model.Wait{On: referrer, Link: model.Link{Relation: model.RefersToIt}})
+	}
+	if len(waits) == 0 {
+		for _, named := range links.SaidAwaited(v, o, string(said+"\n"+earlierWords(controller))) {
+			waits = append(waits, model.Wait{On: named, Link: model.Link{Relation: model.SaidToBeAwaited}})
+		}
+	}
+	if len(waits) > 0 || len(referrers) == 0 {
+		return waits
+	}
+	if bound := model.Filter(referrers, func(user *model.Object) bool { return links.Uses(v, user, o) }); len(bound) > 0 {
+		referrers = bound
+	}
+	return model.Because(inUse(o, referrers, controller, said))
+}
+
+func inUse(o *model.Object, users []*model.Object, controller model.Cause, said words) model.Cause {
+	blamed := model.Filter(users, func(user *model.Object) bool {
+		return said.name(user.Ref()) && user.Name != o.Name || said.nameKind(user.Ref()) && user.Type.Kind != o.Type.Kind
+	})
+	if len(blamed) > 0 {
+		users = blamed
+	}
+	cause := about(users[0].Ref(), model.StillReferenced, controller,
+		evidence.Users{Of: o.Ref(), Users: model.Refs(users)})
+	cause.Fixes = []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, users[0].Ref())}
+	if len(blamed) > 0 || controller.Reason == model.StillInUse {
+		cause.Confidence = model.Certain
+	}
+	return cause
+}

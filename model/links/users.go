@@ -1,0 +1,42 @@
+package links
+
+import (
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/symptom"
+)
+
+// mostSearched is how many objects of a project are read in search of a user that nothing has spoken of.
+const mostSearched = 300
+
+// UsersElsewhere returns the live objects in any namespace that surely name one, if its project has few enough.
+func UsersElsewhere(v model.View, o *model.Object, finalizer string) []*model.Object {
+	if o.Namespace == "" || o.Type.BuiltIn() || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	count := 0
+	for _, t := range family(v, o.Type, finalizer) {
+		count += len(read.Visible(v, t.GroupKind(), ""))
+	}
+	if count > mostSearched {
+		return nil
+	}
+	return model.Filter(model.Live(Referrers(v, o, finalizer, "")), func(referrer *model.Object) bool {
+		return Surely(v, referrer, o) && !IsBoundTo(v, referrer, o)
+	})
+}
+
+// AbsentKindIn returns a kind of an object's project that a text spells out, if the cluster has no object of any such.
+func AbsentKindIn(v model.View, o *model.Object, finalizer, text string) (string, bool) {
+	var absent string
+	for _, t := range family(v, o.Type, finalizer) {
+		if t.Kind == o.Type.Kind || !symptom.Mentions(text, t.Kind) && !symptom.Mentions(text, t.Kind+"s") {
+			continue
+		}
+		if v.Partial() || !isListed(v, t, "") || len(read.Visible(v, t.GroupKind(), "")) > 0 {
+			return "", false
+		}
+		absent = t.Kind
+	}
+	return absent, absent != ""
+}
