@@ -18,7 +18,7 @@ func TestStartingAControllerMayNotBeEnough(t *testing.T) {
 		"nothing is lacking":   {"manager", stopped, "Start the controller."},
 		"its account has gone": {"manager", withoutAccount(stopped), "First create ServiceAccount sys/kiln-operator"},
 		"and it is named":      {"kiln-operator", withoutAccount(stopped), "First create ServiceAccount sys/kiln-operator"},
-		"its rights have gone": {"manager", powerless, "First restore the roles and bindings"},
+		"its rights have gone": {"manager", powerless, "First let ServiceAccount sys/kiln-operator update"},
 	} {
 		report := modeltest.New(t, systems, pot(test.manager, ""), test.installed).Report()
 		cause := report.Causes[0]
@@ -40,12 +40,19 @@ func TestALeaderThatMayOnlyWriteTheStatus(t *testing.T) {
 		},
 		{Name: "not without a Lease", Manifests: []string{pot("manager", ""), reporter}, Want: unknown},
 		{
-			Name: "nor beside one that has the rights",
-			Manifests: []string{
-				pot("manager", ""), reporter, leads,
-				installed("kiln-manager", ownRights, 1), elected("kiln-main", "kiln-manager", "1s"),
-			},
-			Want: runsAs("kiln-manager"),
+			Name:      "nor beside one that has the rights",
+			Manifests: []string{pot("manager", ""), reporter, leads, installed("kiln-manager", ownRights, 0)},
+			Want:      []string{"likely scaled-to-zero Deployment sys/kiln-manager: start force"},
+		},
+		{
+			Name:      "nor where the field manager names another",
+			Manifests: []string{pot("kiln-glaze-controller", ""), reporter, leads},
+			Want:      unknown,
+		},
+		{
+			Name:      "nor for the right to block an owner's deletion",
+			Manifests: []string{pot("manager", ""), strings.Replace(reporter, "/status", "/finalizers", 1), leads},
+			Want:      unknown,
 		},
 	})
 }

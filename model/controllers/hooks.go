@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -21,9 +22,14 @@ type installation struct {
 	} `json:"spec,omitzero"`
 }
 
-var installationShape = read.Declare[installation](func(o *model.Object) bool {
-	return o.Deleting() && !o.Type.BuiltIn()
-})
+var installationShape = read.Declare[installation](func(o *model.Object) bool { return o.Deleting() && installs(o) })
+
+var installers = naming.NewSet("helm argocd")
+
+// installs reports whether an object's API group or one of its finalizers is named for a tool that runs hooks.
+func installs(o *model.Object) bool {
+	return !o.Type.BuiltIn() && (installers.In(o.Type.Group) || slices.ContainsFunc(o.Finalizers, installers.In))
+}
 
 // deleteHook matches the hooks of a deletion, as Helm and Argo CD spell them.
 var deleteHook = regexp.MustCompile(`(?i)\b(pre|post)-?delete\b`)
@@ -33,6 +39,10 @@ func SpeaksOfHook(text string) bool { return deleteHook.MatchString(text) }
 
 // hookJobs returns the Jobs that Helm or Argo CD runs as the hooks of an object's deletion. They have no owner.
 func hookJobs(v model.View, o *model.Object) []startedJob {
+	if !installs(o) {
+		// It may be named as the release that it is a part of, and waits for none of that one's hooks.
+		return nil
+	}
 	spec := installationShape.Assumed(v, o).Spec
 	namespace := cmp.Or(spec.TargetNamespace, spec.Destination.Namespace, o.Namespace)
 	// Flux puts the target namespace before the name of a release, and Argo CD that of an Application.

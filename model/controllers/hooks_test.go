@@ -41,11 +41,20 @@ func TestAHookOfADeletion(t *testing.T) {
 		{"beside another error", failing("no fuel"), ofHelm, fails},
 	} {
 		job := "{apiVersion: batch/v1, kind: Job, metadata: {name: shop/shop-pot-sweep, " + test.job + "}}"
+		release := strings.Replace(pot("kiln", test.fields), "kiln.io/cool", "kiln.io/helm-uninstall", 1)
 		cases = append(cases, modeltest.Case{
 			Name:      test.name,
-			Manifests: []string{pot("kiln", test.fields), installed("kiln", ownRights, 1), job},
+			Manifests: []string{release, installed("kiln", ownRights, 1), job},
 			Want:      strings.Split(test.want, "\n"),
 		})
 	}
+	cases = append(cases, modeltest.Case{
+		Name: "of the release that it is a part of",
+		Manifests: []string{
+			pot("kiln", ""), installed("kiln", ownRights, 1),
+			"{apiVersion: batch/v1, kind: Job, metadata: {name: a/sweep, " + ofHelm + instance + "pot}}}",
+		},
+		Want: []string{runs},
+	})
 	modeltest.Check(t, model.Systems{gitops.System{}, helm.System{}, kubernetes.System{}}, cases)
 }

@@ -99,8 +99,7 @@ func daemonsOf(v model.View, plugin string) []*model.Object {
 	var candidates []candidate
 	for _, daemon := range read.All(v, kindDaemonSet, "") {
 		shared := naming.Among(daemon.Name, words)
-		if isDriver && strings.Contains(daemon.Name, "csi") && strings.Contains(daemon.Name, product) {
-			// It is often run together with other words, as in csi-rbdplugin.
+		if isDriver && runsTogether(daemon.Name, product) {
 			shared = append(shared, product)
 		}
 		switch {
@@ -116,4 +115,13 @@ func daemonsOf(v model.View, plugin string) []*model.Object {
 		return onNodes
 	}
 	return best
+}
+
+// runsTogether reports whether a driver's name has a product at the start of a word or after a cloud's name, as
+// csi-rbdplugin and csi-azuredisk-node have.
+func runsTogether(name, product string) bool {
+	return strings.Contains(name, "csi") && slices.ContainsFunc(naming.Words(name), func(word string) bool {
+		before, _, found := strings.Cut(word, product)
+		return found && (before == "" || clouds[before])
+	})
 }

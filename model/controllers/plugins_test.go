@@ -13,14 +13,14 @@ func TestTheDaemonSetOfACSIDriver(t *testing.T) {
 		`{apiVersion: v1, kind: Pod, metadata: {name: a/web, deleted: 1h, deletionGracePeriodSeconds: 30},
   spec: {nodeName: one}}`,
 	}
-	for name := range strings.FieldsSeq(`aws-node aws-ebs-csi-driver-node efs-csi-node gke-metadata-server pdcsi-node
+	for name := range strings.FieldsSeq(`aws-node aws-ebs-csi-driver-node juicefs-csi-node gke-metadata-server pdcsi-node
 		csi-azuredisk-node csi-azurefile-node csi-rbdplugin csi-cephfsplugin longhorn-csi-plugin`) {
 		manifests = append(manifests, "{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: sys/"+name+"}}")
 	}
 	var cases []modeltest.Case
 	for driver, daemon := range map[string]string{
 		"ebs.csi.aws.com":              "aws-ebs-csi-driver-node",
-		"efs.csi.aws.com":              "efs-csi-node",
+		"efs.csi.aws.com":              "",
 		"fsx.csi.aws.com":              "",
 		"pd.csi.storage.gke.io":        "pdcsi-node",
 		"filestore.csi.storage.gke.io": "",

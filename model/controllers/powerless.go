@@ -55,7 +55,7 @@ func (w *weighing) noteIfPowerless(v model.View, c candidate, body workloadBody)
 	switch account := body.account(workload); {
 	case !mayBeIt || w.words.isSideline(workload.Name):
 		return
-	case leads && w.words.native && w.allowed.OnlyReports(account):
+	case leads && endsInRole(workload.Name) && w.name() == "" && w.words.native && w.allowed.OnlyReports(account):
 		noted.add(0, evidence.MayOnlyReport, w.held.Name())
 	case w.standingOf(v, workload, w.allowed.Scope) == powerless:
 		noted.add(0, evidence.MayUpdateNothing, account.Name)
@@ -110,7 +110,8 @@ func (s *search) heedPowerless(v model.View, found lineup) lineup {
 		return found
 	}
 	for _, leader := range leading {
-		if !slices.Contains(workloadsOf(found.best), leader.workload) {
+		// One that only reports may have been installed so, and casts no doubt.
+		if !slices.Contains(workloadsOf(found.best), leader.workload) && !leader.has(evidence.MayOnlyReport) {
 			absent := profileOf(v, leader)
 			absent.seen = v.Now()
 			found.doubtIfRivalled(v, s, absent)

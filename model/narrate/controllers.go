@@ -152,8 +152,7 @@ func restoreAccess(cause *model.Cause) string {
 	case lacks.Resource == "":
 		return "First create " + lacks.Account.String() + " again: no Pod can start without it."
 	default:
-		return "First restore the roles and bindings of " + lacks.Account.String() + ": it may not update " +
-			lacks.Resource + "."
+		return "First let " + lacks.Account.String() + " update " + lacks.Resource + " again: it has lost that right."
 	}
 }
 

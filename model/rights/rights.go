@@ -118,9 +118,9 @@ func (h Holders) Of(account Account) Level {
 	return max(own.level(), min(common.level(), Wildcard))
 }
 
-// OnlyReports reports whether an account may update the type's status or finalizers subresource, and not the type.
+// OnlyReports reports whether an account may update the type's status, and not the type itself.
 func (h Holders) OnlyReports(account Account) bool {
-	return h.Of(account) == None && h.users[accountPrefix+account.Namespace+":"+account.Name].subresource
+	return h.Of(account) == None && h.users[accountPrefix+account.Namespace+":"+account.Name].status
 }
 
 // Accounts returns those that a binding names and that may update the type, in order.

@@ -61,10 +61,12 @@ type grant struct {
 	// object is the level for the resource itself, which is what removing a finalizer writes.
 	object      Level
 	subresource bool
+	// status is narrower than subresource: whoever sets blockOwnerDeletion asks for an owner's finalizers too.
+	status bool
 }
 
 func (g grant) and(other grant) grant {
-	return grant{max(g.object, other.object), g.subresource || other.subresource}
+	return grant{max(g.object, other.object), g.subresource || other.subresource, g.status || other.status}
 }
 
 func (g grant) level() Level {
@@ -86,7 +88,9 @@ func (r rule) grant(t *model.Type) grant {
 		case resource != t.Resource && resource != "*":
 		case subresource != "":
 			telling := subresource == "status" || subresource == "finalizers"
-			granted.subresource = granted.subresource || telling && namesGroup && len(r.Names) == 0
+			if telling && namesGroup && len(r.Names) == 0 {
+				granted.subresource, granted.status = true, granted.status || subresource == "status"
+			}
 		case len(r.Names) > 0 || !namesGroup && resource == "*":
 			granted.object = max(granted.object, Wildcard)
 		case resource == "*":
