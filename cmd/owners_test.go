@@ -1,6 +1,7 @@
 package cmd_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -21,4 +22,21 @@ func TestASiblingIsNotTheOwnerOnceTheControllerHasGone(t *testing.T) {
 
 	c.Delete("rolebinding vacant/forge")
 	u.findsCauses("why widget/w", "controller-running StatefulSet vacant/anvil-manager")
+}
+
+func TestASnapshotKeepsTheEventThatSaysWhyAControllerIsDown(t *testing.T) {
+	u, c := inNamespace(t, "probed")
+	name := c.Deployment("probed", "probed-operator", 1)[0]
+	c.SetStatus(name, `{phase: Running, conditions: [{type: Ready, status: "False"}],
+  containerStatuses: [{name: app, image: app, imageID: app, ready: false, restartCount: 1}]}`)
+	pod := c.Get(name)
+	c.Create("probed", fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: e}, type: Warning, reason: Unhealthy,
+  message: the probe failed, involvedObject: {kind: Pod, namespace: probed, name: %s, uid: %s}}`,
+		pod.GetName(), pod.GetUID()))
+	c.Create("probed", widget("w", "probed.example.com/unwind", "probed-operator"))
+	c.Delete("widget probed/w")
+
+	const why = "has no ready Pod: Unhealthy"
+	u.run("why widget/w").exits(0, why)
+	from(t, file(t, "s.json", u.run("snapshot").stdout)).run("why widget/w -n probed").exits(0, why)
 }

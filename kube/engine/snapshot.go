@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/index"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/record"
@@ -85,11 +86,8 @@ func snapshotOf(v *index.View, report *model.Report) (*model.Snapshot, error) {
 		}
 	}
 	for _, cause := range report.Causes {
-		if cause.Reason != model.NoReadyPod || v.Of(cause.Subject.Context) != v {
-			continue
-		}
-		if workload, _ := v.Get(cause.Subject.Key()); workload != nil {
-			snapshot.Warnings = append(snapshot.Warnings, read.Warnings(v, workload)...)
+		if cause.Reason == model.NoReadyPod && v.Of(cause.Subject.Context) == v {
+			snapshot.Warnings = append(snapshot.Warnings, warningsOfWorkload(v, cause)...)
 		}
 	}
 	model.SortObjects(objects)
@@ -101,4 +99,21 @@ func snapshotOf(v *index.View, report *model.Report) (*model.Snapshot, error) {
 		snapshot.Items = append(snapshot.Items, item)
 	}
 	return snapshot, nil
+}
+
+// warningsOfWorkload returns those of a workload that has no ready Pod, and those of the Pods that say why.
+func warningsOfWorkload(v *index.View, cause *model.Cause) []model.Notice {
+	refs := []model.Ref{cause.Subject}
+	for _, piece := range cause.Evidence {
+		if trouble, found := piece.(evidence.Trouble); found && trouble.Of.Kind == model.KindPod.Kind {
+			refs = append(refs, trouble.Of)
+		}
+	}
+	var warnings []model.Notice
+	for _, ref := range refs {
+		if o, _ := v.Get(ref.Key()); o != nil {
+			warnings = append(warnings, read.Warnings(v, o)...)
+		}
+	}
+	return warnings
 }
