@@ -184,12 +184,29 @@ func TestAWorkloadWhoseRoleNamesTheTypeKeepsANamelessControllerFromBeingMissing(
 	modeltest.Check(t, systems, []modeltest.Case{
 		{Name: "the finalizer has an older domain", Manifests: []string{renamed, operator}, Want: unknown},
 		{Name: "that domain is another project's", Manifests: []string{renamed, operator, ofGlaze}, Want: missing},
+		{
+			Name:      "it is another project's, and serves this type too",
+			Manifests: []string{pot("manager", ""), ofGlaze, installed("glaze-operator", typeRights, 1)},
+			Want:      unknown,
+		},
 		{Name: "it is called a webhook", Manifests: []string{pot("manager", ""), webhook}, Want: unknown},
 		{Name: "the field manager names another", Manifests: []string{pot("kiln-operator", ""), webhook}, Want: missing},
 		{
 			Name:      "a leader has gone from beside it",
 			Manifests: []string{pot("manager", ""), webhook, elected("lock.kiln.io", "kiln-operator", "100h")},
 			Want:      missing,
+		},
+	})
+}
+
+func TestAFinalizerThatNamesItsPartOfTheProjectRulesOutTheOthers(t *testing.T) {
+	held := strings.Replace(pot("manager", ""), "kiln.io/cool", "kiln.io/pot-operator", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "another part", Manifests: []string{held, installed("kiln-oven-operator", ownRights, 1)}, Want: unknown},
+		{
+			Name:      "all of it",
+			Manifests: []string{held, installed("kiln-operator", ownRights, 1)},
+			Want:      runsAs("kiln-operator"),
 		},
 	})
 }

@@ -184,15 +184,14 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 	if !linked && (ofOtherProject || s.onlyUsesTheType(c.workload)) {
 		c.score -= forOtherProject
 	}
-	sibling := slices.ContainsFunc(s.managers, func(manager string) bool { return isSibling(name, manager) }) ||
-		isSibling(name, s.entry.Workload) && len(s.finder.Known[name]) > 0
+	sibling := s.isSiblingOfOwner(name)
 	switch {
 	case s.words.isSideline(name) && level < rights.Status && !c.has(evidence.HoldsLease):
 		if c.has(evidence.MayUpdate) {
 			l.entitled = append(l.entitled, c)
 		}
 	case sibling && s.entry.Workload != "":
-		// Both the field manager and the catalogue name another.
+		// The catalogue names another too.
 	case level == rights.Wildcard && ofOtherProject && !c.hasMoreThan(nodeWords):
 		// Many projects have an agent on each node.
 	case level == rights.Wildcard && ofOtherProject && s.words.native && !s.hasProjectsName(c):
@@ -202,7 +201,18 @@ func (l *lineup) place(s *search, c candidate, ofOtherProject bool, body workloa
 		l.best = append(l.best, c)
 	case c.score >= plausible, c.has(evidence.WordInImage) && level > rights.None && !ofOtherProject:
 		l.doubtful = append(l.doubtful, c)
+	case c.has(evidence.MayUpdate) && !appliers[name]:
+		l.entitled = append(l.entitled, c)
 	}
+}
+
+// isSiblingOfOwner reports whether a workload plays another part in the project than the one that the field manager,
+// the catalogue or the finalizer names.
+func (s *search) isSiblingOfOwner(name string) bool {
+	_, part, _ := strings.Cut(s.finalizer, "/")
+	programs := append(slices.Clone(s.managers), naming.Project(s.finalizer)+"-"+part)
+	return slices.ContainsFunc(programs, func(program string) bool { return isSibling(name, program) }) ||
+		isSibling(name, s.entry.Workload) && len(s.finder.Known[name]) > 0
 }
 
 // hasProjectsName reports whether anything but a label at the front of the API group ties a workload to the project.

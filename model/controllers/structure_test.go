@@ -137,9 +137,12 @@ func TestRightsFindTheOwner(t *testing.T) {
 			Want: []string{"likely scaled-to-zero Deployment sys/kiln-operator: start force"},
 		},
 		{
-			Name:      "gone, and another project uses its type",
-			Manifests: []string{nameless, otherProject, installed("glaze-operator", typeRights, 1)},
-			Want:      missing,
+			Name: "gone, and another project uses its type",
+			Manifests: []string{
+				nameless, otherProject, installed("glaze-operator", typeRights, 1),
+				elected("lock.kiln.io", "kiln-operator", "100h"),
+			},
+			Want: missing,
 		},
 		{
 			Name:      "a rival of the one that the manager names",
