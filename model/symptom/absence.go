@@ -19,7 +19,8 @@ var (
 	removing = anyOf(removal)
 	// cloudCode matches the codes of cloud APIs, and holds what they miss in one of its groups.
 	cloudCode = regexp.MustCompile(`\b(?:([A-Z]\w*)NotFound(?:Exception|Fault)?|Invalid(\w+)\.NotFound|` +
-		`(?:NoSuch|\w*Non[eE]xistent)([A-Z]\w+)|(\w+)DoesNotExist(?:Exception)?)\b`)
+		`(?:NoSuch|\w*Non[eE]xistent)([A-Z]\w+)|(\w+)DoesNotExist(?:Exception)?|` +
+		`Unknown(Topic)OrPartition(?:Exception)?)\b`)
 	// absentClause holds what is missed: the words before the absence, back to the start of their clause.
 	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found`)
 	// removalClause holds what is being removed: the word before "deletion failed", or the verb's and a few more.
@@ -32,11 +33,14 @@ var (
 		unable failed cannot not to get getting find read reading expected wanted but got you accessing due`)
 	// making is in the error of a create or an update, after which the remote thing may well be there.
 	making = anyOf(`creat(e|ing|ion)|updat(e|ing)|modify|deploy(ing)?\b`)
+	// saving is a step before the removal, which fails on something else than what is to be removed.
+	saving = anyOf(`\b(?:to|cannot|not) (?:take|export|upload|copy|archive|back up|pull)\b`, `\bdelete hook\b`)
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
 	needed = anyOf(
 		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
 		`sh: .*not found|exit (status|code) 127`,
 		`page not found|<html|requested resource|no matches for|plugin|driver|webhook|backend`,
+		`'projects/[^/']+' was not found`,
 	)
 )
 
@@ -64,12 +68,15 @@ func FailsToResolve(text string) bool { return unresolved.MatchString(text) }
 
 // isAlreadyGone reports whether all that an error misses is the very thing being removed.
 func isAlreadyGone(text, kind string) bool {
-	if needed.MatchString(text) || making.MatchString(text) {
+	if needed.MatchString(text) || making.MatchString(text) || saving.MatchString(text) {
 		return false
 	}
 	var missed []string
 	for _, code := range cloudCode.FindAllStringSubmatch(text, -1) {
 		missed = append(missed, strings.Join(code[1:], ""))
+	}
+	if slices.ContainsFunc(missed, func(thing string) bool { return isPartOf(thing, kind) }) {
+		return false
 	}
 	// A cleanup often meets a cloud's code as it reads what it is about to delete. Plain words need a verb.
 	if len(missed) == 0 && !removing.MatchString(text) {
@@ -78,6 +85,8 @@ func isAlreadyGone(text, kind string) bool {
 	plain := notANoun.ReplaceAllStringFunc(cloudCode.ReplaceAllString(text, ""), keepStatus)
 	// A dash ends a clause as a colon does.
 	plain = strings.ReplaceAll(plain, " - ", ": ")
+	// Azure says where it has looked.
+	plain = strings.ReplaceAll(plain, "under resource group", "")
 	for _, at := range absentClause.FindAllStringIndex(plain, -1) {
 		clause := absentClause.FindStringSubmatch(plain[at[0]:at[1]])
 		thing := clause[1] + clause[2]
@@ -89,6 +98,12 @@ func isAlreadyGone(text, kind string) bool {
 	}
 	isAnother := func(thing string) bool { return !isRemoved(thing, text, kind) }
 	return len(missed) > 0 && !slices.ContainsFunc(missed, isAnother)
+}
+
+// isPartOf reports whether what a cloud's code misses is a kind with more words after it, as BucketPolicy is.
+func isPartOf(thing, kind string) bool {
+	rest, found := strings.CutPrefix(strings.Join(tellingWords(thing), ""), strings.ToLower(kind))
+	return kind != "" && found && rest != "" && rest != "s"
 }
 
 // step matches a clause about something that a cleanup does on its way.

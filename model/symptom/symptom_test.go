@@ -198,3 +198,26 @@ func TestOnePartOfAClusterIsNotAllOfIt(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsMissedHasToBeTheThingItself(t *testing.T) {
+	for _, test := range []struct {
+		kind, text string
+		isGone     bool
+	}{
+		{"Bucket", "failed to delete bucket: NoSuchBucket", true},
+		{"Bucket", "failed to take a backup before deletion: NoSuchBucket", false},
+		{"Bucket", "failed to delete it: failed to export the index: NoSuchBucket", false},
+		{"Bucket", "failed to delete bucket policy: NoSuchBucketPolicy", false},
+		{"BucketPolicy", "failed to delete bucket policy: NoSuchBucketPolicy", true},
+		{"VPC", "failed to delete: InvalidVpcID.NotFound", true},
+		{"Pot", "failed to run pre-delete hook: 404 Not Found", false},
+		{"Disk", "failed to delete: Error 404: The resource 'projects/p' was not found", false},
+		{"Disk", "failed to delete: Error 404: The resource 'projects/p/disks/d' was not found", true},
+		{"Disk", "failed to delete: The Resource 'disks/d' under resource group 'g' was not found", true},
+		{"KafkaTopic", "failed to delete: UnknownTopicOrPartitionException", true},
+	} {
+		if got := symptom.Of(test.text, test.kind); (got == model.AlreadyGone) != test.isGone {
+			t.Errorf("%s, %s: got %s", test.kind, test.text, got)
+		}
+	}
+}
