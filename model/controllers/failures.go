@@ -77,7 +77,7 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
-	said.unsure = said.unsure || !slices.ContainsFunc(said.failures, mayBeOfCleanup)
+	said.unsure = said.unsure || !slices.ContainsFunc(said.failures, mayBeOfCleanup) || haveStopped(v, o, said.failures)
 	said.standing = append(said.standing, standingInStatus(v, o)...)
 	return said
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/drain"
@@ -51,13 +52,31 @@ func mayBeOfCleanup(failure model.Evidence) bool {
 	return !isEvent || !ofCreation.MatchString(warning.Reason) || aboutDeletion.MatchString(text)
 }
 
-// mayOwn is false for an Event's reporter that added no finalizer, or only another one.
+// haveStopped reports whether some failures are all Warnings that have not come again. A retry backs off to 17 minutes.
+func haveStopped(v model.View, o *model.Object, failures []model.Evidence) bool {
+	const longestBackOff = 20 * time.Minute
+	stopped := map[evidence.Event]bool{}
+	for _, warning := range slices.Backward(read.Warnings(v, o)) {
+		stopped[evidence.Event{Reason: warning.Reason, Message: warning.Message}] = v.Past(warning.Last.Add(longestBackOff))
+	}
+	return !slices.ContainsFunc(failures, func(failure model.Evidence) bool {
+		warning, _ := failure.(evidence.Event)
+		return !stopped[warning]
+	})
+}
+
+// mayOwn is false for an Event's reporter that added no finalizer, or only another one, or is named for another's.
 func mayOwn(reporter string, o *model.Object, finalizer string) bool {
-	if bystanders[reporter] {
+	isNamedFor := func(other string) bool {
+		project := naming.Project(other)
+		return project != "" && !fieldWords[project] && naming.HasWhole(reporter, project)
+	}
+	isItsManager := slices.Contains(o.Managers.All(finalizer), reporter)
+	if bystanders[reporter] || !isItsManager && !isNamedFor(finalizer) && slices.ContainsFunc(o.Finalizers, isNamedFor) {
 		return false
 	}
 	addedOne := slices.ContainsFunc(o.Managers, func(added pairs.Pair) bool { return added.Value == reporter })
-	return !addedOne || slices.Contains(o.Managers.All(finalizer), reporter)
+	return !addedOne || isItsManager
 }
 
 // onlyAnnounces is true of a Warning that says no more than that the deletion is under way.
@@ -75,6 +94,9 @@ func isOfEndedDrain(v model.View, warning model.Notice, o *model.Object) bool {
 
 // isOfAnotherProject reports whether an Event is from a project that only watches the object, as a policy engine does.
 func isOfAnotherProject(v model.View, warning model.Notice, o *model.Object, finalizer string) bool {
+	if warning.Reason == "PolicyViolation" && !aboutDeletion.MatchString(warning.Message) {
+		return true
+	}
 	words := naming.Telling(warning.Reporter)
 	if len(words) == 0 || fieldWords[words[0]] || aboutDeletion.MatchString(warning.Reason) {
 		return false
