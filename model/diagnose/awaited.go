@@ -53,7 +53,7 @@ func (d *Diagnoser) awaited(
 		if !referrer.Deleting() && links.IsBoundTo(v, referrer, o) {
 			return said.name(referrer.Ref()) && controller.Reason == model.StillInUse
 		}
-		return isUsed || links.Surely(v, referrer, o)
+		return isUsed || links.MayHold(v, referrer, o)
 	})
 	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
 		waits = append(waits, model.Wait{On: referrer, Link: model.Link{Relation: model.RefersToIt}})

@@ -87,6 +87,18 @@ func (w *walk) endingIn(stem string) []*model.Type {
 	return nil
 }
 
+// nearest keeps the types whose API group is above the object's own, if there are any. Each of a project's providers
+// has a kind of one name, as aws.upbound.io has for s3.aws.upbound.io.
+func (w *walk) nearest(types []*model.Type) []*model.Type {
+	isAbove := func(t *model.Type) bool { return strings.HasSuffix(w.from.Type.Group, "."+t.Group) }
+	if len(types) < 2 || !slices.ContainsFunc(types, isAbove) {
+		return types
+	}
+	return slices.DeleteFunc(slices.Clone(types), func(t *model.Type) bool {
+		return !isAbove(t) && t.Group != w.from.Type.Group && !t.BuiltIn()
+	})
+}
+
 // sameGroup returns the other kind in the object's own API group that a field is named after.
 // One that is named after the object's own kind holds its name in the remote system.
 func (w *walk) sameGroup(field string) []*model.Type {

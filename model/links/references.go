@@ -243,7 +243,7 @@ func (w *walk) noteShort(path, field, namespace, name string) bool {
 // note reports whether the name can be that of an object of one of the types.
 func (w *walk) note(path string, types []*model.Type, namespace, name string) bool {
 	reference := Reference{Field: path}
-	for _, t := range types {
+	for _, t := range w.nearest(types) {
 		key := model.Key{Kind: t.GroupKind(), Name: name}
 		if t.Namespaced {
 			key.Namespace = cmp.Or(namespace, w.from.Namespace)

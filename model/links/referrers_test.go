@@ -174,3 +174,35 @@ func TestNothingIsCalledUnusedWhileAReadFails(t *testing.T) {
 		}
 	}
 }
+
+func TestABackupIsNoUserUnlessTheControllerSaysSo(t *testing.T) {
+	const backup = "{apiVersion: kiln.io/v1, kind: Backup, metadata: {name: a/old}, spec: {potRef: {name: pot}}}"
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "in silence", Manifests: []string{pot(""), operator, backup}, Want: []string{running}},
+		{
+			Name:      "it says so",
+			Manifests: []string{pot(failing("it is in use")), operator, backup},
+			Want:      []string{"certain still-referenced Backup a/old: inspect force"},
+		},
+	})
+}
+
+func TestAReferenceMeansTheKindOfItsOwnProvider(t *testing.T) {
+	config := func(provider, metadata string) string {
+		return fmt.Sprintf("{apiVersion: %[1]s.kiln.io/v1, kind: Config, metadata: {name: main, uid: %[1]s%s}}",
+			provider, metadata)
+	}
+	const ofGas = "{apiVersion: pots.gas.kiln.io/v1, kind: Pot, spec: {configRef: {name: main}}, metadata: {name: pot"
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "another's does not stand in for it",
+			Manifests: []string{ofGas + ", " + deleting + "}}", config("gas", ", absent: true"), config("wood", ""), operator},
+			Want:      []string{"likely reference-missing Config main: restore force"},
+		},
+		{
+			Name:      "and is not in use",
+			Manifests: []string{ofGas + "}}", config("gas", ""), config("wood", ", "+deleting), operator},
+			Want:      []string{running},
+		},
+	})
+}

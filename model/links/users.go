@@ -1,6 +1,8 @@
 package links
 
 import (
+	"strings"
+
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/symptom"
@@ -8,6 +10,13 @@ import (
 
 // mostSearched is how many objects of a project are read in search of a user that nothing has spoken of.
 const mostSearched = 300
+
+// MayHold reports whether a referrer may hold an object up, where nothing says that the object has users.
+// A backup that stays is there to outlast what it names.
+func MayHold(v model.View, referrer, o *model.Object) bool {
+	outlasts := strings.HasSuffix(referrer.Type.Kind, "Backup") && !referrer.Deleting()
+	return !outlasts && Surely(v, referrer, o)
+}
 
 // UsersElsewhere returns the live objects in any namespace that surely name one, if its project has few enough.
 func UsersElsewhere(v model.View, o *model.Object, finalizer string) []*model.Object {
@@ -22,7 +31,7 @@ func UsersElsewhere(v model.View, o *model.Object, finalizer string) []*model.Ob
 		return nil
 	}
 	return model.Filter(model.Live(Referrers(v, o, finalizer, "")), func(referrer *model.Object) bool {
-		return Surely(v, referrer, o) && !IsBoundTo(v, referrer, o)
+		return MayHold(v, referrer, o) && !IsBoundTo(v, referrer, o)
 	})
 }
 
