@@ -83,6 +83,8 @@ var everyday = naming.NewSet("main default controller manager operator server cl
 func (e entry) marksAsAName(object model.Ref) bool {
 	before := []string{`"`, "'", "=", "/", strings.ToLower(object.Kind) + " "}
 	text := strings.ToLower(strings.ReplaceAll(e.Text, object.Name+"/", ""))
+	// The level comes first.
+	text = strings.Replace(text, strings.ToLower(e.level), "", 1)
 	return slices.ContainsFunc(before, func(mark string) bool { return strings.Contains(text, mark+object.Name) })
 }
 

@@ -55,6 +55,7 @@ func TestEachFormatGivesItsError(t *testing.T) {
 			"Handler of shop/orders failed: db.InUse: busy",
 		},
 		{"a warning", `level=warning msg="cannot drop a backup of shop/orders: backup not found"`, ""},
+		{"pino", `{"level":50,"name":"orders","err":{"message":"busy"},"msg":"cannot drop"}`, "cannot drop: busy"},
 		{"capnslog", `2026-01-01 12:00:00.000001 E | db: shop/orders is busy`, "db: shop/orders is busy"},
 		{"zap console in lower case", "1.7e+09\terror\tshop/orders is busy", "shop/orders is busy"},
 		{
@@ -146,6 +147,10 @@ func TestANameThatIsAnEverydayWordHasToBeMarkedAsOne(t *testing.T) {
 		if lines := logs.Parse(stamp + line).About(main); len(lines) > 0 != isAbout {
 			t.Errorf("%s: got %v", line, lines)
 		}
+	}
+	info := model.Ref{Kind: "Database", Namespace: "shop", Name: "info"}
+	if lines := logs.Parse(stamp + `level=info msg="cannot drop"`).About(info); len(lines) > 0 {
+		t.Errorf("a level is taken for a name in %v", lines)
 	}
 }
 

@@ -147,7 +147,8 @@ func parse(at time.Time, text string) entry {
 	e.level, e.message, e.Fatal = level, message, isFatal(level) || endsTheRun.MatchString(text)
 	thrown, _, _ := strings.Cut(cmp.Or(e.fields["stack_trace"], e.fields["exception"]), "\n")
 	failure := cmp.Or(
-		e.fields["error"], e.fields["err"], e.fields["error.message"], lastLine(e.fields["exc_info"]), thrown)
+		e.fields["error"], e.fields["err"], e.fields["error.message"], e.fields["err.message"],
+		lastLine(e.fields["exc_info"]), thrown)
 	if failure == "null" || failure == "<nil>" {
 		failure = ""
 	}
