@@ -145,7 +145,7 @@ func (c candidate) cause(v model.View) (model.Cause, bool) {
 	if c.score >= conclusive {
 		cause.Confidence = model.Certain
 	}
-	switch {
+	switch unready := worksUnready(v, workload, body); {
 	case read.Terminating(v, workload.Namespace):
 		cause.Reason = model.NamespaceTerminating
 		cause.Fixes = []model.Fix{model.Advice(model.FixReinstall, model.LookAtManifest, ref)}
@@ -155,6 +155,10 @@ func (c candidate) cause(v model.View) (model.Cause, bool) {
 	case body.scaledToZero():
 		cause.Reason = model.ScaledToZero
 		cause.Fixes = []model.Fix{start(workload)}
+	case unready != nil:
+		// A new Pod would never be ready, so a restart might not replace this one.
+		cause.Reason = model.PodsReady
+		cause.Evidence = []model.Evidence{evidence.WorksUnready{Pod: unready.Ref(), Container: metricsProxy}}
 	case body.readyPods() == 0:
 		cause.Reason = model.NoReadyPod
 		cause.Evidence = troubles(v, workload, body)

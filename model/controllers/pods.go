@@ -83,10 +83,32 @@ func (p podHealth) trouble(pod *model.Object) (evidence.Trouble, bool) {
 		default:
 			continue
 		}
-		found.Restarts = c.Restarts
+		found.Container, found.Restarts = c.Name, c.Restarts
 		return found, true
 	}
 	return found, false
+}
+
+// metricsProxy guards a controller's metrics, and plays no part in its work.
+const metricsProxy = "kube-rbac-proxy"
+
+// worksUnready returns, of a workload with no ready Pod, one that lacks only its metrics proxy, or nil.
+func worksUnready(v model.View, workload *model.Object, body workloadBody) *model.Object {
+	hasProxy := slices.ContainsFunc(body.Spec.Template.Spec.Containers, func(c container) bool {
+		return c.Name == metricsProxy
+	})
+	if !hasProxy || body.readyPods() > 0 || body.scaledToZero() {
+		return nil
+	}
+	pods := podsOf(v, workload, body)
+	for _, pod := range pods[:min(len(pods), fewPods)] {
+		containers := podHealthShape.Assumed(v, pod).Status.Containers
+		unready := slices.DeleteFunc(slices.Clone(containers), func(c containerStatus) bool { return c.Ready })
+		if len(containers) > 1 && len(unready) == 1 && unready[0].Name == metricsProxy {
+			return pod
+		}
+	}
+	return nil
 }
 
 // podsOf returns the live Pods that a workload selects.

@@ -103,3 +103,27 @@ func TestAControllerWhosePodsAreReadyAndDoNotLead(t *testing.T) {
 		}
 	}
 }
+
+func TestAControllerWorksWithoutItsMetricsProxy(t *testing.T) {
+	const (
+		template = "template: {spec: {containers: [{name: kube-rbac-proxy}, {name: manager}]}}, selector:"
+		down     = "likely no-ready-pod Deployment sys/kiln: inspect force"
+		unpulled = "state: {waiting: {reason: ImagePullBackOff}}"
+	)
+	with := func(proxy, manager string) []string {
+		return []string{
+			byKiln, strings.Replace(deployment("sys/kiln", "", 1, 0), "selector:", template, 1),
+			`{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}},
+  status: {containerStatuses: [{name: kube-rbac-proxy, ` + proxy + "}, {name: manager, " + manager + "}]}}",
+		}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "only that fails",
+			Manifests: with(unpulled, "ready: true"),
+			Want:      []string{"likely pods-ready Deployment sys/kiln: read-log force"},
+		},
+		{Name: "the manager fails", Manifests: with("ready: true", unpulled), Want: []string{down}},
+		{Name: "both fail", Manifests: with(unpulled, unpulled), Want: []string{down}},
+	})
+}

@@ -92,6 +92,31 @@ func outOfScope(v model.View, workload, o *model.Object) []model.Evidence {
 	return []model.Evidence{evidence.WatchesOnly{Workload: workload.Ref(), Namespaces: watched}}
 }
 
+// ofItsNamespace turns the verdict on a controller that watches other namespaces into that on its one copy which
+// watches an object's.
+func ofItsNamespace(v model.View, o *model.Object, found verdict) verdict {
+	if len(outOfScope(v, found.workload, o)) == 0 {
+		return found
+	}
+	images := workloadShape.Assumed(v, found.workload).images()
+	copies := model.Filter(takeInventory(v).workloads, func(other *model.Object) bool {
+		if other.Name != found.workload.Name && other.Namespace != o.Namespace {
+			return false
+		}
+		body := workloadShape.Assumed(v, other)
+		return slices.Equal(body.images(), images) && slices.Contains(body.watched(other), o.Namespace)
+	})
+	if len(copies) != 1 {
+		return found
+	}
+	watcher := candidate{workload: copies[0]}
+	watcher.add(strong, evidence.WatchesItsNamespace, o.Namespace)
+	if cause, known := watcher.cause(v); known {
+		return verdict{cause: cause, workload: watcher.workload}
+	}
+	return found
+}
+
 // WatchesElsewhere reports whether a cause is a controller that runs, and is not set to watch the object's namespace.
 func WatchesElsewhere(cause *model.Cause) bool {
 	_, isLimited := evidence.First[evidence.WatchesOnly](cause)

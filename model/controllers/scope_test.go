@@ -84,6 +84,30 @@ func shard(name, selector string, replicas int) string {
 	return strings.Replace(installed(name, ownRights, replicas), "serviceAccountName:", watches, 1)
 }
 
+func TestTheCopyThatWatchesANamespaceIsItsController(t *testing.T) {
+	copyFor := func(namespace, home string, replicas int) string {
+		container := "containers: [{image: kiln, args: [--watch-namespace=" + namespace + "]}], serviceAccountName:"
+		return strings.NewReplacer(
+			"serviceAccountName:", container, "{name: sys/kiln-operator}", "{name: sys/kiln-operator, uid: copy-"+home+"}",
+			"account-", "account-"+home, "role-", "role-"+home, "binding-", "binding-"+home,
+		).Replace(installed("kiln-operator", ownRights, replicas))
+	}
+	leading := copyFor("b", "one", 1) + "\n---\n" + elected("kiln-lock", "kiln-operator", "1s")
+	stopped := func(namespace string) string { return strings.ReplaceAll(copyFor(namespace, "two", 0), "sys", "two") }
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "though another leads",
+			Manifests: []string{pot("manager", ""), leading, stopped("a")},
+			Want:      []string{"likely scaled-to-zero Deployment two/kiln-operator: start force"},
+		},
+		{
+			Name:      "none does",
+			Manifests: []string{pot("manager", ""), leading, stopped("c")},
+			Want:      runsAs("kiln-operator"),
+		},
+	})
+}
+
 func TestTheShardThatWatchesAnObjectIsItsController(t *testing.T) {
 	usual, first := shard("kiln", "=!shard", 1), shard("kiln-one", "', 'shard=one", 0)
 	var cases []modeltest.Case

@@ -107,9 +107,16 @@ func speakersIn(v model.View, pods []*model.Object, body workloadBody) []model.L
 }
 
 // containersOf goes by a Pod's status, if it has one: after a rollout has begun, the template is that of other Pods.
+// While an init container fails, no other has started.
 func containersOf(v model.View, pod *model.Object, body workloadBody) []containerStatus {
-	if statuses := podHealthShape.Assumed(v, pod).Status.Containers; len(statuses) > 0 {
-		return statuses
+	status := podHealthShape.Assumed(v, pod).Status
+	for _, c := range status.InitContainers {
+		if c.Restarts > 0 && !c.Ready && read.Pod.Assumed(v, pod).Status.Phase == "Pending" {
+			return []containerStatus{c}
+		}
+	}
+	if len(status.Containers) > 0 {
+		return status.Containers
 	}
 	var expected []containerStatus
 	for _, c := range body.Spec.Template.Spec.Containers {

@@ -115,6 +115,24 @@ func TestAPodFromBeforeARolloutIsAskedForItsOwnContainers(t *testing.T) {
 	modeltest.Same(t, containers, "old")
 }
 
+func TestAnInitContainerThatFailsIsTheOneToRead(t *testing.T) {
+	for phase, want := range map[string]string{"Pending": "migrate", "Running": "manager"} {
+		cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, heldPot,
+			`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, spec: {selector: {matchLabels: {app: kiln}}}}`,
+			`{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}},
+  status: {phase: `+phase+`, containerStatuses: [{name: manager}],
+    initContainerStatuses: [{name: migrate, restartCount: 4, state: {waiting: {reason: CrashLoopBackOff}}}]}}`)
+		var containers []string
+		cluster.Run(modeltest.Fault{}, func(v model.View) {
+			containers = nil
+			for _, log := range cluster.Planner().Logs(v, cluster.Refs("Pot a/pot")[0]) {
+				containers = append(containers, log.Container)
+			}
+		})
+		modeltest.Same(t, containers, want)
+	}
+}
+
 func podsThatSpeakOf(cluster *modeltest.Cluster, name string) []string {
 	var pods []string
 	cluster.Run(modeltest.Fault{}, func(v model.View) {

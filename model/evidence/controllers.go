@@ -50,6 +50,7 @@ const (
 	RunsDriver
 	NamedInFinalizer
 	WatchesItsLabels
+	WatchesItsNamespace
 	MayUpdateNothing
 	MayOnlyReport
 )
@@ -60,6 +61,13 @@ type NoMatch struct {
 	Name string
 	// NoTrace says that nothing shows that it ever ran in this cluster, so that it may well run elsewhere.
 	NoTrace bool
+}
+
+// WorksUnready is a Pod whose only container that is not ready plays no part in the controller's work.
+type WorksUnready struct {
+	piece
+	Pod       model.Ref
+	Container string
 }
 
 // ReadyPods counts those of a workload.
@@ -131,6 +139,7 @@ type Trouble struct {
 	Of model.Ref
 	// Reason is Kubernetes' own, such as CrashLoopBackOff, or OverQuota.
 	Reason, Message string
+	Container       string
 	Restarts        int
 }
 

@@ -12,24 +12,25 @@ import (
 )
 
 var clues = map[evidence.Clue]string{
-	evidence.ProviderLabel:    "it shares the label %s with the CRD",
-	evidence.CatalogueName:    "the catalogue names %s as the owner",
-	evidence.ManagerName:      "it has the name of field manager %s",
-	evidence.ManagerLikeness:  "its name or labels resemble field manager %s",
-	evidence.HoldsLease:       "Lease %s names one of its Pods as its holder",
-	evidence.WordInName:       "its name has the project's word %q",
-	evidence.WordInAccount:    "its account has the project's word %q",
-	evidence.WordInImage:      "its image has the project's word %q",
-	evidence.MayUpdate:        "a role lets its account update %s",
-	evidence.WritesStatusOf:   "a role lets its account update the status of %s, in the finalizer's API group",
-	evidence.SharesOwner:      "it and the CRD are both owned by %s",
-	evidence.SharesRelease:    "it and the CRD were both installed with %s",
-	evidence.RunsDriver:       "it runs the sidecars of CSI driver %s",
-	evidence.NamedInFinalizer: "the finalizer has its name, %s",
-	evidence.WatchesItsLabels: "it is the shard that watches %s",
-	evidence.MayUpdateNothing: "limbo finds no role that lets its account %s update anything",
-	evidence.MayOnlyReport:    "its account may update the status of %s, and not the objects",
-	evidence.WordInNamespace:  "its namespace has the project's word %q",
+	evidence.ProviderLabel:       "it shares the label %s with the CRD",
+	evidence.CatalogueName:       "the catalogue names %s as the owner",
+	evidence.ManagerName:         "it has the name of field manager %s",
+	evidence.ManagerLikeness:     "its name or labels resemble field manager %s",
+	evidence.HoldsLease:          "Lease %s names one of its Pods as its holder",
+	evidence.WordInName:          "its name has the project's word %q",
+	evidence.WordInAccount:       "its account has the project's word %q",
+	evidence.WordInImage:         "its image has the project's word %q",
+	evidence.MayUpdate:           "a role lets its account update %s",
+	evidence.WritesStatusOf:      "a role lets its account update the status of %s, in the finalizer's API group",
+	evidence.SharesOwner:         "it and the CRD are both owned by %s",
+	evidence.SharesRelease:       "it and the CRD were both installed with %s",
+	evidence.RunsDriver:          "it runs the sidecars of CSI driver %s",
+	evidence.NamedInFinalizer:    "the finalizer has its name, %s",
+	evidence.WatchesItsLabels:    "it is the shard that watches %s",
+	evidence.MayUpdateNothing:    "limbo finds no role that lets its account %s update anything",
+	evidence.MayOnlyReport:       "its account may update the status of %s, and not the objects",
+	evidence.WatchesItsNamespace: "it is the copy that watches namespace %s",
+	evidence.WordInNamespace:     "its namespace has the project's word %q",
 }
 
 func controllerObservation(piece model.Evidence) string {
@@ -140,6 +141,8 @@ func controllerObservation(piece model.Evidence) string {
 		return "namespace " + e.Namespace + " is being deleted, so nothing can be created in it"
 	case evidence.ReadyPods:
 		return e.Workload.String() + " has " + phrase.Plural(e.Count, "ready Pod")
+	case evidence.WorksUnready:
+		return e.Pod.String() + " is not ready, but only for its container " + e.Container
 	case evidence.NamespaceDeleting:
 		return "namespace " + e.Name + " is being deleted: a controller that lived in it has gone with it"
 	case evidence.Match:
@@ -176,6 +179,9 @@ func operandText(operand evidence.DownOperand) string {
 
 func troubleText(trouble evidence.Trouble) string {
 	text := trouble.Of.String() + ": " + trouble.Reason
+	if trouble.Container != "" {
+		text += " in container " + trouble.Container
+	}
 	if trouble.Restarts > 0 {
 		text += ", " + phrase.Plural(trouble.Restarts, "restart")
 	}
