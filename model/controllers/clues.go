@@ -53,8 +53,10 @@ func releaseOf(o *model.Object) string {
 func (s *search) matchTerms(c *candidate, body workloadBody, ofOtherProject bool) {
 	workload := c.workload
 	inName := s.words.in(workload.Name)
-	if len(inName) == 0 {
-		inName = s.words.in(cmp.Or(workload.Labels.Get("app.kubernetes.io/name"), workload.Labels.Get("app")))
+	// Kubebuilder used to label each object with its kind as the name.
+	labelled := cmp.Or(workload.Labels.Get("app.kubernetes.io/name"), workload.Labels.Get("app"))
+	if len(inName) == 0 && !strings.EqualFold(labelled, workload.Type.Kind) {
+		inName = s.words.in(labelled)
 	}
 	if len(inName) == 0 && s.guest {
 		inName = s.words.in(s.finder.providerOf(workload).Value)

@@ -210,3 +210,9 @@ func TestAFinalizerThatNamesItsPartOfTheProjectRulesOutTheOthers(t *testing.T) {
 		},
 	})
 }
+
+func TestAWorkloadsKindInItsLabelIsNoWordOfAProject(t *testing.T) {
+	held := strings.Replace(pot("kiln-operator", ""), "kiln.io/cool", "potdeployments.kiln.io/cool", 1)
+	stranger := marked(installed("oven", allRights, 1), "labels: {app.kubernetes.io/name: deployment}")
+	modeltest.Check(t, systems, []modeltest.Case{{Name: "gone", Manifests: []string{held, stranger}, Want: missing}})
+}
