@@ -92,7 +92,7 @@ var (
 	// kindAndKey is how Strimzi writes an object.
 	kindAndKey = regexp.MustCompile(`\b([A-Z]\w+)\([a-z0-9-]+/[a-z0-9.-]+\)`)
 	// syncedKind is the kind that a work queue gives before a key.
-	syncedKind = regexp.MustCompile(`\b(?i:syncing|reconciling|processing) ([A-Z]\w+) \\?["']?$`)
+	syncedKind = regexp.MustCompile(`\b(?i:sync|reconcil|process)\w* ([A-Z]\w+) \\?["']?$`)
 	// workItem is the key that a work queue reports an error for.
 	workItem    = regexp.MustCompile(`(?i)\b(?:sync|reconcil|process)\w* (?:\w+ )?["']?([a-z0-9-]+)/[a-z0-9]`)
 	inNamespace = regexp.MustCompile(`([a-z0-9.-]+)\\*["']? in (?:the )?namespace \\*["']?([a-z0-9-]+)`)
@@ -123,7 +123,7 @@ func (e entry) namesNeighbour(object model.Ref) bool {
 // syncsANamesake reports whether a line first gives an object's key as that of another kind which is being synced.
 // A later one may be an operand's, which mostly has the object's name.
 func (e entry) syncsANamesake(object model.Ref) bool {
-	before, _, found := strings.Cut(e.Text, object.Path())
+	before, found := symptom.BeforeMention(e.Text, object.Path())
 	match := syncedKind.FindStringSubmatch(before)
 	if !found || match == nil || e.reconciledName() != "" || symptom.SoundsFailed(match[1]) {
 		return false

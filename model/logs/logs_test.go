@@ -86,6 +86,7 @@ func TestAnObjectIsFoundInProse(t *testing.T) {
 	for _, line := range []string{
 		`ERROR Database(shop/orders): busy`,
 		`ERROR DB(shop/orders): busy`,
+		`ERROR syncing Server shop/orders-main: cannot release shop/orders`,
 		`ERROR Reconciling Failed shop/orders: busy`,
 		`ERROR syncing shop/orders: reconciling StatefulSet shop/orders: busy`,
 		`{"level":"error","namespace":"shop","name":"orders","error":"reconciling StatefulSet shop/orders: busy"}`,
@@ -123,6 +124,7 @@ func TestANeighboursLineIsLeftOut(t *testing.T) {
 		`level=error msg=busy database=carts project=orders`,
 		`{"level":"error","database.Namespace":"staging","database.Name":"orders","error":"x"}`,
 		`ERROR object Database.v1.db.io/orders.shop-2 is busy`,
+		`ERROR failed to sync Backup shop/orders: snapshot not found`,
 		`E0101 12:00:00.000001 1 sync.go:41] error syncing Server shop/orders: busy`,
 		`E0101 12:00:00.000001 1 sync.go:41] Reconciling Server "shop/orders" failed`,
 		`{"level":"error","controller":"database","namespace":"shop","name":"carts","error":"orders is busy"}`,

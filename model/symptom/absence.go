@@ -19,8 +19,7 @@ var (
 	removing = anyOf(removal)
 	// cloudCode matches the codes of cloud APIs, and holds what they miss in one of its groups.
 	cloudCode = regexp.MustCompile(`\b(?:([A-Z]\w*)NotFound(?:Exception|Fault)?|Invalid(\w+)\.NotFound|` +
-		`(?:NoSuch|\w*Non[eE]xistent)([A-Z]\w+)|(\w+)DoesNotExist(?:Exception)?|` +
-		`Unknown(Topic)OrPartition(?:Exception)?)\b`)
+		`(?:NoSuch|\w*Non[eE]xistent)([A-Z]\w+)|(\w+)DoesNotExist(?:Exception)?)\b`)
 	// absentClause holds what is missed: the words before the absence, back to the start of their clause.
 	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found`)
 	// removalClause holds what is being removed: the word before "deletion failed", or the verb's and a few more.
@@ -34,7 +33,10 @@ var (
 	// making is in the error of a create or an update, after which the remote thing may well be there.
 	making = anyOf(`creat(e|ing|ion)|updat(e|ing)|modify|deploy(ing)?\b`)
 	// saving is a step before the removal, which fails on something else than what is to be removed.
-	saving = anyOf(`\b(?:to|cannot|not) (?:take|export|upload|copy|archive|back up|pull)\b`, `\bdelete hook\b`)
+	saving = anyOf(
+		`\b(to|cannot|not) (take|export|upload|copy|archive|back ?up|pull)\b`,
+		`\b(taking|exporting|uploading|copying|archiving|backing up|pulling)\b`, `: (final )?backup failed`, `\bdelete hook\b`,
+	)
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
 	needed = anyOf(
 		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
@@ -71,6 +73,9 @@ func isAlreadyGone(text, kind string) bool {
 	if needed.MatchString(text) || making.MatchString(text) || saving.MatchString(text) {
 		return false
 	}
+	if strings.Contains(text, "UnknownTopicOrPartition") {
+		return strings.HasSuffix(kind, "Topic")
+	}
 	var missed []string
 	for _, code := range cloudCode.FindAllStringSubmatch(text, -1) {
 		missed = append(missed, strings.Join(code[1:], ""))
@@ -85,8 +90,6 @@ func isAlreadyGone(text, kind string) bool {
 	plain := notANoun.ReplaceAllStringFunc(cloudCode.ReplaceAllString(text, ""), keepStatus)
 	// A dash ends a clause as a colon does.
 	plain = strings.ReplaceAll(plain, " - ", ": ")
-	// Azure says where it has looked.
-	plain = strings.ReplaceAll(plain, "under resource group", "")
 	for _, at := range absentClause.FindAllStringIndex(plain, -1) {
 		clause := absentClause.FindStringSubmatch(plain[at[0]:at[1]])
 		thing := clause[1] + clause[2]
@@ -100,7 +103,7 @@ func isAlreadyGone(text, kind string) bool {
 	return len(missed) > 0 && !slices.ContainsFunc(missed, isAnother)
 }
 
-// isPartOf reports whether what a cloud's code misses is a kind with more words after it, as BucketPolicy is.
+// isPartOf reports whether what an error misses is a kind with more words after it, as BucketPolicy is.
 func isPartOf(thing, kind string) bool {
 	rest, found := strings.CutPrefix(strings.Join(tellingWords(thing), ""), strings.ToLower(kind))
 	return kind != "" && found && rest != "" && rest != "s"
@@ -125,12 +128,18 @@ func keepStatus(word string) string {
 // ofManyParts matches the kinds whose cleanup removes one thing after another. One may be gone, and not the rest.
 var ofManyParts = regexp.MustCompile(`(Cluster|ControlPlane|Stack|Application|Release|Workspace|Terraform)$`)
 
+// settings are parts of a remote thing. Any other word after its kind may be its name.
+var settings = naming.NewSet("policy acl tag tags rule rules attachment binding")
+
 // isRemoved reports whether some words stand for an object of a kind, or for what a text says is being removed.
 func isRemoved(thing, text, kind string) bool {
 	words := tellingWords(thing)
 	removed := naming.Words(kind)
 	if !ofManyParts.MatchString(kind) {
 		removed = append(removed, naming.Words(strings.Join(removalClause.FindAllString(text, -1), " "))...)
+	}
+	if len(words) > 1 && settings[words[len(words)-1]] && isPartOf(thing, kind) {
+		return false
 	}
 	isOther := func(word string) bool { return !slices.Contains(removed, word) }
 	startsAsKind := kind != "" && strings.HasPrefix(strings.Join(words, ""), strings.ToLower(kind))

@@ -157,6 +157,12 @@ func IsTerminal(text string) bool { return strings.Contains(text, "terminal erro
 
 // Mentions reports whether a text has a name, and not only a longer one that starts or ends with it.
 func Mentions(text, name string) bool {
+	_, found := BeforeMention(text, name)
+	return found
+}
+
+// BeforeMention returns the text before the first place where it Mentions a name.
+func BeforeMention(text, name string) (string, bool) {
 	for from := 0; name != ""; {
 		at := strings.Index(text[from:], name)
 		if at < 0 {
@@ -164,11 +170,11 @@ func Mentions(text, name string) bool {
 		}
 		before, after := text[:from+at], text[from+at+len(name):]
 		if !continuesBefore.MatchString(before[max(len(before)-2, 0):]) && !continuesAfter.MatchString(after) {
-			return true
+			return before, true
 		}
 		from += at + 1
 	}
-	return false
+	return "", false
 }
 
 var (

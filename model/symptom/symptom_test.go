@@ -213,7 +213,12 @@ func TestWhatIsMissedHasToBeTheThingItself(t *testing.T) {
 		{"Pot", "failed to run pre-delete hook: 404 Not Found", false},
 		{"Disk", "failed to delete: Error 404: The resource 'projects/p' was not found", false},
 		{"Disk", "failed to delete: Error 404: The resource 'projects/p/disks/d' was not found", true},
-		{"Disk", "failed to delete: The Resource 'disks/d' under resource group 'g' was not found", true},
+		{"Disk", "failed to detach disk: The Resource 'machines/m' under resource group 'g' was not found", false},
+		{"Bucket", "error taking backup before deletion: NoSuchBucket", false},
+		{"Bucket", "failed to delete: backup failed: NoSuchBucket", false},
+		{"Bucket", "failed to delete bucket policy: The bucket policy does not exist", false},
+		{"Backup", "failed to delete backup: backup not found", true},
+		{"KafkaConnector", "failed to delete offsets topic: UnknownTopicOrPartitionException", false},
 		{"KafkaTopic", "failed to delete: UnknownTopicOrPartitionException", true},
 	} {
 		if got := symptom.Of(test.text, test.kind); (got == model.AlreadyGone) != test.isGone {
