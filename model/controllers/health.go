@@ -159,6 +159,7 @@ func (c candidate) cause(v model.View) (model.Cause, bool) {
 		// A new Pod would never be ready, so a restart might not replace this one.
 		cause.Reason = model.PodsReady
 		cause.Evidence = []model.Evidence{evidence.WorksUnready{Pod: unready.Ref(), Container: metricsProxy}}
+		cause.Evidence = append(cause.Evidence, crashes(v, workload, body)...)
 	case body.readyPods() == 0:
 		cause.Reason = model.NoReadyPod
 		cause.Evidence = troubles(v, workload, body)

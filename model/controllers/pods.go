@@ -104,7 +104,7 @@ func worksUnready(v model.View, workload *model.Object, body workloadBody) *mode
 	for _, pod := range pods[:min(len(pods), fewPods)] {
 		containers := podHealthShape.Assumed(v, pod).Status.Containers
 		unready := slices.DeleteFunc(slices.Clone(containers), func(c containerStatus) bool { return c.Ready })
-		if len(containers) > 1 && len(unready) == 1 && unready[0].Name == metricsProxy {
+		if len(containers) > 1 && len(unready) == 1 && unready[0].Name == metricsProxy && len(silentNode(v, pod)) == 0 {
 			return pod
 		}
 	}
@@ -163,13 +163,10 @@ var warnedOf = map[string][]string{
 
 // unstatedTrouble finds why a Pod is not ready where its status does not say: in its Node, or in its Events.
 func unstatedTrouble(v model.View, pod *model.Object) []model.Evidence {
-	body := read.Pod.Assumed(v, pod)
-	if node := read.Lookup(v, model.KindNode, "", body.Spec.NodeName); node != nil {
-		if ready := nodeHealthShape.Assumed(v, node).Status.Conditions.Get("Ready"); ready.Status == "Unknown" {
-			return []model.Evidence{evidence.Trouble{Of: node.Ref(), Reason: evidence.NodeNotReady, Message: ready.Message}}
-		}
+	if silent := silentNode(v, pod); len(silent) > 0 {
+		return silent
 	}
-	reasons := warnedOf[body.Status.Phase]
+	reasons := warnedOf[read.Pod.Assumed(v, pod).Status.Phase]
 	if len(reasons) == 0 {
 		return nil
 	}
@@ -179,6 +176,19 @@ func unstatedTrouble(v model.View, pod *model.Object) []model.Evidence {
 		}
 	}
 	return nil
+}
+
+// silentNode finds that a Pod's kubelet has stopped reporting, so that the Pod's status is out of date.
+func silentNode(v model.View, pod *model.Object) []model.Evidence {
+	node := read.Lookup(v, model.KindNode, "", read.Pod.Assumed(v, pod).Spec.NodeName)
+	if node == nil {
+		return nil
+	}
+	ready := nodeHealthShape.Assumed(v, node).Status.Conditions.Get("Ready")
+	if ready.Status != "Unknown" {
+		return nil
+	}
+	return []model.Evidence{evidence.Trouble{Of: node.Ref(), Reason: evidence.NodeNotReady, Message: ready.Message}}
 }
 
 // outlastsItsPod reports whether a new Pod would meet the same trouble.

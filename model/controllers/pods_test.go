@@ -108,12 +108,13 @@ func TestAControllerWorksWithoutItsMetricsProxy(t *testing.T) {
 	const (
 		template = "template: {spec: {containers: [{name: kube-rbac-proxy}, {name: manager}]}}, selector:"
 		down     = "likely no-ready-pod Deployment sys/kiln: inspect force"
+		silent   = "{apiVersion: v1, kind: Node, metadata: {name: one}, status: {conditions: [{type: Ready, status: Unknown}]}}"
 		unpulled = "state: {waiting: {reason: ImagePullBackOff}}"
 	)
 	with := func(proxy, manager string) []string {
 		return []string{
 			byKiln, strings.Replace(deployment("sys/kiln", "", 1, 0), "selector:", template, 1),
-			`{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}},
+			`{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}}, spec: {nodeName: one},
   status: {containerStatuses: [{name: kube-rbac-proxy, ` + proxy + "}, {name: manager, " + manager + "}]}}",
 		}
 	}
@@ -124,6 +125,7 @@ func TestAControllerWorksWithoutItsMetricsProxy(t *testing.T) {
 			Want:      []string{"likely pods-ready Deployment sys/kiln: read-log force"},
 		},
 		{Name: "the manager fails", Manifests: with("ready: true", unpulled), Want: []string{down}},
+		{Name: "its node is silent", Manifests: append(with(unpulled, "ready: true"), silent), Want: []string{down}},
 		{Name: "both fail", Manifests: with(unpulled, unpulled), Want: []string{down}},
 	})
 }

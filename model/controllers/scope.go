@@ -8,6 +8,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/record"
+	"github.com/limbo/limbo/model/rights"
 )
 
 const (
@@ -94,13 +95,14 @@ func outOfScope(v model.View, workload, o *model.Object) []model.Evidence {
 
 // ofItsNamespace turns the verdict on a controller that watches other namespaces into that on its one copy which
 // watches an object's.
-func ofItsNamespace(v model.View, o *model.Object, found verdict) verdict {
+func (s *search) ofItsNamespace(v model.View, o *model.Object, found verdict) verdict {
 	if len(outOfScope(v, found.workload, o)) == 0 {
 		return found
 	}
 	images := workloadShape.Assumed(v, found.workload).images()
 	copies := model.Filter(takeInventory(v).workloads, func(other *model.Object) bool {
-		if other.Name != found.workload.Name && other.Namespace != o.Namespace {
+		isBeside := other.Namespace == o.Namespace && !s.words.isSideline(other.Name) && !s.isOperand(other)
+		if other.Name != found.workload.Name && !isBeside {
 			return false
 		}
 		body := workloadShape.Assumed(v, other)
@@ -111,10 +113,15 @@ func ofItsNamespace(v model.View, o *model.Object, found verdict) verdict {
 	}
 	watcher := candidate{workload: copies[0]}
 	watcher.add(strong, evidence.WatchesItsNamespace, o.Namespace)
-	if cause, known := watcher.cause(v); known {
-		return verdict{cause: cause, workload: watcher.workload}
+	cause, known := watcher.cause(v)
+	if !known {
+		return found
 	}
-	return found
+	allowed := rights.Over(v, s.held, o.Namespace)
+	if lost, isLost := lostAccess(v, watcher, s.held, allowed); isLost && cause.Reason == model.PodsReady {
+		cause = lost
+	}
+	return s.withWhatItLacks(v, verdict{cause: cause, workload: watcher.workload}, allowed)
 }
 
 // WatchesElsewhere reports whether a cause is a controller that runs, and is not set to watch the object's namespace.

@@ -101,6 +101,22 @@ func TestTheCopyThatWatchesANamespaceIsItsController(t *testing.T) {
 			Want:      []string{"likely scaled-to-zero Deployment two/kiln-operator: start force"},
 		},
 		{
+			Name: "though it has lost its rights",
+			Manifests: []string{
+				pot("manager", ""), leading,
+				strings.NewReplacer("sys", "two", ownRights, "").Replace(copyFor("a", "two", 1)),
+			},
+			Want: []string{"likely rights-missing Deployment two/kiln-operator: restore force"},
+		},
+		{
+			Name: "a webhook is no copy",
+			Manifests: []string{
+				pot("manager", ""), leading,
+				strings.NewReplacer("sys", "a", "kiln-operator", "kiln-webhook").Replace(copyFor("a", "two", 0)),
+			},
+			Want: runsAs("kiln-operator"),
+		},
+		{
 			Name:      "none does",
 			Manifests: []string{pot("manager", ""), leading, stopped("c")},
 			Want:      runsAs("kiln-operator"),

@@ -40,7 +40,7 @@ func (s *search) judgeFor(v model.View, o *model.Object) verdict {
 	_, leftSomething := evidence.First[evidence.Vacancy](&found.cause)
 	switch {
 	case found.workload != nil:
-		return ofItsShard(v, o, ofItsNamespace(v, o, found))
+		return ofItsShard(v, o, s.ofItsNamespace(v, o, found))
 	case server != "" && isUnfound(found.cause) && s.entry.Workload == "" && !leftSomething:
 		return unseen(evidence.Hosted{By: server})
 	case found.cause.Reason != model.NoControllerFound:

@@ -72,6 +72,19 @@ func (d *Diagnoser) awaited(
 	return model.Because(inUse(o, referrers, controller, said))
 }
 
+// usersElsewhere returns the deletions that name an object from another namespace, or else the live objects that do.
+func usersElsewhere(v model.View, o *model.Object, finalizer string, controller model.Cause, said words) []model.Wait {
+	users := links.UsersElsewhere(v, o, finalizer)
+	var waits []model.Wait
+	for _, user := range model.Filter(users, (*model.Object).Deleting) {
+		waits = append(waits, model.Wait{On: user, Link: model.Link{Relation: model.RefersToIt}})
+	}
+	if len(waits) > 0 || len(users) == 0 {
+		return waits
+	}
+	return model.Because(inUse(o, users, controller, said))
+}
+
 func inUse(o *model.Object, users []*model.Object, controller model.Cause, said words) model.Cause {
 	blamed := model.Filter(users, func(user *model.Object) bool {
 		return said.name(user.Ref()) && user.Name != o.Name || said.nameKind(user.Ref()) && user.Type.Kind != o.Type.Kind

@@ -125,9 +125,7 @@ func (d *Diagnoser) firstLead(
 		}
 	}
 	if len(waits) == 0 && isFollowed && controller.Reason == model.PodsReady && read.Overdue(v, o, d.StuckAfter) {
-		if users := links.UsersElsewhere(v, o, finalizer); len(users) > 0 {
-			waits = model.Because(inUse(o, users, controller, said))
-		}
+		waits = usersElsewhere(v, o, finalizer, controller, said)
 	}
 	return waits
 }

@@ -30,6 +30,13 @@ func TestReferrersAcrossScopes(t *testing.T) {
 			Want:      []string{"likely still-referenced Sale b/sale: inspect force"},
 		},
 		{
+			Name: "which is being deleted",
+			Manifests: []string{
+				pot(""), operator, strings.Replace(fromAfar, "b/sale}", "b/sale, deleted: 1h, finalizers: [x.io/pay]}", 1),
+			},
+			Want: []string{"unknown controller-unknown: inspect force"},
+		},
+		{
 			Name:      "which comes after a pause",
 			Manifests: []string{pot("spec: {paused: true}"), operator, fromAfar},
 			Want:      []string{"likely marked-paused Pot a/pot: inspect force"},

@@ -18,20 +18,22 @@ func MayHold(v model.View, referrer, o *model.Object) bool {
 	return !outlasts && Surely(v, referrer, o)
 }
 
-// UsersElsewhere returns the live objects in any namespace that surely name one, if its project has few enough.
+// UsersElsewhere returns the objects in any namespace that surely name one, if its project has few enough.
 func UsersElsewhere(v model.View, o *model.Object, finalizer string) []*model.Object {
 	if o.Namespace == "" || o.Type.BuiltIn() || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
 	count := 0
 	for _, t := range family(v, o.Type, finalizer) {
-		count += len(read.Visible(v, t.GroupKind(), ""))
+		if isListed(v, t, "") {
+			count += len(read.Visible(v, t.GroupKind(), ""))
+		}
+		if count > mostSearched {
+			return nil
+		}
 	}
-	if count > mostSearched {
-		return nil
-	}
-	return model.Filter(model.Live(Referrers(v, o, finalizer, "")), func(referrer *model.Object) bool {
-		return MayHold(v, referrer, o) && !IsBoundTo(v, referrer, o)
+	return model.Filter(Referrers(v, o, finalizer, ""), func(referrer *model.Object) bool {
+		return MayHold(v, referrer, o) && (referrer.Deleting() || !IsBoundTo(v, referrer, o))
 	})
 }
 
