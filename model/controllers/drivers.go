@@ -95,17 +95,17 @@ var csiSidecars = []string{"csi-provisioner", "csi-attacher", "driver-registrar"
 // Driver returns the workloads of a CSI driver: those with one of its sidecars, and the most of its words.
 func Driver(v model.View, driver string) []*model.Object {
 	return read.Once(v, "controllers.driver/"+driver, func() []*model.Object {
-		words := slices.DeleteFunc(naming.Telling(driver), func(word string) bool { return word == "csi" })
+		named := wordsOfPlugin(driver)
 		var candidates []candidate
 		for _, workload := range takeInventory(v).workloads {
 			about := workload.Namespace + "-" + workload.Name
-			if len(naming.Among(about, append([]string{"csi"}, words...))) == 0 {
+			if !strings.Contains(about, "csi") && len(named.in(about)) == 0 {
 				continue
 			}
 			for _, c := range workloadShape.Assumed(v, workload).Spec.Template.Spec.Containers {
 				about += "-" + c.Name + "-" + c.repository()
 			}
-			if shared := naming.Among(about, words); len(shared) > 0 && len(naming.Among(about, csiSidecars)) > 0 {
+			if shared := named.in(about); areTelling(shared) && len(naming.Among(about, csiSidecars)) > 0 {
 				candidates = append(candidates, candidate{workload: workload, score: len(shared)})
 			}
 		}

@@ -61,3 +61,21 @@ func TestASidecarIsFoundByTheDriverThatAVolumeNames(t *testing.T) {
 		},
 	})
 }
+
+func TestADriverIsNotKnownByTheWordsThatOthersHaveToo(t *testing.T) {
+	const ofEBS = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/ebs-csi-controller},
+  spec: {replicas: 0, template: {spec: {containers: [
+    {name: ebs-plugin, image: aws-ebs-csi-driver}, {name: csi-provisioner, image: sig-storage/csi-provisioner}]}}}}`
+	var cases []modeltest.Case
+	for driver, want := range map[string][]string{
+		"ebs.csi.aws.com":       {"likely scaled-to-zero Deployment sys/ebs-csi-controller: start force"},
+		"efs.csi.aws.com":       unknown,
+		"driver.longhorn.io":    unknown,
+		"pd.csi.storage.gke.io": unknown,
+	} {
+		volume := `{apiVersion: v1, kind: PersistentVolume, spec: {csi: {driver: ` + driver + `}}, metadata: {name: data,
+  deleted: 1h, finalizers: [external-provisioner.volume.kubernetes.io/finalizer], manager: csi-provisioner}}`
+		cases = append(cases, modeltest.Case{Name: driver, Manifests: []string{volume, ofEBS}, Want: want})
+	}
+	modeltest.Check(t, systems, cases)
+}

@@ -3,7 +3,6 @@ package controllers
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
@@ -85,27 +84,16 @@ func pluginDown(
 	return cause, nil
 }
 
-// clouds have several CSI drivers each, and other DaemonSets besides.
-var clouds = naming.NewSet("aws azure gke storage openstack alibabacloud ibm")
-
 // daemonsOf returns the DaemonSets whose names have the most of a plugin's words.
 func daemonsOf(v model.View, plugin string) []*model.Object {
-	// In ebs.csi.aws.com, the label before "csi" tells the driver from its vendor's others.
-	front, _, isDriver := strings.Cut(plugin, ".csi.")
-	product := front[strings.LastIndex(front, ".")+1:]
-	words := slices.DeleteFunc(naming.Telling(plugin), func(word string) bool {
-		return word == "cni" || word == "driver" || isDriver && clouds[word]
-	})
+	named := wordsOfPlugin(plugin)
 	var candidates []candidate
 	for _, daemon := range read.All(v, kindDaemonSet, "") {
-		shared := naming.Among(daemon.Name, words)
-		if isDriver && runsTogether(daemon.Name, product) {
-			shared = append(shared, product)
-		}
+		shared := named.in(daemon.Name)
 		switch {
-		case daemon.Name == daemonWords[plugin] || daemon.Name == strings.Join(words, "-"):
+		case daemon.Name == daemonWords[plugin] || daemon.Name == strings.Join(named.words, "-"):
 			return []*model.Object{daemon}
-		case slices.ContainsFunc(shared, func(word string) bool { return word != "csi" }):
+		case areTelling(shared):
 			candidates = append(candidates, candidate{workload: daemon, score: len(shared)})
 		}
 	}
@@ -115,13 +103,4 @@ func daemonsOf(v model.View, plugin string) []*model.Object {
 		return onNodes
 	}
 	return best
-}
-
-// runsTogether reports whether a driver's name has a product at the start of a word or after a cloud's name, as
-// csi-rbdplugin and csi-azuredisk-node have.
-func runsTogether(name, product string) bool {
-	return strings.Contains(name, "csi") && slices.ContainsFunc(naming.Words(name), func(word string) bool {
-		before, _, found := strings.Cut(word, product)
-		return found && (before == "" || clouds[before])
-	})
 }
