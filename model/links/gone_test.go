@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
 )
 
@@ -143,4 +144,19 @@ func TestAnErrorMayGiveAKindByItsInitials(t *testing.T) {
 			Want: []string{"certain cleanup-failed VolumeSnapshot a/daily: inspect force"},
 		},
 	})
+}
+
+func TestWhatIsListedForAnotherClusterIsNotItsNamesakeHere(t *testing.T) {
+	const lid = "{apiVersion: kiln.io/v1, kind: Lid, metadata: {name: b/one, " + deleting + "}}"
+	for destination, want := range map[string]int{
+		"server: 'https://kubernetes.default.svc'": 1, "name: in-cluster": 1,
+		"server: 'https://127.0.0.1'": 0, "name: edge": 0,
+	} {
+		listing := pot("spec: {destination: {" + destination + `}},
+  status: {resources: [{group: kiln.io, kind: Lid, namespace: b, name: one}]}`)
+		report := modeltest.New(t, systems, listing, lid, operator).Report()
+		if waits := report.ByHandle[model.Handle{UID: "pot"}].WaitsFor; len(waits) != want {
+			t.Errorf("%s: it waits for %v", destination, waits)
+		}
+	}
 }

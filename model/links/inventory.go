@@ -2,6 +2,7 @@ package links
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/read"
@@ -18,12 +19,35 @@ type listed struct {
 
 // inventoryBody holds the list in which a delivery tool keeps what it has applied, and does not own.
 type inventoryBody struct {
+	Spec struct {
+		Destination destination `json:"destination,omitzero"`
+	} `json:"spec,omitzero"`
 	Status struct {
 		Resources []listed `json:"resources,omitempty"`
 	} `json:"status,omitzero"`
 }
 
-var inventoryShape = read.Declare[inventoryBody](func(o *model.Object) bool { return !o.Type.BuiltIn() })
+// destination is the cluster that Argo CD applies to.
+type destination struct {
+	Server string `json:"server,omitempty"`
+	Name   string `json:"name,omitempty"`
+}
+
+func (d destination) isElsewhere() bool {
+	isLocal := d.Server == "" || strings.HasPrefix(d.Server, "https://kubernetes.default.svc")
+	return !isLocal || d.Name != "" && d.Name != "in-cluster"
+}
+
+var inventoryShape = read.DeclareCut(func(o *model.Object) bool { return !o.Type.BuiltIn() }, onlyLocal)
+
+// onlyLocal leaves out what is on another cluster, where this one may have namesakes, and that cluster's address.
+func onlyLocal(_ model.View, _ *model.Object, whole inventoryBody) inventoryBody {
+	var local inventoryBody
+	if !whole.Spec.Destination.isElsewhere() {
+		local.Status = whole.Status
+	}
+	return local
+}
 
 func (l listed) key() model.Key {
 	group := groupOf(l.APIVersion, l.Group)
@@ -35,7 +59,7 @@ func DeletingInventory(v model.View, o *model.Object) []*model.Object {
 	if o.Type.BuiltIn() || !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
-	entries := inventoryShape.Assumed(v, o).Status.Resources
+	entries := onlyLocal(v, o, inventoryShape.Assumed(v, o)).Status.Resources
 	if len(entries) == 0 {
 		return nil
 	}
