@@ -63,6 +63,9 @@ func (d *Diagnoser) awaited(
 			waits = append(waits, model.Wait{On: named, Link: model.Link{Relation: model.SaidToBeAwaited}})
 		}
 	}
+	if staying := peersThatStay(referrers); isUsed && len(staying) > 0 {
+		return append(waits, model.Because(inUse(o, staying, controller, said))...)
+	}
 	if len(waits) > 0 || len(referrers) == 0 {
 		return waits
 	}
@@ -72,10 +75,23 @@ func (d *Diagnoser) awaited(
 	return model.Because(inUse(o, referrers, controller, said))
 }
 
-// usersElsewhere returns the deletions that name an object from another namespace, or else the live objects that do.
-func usersElsewhere(v model.View, o *model.Object, finalizer string, controller model.Cause, said words) []model.Wait {
-	users := links.UsersElsewhere(v, o, finalizer)
+// peersThatStay returns the live referrers of the same type as a deleting one. What waits for that waits for them too.
+func peersThatStay(referrers []*model.Object) []*model.Object {
+	going := map[*model.Type]bool{}
+	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
+		going[referrer.Type] = true
+	}
+	return model.Filter(model.Live(referrers), func(referrer *model.Object) bool { return going[referrer.Type] })
+}
+
+// awaitedFarOff is awaited for what takes a search of the whole cluster: dependents of other projects' types, and users
+// in other namespaces.
+func awaitedFarOff(v model.View, o *model.Object, finalizer string, controller model.Cause, said words) []model.Wait {
 	var waits []model.Wait
+	for _, dependent := range links.DeletingDependentsAnywhere(v, o, finalizer) {
+		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
+	}
+	users := links.UsersElsewhere(v, o, finalizer)
 	for _, user := range model.Filter(users, (*model.Object).Deleting) {
 		waits = append(waits, model.Wait{On: user, Link: model.Link{Relation: model.RefersToIt}})
 	}

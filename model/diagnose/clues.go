@@ -24,7 +24,8 @@ func (d *Diagnoser) clues(v model.View, o *model.Object, finalizer string) []mod
 		// A guard is mostly added only while something uses the object, so newer objects may well lack it.
 		if !isGuard(d.Catalogue.Lookup(finalizer, o.Type.Kind), finalizer) {
 			found = append(found, retired(v, o, finalizer)...)
-		} else if links.IsUnused(v, o, finalizer) {
+		} else if len(o.Owners) == 0 && links.IsUnused(v, o, finalizer) {
+			// An owner may be the user, as that of a Crossplane Usage is.
 			found = append(found, evidence.NoUser{Of: o.Ref()})
 		}
 	})

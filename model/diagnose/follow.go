@@ -125,7 +125,7 @@ func (d *Diagnoser) firstLead(
 		}
 	}
 	if len(waits) == 0 && isFollowed && controller.Reason == model.PodsReady && read.Overdue(v, o, d.StuckAfter) {
-		waits = usersElsewhere(v, o, finalizer, controller, said)
+		waits = awaitedFarOff(v, o, finalizer, controller, said)
 	}
 	return waits
 }

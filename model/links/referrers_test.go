@@ -213,3 +213,42 @@ func TestAReferenceMeansTheKindOfItsOwnProvider(t *testing.T) {
 		},
 	})
 }
+
+func TestWhatWasAppliedFromASourceDoesNotHoldIt(t *testing.T) {
+	const applied = `{apiVersion: kiln.io/v1, kind: Sale, metadata: {name: a/sale},
+  spec: {sourceRef: {kind: Pot, name: pot}}}`
+	cases := []modeltest.Case{{Name: "live", Manifests: []string{pot(""), operator, applied}, Want: []string{running}}}
+	modeltest.Check(t, systems, cases)
+}
+
+func TestAUserThatIsGoingDoesNotHideOneThatStays(t *testing.T) {
+	guarded := strings.Replace(pot(""), "kiln.io/cool", "kiln.io/in-use", 1)
+	user := func(kind, metadata string) string {
+		return "{apiVersion: kiln.io/v1, kind: " + kind + ", spec: {potRef: {name: pot}}, metadata: {" + metadata + "}}"
+	}
+	going := user("Sale", "name: a/old, "+deleting)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "of its type",
+			Manifests: []string{guarded, operator, going, user("Sale", "name: a/new")},
+			Want:      []string{running, "likely still-referenced Sale a/new: inspect"},
+		},
+		{
+			Name:      "of another, which the guard may not count",
+			Manifests: []string{guarded, operator, going, user("Plan", "name: a/new")},
+			Want:      []string{running},
+		},
+	})
+}
+
+func TestAnOverdueClusterScopedOwnerWaitsForDependentsOfAnyProject(t *testing.T) {
+	const dependent = `{apiVersion: glaze.dev/v1, kind: Coat, metadata: {name: a/coat, deleted: 1s, finalizers: [x.io/dry],
+  ownerReferences: [{apiVersion: kiln.io/v1, kind: Oven, name: big}]}}`
+	for age, want := range map[string]int{"1h": 1, "2s": 0} {
+		oven := "{apiVersion: kiln.io/v1, kind: Oven, metadata: {name: big, " + strings.Replace(deleting, "1h", age, 1) + "}}"
+		report := modeltest.New(t, systems, oven, dependent, operator).Report()
+		if waits := report.ByHandle[model.Handle{UID: "big"}].WaitsFor; len(waits) != want {
+			t.Errorf("after %s, it waits for %v", age, waits)
+		}
+	}
+}

@@ -12,10 +12,11 @@ import (
 const mostSearched = 300
 
 // MayHold reports whether a referrer may hold an object up, where nothing says that the object has users.
-// A backup that stays is there to outlast what it names.
+// A backup is there to outlast what it names, and what has been applied from a source does without it.
 func MayHold(v model.View, referrer, o *model.Object) bool {
+	isSource := namesBy(v, referrer, o, func(r Reference) bool { return source.MatchString(r.Field) })
 	outlasts := strings.HasSuffix(referrer.Type.Kind, "Backup") && !referrer.Deleting()
-	return !outlasts && Surely(v, referrer, o)
+	return !isSource && !outlasts && Surely(v, referrer, o)
 }
 
 // UsersElsewhere returns the objects in any namespace that surely name one, if its project has few enough.
@@ -50,4 +51,16 @@ func AbsentKindIn(v model.View, o *model.Object, finalizer, text string) (string
 		absent = t.Kind
 	}
 	return absent, absent != ""
+}
+
+// DeletingDependentsAnywhere looks among every type for those of a cluster-scoped object, which is costly.
+func DeletingDependentsAnywhere(v model.View, o *model.Object, finalizer string) []*model.Object {
+	if o.Namespace != "" || o.Type.BuiltIn() || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	var owned []*model.Object
+	v.Optionally(func() { owned, _ = v.List(model.Query{Owner: o.UID}) })
+	return model.Filter(owned, func(dependent *model.Object) bool {
+		return dependent.Deleting() && dependent != o && !isKeptFor(v, dependent, o, finalizer)
+	})
 }

@@ -25,6 +25,9 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 		return withoutCreation[cause.Reason]
 	case cause.Reason == model.PodsReady && bestClue(cause).advice != "":
 		return "Read the controller's log. " + bestClue(cause).advice
+	case cause.Reason == model.StillReferenced && cause.Confidence != model.Certain && !cause.Entry.Guard:
+		return "Its controller may wait for that: check its log first. If it does, point what refers to it elsewhere, " +
+			"or delete that if nobody needs it."
 	case leading[evidence.NoSuchUser](cause).Kind != "":
 		return "Look for that " + leading[evidence.NoSuchUser](cause).Kind + " in the remote system too, and remove it. " +
 			"If there is none, the controller goes by a stale record, such as a finalizer that the last user left."
