@@ -6,6 +6,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -19,8 +20,10 @@ var kindBudget = model.Kind{Group: "policy", Kind: "PodDisruptionBudget"}
 
 type budgetBody struct {
 	Spec struct {
-		Selector  *metav1.LabelSelector `json:"selector,omitempty"`
-		Unhealthy string                `json:"unhealthyPodEvictionPolicy,omitempty"`
+		Selector       *metav1.LabelSelector `json:"selector,omitempty"`
+		Unhealthy      string                `json:"unhealthyPodEvictionPolicy,omitempty"`
+		MaxUnavailable *intstr.IntOrString   `json:"maxUnavailable,omitempty"`
+		MinAvailable   *intstr.IntOrString   `json:"minAvailable,omitempty"`
 	} `json:"spec"`
 	Status struct {
 		Allowed int `json:"disruptionsAllowed"`
@@ -33,6 +36,10 @@ var (
 	budgetShape    = read.Declare[budgetBody](read.Kinds(kindBudget))
 	podStatusShape = read.Declare[read.Status](read.Kinds(model.KindPod))
 )
+
+func (b budgetBody) allowsNone() bool {
+	return slices.Contains([]string{"0", "0%"}, b.Spec.MaxUnavailable.String()) || b.Spec.MinAvailable.String() == "100%"
+}
 
 // letsGo reports whether a budget that allows no disruption still lets a Pod be evicted, for not being ready.
 func (b budgetBody) letsGo(v model.View, pod *model.Object) bool {
@@ -67,6 +74,7 @@ func Waits(v model.View, node string, evicts func(pod *model.Object) bool) []mod
 			Confidence: model.Likely,
 			Evidence: []model.Evidence{evidence.Budget{
 				Pods: model.Refs(guarded), Node: node, Healthy: body.Status.Healthy, Desired: body.Status.Desired,
+				AllowsNone: body.allowsNone(),
 			}},
 			Fixes: []model.Fix{model.Advice(model.FixInspect, model.Describe, budget.Ref())},
 		})...)

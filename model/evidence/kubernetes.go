@@ -28,6 +28,8 @@ const (
 type FailsClosed struct {
 	piece
 	Webhook, Operation, Resource string
+	// IfMatched says that the webhook has matchConditions, which may leave the request out.
+	IfMatched bool
 }
 
 // FailsOpen is a webhook whose failurePolicy a fix has set to Ignore.
@@ -101,6 +103,8 @@ type Budget struct {
 	Pods             []model.Ref
 	Node             string
 	Healthy, Desired int
+	// AllowsNone says that the budget wants every Pod, however many there are.
+	AllowsNone bool
 }
 
 // Overlap is a Pod on a node that several PodDisruptionBudgets select.

@@ -67,7 +67,11 @@ func observation(r *model.Report, piece model.Evidence) string {
 func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 	switch e := piece.(type) {
 	case evidence.FailsClosed:
-		return fmt.Sprintf("webhook %s fails closed on %s of %s", e.Webhook, e.Operation, e.Resource)
+		text := fmt.Sprintf("webhook %s fails closed on %s of %s", e.Webhook, e.Operation, e.Resource)
+		if e.IfMatched {
+			text += ", if its matchConditions hold, which limbo does not evaluate; limbo finalize --dry-run shows that"
+		}
+		return text
 	case evidence.UntestedWebhook:
 		if e.MutatesPod {
 			return "webhook " + e.Webhook + " also mutates its updates, and one that changes a Pod's spec " +

@@ -232,6 +232,9 @@ func specialText(cause *model.Cause, id model.FixID) string {
 			"Karmada then tries again at once."
 	case reason == model.AddonHookFailed:
 		return "Delete the hook's ManifestWork. The addon manager creates it again, which runs the hook once more."
+	case reason == model.VolumeBound && len(leading[evidence.Users](cause).Users) > 0:
+		return "The claim is mounted by " + phrase.Names(leading[evidence.Users](cause).Users) + ". Delete it only if " +
+			"that is done with the volume: no new Pod can then mount it, and it goes when the last one does."
 	case reason == model.VolumeBound:
 		return "Delete the claim, and the volume will go."
 	case reason == model.DependentRecreated:

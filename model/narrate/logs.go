@@ -202,7 +202,7 @@ func logName(want model.LogWant) string {
 func Logs(request model.LogRequest, read []model.Log) []Line {
 	if len(read) == 0 {
 		return []Line{Text(Dim.Say("There is no log to read: limbo finds no Pod of a controller that holds " +
-			request.Object.String() + "."))}
+			request.Object.String() + ", or may not list those Pods."))}
 	}
 	var groups [][]Line
 	for _, log := range read {

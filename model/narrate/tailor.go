@@ -28,6 +28,8 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.StillReferenced && cause.Confidence != model.Certain && !cause.Entry.Guard:
 		return "Its controller may wait for that: check its log first. If it does, point what refers to it elsewhere, " +
 			"or delete that if nobody needs it."
+	case leading[evidence.Budget](cause).AllowsNone:
+		return "Relax the PodDisruptionBudget: it wants every Pod, so no more replicas would help. The drain then goes on."
 	case leading[evidence.NoSuchUser](cause).Kind != "":
 		return "Look for that " + leading[evidence.NoSuchUser](cause).Kind + " in the remote system too, and remove it. " +
 			"If there is none, the controller goes by a stale record, such as a finalizer that the last user left."

@@ -110,9 +110,12 @@ func mayAnswer(v model.View, service *model.Object) bool {
 }
 
 // restoreBackend returns the fix that brings a backend back. With no Service there is nothing in the cluster
-// to restore.
+// to restore, and a namespace that is being deleted takes no new Pod.
 func restoreBackend(v model.View, backend evidence.Backend) []model.Fix {
 	if backend.Service.Name == "" || backend.Fault == evidence.NoService {
+		return nil
+	}
+	if backend.Fault == evidence.NoEndpoints && read.Terminating(v, backend.Service.Namespace) {
 		return nil
 	}
 	fix := model.Advice(model.FixRestore, model.Describe, backend.Service)

@@ -134,12 +134,18 @@ func volumeWaits(v model.View, volume *model.Object) []model.Wait {
 	if onItsWay(v, claim) {
 		return []model.Wait{{On: claim, Link: model.Link{Relation: model.BoundToVolume}}}
 	}
+	found := []model.Evidence{evidence.Volume{Name: volume.Name}}
+	v.Optionally(func() {
+		if pods := claimUsers(v, claim); len(pods) > 0 {
+			found = append(found, evidence.Users{Of: claim.Ref(), Users: model.Refs(pods)})
+		}
+	})
 	return model.Because(model.Cause{
 		Reason:     model.VolumeBound,
 		Subject:    claim.Ref(),
 		Finalizer:  volumeProtection,
 		Confidence: model.Certain,
-		Evidence:   []model.Evidence{evidence.Volume{Name: volume.Name}},
+		Evidence:   found,
 		Fixes: []model.Fix{
 			keepingData(v, []*model.Object{claim}, model.FixStopUser, model.DeleteStep(claim, claim.Policy())),
 		},

@@ -77,9 +77,10 @@ func webhookCauses(v model.View, a admission) []model.Cause {
 			Webhook:   hook.Name,
 			Operation: string(a.operation),
 			Resource:  a.object.Type.Name(),
+			IfMatched: len(hook.MatchConditions) > 0,
 		}
 		cause.Evidence = append(slices.Clip(cause.Evidence), failsClosed)
-		if !sure || len(hook.MatchConditions) > 0 {
+		if !sure || failsClosed.IfMatched {
 			cause.Confidence = model.Likely
 		}
 		causes = append(causes, cause)

@@ -41,6 +41,13 @@ func TestWebhooks(t *testing.T) {
 			Want:      []string{"certain " + unreachable + "restore fail-open delete-webhook"},
 		},
 		{
+			Name: "whose namespace is being deleted",
+			Manifests: []string{
+				heldMap, webhook("", toService), service, "{apiVersion: v1, kind: Namespace, metadata: {name: sys, deleted: 1s}}",
+			},
+			Want: []string{"certain " + unreachable + "fail-open delete-webhook"},
+		},
+		{
 			Name:      "scaled to 0",
 			Manifests: []string{heldMap, webhook("", toService), service, stoppedBackend},
 			Want:      []string{"certain " + unreachable + "start fail-open delete-webhook"},
