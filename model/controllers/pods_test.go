@@ -108,7 +108,8 @@ func TestAControllerWorksWithoutItsMetricsProxy(t *testing.T) {
 	const (
 		template = "template: {spec: {containers: [{name: kube-rbac-proxy}, {name: manager}]}}, selector:"
 		down     = "likely no-ready-pod Deployment sys/kiln: inspect force"
-		silent   = "{apiVersion: v1, kind: Node, metadata: {name: one}, status: {conditions: [{type: Ready, status: Unknown}]}}"
+		silent   = `{apiVersion: v1, kind: Node, metadata: {name: one},
+  status: {conditions: [{type: Ready, status: Unknown}]}}`
 		unpulled = "state: {waiting: {reason: ImagePullBackOff}}"
 	)
 	with := func(proxy, manager string) []string {

@@ -35,7 +35,8 @@ var (
 	// saving is a step before the removal, which fails on something else than what is to be removed.
 	saving = anyOf(
 		`\b(to|cannot|not) (take|export|upload|copy|archive|back ?up|pull)\b`,
-		`\b(taking|exporting|uploading|copying|archiving|backing up|pulling)\b`, `: (final )?backup failed`, `\bdelete hook\b`,
+		`\b(taking|exporting|uploading|copying|archiving|backing up|pulling)\b`,
+		`: (final )?backup failed`, `\bdelete hook\b`,
 	)
 	// needed is what a cleanup reads or calls on its way. That such a thing is absent leaves the remote one in place.
 	needed = anyOf(
