@@ -148,10 +148,12 @@ func (g *gate) pass(request *http.Request) (*http.Response, error) {
 // readClock keeps a local clock that is off from making deletions look stuck, or Leases stale.
 func (g *gate) readClock(response *http.Response, sent time.Time) {
 	date, err := http.ParseTime(response.Header.Get("Date"))
-	if err != nil || time.Since(sent) > skewTolerance {
+	if err != nil {
 		return
 	}
-	if skew := time.Until(date.Add(time.Second / 2)); (skew - time.Duration(g.skew.Load())).Abs() > skewTolerance {
+	// The server read its clock at some time since the request was sent, so a slow answer shows only a larger skew.
+	skew, doubt := time.Until(date.Add(time.Second/2)), max(skewTolerance, time.Since(sent)+time.Second)
+	if (skew - time.Duration(g.skew.Load())).Abs() > doubt {
 		g.skew.Store(int64(skew))
 	}
 }
