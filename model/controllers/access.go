@@ -3,6 +3,7 @@ package controllers
 import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/rights"
 )
 
@@ -38,10 +39,8 @@ func alsoLacks(v model.View, workload *model.Object, held *model.Type, allowed r
 	if !known || account.Name == defaultAccount || v.Partial() || !v.Origin().Has(model.FacetRights) {
 		return nil
 	}
-	presence := model.Unreadable
-	v.Optionally(func() { _, presence = v.Get(account.Ref().Key()) })
 	switch {
-	case presence == model.Absent:
+	case read.KnownAbsent(v, account.Ref().Key()):
 		return []model.Evidence{evidence.AlsoLacks{Account: account.Ref()}}
 	case allowed.Complete && allowed.Of(account) == rights.None && !body.usesKubeconfig():
 		return []model.Evidence{evidence.AlsoLacks{Account: account.Ref(), Resource: held.Name()}}

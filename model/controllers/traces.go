@@ -51,11 +51,7 @@ func (s *search) leftAWebhook(v model.View) bool {
 		for _, webhook := range body.Webhooks {
 			service := webhook.ClientConfig.Service
 			key := model.Key{Kind: model.KindService, Namespace: service.Namespace, Name: service.Name}
-			presence := model.Unreadable
-			if service.Name != "" {
-				v.Optionally(func() { _, presence = v.Get(key) })
-			}
-			if presence == model.Absent {
+			if service.Name != "" && read.KnownAbsent(v, key) {
 				return true
 			}
 		}

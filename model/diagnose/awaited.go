@@ -24,16 +24,10 @@ func (d *Diagnoser) awaited(
 			wait.Cause.Confidence = model.Certain
 		}
 	}
-	for _, dependent := range links.DeletingDependents(v, o, finalizer) {
-		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
-	}
-	for _, instance := range links.DeletingInstances(v, o) {
-		waits = append(waits, model.Wait{On: instance, Link: model.Link{Relation: model.OfItsType}})
-	}
+	waits = append(waits, waitsOn(links.DeletingDependents(v, o, finalizer), model.IsDependent)...)
+	waits = append(waits, waitsOn(links.DeletingInstances(v, o), model.OfItsType)...)
 	members := links.DeletingMembers(v, o)
-	for _, member := range members {
-		waits = append(waits, model.Wait{On: member, Link: model.Link{Relation: model.LabelledAsIts}})
-	}
+	waits = append(waits, waitsOn(members, model.LabelledAsIts)...)
 	for _, applied := range links.DeletingInventory(v, o) {
 		if _, owned := applied.OwnedBy(o.UID); !owned && !slices.Contains(members, applied) {
 			waits = append(waits, model.Wait{On: applied, Link: model.Link{Relation: model.InItsInventory}})
@@ -55,13 +49,10 @@ func (d *Diagnoser) awaited(
 		}
 		return isUsed || links.MayHold(v, referrer, o)
 	})
-	for _, referrer := range model.Filter(referrers, (*model.Object).Deleting) {
-		waits = append(waits, model.Wait{On: referrer, Link: model.Link{Relation: model.RefersToIt}})
-	}
+	waits = append(waits, waitsOn(model.Filter(referrers, (*model.Object).Deleting), model.RefersToIt)...)
 	if len(waits) == 0 {
-		for _, named := range links.SaidAwaited(v, o, string(said+"\n"+earlierWords(controller))) {
-			waits = append(waits, model.Wait{On: named, Link: model.Link{Relation: model.SaidToBeAwaited}})
-		}
+		named := links.SaidAwaited(v, o, string(said+"\n"+earlierWords(controller)))
+		waits = waitsOn(named, model.SaidToBeAwaited)
 	}
 	if staying := peersThatStay(referrers); isUsed && len(staying) > 0 {
 		return append(waits, model.Because(inUse(o, staying, controller, said))...)
@@ -73,6 +64,15 @@ func (d *Diagnoser) awaited(
 		referrers = bound
 	}
 	return model.Because(inUse(o, referrers, controller, said))
+}
+
+// waitsOn is model.WaitsOn, with the relation that each object has to the one that waits.
+func waitsOn(objects []*model.Object, relation model.Relation) []model.Wait {
+	waits := model.WaitsOn(objects)
+	for i := range waits {
+		waits[i].Link.Relation = relation
+	}
+	return waits
 }
 
 // peersThatStay returns the live referrers of the same type as a deleting one. What waits for that waits for them too.
@@ -87,14 +87,9 @@ func peersThatStay(referrers []*model.Object) []*model.Object {
 // awaitedFarOff is awaited for what takes a search of the whole cluster: dependents of other projects' types, and users
 // in other namespaces.
 func awaitedFarOff(v model.View, o *model.Object, finalizer string, controller model.Cause, said words) []model.Wait {
-	var waits []model.Wait
-	for _, dependent := range links.DeletingDependentsAnywhere(v, o, finalizer) {
-		waits = append(waits, model.Wait{On: dependent, Link: model.Link{Relation: model.IsDependent}})
-	}
+	waits := waitsOn(links.DeletingDependentsAnywhere(v, o, finalizer), model.IsDependent)
 	users := links.UsersElsewhere(v, o, finalizer)
-	for _, user := range model.Filter(users, (*model.Object).Deleting) {
-		waits = append(waits, model.Wait{On: user, Link: model.Link{Relation: model.RefersToIt}})
-	}
+	waits = append(waits, waitsOn(model.Filter(users, (*model.Object).Deleting), model.RefersToIt)...)
 	if len(waits) > 0 || len(users) == 0 {
 		return waits
 	}

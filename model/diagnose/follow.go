@@ -120,9 +120,7 @@ func (d *Diagnoser) firstLead(
 	}
 	// A hook often deletes those, and waits for them.
 	if (len(waits) == 0 || isForAJob(waits[0])) && isFollowed {
-		for _, labelled := range links.DeletingLabelled(v, o) {
-			waits = append(waits, model.Wait{On: labelled, Link: model.Link{Relation: model.LabelledAsIts}})
-		}
+		waits = append(waits, waitsOn(links.DeletingLabelled(v, o), model.LabelledAsIts)...)
 	}
 	if len(waits) == 0 && isFollowed && controller.Reason == model.PodsReady && read.Overdue(v, o, d.StuckAfter) {
 		waits = awaitedFarOff(v, o, finalizer, controller, said)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/read"
 )
 
 // GoneDefinition returns the object that set a general operator to work on another, if that has gone. Such an operator
@@ -23,9 +24,7 @@ func GoneDefinition(v model.View, o *model.Object, finalizer string) (Missing, b
 			continue
 		}
 		key := model.Key{Kind: t.GroupKind(), Name: name}
-		presence := model.Unreadable
-		v.Optionally(func() { _, presence = v.Get(key) })
-		if presence == model.Absent {
+		if read.KnownAbsent(v, key) {
 			return Missing{Of: o.Ref(), Field: field, Target: model.RefTo(key, t.Version)}, true
 		}
 	}

@@ -222,6 +222,11 @@ func DeletingDependents(v model.View, o *model.Object, finalizer string) []*mode
 			dependents = append(dependents, owned...)
 		}
 	}
+	return awaitedAmong(v, dependents, o, finalizer)
+}
+
+// awaitedAmong returns those of an object's dependents that are being deleted, and do not wait for it in turn.
+func awaitedAmong(v model.View, dependents []*model.Object, o *model.Object, finalizer string) []*model.Object {
 	return model.Filter(dependents, func(dependent *model.Object) bool {
 		return dependent.Deleting() && dependent != o && !isKeptFor(v, dependent, o, finalizer)
 	})

@@ -60,7 +60,5 @@ func DeletingDependentsAnywhere(v model.View, o *model.Object, finalizer string)
 	}
 	var owned []*model.Object
 	v.Optionally(func() { owned, _ = v.List(model.Query{Owner: o.UID}) })
-	return model.Filter(owned, func(dependent *model.Object) bool {
-		return dependent.Deleting() && dependent != o && !isKeptFor(v, dependent, o, finalizer)
-	})
+	return awaitedAmong(v, owned, o, finalizer)
 }

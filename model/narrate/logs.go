@@ -143,9 +143,11 @@ const (
 
 // stoppedAtConflict reports whether the last word on an object is a conflict, which is mostly retried at once.
 func stoppedAtConflict(read []model.Log, newest logs.Quote, now time.Time) bool {
+	if !symptom.IsConflict(newest.Text) || newest.Time.IsZero() || now.Sub(newest.Time) <= time.Minute {
+		return false
+	}
 	latest, _ := logs.Latest(read)
-	isLast := !newest.Time.IsZero() && latest.Time.Sub(newest.Time) < time.Second
-	return symptom.IsConflict(newest.Text) && isLast && now.Sub(newest.Time) > time.Minute
+	return latest.Time.Sub(newest.Time) < time.Second
 }
 
 // saysTheSame reports whether the advice for a kind of error would repeat that for a cause's reason.

@@ -84,6 +84,13 @@ func Lacks(v model.View, presence model.Presence) bool {
 	return presence == model.Absent || presence == model.Unreadable && v.Partial()
 }
 
+// KnownAbsent reports whether a read shows that an object does not exist. One that fails leaves no gap.
+func KnownAbsent(v model.View, key model.Key) bool {
+	presence := model.Unreadable
+	v.Optionally(func() { _, presence = v.Get(key) })
+	return presence == model.Absent
+}
+
 // Absence is how sure limbo can be that an object which it does not see is missing.
 func Absence(v model.View) model.Confidence {
 	if v.Partial() {
