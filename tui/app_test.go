@@ -51,8 +51,9 @@ func TestADeletionIsSeenToFinishAndTheCursorDoesNotActOnItsNeighbour(t *testing.
 	s := demo(t)
 	s.press("2/topic", "enter", "/clicks", "enter")
 	s.press("/Topic team", "enter").isOn("team-")
-	s.press("f").confirm("Y")
-	s.sees("✓ Topic", "done", "✓ Finished").press("f").sees("f: this has finished").seesNo("✓ Topic")
+	s.stopTime().press("f").confirm("Y")
+	s.sees("✓ Topic", "done", "✓ Finished").press("f").sees("f: this has finished")
+	s.resumeTime().seesNo("✓ Topic")
 	s.press("f").sees("the row that you were on has gone").press("f").sees("Press Y")
 }
 

@@ -70,8 +70,9 @@ func TestDeleteOnACausesRowGoesToWhatTheRowNames(t *testing.T) {
 
 func TestAKeyWorksOnARowThatTheUserHasGoneTo(t *testing.T) {
 	t.Parallel()
-	s := demo(t).press("2/Topic team", "enter").isOn("team-").press("f").confirm("Y")
-	s.sees("✓ Topic").seesNo("✓ Topic")
+	s := demo(t).press("2/Topic team", "enter").isOn("team-")
+	s.stopTime().press("f").confirm("Y").sees("✓ Topic")
+	s.resumeTime().seesNo("✓ Topic")
 	s.press("1", "2", "f").sees("Press Y")
 }
 

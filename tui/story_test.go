@@ -1,8 +1,10 @@
 package tui_test
 
 import (
+	"cmp"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,6 +32,28 @@ type story struct {
 	app      *tui.App
 	messages chan tea.Msg
 	copied   string
+	clock    stoppableClock
+}
+
+// stoppableClock is the real one, whose time a story can hold. Its timers go on.
+type stoppableClock struct {
+	clock.RealClock
+	stopped atomic.Pointer[time.Time]
+}
+
+func (c *stoppableClock) Now() time.Time { return *cmp.Or(c.stopped.Load(), new(time.Now())) }
+
+func (c *stoppableClock) Since(moment time.Time) time.Duration { return c.Now().Sub(moment) }
+
+// stopTime keeps on the screen what would fade, however slow the machine is.
+func (s *story) stopTime() *story {
+	s.clock.stopped.Store(new(time.Now()))
+	return s
+}
+
+func (s *story) resumeTime() *story {
+	s.clock.stopped.Store(nil)
+	return s
 }
 
 func demo(t testing.TB) *story {
@@ -70,7 +94,7 @@ func (*story) LogIn(string) error { return errors.ErrUnsupported }
 
 func (s *story) Connect(...string) (model.Monitor, error) {
 	planner := plan.Planner{Diagnoser: diagnose.New(cmd.Systems, nil, 5*time.Minute)}
-	return engine.New(engine.Options{Source: s.source, Planner: planner, Clock: clock.RealClock{}}), nil
+	return engine.New(engine.Options{Source: s.source, Planner: planner, Clock: &s.clock}), nil
 }
 
 func (s *story) run(command tea.Cmd) {
