@@ -72,6 +72,7 @@ const (
 	LabelledAsIts
 	OfItsType
 	ItsComposite
+	KeptForIt
 	SaidToBeAwaited
 	RunsOnNode
 	AppliedForIt

@@ -67,6 +67,7 @@ const (
 	PodProtected      Reason = "pod-protected"
 	SnapshotPending   Reason = "snapshot-pending"
 	OwnerNotDeleted   Reason = "owner-not-deleted"
+	UserNotDeleted    Reason = "user-not-deleted"
 	MarkedProtected   Reason = "marked-protected"
 
 	SpecPaused           Reason = "spec-paused"
@@ -208,6 +209,7 @@ var reasons = map[Reason]traits{
 	PodProtected:      {class: InUse},
 	SnapshotPending:   {class: InUse},
 	OwnerNotDeleted:   {class: InUse, forcingHelps: true},
+	UserNotDeleted:    {class: InUse, forcingHelps: true},
 	MarkedProtected:   {class: InUse, forcingHelps: true},
 
 	SpecPaused:           {class: Paused},

@@ -91,7 +91,10 @@ func (d *Diagnoser) firstLead(
 ) []model.Wait {
 	entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
 	isQuiet := controller.Class() != model.ControllerError
-	var waits []model.Wait
+	waits := links.WaitForUser(o, links.KeptFor(v, o, finalizer))
+	if len(waits) > 0 {
+		return waits
+	}
 	if isQuiet || controllers.SpeaksOfHook(string(said)) || symptom.TiresOfWaiting(string(said)) {
 		waits = unfinishedJob(v, o, controller)
 	}

@@ -40,3 +40,25 @@ func TestAnOperatorsFinalizerOnWhatItsResourceOwns(t *testing.T) {
 	}
 	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
 }
+
+func TestAFinalizerThatEndsInAUIDIsKeptForThatObject(t *testing.T) {
+	const (
+		uid    = "41fe8583-0000-4c6c-a2f5-33c0fe8bb27c"
+		runs   = "likely pods-ready Deployment sys/kiln: read-log restart force"
+		secret = `{apiVersion: v1, kind: Secret,
+  metadata: {name: a/key, deleted: 1h, manager: kiln, finalizers: [kiln.io/used-by-` + uid + `]}}`
+	)
+	var cases []modeltest.Case
+	for _, test := range []struct{ name, group, metadata, want string }{
+		{"it lives", "kiln.io", "uid: " + uid, "likely user-not-deleted Pot pot: inspect force"},
+		{"it is deleting", "kiln.io", "deleted: 1h, manager: kiln, finalizers: [kiln.io/fire], uid: " + uid, runs},
+		{"another has its name", "kiln.io", "uid: another", runs},
+		{"it is of another API group", "glaze.io", "uid: " + uid, runs},
+	} {
+		pot := "{apiVersion: " + test.group + "/v1, kind: Pot, metadata: {name: pot, " + test.metadata + "}}"
+		cases = append(cases, modeltest.Case{
+			Name: test.name, Manifests: []string{secret, pot, kiln}, Want: []string{test.want},
+		})
+	}
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
+}

@@ -72,6 +72,12 @@ type Owns struct {
 	Dependent model.Ref
 }
 
+// Keeps names an object that stays until the subject, its user, has gone.
+type Keeps struct {
+	piece
+	Kept model.Ref
+}
+
 // LiveDependents are what a deleting object owns, and nobody has deleted.
 type LiveDependents struct {
 	piece

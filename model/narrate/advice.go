@@ -41,6 +41,7 @@ var advice = map[model.Reason]string{
 		"If it has stopped trying, do its cleanup by hand, and then force.",
 	model.OwnerNotDeleted: "Read the controller's log. An operator mostly keeps such a finalizer until the owner is " +
 		"deleted. If you force it, the operator may create the object again.",
+	model.UserNotDeleted:    "If that user is meant to go too, delete it. The controller then removes the finalizer.",
 	model.CleanupJobPending: "Read its log. The controller probably waits for it to complete.",
 	model.SnapshotPending:   "Let the snapshot be taken, or else delete it. Its source is kept until then.",
 	model.SnapshotGone: "The finalizer only keeps the claim for a snapshot that is being taken, and a restart does " +

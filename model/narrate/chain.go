@@ -187,6 +187,7 @@ var relations = map[model.Relation]string{
 	model.IsDependent:        "its dependent",
 	model.RefersToIt:         "refers to it",
 	model.ItsComposite:       "its composite",
+	model.KeptForIt:          "its user, for which it is kept",
 	model.NamedAsIt:          "named as it is",
 	model.LabelledAsIts:      "labelled as its own",
 	model.OfItsType:          "of a type that it defines",

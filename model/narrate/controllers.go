@@ -202,6 +202,8 @@ func awaitedSummary(r *model.Report, cause *model.Cause) string {
 		return "has gone, and left the finalizer on its " + leading[evidence.Owns](cause).Dependent.String()
 	case model.OwnerNotDeleted:
 		return "is not being deleted, and owns " + leading[evidence.Owns](cause).Dependent.String()
+	case model.UserNotDeleted:
+		return "is not being deleted, and " + leading[evidence.Keeps](cause).Kept.String() + " is kept for it"
 	case model.SnapshotPending:
 		summary := "is not ready, and is to be taken of " + leading[evidence.Users](cause).Of.String()
 		if failure := leading[evidence.Field](cause).Value; failure != "" {

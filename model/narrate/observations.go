@@ -73,6 +73,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Workload.String() + " is set to watch only " + phrase.Few(e.Namespaces)
 	case evidence.Owns:
 		return e.Dependent.String() + " names it as an owner"
+	case evidence.Keeps:
+		return e.Kept.String() + " has it down as its user"
 	case evidence.LiveDependents:
 		return e.Of.String() + " still owns " + phrase.Names(e.Dependents) + "; a controller that waits for what it " +
 			"owns to go, and does not delete that, needs the Foreground policy"

@@ -23,10 +23,7 @@ type claimBody struct {
 var claimShape = read.Declare[claimBody](func(o *model.Object) bool { return o.Deleting() && o.Has(claimFinalizer) })
 
 // compositeWaits returns the composite that a claim has deleted in the foreground. Otherwise a claim does not wait.
-func compositeWaits(v model.View, claim *model.Object, finalizer string) []model.Wait {
-	if finalizer != claimFinalizer || !v.Origin().Has(model.FacetReferences) {
-		return nil
-	}
+func compositeWaits(v model.View, claim *model.Object) []model.Wait {
 	spec := claimShape.Assumed(v, claim).Spec
 	if spec.DeletePolicy != model.Foreground || spec.Composite.Name == "" {
 		return nil

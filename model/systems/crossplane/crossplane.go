@@ -1,4 +1,4 @@
-// Package crossplane knows what a claim waits for, and how Crossplane is paused.
+// Package crossplane knows what a claim and a Usage wait for, and how Crossplane is paused.
 // A pause spares nothing: it holds a deletion, which then goes on.
 package crossplane
 
@@ -22,7 +22,19 @@ var annotations = []string{pausedAnnotation}
 
 // Profile implements model.System.
 func (System) Profile() model.Profile {
-	return model.Profile{Name: "crossplane", Annotations: annotations, Awaits: compositeWaits}
+	return model.Profile{Name: "crossplane", Annotations: annotations, Awaits: awaits}
+}
+
+func awaits(v model.View, o *model.Object, finalizer string) []model.Wait {
+	switch {
+	case !v.Origin().Has(model.FacetReferences):
+		return nil
+	case finalizer == claimFinalizer:
+		return compositeWaits(v, o)
+	case finalizer == usageFinalizer:
+		return usageWaits(v, o)
+	}
+	return nil
 }
 
 type managedBody struct {

@@ -53,3 +53,32 @@ func TestAClaimWaitsForItsCompositeOnlyInTheForeground(t *testing.T) {
 		},
 	})
 }
+
+func TestAComposedUsageWaitsForItsUser(t *testing.T) {
+	with := func(labels, user string) []string {
+		return []string{
+			user,
+			`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/crossplane}, status: {readyReplicas: 1}}`,
+			`{apiVersion: protection.crossplane.io/v1beta1, kind: Usage,
+  metadata: {name: a/use, deleted: 1h, manager: crossplane, finalizers: [usage.apiextensions.crossplane.io],
+    labels: {` + labels + `}},
+  spec: {by: {apiVersion: s3.example.com/v1, kind: Bucket, resourceRef: {name: logs}}}}`,
+		}
+	}
+	const (
+		composed = "crossplane.io/composite: store"
+		live     = "{apiVersion: s3.example.com/v1, kind: Bucket, metadata: {name: logs}}"
+		gone     = "{apiVersion: s3.example.com/v1, kind: Bucket, metadata: {name: logs, absent: true}}"
+		runs     = "likely pods-ready Deployment sys/crossplane: read-log restart force"
+	)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "live", Manifests: with(composed, live), Want: []string{"likely user-not-deleted Bucket logs: inspect force"}},
+		{
+			Name:      "deleting",
+			Manifests: with(composed, bucket("true", "")[0]),
+			Want:      []string{"certain reconcile-paused Bucket logs: unpause"},
+		},
+		{Name: "gone", Manifests: with(composed, gone), Want: []string{runs}},
+		{Name: "not composed", Manifests: with("", live), Want: []string{runs}},
+	})
+}
