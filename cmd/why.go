@@ -59,7 +59,26 @@ func (a *app) why(ctx context.Context, monitor model.Monitor, named target) erro
 	if len(deleting) > 0 {
 		return a.printWhy(ctx, monitor, report, deleting)
 	}
+	if subject.IsRelease() {
+		unfinished, err := a.unfinishedUninstall(ctx, monitor, subject)
+		if err != nil {
+			return err
+		}
+		if len(unfinished.Orphans) > 0 {
+			a.warnOfGaps(unfinished)
+			return a.printOrphans(unfinished)
+		}
+	}
 	return a.whyLive(ctx, monitor, report, subject)
+}
+
+// unfinishedUninstall returns a report whose orphan, if it has one, is a release that is left in uninstalling.
+func (a *app) unfinishedUninstall(ctx context.Context, monitor model.Monitor, named model.Ref) (*model.Report, error) {
+	_, release, err := a.findRelease(ctx, monitor, named.Name)
+	if err != nil || release.Record == nil {
+		return &model.Report{}, err
+	}
+	return monitor.Report(ctx, model.Focus{Objects: []model.Ref{release.Record.Ref()}, Leftovers: true})
 }
 
 // whyLive tells of an object that is not being deleted: what would hold it, and whether its deletion would stick.

@@ -207,5 +207,6 @@ policies:
 	equal(t, "policies", fmt.Sprint(policies), "[Foreground Background Orphan]")
 	u.run("orphans").
 		exits(0, "release billing is left in uninstalling", "--kube-context=sandbox uninstall billing -n charts")
+	u.run("why helm/billing -n charts").exits(0, "release billing is left in uninstalling")
 	u.run("orphans --delete --yes").exits(0, "Nothing matches")
 }

@@ -29,6 +29,9 @@ type Cleanup struct {
 	Done bool
 	// AskController says that only the state of its controller can explain why the Hold is still there.
 	AskController bool
+	// NextBy is the finalizer whose controller has reported what is waited for, or has to act on it next.
+	// If that controller cannot work, it comes first.
+	NextBy string
 	// Moving says that its controller has just finished one step, and is about to take the next.
 	Moving bool
 	// Sends lists the requests that its controller should have got through by now.

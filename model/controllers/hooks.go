@@ -52,6 +52,22 @@ func hookJobs(v model.View, o *model.Object) []startedJob {
 	return slices.DeleteFunc(slices.Clone(jobs.hooks), func(hook startedJob) bool { return !isHookOf(hook.job, names) })
 }
 
+// UnfinishedHook returns the newest Job that is a delete hook of a release, unless that has completed, or nil.
+func UnfinishedHook(v model.View, namespace, release string) *model.Object {
+	var jobs jobIndex
+	v.Optionally(func() { jobs = indexJobs(v, namespace) })
+	var newest *model.Object
+	for _, hook := range jobs.hooks {
+		if isHookOf(hook.job, []string{release}) && (newest == nil || hook.at.After(newest.Created)) {
+			newest = hook.job
+		}
+	}
+	if newest == nil || jobShape.Assumed(v, newest).Status.Conditions.Get("Complete").True() {
+		return nil
+	}
+	return newest
+}
+
 func isDeleteHook(job *model.Object) bool {
 	return SpeaksOfHook(job.Annotations.Get("helm.sh/hook") + "," + job.Annotations.Get("argocd.argoproj.io/hook"))
 }

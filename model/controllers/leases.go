@@ -71,6 +71,16 @@ func LeaseCause(v model.View, lease *model.Object) (model.Cause, bool) {
 	}, true
 }
 
+func hasExpired(v model.View, lease *model.Object) bool {
+	cause, _ := LeaseCause(v, lease)
+	return cause.Reason == model.LeaseExpired
+}
+
+func isRenewed(v model.View, lease *model.Object) bool {
+	cause, _ := LeaseCause(v, lease)
+	return cause.Reason == model.LeaseRenewed
+}
+
 // leases are those that tell of one controller.
 type leases struct {
 	// own are those that it may hold, and catalogued says that the one among them is known to be its own.
@@ -83,18 +93,24 @@ type leases struct {
 func (s *search) leases(v model.View) leases {
 	return read.Kept(v, "controllers.leases "+s.clues, func() leases {
 		all := takeInventory(v).leases
-		own, catalogued := s.ownLeases(all)
+		own, catalogued := s.ownLeases(v, all)
 		return leases{own, catalogued, s.projectLeases(all)}
 	})
 }
 
-// ownLeases gives the catalogue's first, and alone.
-func (s *search) ownLeases(all []*model.Object) (found []*model.Object, catalogued bool) {
+// ownLeases gives the catalogue's first, and alone. A controller that has moved to another namespace leaves its
+// Lease behind in the usual one.
+func (s *search) ownLeases(v model.View, all []*model.Object) (found []*model.Object, catalogued bool) {
 	if s.entry.Lease == "" {
 		return model.Filter(all, s.mayHold), false
 	}
 	found = model.Filter(all, func(lease *model.Object) bool { return lease.Name == s.entry.Lease })
 	usual := model.Filter(found, func(lease *model.Object) bool { return lease.Namespace == s.entry.Namespace })
+	if len(usual) > 0 && len(found) > 1 && hasExpired(v, usual[0]) {
+		if moved := model.Filter(found, func(lease *model.Object) bool { return isRenewed(v, lease) }); len(moved) > 0 {
+			return moved, false
+		}
+	}
 	if len(usual) > 0 {
 		return usual, true
 	}
@@ -186,7 +202,7 @@ func (s *search) byLease(v model.View) (model.Cause, bool) {
 		return unseen(late).cause, true
 	}
 	if leases.catalogued {
-		return cause, true
+		return withStaticPod(v, cause, s.entry), true
 	}
 	for holder := range holders(v, leases.own) {
 		if s.words.isStrangeTo(holder.Namespace + "-" + holder.Name) {
@@ -238,6 +254,9 @@ func preferLease(byWorkload, byLease model.Cause) model.Cause {
 		byWorkload.Evidence = append(byWorkload.Evidence, byLease.Evidence...)
 		return byWorkload
 	default:
+		if ready, found := evidence.First[evidence.ReadyPods](&byWorkload); found {
+			byLease.Evidence = append(byLease.Evidence, ready)
+		}
 		return byLease
 	}
 }

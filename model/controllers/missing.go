@@ -48,6 +48,9 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 		if sought.Name == "" && !found.isVacant() {
 			unknown.Evidence = append(unknown.Evidence, s.entitledSuspects(v, found)...)
 		}
+		if len(unknown.Evidence) == 0 {
+			unknown.Evidence = s.powerlessRunners(v, allowed.Scope)
+		}
 		if len(unknown.Evidence) > 0 {
 			return unknown
 		}
@@ -116,11 +119,6 @@ func (s *search) entitledSuspects(v model.View, found lineup) []model.Evidence {
 func (s *search) wasAddedByAnOperator() bool {
 	namesProject := naming.Project(s.finalizer) != "" && !strings.Contains(s.finalizer, "example.")
 	return namesProject && slices.Contains(s.words.addedBy, "manager")
-}
-
-func hasExpired(v model.View, lease *model.Object) bool {
-	cause, _ := LeaseCause(v, lease)
-	return cause.Reason == model.LeaseExpired
 }
 
 // sawEverything reports whether a controller in the cluster would have been found.

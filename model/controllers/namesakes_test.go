@@ -103,6 +103,15 @@ func TestAnotherPackagesWorkloadIsNotTheOwner(t *testing.T) {
 			Want:      unknown,
 		},
 		{
+			Name: "another controller with the provider's label",
+			Manifests: []string{
+				nameless, ofKiln,
+				marked(installed("oven-operator", "{apiGroups: [oven.io], resources: [trays], verbs: [update]}", 1),
+					provider("infrastructure-kiln")),
+			},
+			Want: unknown,
+		},
+		{
 			Name: "a provider that uses the type",
 			Manifests: []string{
 				nameless, fmt.Sprintf(crd, ""), marked(installed("oven-manager", ownRights, 1), provider("infrastructure-oven")),
@@ -184,5 +193,14 @@ func TestAWildcardBesideOtherTypesOfTheGroupMakesOnlyASuspect(t *testing.T) {
 			Want:      unknown,
 		},
 		{Name: "and this one", Manifests: with(allRights + ", " + typeRights), Want: runsAs("kiln-operator")},
+	})
+}
+
+func TestAnImageKeepsARenamedControllerFromBeingMissing(t *testing.T) {
+	renamed := func(image string) string { return withImage(installed("platform-x", "", 1), image) }
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "the field manager's", Manifests: []string{pot("potter", ""), renamed("acme/potter")}, Want: unknown},
+		{Name: "the project's", Manifests: []string{pot("manager", ""), renamed("acme/kiln-operator")}, Want: unknown},
+		{Name: "an application's", Manifests: []string{pot("manager", ""), renamed("acme/kiln")}, Want: missing},
 	})
 }

@@ -85,10 +85,10 @@ func (s *search) onlySharesAName(v model.View, c candidate, allowed rights.Holde
 	if allowed.Of(serviceAccountOf(v, c.workload)) > rights.None {
 		return false
 	}
-	if !c.has(evidence.ManagerName) {
-		return !roleWords.In(c.workload.Name)
-	}
 	hasOtherWork := s.standingOf(v, c.workload, allowed.Scope) == elsewhere
+	if !c.has(evidence.ManagerName) {
+		return hasOtherWork || !roleWords.In(c.workload.Name)
+	}
 	project := naming.Project(s.finalizer)
 	hasProjectsWord := project == "" || naming.Has(profileOf(v, c).about, project)
 	return hasOtherWork && !hasProjectsWord && s.isOfOtherProject(v, c.workload)

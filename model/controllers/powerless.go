@@ -99,6 +99,40 @@ func (s *search) powerlessStrangers(v model.View, scope string) []model.Evidence
 	return suspects
 }
 
+// powerlessRunners returns the workloads that run the controller's image under a name that tells nothing, and that have
+// lost all their rights. It reads every workload, so it is the last thing to try, and not on a very large cluster.
+func (s *search) powerlessRunners(v model.View, scope string) []model.Evidence {
+	const mostWorkloads = 1000
+	workloads := model.Live(takeInventory(v).workloads)
+	if len(workloads) > mostWorkloads || s.name() == "" && !s.words.native {
+		return nil
+	}
+	var suspects []model.Evidence
+	for _, workload := range workloads {
+		body := workloadShape.Assumed(v, workload)
+		if !s.isItsImage(body) || body.scaledToZero() || s.isHelper(workload.Name) || s.isOperand(workload) {
+			continue
+		}
+		if account := body.account(workload); s.standingOf(v, workload, scope) == powerless {
+			suspects = append(suspects,
+				evidence.Match{Workload: workload.Ref(), Clue: evidence.MayUpdateNothing, Value: account.Name, Tied: true})
+		}
+	}
+	return suspects
+}
+
+// isItsImage reports whether an image has the controller's name or, where it has none, is the project's controller.
+func (s *search) isItsImage(body workloadBody) bool {
+	if s.name() == "" {
+		return slices.ContainsFunc(body.images(), func(image string) bool {
+			return endsInRole(image) && len(s.words.telling(image)) > 0
+		})
+	}
+	return slices.ContainsFunc(append(slices.Clone(s.managers), s.entry.Workload), func(name string) bool {
+		return name != "" && !commonNames[name] && body.runs(name)
+	})
+}
+
 // heedPowerless takes up the controllers that have lost all their rights. One that still leads for the project is the
 // owner if nobody else could be, and casts doubt on a workload that fits no better.
 func (s *search) heedPowerless(v model.View, found lineup) lineup {

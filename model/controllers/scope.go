@@ -20,6 +20,9 @@ const (
 // watchSetting matches a flag that limits an operator to some namespaces.
 var watchSetting = regexp.MustCompile(`(?:^| )--?watch-namespaces?[= ](\S*)`)
 
+// providerSetting matches that of a Cluster API provider. Elsewhere the flag mostly says where an operator runs.
+var providerSetting = regexp.MustCompile(`(?:^| )--namespace[= ](\S*)`)
+
 // variable is an entry of a container's env.
 type variable struct {
 	Name      string `json:"name"`
@@ -51,7 +54,11 @@ func (b workloadBody) scopeSettings(workload *model.Object) []string {
 	containers := b.Spec.Template.Spec.Containers
 	for _, c := range containers {
 		line := strings.Join(slices.Concat(c.Command, c.Args), " ")
-		for _, match := range watchSetting.FindAllStringSubmatch(line, -1) {
+		matches := watchSetting.FindAllStringSubmatch(line, -1)
+		if workload.Labels.Has("cluster.x-k8s.io/provider") {
+			matches = append(matches, providerSetting.FindAllStringSubmatch(line, -1)...)
+		}
+		for _, match := range matches {
 			settings = append(settings, match[1])
 		}
 		if slices.Contains(strings.Fields(line), ownNamespaceFlag) {

@@ -166,3 +166,15 @@ func TestWhatANamespaceDeletesShowsNoCleanup(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAProvidersNamespaceFlagLimitsIt(t *testing.T) {
+	flagged := watching("args: [--namespace=b]")
+	for manifest, want := range map[string]string{
+		flagged: "", marked(flagged, "labels: {cluster.x-k8s.io/provider: infrastructure-kiln}"): "b",
+	} {
+		report := modeltest.New(t, systems, byKiln, manifest).Report()
+		if _, watched, _ := strings.Cut(narrate.Summary(report, report.Causes[0]), "watch only "); watched != want {
+			t.Errorf("it watches %q, want %q", watched, want)
+		}
+	}
+}

@@ -133,21 +133,3 @@ func leads(v model.View, pod *model.Object) bool {
 		return holder == pod.Name || strings.HasPrefix(holder, pod.Name+"_") || strings.HasPrefix(holder, pod.Name+"-")
 	})
 }
-
-// StaticSpeakers returns the log of the static Pod that holds a Lease of the control plane, where the cluster shows
-// that Pod. It is named after its component and its node, and the holder's identity starts with the node.
-func StaticSpeakers(v model.View, entry model.FinalizerEntry) []model.LogWant {
-	if entry.Lease == "" || entry.Namespace != metav1.NamespaceSystem {
-		return nil
-	}
-	lease := read.Lookup(v, model.KindLease, entry.Namespace, entry.Lease)
-	if lease == nil {
-		return nil
-	}
-	node, _, _ := strings.Cut(leaseShape.Assumed(v, lease).Spec.HolderIdentity, "_")
-	pod := read.Lookup(v, model.KindPod, entry.Namespace, entry.Lease+"-"+node)
-	if pod == nil {
-		return nil
-	}
-	return []model.LogWant{{Pod: pod.Ref(), Container: entry.Lease}}
-}

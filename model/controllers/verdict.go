@@ -30,6 +30,16 @@ func isUnfound(controller model.Cause) bool {
 	return controller.Reason == model.ControllerUnknown || controller.Reason == model.NoControllerFound
 }
 
+// isRunning reports whether a controller has a Pod at work, whatever its Lease says.
+func isRunning(controller model.Cause) bool {
+	_, hasReadyPods := evidence.First[evidence.ReadyPods](&controller)
+	return controller.Reason == model.PodsReady || controller.Reason == model.LeaseExpired && hasReadyPods
+}
+
+func (found verdict) isDown() bool {
+	return found.cause.Class() == model.ControllerDown && !isRunning(found.cause)
+}
+
 // judgeFor is the verdict for one object, which may have another controller than its neighbours.
 func (s *search) judgeFor(v model.View, o *model.Object) verdict {
 	if s.isHosted(o) {
@@ -66,7 +76,7 @@ func (s *search) judge(v model.View, namespace string) verdict {
 		// Being down outranks lacking rights, so these need not be read, unless they decide between namesakes.
 		named := nearest(v, s.byName(v), namespace)
 		if len(named) == 1 && named[0].isNamed() && s.isTheOnlyOne(v, named[0], namespace) {
-			if found := s.judgeByName(v, namespace); found.cause.Class() == model.ControllerDown {
+			if found := s.judgeByName(v, namespace); found.isDown() {
 				return s.withWhatItLacks(v, found, rights.Holders{})
 			}
 		}
@@ -90,6 +100,9 @@ func (s *search) judge(v model.View, namespace string) verdict {
 			}
 		case model.PodsReady:
 			found.cause.Evidence = slices.Concat(found.cause.Evidence, s.leaderless(v, found.workload))
+		}
+		// One that has lost its rights cannot renew its Lease either.
+		if isRunning(found.cause) {
 			if cause, lost := lostAccess(v, owners.best[0], s.held, allowed); lost {
 				found.cause = cause
 				if cause.Reason == model.RightsMissing && read.Terminating(v, namespace) {

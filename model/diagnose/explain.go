@@ -68,7 +68,8 @@ func (d *Diagnoser) explain(v model.View, o *model.Object, hold model.Hold) mode
 	if len(refusals) > 0 || slices.ContainsFunc(obstacles, refusesEveryTry) {
 		explained.Waits = slices.DeleteFunc(explained.Waits, onlyGuesses)
 	}
-	explained.Waits = identify(append(explained.Waits, model.Because(obstacles...)...), o.Context())
+	explained.Waits = slices.Concat(d.stoppedNext(v, o, cleanup), explained.Waits, model.Because(obstacles...))
+	explained.Waits = identify(explained.Waits, o.Context())
 	for _, wait := range explained.Waits {
 		if wait.Cause != nil {
 			noteNoCreation(v, o, wait.Cause)

@@ -43,7 +43,7 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	removes := map[model.LogWant][]string{}
 	for _, finalizer := range slices.DeleteFunc(slices.Clone(o.Finalizers), model.ByKubernetes) {
 		entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
-		for _, want := range d.speakers(v, o, finalizer, entry) {
+		for _, want := range append(d.speakers(v, o, finalizer, entry), d.nextSpeakers(v, o, finalizer)...) {
 			if removes[want] == nil {
 				wants = append(wants, want)
 			}

@@ -33,6 +33,18 @@ type HookWork struct {
 	Work model.Ref
 }
 
+// NoHookWork is the ManifestWork that an addon's manager has yet to create for its pre-delete hook.
+type NoHookWork struct {
+	piece
+	Work model.Ref
+}
+
+// HookNotApplied is why the agent cannot create a manifest of a pre-delete hook.
+type HookNotApplied struct {
+	piece
+	Manifest, Message string
+}
+
 // Carries is what a Karmada Work or binding propagates.
 type Carries struct {
 	piece
@@ -77,6 +89,8 @@ type Release struct {
 	piece
 	Name  string
 	Since time.Time
+	// Hook is the Job of its uninstall that has not completed, if there is one.
+	Hook model.Ref
 }
 
 // Door is a member that a chain has led to, and did not end in.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/rootcause"
 )
 
 // Case is a row of a table of diagnoses.
@@ -87,5 +88,20 @@ func Weighs(t testing.TB, p *model.Plan, level model.Level, phrases ...string) {
 	missing := slices.ContainsFunc(phrases, func(phrase string) bool { return !strings.Contains(notes, phrase) })
 	if p.Level != level || missing {
 		t.Errorf("%q is %s, with %s\nwant %s, with %q", p.Title, p.Level, notes, level, phrases)
+	}
+}
+
+// InTurn checks the causes of a cluster, in the order in which to fix them.
+func InTurn(t *testing.T, systems model.Systems, cases []Case) {
+	t.Helper()
+	Check(t, systems, cases)
+	for _, test := range cases {
+		var got []string
+		for _, cause := range rootcause.InTurn(New(t, systems, test.Manifests...).Report().Causes) {
+			got = append(got, Brief(cause))
+		}
+		if !slices.Equal(got, test.Want) {
+			t.Errorf("%s: the order is %q, want %q", test.Name, got, test.Want)
+		}
 	}
 }

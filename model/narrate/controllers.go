@@ -48,7 +48,11 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		if lease.JustReleased {
 			return "has stopped: Lease " + lease.Lease.Path() + " was released " + phrase.Age(r.Now, lease.Renewed) + " ago"
 		}
-		return "Lease " + lease.Lease.Path() + " has not been renewed for " + phrase.Age(r.Now, lease.Renewed)
+		stale := "Lease " + lease.Lease.Path() + " has not been renewed for " + phrase.Age(r.Now, lease.Renewed)
+		if trouble.Reason != "" {
+			return stale + "; " + trouble.Of.String() + " is not ready: " + trouble.Reason
+		}
+		return stale
 	case model.NoControllerFound:
 		return "no controller found for " + phrase.Few(missingControllers(cause))
 	case model.CleanupFailed, model.AlreadyGone, model.StillInUse, model.DeletionProtected, model.CredentialsRefused,

@@ -141,6 +141,10 @@ func systemObservation(piece model.Evidence) string {
 		return "the cluster turned Unknown after its deletion, as a healthy one does too"
 	case evidence.HookWork:
 		return "the hook is in " + e.Work.String()
+	case evidence.NoHookWork:
+		return "there is no " + e.Work.String() + ", in which the addon's manager puts the hook"
+	case evidence.HookNotApplied:
+		return e.Manifest + " is not applied: " + e.Message
 	case evidence.Carries:
 		return fmt.Sprintf("%s carries %s, with preserve %t", e.Carrier, e.Object, e.Preserve)
 	case evidence.NotReleased:

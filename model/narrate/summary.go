@@ -56,7 +56,6 @@ var fixedSummaries = map[model.Reason]string{
 	model.NoManagementPolicies:       "has an empty spec.managementPolicies, which holds its deletion",
 	model.HubCleanupNotStarted:       "the hub has not begun its cleanup",
 	model.HubCleanupOff:              "the hub's cleanup is off: nothing will delete its works",
-	model.AddonPreDeleteHook:         "its pre-delete hook has not completed",
 	model.AddonHookFailed:            "its pre-delete hook has failed on the managed cluster, and nothing runs it again",
 	model.PodNotCompleted:            "has not completed, and the drain is told to wait for that",
 	model.CopyNotReleased:            "is there, and Karmada has not taken its marks off",
@@ -202,8 +201,10 @@ func leftoverSummary(r *model.Report, cause *model.Cause) string {
 		return "its template " + carried + " " + absence + ", and Karmada still propagates it"
 	case model.WebhookFailsOpen:
 		return "fails open, so requests pass unchecked while it is down"
+	case model.AddonPreDeleteHook:
+		return addonHookSummary(cause)
 	case model.UninstallUnfinished:
-		return observation(r, leading[evidence.Release](cause))
+		return uninstallSummary(r, cause)
 	case model.TemplateUnused:
 		if r.Origin.Partial {
 			return "likely an unused copy of a ClusterClass's template; a dump may lack its users"
@@ -211,6 +212,28 @@ func leftoverSummary(r *model.Report, cause *model.Cause) string {
 		return "an unused copy of a ClusterClass's template"
 	}
 	return ""
+}
+
+func uninstallSummary(r *model.Report, cause *model.Cause) string {
+	release := leading[evidence.Release](cause)
+	summary := observation(r, release)
+	if release.Hook.Name != "" {
+		summary += "; its hook " + release.Hook.String() + " has not completed"
+	}
+	if trouble := leading[evidence.Trouble](cause); trouble.Reason != "" {
+		summary += ": " + trouble.Reason
+	}
+	return summary
+}
+
+func addonHookSummary(cause *model.Cause) string {
+	if refused, found := evidence.First[evidence.HookNotApplied](cause); found {
+		return "its pre-delete hook cannot be applied on the managed cluster: " + refused.Message
+	}
+	if _, found := evidence.First[evidence.NoHookWork](cause); found {
+		return "its pre-delete hook has not been created"
+	}
+	return "its pre-delete hook has not completed"
 }
 
 // evictionText says what OCM's agent is about to delete, and when.

@@ -14,7 +14,7 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	owner := cause.Entry.Owner
 	forTrouble := troubleAdvice[leading[evidence.Trouble](cause).Reason]
 	switch {
-	case cause.Reason == model.NoReadyPod && forTrouble != "":
+	case (cause.Reason == model.NoReadyPod || cause.Reason == model.LeaseExpired) && forTrouble != "":
 		return forTrouble + " " + pendingCleanup
 	case cause.Reason == model.NoControllerFound && isNeverReconciled(cause):
 		return "Check whether its controller ever ran for it, here or where the manifest was copied from. " +
@@ -81,6 +81,13 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 			"such as a new annotation, makes it look again. If that does not help, read its log."
 	case cause.Reason == model.NodeNotReady && kubeletsComplaint(cause) != "":
 		return "Fix what its kubelet reports. It will then end the Pods. A node that reports is not out of service."
+	case leading[evidence.NoHookWork](cause).Work.Name != "":
+		return "The addon's manager on the hub creates the hook. Check that it runs, and read its log."
+	case leading[evidence.HookNotApplied](cause).Manifest != "":
+		return "Fix that on the managed cluster. The agent then applies the hook."
+	case cause.Reason == model.LeaseExpired && leading[evidence.ReadyPods](cause).Count > 0:
+		return "Read the log of " + leading[evidence.ReadyPods](cause).Workload.String() + ", which runs and does not " +
+			"lead: check its rights to that Lease, and else restart it. " + pendingCleanup
 	case cause.Reason == model.MemberNotReady:
 		return memberAdvice(cause)
 	case cause.Reason == model.ControllerUnknown:

@@ -104,8 +104,9 @@ func forceFix(instances []Instance) model.Fix {
 }
 
 // forceable is false above the end of a chain, where forcing would strand what the Hold waits for.
-// A hub's object is above any cause on its member.
+// A hub's object is above any cause on its member, and a Hold above the controller of another finalizer.
 func (in Instance) forceable() bool {
+	isItsOwn := slices.Contains([]string{"", in.Hold.Finalizer, in.Hold.Name}, in.Cause.Finalizer)
 	return in.Cause.Reason.ForcingHelps() && in.Hold.Finalizer != "" && !in.Hold.WaitsForObjects() &&
-		in.Of.Ref.Context == in.Cause.Context
+		in.Of.Ref.Context == in.Cause.Context && isItsOwn
 }

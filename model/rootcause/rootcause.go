@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/symptom"
 )
@@ -55,20 +56,35 @@ func Of(r *model.Report, d *model.Deletion) []*model.Cause {
 }
 
 // InTurn returns some causes with the refusals first. Those stand in the way of every other fix, force included.
-// An error that gives no reason comes last, since one of the others may be that.
+// What a controller has reported follows that controller, if it cannot work. An error that gives no reason comes last,
+// since one of the others may be that.
 func InTurn(causes []*model.Cause) []*model.Cause {
+	unattended := map[*model.Deletion]bool{}
+	for _, cause := range causes {
+		if isIdleController(cause) {
+			for _, d := range cause.Direct {
+				unattended[d] = true
+			}
+		}
+	}
+	turn := func(cause *model.Cause) int {
+		isReport := cause.Class() == model.Hook || cause.Class() == model.ControllerError && !isIdleController(cause)
+		switch {
+		case cause.Class() == model.Webhook && cause.Blocks():
+			return 0
+		case GivesNoReason(cause) || symptom.TiresOfWaiting(unsortedError(cause)):
+			return 2
+		case isReport && len(cause.Direct) > 0 && unattended[cause.Direct[0]]:
+			return 2
+		default:
+			return 1
+		}
+	}
 	return slices.SortedStableFunc(slices.Values(causes), func(a, b *model.Cause) int { return turn(a) - turn(b) })
 }
 
-func turn(cause *model.Cause) int {
-	switch {
-	case cause.Class() == model.Webhook && cause.Blocks():
-		return 0
-	case GivesNoReason(cause) || symptom.TiresOfWaiting(unsortedError(cause)):
-		return 2
-	default:
-		return 1
-	}
+func isIdleController(cause *model.Cause) bool {
+	return controllers.CannotWork(cause) || controllers.HasProbablyGone(cause)
 }
 
 // GivesNoReason reports whether all that a cause says is that a cleanup fails.

@@ -273,3 +273,31 @@ func TestAMachineOfAnOlderReleaseDoesNotNeedItsMachineSet(t *testing.T) {
 		}
 	}
 }
+
+func TestAControllerThatIsDownComesBeforeWhatItHasToDo(t *testing.T) {
+	const hook = `annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/kcp-cleanup: ""}, `
+	const controlPlane = "capi-kubeadm-control-plane-system/capi-kubeadm-control-plane-controller-manager"
+	stopped := func(name string) string {
+		return `{apiVersion: apps/v1, kind: Deployment, metadata: {name: ` + name + `}, spec: {replicas: 0}}`
+	}
+	modeltest.InTurn(t, systems, []modeltest.Case{
+		{
+			Name:      "the owner of the hook that guards etcd, for which the Machine is not forced",
+			Manifests: []string{cluster("", "", ""), machine(deleting+hook, ""), server, stopped(controlPlane)},
+			Want: []string{
+				"certain scaled-to-zero Deployment " + controlPlane + ": start", "certain machine-hook Machine a/m: inspect",
+			},
+		},
+		{
+			Name: "the one that drains",
+			Manifests: []string{
+				cluster("", "", ""), machine(deleting, at("DrainingNode")), server,
+				stopped("capi-system/capi-controller-manager"),
+			},
+			Want: []string{
+				"certain scaled-to-zero Deployment capi-system/capi-controller-manager: start force",
+				"certain node-draining Machine a/m: inspect skip-drain",
+			},
+		},
+	})
+}

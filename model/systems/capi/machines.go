@@ -106,6 +106,14 @@ func unreachable(v model.View, machine *model.Object) (model.Cause, bool) {
 
 func isOfControlPlane(hook pairs.Pair) bool { return strings.HasSuffix(hook.Key, "/kcp-cleanup") }
 
+const controlPlaneFinalizer = "kubeadm.controlplane." + group
+
+// waitsForControlPlane reports whether the control plane manager's hook is the only one left. It acts last.
+func waitsForControlPlane(cause model.Cause) bool {
+	left, _ := evidence.First[evidence.Hooks](&cause)
+	return len(left.Hooks) == 1 && isOfControlPlane(left.Hooks[0])
+}
+
 // withOwners fills in the owner of the control plane manager's hook, whose annotation names none.
 func withOwners(hooks pairs.List) pairs.List {
 	hooks = slices.Clone(hooks)

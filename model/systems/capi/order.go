@@ -133,6 +133,12 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 	if own && deleting.Reason == "InternalError" && len(missingProviders(v, o)) == 0 {
 		causes = append(causes, controllers.Failure(o, evidence.Condition{Condition: deleting}))
 	}
+	if own && len(causes) > 0 {
+		cleanup.NextBy = hold.Finalizer
+	}
+	if slices.ContainsFunc(causes, waitsForControlPlane) {
+		cleanup.NextBy = controlPlaneFinalizer
+	}
 	mine := own || len(cleanup.Waits) > 0
 	for _, cause := range causes {
 		cleanup.Waits = append(cleanup.Waits, intoWorkloadCluster(v, o, cause)...)

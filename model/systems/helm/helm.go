@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/read"
@@ -99,12 +100,18 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 		if seconds, err := strconv.ParseInt(record.Labels.Get("modifiedAt"), 10, 64); err == nil {
 			left.Since = time.Unix(seconds, 0)
 		}
+		var troubles []model.Evidence
+		if v.Origin().Has(model.FacetReferences) {
+			if hook := controllers.UnfinishedHook(v, record.Namespace, name); hook != nil {
+				left.Hook, troubles = hook.Ref(), controllers.JobTroubles(v, hook)
+			}
+		}
 		orphans = append(orphans, model.Orphan{Cause: model.Cause{
 			Reason:  model.UninstallUnfinished,
 			Subject: record.Ref(),
 			// The same state shows while a helm uninstall --wait is running.
 			Confidence: model.Likely,
-			Evidence:   []model.Evidence{left},
+			Evidence:   append([]model.Evidence{left}, troubles...),
 			Fixes: []model.Fix{
 				model.Advice(model.FixUninstall, model.HelmUninstall, model.Ref{Namespace: record.Namespace, Name: name}),
 			},

@@ -99,7 +99,7 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 		return model.Cleanup{}, false
 	}
 	cause.Finalizer = family
-	return model.Cleanup{Waits: model.Because(cause)}, true
+	return model.Cleanup{Waits: model.Because(cause), NextBy: hold.Finalizer}, true
 }
 
 // Facts implements model.System.

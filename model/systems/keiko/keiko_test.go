@@ -1,6 +1,7 @@
 package keiko_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -50,4 +51,25 @@ func TestForcingTakesTheWholeFamilyAndNamesWhatLeaks(t *testing.T) {
 	plan := c.Fix(c.Report().Causes[0], model.FixForce)
 	modeltest.Same(t, modeltest.Fates(plan), "finishes InstanceGroup a/g")
 	modeltest.Weighs(t, plan, model.Wide, "leaks in AWS: scaling group prod-workers")
+}
+
+func TestAnErrorFollowsTheControllerThatCannotMendIt(t *testing.T) {
+	const failure = "certain instance-group-error InstanceGroup a/g: inspect force"
+	written := func(ago string) string {
+		status := "managedFields: [{manager: manager, subresource: status, time: " + ago + "}], deleted: 3h"
+		return strings.Replace(group("eks", "Error"), "deleted: 1h", status, 1)
+	}
+	modeltest.InTurn(t, systems, []modeltest.Case{
+		{
+			Name:      "stopped",
+			Manifests: []string{written("2h"), manager},
+			Want:      []string{"certain scaled-to-zero Deployment a/instance-manager: start force", failure},
+		},
+		{
+			Name:      "uninstalled",
+			Manifests: []string{written("2h")},
+			Want:      []string{"likely no-controller-found: reinstall force", failure},
+		},
+		{Name: "out of sight", Manifests: []string{written("20m")}, Want: []string{failure}},
+	})
 }

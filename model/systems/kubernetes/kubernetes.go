@@ -50,7 +50,7 @@ func (System) Profile() model.Profile {
 		Refusals:    refusals,
 		Awaits: func(v model.View, o *model.Object, finalizer string) []model.Wait {
 			return slices.Concat(drainWaits(v, o, finalizer), snapshotWaits(v, o, finalizer),
-				copyWaits(v, o), endWaits(v, o), reservationWaits(v, o))
+				copyWaits(v, o), endWaits(v, o), reservationWaits(v, o), userWaits(v, o, finalizer))
 		},
 		Suspects: func(v model.View, o *model.Object, finalizer string) []model.Evidence {
 			return slices.Concat(untestedWebhooks(v, o), lostJob(v, o, finalizer))

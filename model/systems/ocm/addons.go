@@ -36,7 +36,14 @@ func hookWaits(v model.View, addon *model.Object, finalizer string) []model.Wait
 		cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: completed})
 	}
 	telling := addon
-	work, presence := v.Get(model.Key{Kind: kindWork, Namespace: spoke, Name: hookWork})
+	key := model.Key{Kind: kindWork, Namespace: spoke, Name: hookWork}
+	work, presence := v.Get(key)
+	if presence == model.Absent && !v.Partial() {
+		cause.Evidence = append(cause.Evidence, evidence.NoHookWork{Work: model.RefTo(key, "v1")})
+		if applied := condition(v, addon, "ManifestApplied"); applied.Status == "False" {
+			cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: applied})
+		}
+	}
 	if presence == model.Unreadable && !v.Partial() {
 		v.Assume(kindWork)
 	}
@@ -64,7 +71,8 @@ type hookBody struct {
 		Conditions     model.Conditions `json:"conditions,omitempty"`
 		ResourceStatus struct {
 			Manifests []struct {
-				ResourceMeta resourceRef `json:"resourceMeta"`
+				ResourceMeta resourceRef      `json:"resourceMeta"`
+				Conditions   model.Conditions `json:"conditions,omitempty"`
 				Feedback     struct {
 					Values []feedbackValue `json:"values,omitempty"`
 				} `json:"statusFeedback,omitzero"`
@@ -88,6 +96,10 @@ var hookShape = read.Declare[hookBody](func(o *model.Object) bool {
 // hookFeedback returns what the spoke says of a hook, and whether that has ended in failure.
 func hookFeedback(v model.View, work *model.Object) (feedback []model.Evidence, failed bool) {
 	for _, manifest := range hookShape.Assumed(v, work).Status.ResourceStatus.Manifests {
+		if applied := manifest.Conditions.Get("Applied"); applied.Status == "False" {
+			refused := evidence.HookNotApplied{Manifest: manifest.ResourceMeta.String(), Message: applied.Message}
+			feedback = append(feedback, refused)
+		}
 		for _, value := range manifest.Feedback.Values {
 			name, text := value.Name, value.Value.Text
 			if name == "PodPhase" || name == "JobComplete" || name == "JobFailed" {

@@ -4,10 +4,12 @@ package ocm
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/catalogue"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
 )
 
@@ -70,7 +72,11 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 	var cleanup model.Cleanup
 	switch finalizer := hold.Finalizer; {
 	case o.Is(kindCluster) && (finalizer == resourceCleanup || finalizer == apiResourceCleanup):
-		return clusterCleanup(v, o, finalizer), true
+		cleanup = clusterCleanup(v, o, finalizer)
+		if slices.ContainsFunc(cleanup.Waits, isUpToTheHub) {
+			cleanup.NextBy = finalizer
+		}
+		return cleanup, true
 	case o.Is(kindRoleBinding) && finalizer == workCleanup:
 		return accessCleanup(v, o), true
 	case o.Is(kindWork) && finalizer == workCleanup:
@@ -79,6 +85,9 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 	// These have a controller of their own to ask after, once nothing comes before them.
 	case o.Is(kindAddon) && strings.HasSuffix(finalizer, "addon-pre-delete"):
 		cleanup.Waits = hookWaits(v, o, finalizer)
+		if slices.ContainsFunc(cleanup.Waits, isUpToTheHub) {
+			cleanup.NextBy = finalizer
+		}
 	case o.Is(kindCluster) && strings.HasPrefix(finalizer, importPrefix):
 		hosted := read.Labelled(v, kindWork, "", "import."+domain+"/hosted-cluster", o.Name)
 		cleanup.Waits = append(waveWaits(v, o), model.WaitsOn(hosted)...)
@@ -95,6 +104,15 @@ func (System) Cleanup(v model.View, o *model.Object, hold model.Hold) (model.Cle
 		cleanup.Waits = model.WaitsOn(model.Filter(crds, isOwn))
 	}
 	return cleanup, len(cleanup.Waits) > 0
+}
+
+// isUpToTheHub is true of an error that a controller on the hub reports, and of a hook that one has yet to create.
+func isUpToTheHub(wait model.Wait) bool {
+	if wait.Cause == nil {
+		return false
+	}
+	_, isUncreated := evidence.First[evidence.NoHookWork](wait.Cause)
+	return isUncreated || wait.Cause.Class() == model.ControllerError
 }
 
 // Obstacles implements model.System.
