@@ -95,7 +95,7 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 	const replans = 3
 	for attempt := 1; ; attempt++ {
 		plan := result.Plan
-		if err := a.showPlan(plan, options); err != nil {
+		if err := a.showPlan(ctx, monitor, plan, options); err != nil {
 			return err
 		}
 		if plan.Guard != "" && len(plan.Refusals()) == 0 {
@@ -117,7 +117,8 @@ func (a *app) carryOut(ctx context.Context, monitor model.Monitor, result *write
 		case errors.As(err, &grew) && grew.Begun && options.yes:
 			// What appeared on the way was not there when --yes was given.
 			result.Plan = grew.Plan
-			return cmp.Or(a.showPlan(grew.Plan, options), guarded("%v; run it again to confirm that", err))
+			return cmp.Or(a.showPlan(ctx, monitor, grew.Plan, options),
+				guarded("%v; run it again to confirm that", err))
 		case grew != nil && attempt < replans:
 			a.remark("limbo: " + err.Error())
 			result.Plan = grew.Plan
@@ -161,7 +162,7 @@ func (a *app) apply(ctx context.Context, monitor model.Monitor, result *writeRes
 }
 
 // showPlan keeps out of JSON's way, unless someone has to be asked.
-func (a *app) showPlan(plan *model.Plan, options writeOptions) error {
+func (a *app) showPlan(ctx context.Context, monitor model.Monitor, plan *model.Plan, options writeOptions) error {
 	to := a.Out
 	if a.output.structured() {
 		if to = a.Err; options.yes || bool(options.dryRun) || !isTerminal(a.In) {
@@ -169,7 +170,11 @@ func (a *app) showPlan(plan *model.Plan, options writeOptions) error {
 		}
 	}
 	heading := append([]narrate.Line{narrate.Text(narrate.Strong.Say(plan.Title))}, narrate.Where(plan)...)
-	return a.print(to, narrate.Paragraphs(heading, narrate.Plan(plan))...)
+	var logged []narrate.Line
+	if ref, forces := narrate.ToForce(plan); forces && !options.yes {
+		logged = narrate.BeforeForce(ref, a.logsToQuote(ctx, monitor, nil, []model.Ref{ref})[ref.UID])
+	}
+	return a.print(to, narrate.Paragraphs(heading, logged, narrate.Plan(plan))...)
 }
 
 func (a *app) confirm(ctx context.Context, plan *model.Plan, options writeOptions) error {

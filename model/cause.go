@@ -162,23 +162,3 @@ func (c *Cause) IsStuck() bool {
 	return slices.ContainsFunc(c.Direct, func(d *Deletion) bool { return d.State == Stuck }) ||
 		c.Direct[0].State == Queued && c.Held.Stuck > 0
 }
-
-// MostUrgentFirst orders causes for reading: those that are stuck, and then the oldest.
-func MostUrgentFirst(causes []*Cause) []*Cause {
-	var stuck, waiting []*Cause
-	for _, cause := range causes {
-		if cause.IsStuck() {
-			stuck = append(stuck, cause)
-		} else {
-			waiting = append(waiting, cause)
-		}
-	}
-	// Among equals a refusal comes first, since it stands in the way of every other fix.
-	turn := map[Class]int{Webhook: -1}
-	oldestFirst := func(a, b *Cause) int {
-		return cmp.Or(a.Held.Since.Compare(b.Held.Since), turn[a.Class()]-turn[b.Class()])
-	}
-	slices.SortStableFunc(stuck, oldestFirst)
-	slices.SortStableFunc(waiting, oldestFirst)
-	return append(stuck, waiting...)
-}

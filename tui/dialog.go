@@ -40,7 +40,7 @@ func openDialog(a *App, intent model.Intent, chosen selection) tea.Cmd {
 	}
 	// An earlier write's failure must not be read as this one's.
 	a.overlay, a.failure = d, ""
-	monitor := a.monitor
+	monitor, withLogs := a.monitor, !a.options.NoLogs
 	return a.ask(func(context.Context) func(*App) tea.Cmd {
 		defer cancel()
 		plan, err := monitor.Plan(ctx, intent)
@@ -48,6 +48,11 @@ func openDialog(a *App, intent model.Intent, chosen selection) tea.Cmd {
 			return func(*App) tea.Cmd { d.err = err; return nil }
 		}
 		lines := narrate.Plan(plan)
+		if ref, forces := narrate.ToForce(plan); forces && withLogs {
+			// A log that cannot be read is left out.
+			read, _ := monitor.Logs(ctx, model.LogRequest{Object: ref})
+			lines = narrate.Paragraphs(narrate.BeforeForce(ref, read), lines)
+		}
 		return func(*App) tea.Cmd { d.show(plan, lines); return nil }
 	})
 }

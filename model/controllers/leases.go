@@ -76,9 +76,21 @@ func hasExpired(v model.View, lease *model.Object) bool {
 	return cause.Reason == model.LeaseExpired
 }
 
-func isRenewed(v model.View, lease *model.Object) bool {
-	cause, _ := LeaseCause(v, lease)
-	return cause.Reason == model.LeaseRenewed
+// MovedLease returns, for a Lease that has expired, one of its name that is renewed in another namespace, or nil.
+// A controller that moves leaves its old one behind.
+func MovedLease(v model.View, lease *model.Object) *model.Object {
+	if !hasExpired(v, lease) {
+		return nil
+	}
+	for _, other := range read.Visible(v, model.KindLease, "") {
+		if other.Name != lease.Name {
+			continue
+		}
+		if cause, _ := LeaseCause(v, other); cause.Reason == model.LeaseRenewed {
+			return other
+		}
+	}
+	return nil
 }
 
 // leases are those that tell of one controller.
@@ -98,17 +110,16 @@ func (s *search) leases(v model.View) leases {
 	})
 }
 
-// ownLeases gives the catalogue's first, and alone. A controller that has moved to another namespace leaves its
-// Lease behind in the usual one.
+// ownLeases gives the catalogue's first, and alone.
 func (s *search) ownLeases(v model.View, all []*model.Object) (found []*model.Object, catalogued bool) {
 	if s.entry.Lease == "" {
 		return model.Filter(all, s.mayHold), false
 	}
 	found = model.Filter(all, func(lease *model.Object) bool { return lease.Name == s.entry.Lease })
 	usual := model.Filter(found, func(lease *model.Object) bool { return lease.Namespace == s.entry.Namespace })
-	if len(usual) > 0 && len(found) > 1 && hasExpired(v, usual[0]) {
-		if moved := model.Filter(found, func(lease *model.Object) bool { return isRenewed(v, lease) }); len(moved) > 0 {
-			return moved, false
+	if len(usual) > 0 && len(found) > 1 {
+		if moved := MovedLease(v, usual[0]); moved != nil {
+			return []*model.Object{moved}, false
 		}
 	}
 	if len(usual) > 0 {

@@ -27,8 +27,12 @@ var hostPlugins = naming.NewSet("bridge loopback portmap bandwidth firewall tuni
 // the warning names, if that does not run on the node. Of several, each has called the next.
 func TeardownFailure(v model.View, pod *model.Object, node string, warning model.Notice) model.Cause {
 	failure := Failure(pod, evidence.Event{Reason: warning.Reason, Message: warning.Message})
-	if !v.Origin().Has(model.FacetReferences) || v.Partial() {
+	if !v.Origin().Has(model.FacetReferences) {
 		return failure
+	}
+	if v.Partial() && pluginName.MatchString(warning.Message) {
+		// The plugin may be down, and missing from the dump.
+		failure.Confidence = model.Likely
 	}
 	for i, match := range pluginName.FindAllStringSubmatch(warning.Message, -1) {
 		plugin := cmp.Or(match[1:]...)
@@ -47,10 +51,12 @@ func TeardownFailure(v model.View, pod *model.Object, node string, warning model
 			continue
 		}
 		down, ready := pluginDown(v, daemons[0], plugin, node, warning)
-		if ready == nil {
+		if _, isSeen := evidence.First[evidence.Trouble](&down); ready == nil && (isSeen || !v.Partial()) {
 			return down
 		}
-		failure.Evidence = append(failure.Evidence[:1], evidence.PluginRuns{Name: plugin, Pod: ready.Ref()})
+		if ready != nil {
+			failure.Evidence = append(failure.Evidence[:1], evidence.PluginRuns{Name: plugin, Pod: ready.Ref()})
+		}
 	}
 	return failure
 }

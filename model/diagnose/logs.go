@@ -43,7 +43,7 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	removes := map[model.LogWant][]string{}
 	for _, finalizer := range slices.DeleteFunc(slices.Clone(o.Finalizers), model.ByKubernetes) {
 		entry := d.Catalogue.Lookup(finalizer, o.Type.Kind)
-		for _, want := range append(d.speakers(v, o, finalizer, entry), d.nextSpeakers(v, o, finalizer)...) {
+		for _, want := range d.speakers(v, o, finalizer, entry) {
 			if removes[want] == nil {
 				wants = append(wants, want)
 			}
@@ -54,6 +54,7 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 	for i, want := range wants {
 		logs[i].Finalizers = removes[want]
 	}
+	logs = append(logs, d.nextLogs(v, o)...)
 	if job := controllers.CleanupJob(v, o); job != nil {
 		for _, log := range logsOf(controllers.JobSpeakers(v, job), o, nil) {
 			log.Dedicated = true
@@ -107,16 +108,19 @@ func controlPlaneLogs(v model.View, cause *model.Cause) []model.Log {
 	return logsOf(speakers, held, []string{cause.Finalizer})
 }
 
-// driverLogs returns those of the CSI drivers that have yet to unmount a Pod's volumes.
+// driverLogs returns those of the plugins on a Pod's node that fail to tear it down, or have yet to unmount its volumes.
 func driverLogs(v model.View, cause *model.Cause) []model.Log {
-	left, found := evidence.First[evidence.LeftToUnmount](cause)
-	if !found {
-		return nil
+	left, _ := evidence.First[evidence.LeftToUnmount](cause)
+	down, _ := evidence.First[evidence.Plugin](cause)
+	failing, _ := evidence.First[evidence.PluginRuns](cause)
+	plugins := slices.Clone(left.Drivers)
+	if named := cmp.Or(down.Name, failing.Name); named != "" {
+		plugins = append(plugins, named)
 	}
 	pod := cause.Direct[0].Object
 	v = v.At(pod.Context())
 	var speakers []model.LogWant
-	for _, driver := range slices.Compact(slices.Sorted(slices.Values(left.Drivers))) {
+	for _, driver := range slices.Compact(slices.Sorted(slices.Values(plugins))) {
 		speakers = append(speakers, controllers.PluginSpeakers(v, driver, read.Pod.Assumed(v, pod).Spec.NodeName)...)
 	}
 	return logsOf(speakers, pod, []string{cause.Finalizer})

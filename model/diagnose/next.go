@@ -37,14 +37,28 @@ func hasOldFailure(v model.View, o *model.Object, cleanup model.Cleanup) bool {
 	return slices.ContainsFunc(cleanup.Waits, isFailure) && !written.IsZero() && v.Past(written.Add(time.Hour))
 }
 
-// nextSpeakers returns the logs of another controller that a finalizer's own is waiting for.
-func (d *Diagnoser) nextSpeakers(v model.View, o *model.Object, finalizer string) []model.LogWant {
+// nextLogs returns the logs about an owner whose controller has to act next. It does that as it reconciles the owner.
+func (d *Diagnoser) nextLogs(v model.View, o *model.Object) []model.Log {
 	if !o.Deleting() {
 		return nil
 	}
-	next := d.Systems.Cleanup(v, o, model.Hold{Finalizer: finalizer}).NextBy
-	if next == "" || next == finalizer {
-		return nil
+	var logs []model.Log
+	for _, finalizer := range slices.DeleteFunc(slices.Clone(o.Finalizers), model.ByKubernetes) {
+		next := d.Systems.Cleanup(v, o, model.Hold{Finalizer: finalizer}).NextBy
+		if next == "" || next == finalizer {
+			continue
+		}
+		for _, reference := range o.Owners {
+			owner, _ := read.Owner(v, o, reference)
+			if owner == nil || !owner.Has(next) {
+				continue
+			}
+			speakers := d.speakers(v, owner, next, d.Catalogue.Lookup(next, owner.Type.Kind))
+			for _, log := range logsOf(speakers, owner, []string{next}) {
+				log.Since = o.Termination.Requested()
+				logs = append(logs, log)
+			}
+		}
 	}
-	return d.speakers(v, o, next, d.Catalogue.Lookup(next, o.Type.Kind))
+	return logs
 }

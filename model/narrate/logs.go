@@ -22,7 +22,8 @@ func ToQuote(cause *model.Cause) (model.Ref, bool) {
 		model.ControllerRunning, model.ControllerError, model.MissingDependency, model.Hook, model.Unexplained,
 	}
 	unmounts := len(leading[evidence.LeftToUnmount](cause).Drivers) > 0
-	mayTell := slices.Contains(telling, cause.Class()) || cause.Reason == model.NoReadyPod || isGuess(cause) || unmounts
+	mayCrash := cause.Reason == model.NoReadyPod || cause.Reason == model.NodePluginDown
+	mayTell := slices.Contains(telling, cause.Class()) || mayCrash || isGuess(cause) || unmounts
 	if !mayTell || len(cause.Direct) == 0 {
 		return model.Ref{}, false
 	}

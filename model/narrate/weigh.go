@@ -31,6 +31,16 @@ func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	return &logged, true
 }
 
+// withoutForgetting drops the clue that a release has forgotten a finalizer, which an error of its cleanup disproves.
+func withoutForgetting(cause *model.Cause) *model.Cause {
+	known := *cause
+	known.Evidence = slices.DeleteFunc(slices.Clone(cause.Evidence), func(piece model.Evidence) bool {
+		_, isThatClue := piece.(evidence.NewerLackIt)
+		return isThatClue
+	})
+	return &known
+}
+
 // isGuess is true of the causes that rest on how operators mostly work, and not on what this one does.
 func isGuess(cause *model.Cause) bool {
 	return slices.Contains([]model.Reason{

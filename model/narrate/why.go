@@ -103,6 +103,7 @@ func (w Why) Remedy(cause *model.Cause) []Line {
 	read := w.Logged.of(cause)
 	heading, fixes := Heading(w.Report, cause).Spans, Fixes(w.Report, cause, w.Wide)
 	if logged, explains := asLogged(read, cause); explains {
+		heading = Heading(w.Report, withoutForgetting(cause)).Spans
 		return slices.Concat(
 			[]Line{Labelled(Warning.Say("Cause"), heading...)}, quote(read, logged.Reason, w.Now),
 			Fixes(w.Report, logged, w.Wide))
@@ -160,6 +161,9 @@ func (w Why) status(ref model.Ref, detail model.Detail) []Line {
 	heading := "conditions and events of " + ref.String()
 	if detail.EventsErr != nil {
 		items = append(items, "its events could not be read: "+detail.EventsErr.Error())
+	} else if len(items) == 0 && w.Report.Origin.Offline {
+		// It may have had some that were not recorded.
+		return nil
 	} else if len(items) == 0 {
 		heading = ref.String() + " has no conditions and no events"
 	}

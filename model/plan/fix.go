@@ -95,7 +95,7 @@ func (d *draft) weighFix(report *model.Report, cause *model.Cause, fix model.Fix
 			}
 		}
 	}
-	d.noteOtherCauses(report, cause)
+	d.noteOtherCauses(report, cause, fix)
 }
 
 func (d *draft) weighForceFix(report *model.Report, fix model.Fix) {
@@ -121,7 +121,7 @@ func (d *draft) unblock(o *model.Object, hold model.ExplainedHold, fix model.Fix
 }
 
 // noteOtherCauses names what will go on holding the objects that a cause holds.
-func (d *draft) noteOtherCauses(report *model.Report, fixed *model.Cause) {
+func (d *draft) noteOtherCauses(report *model.Report, fixed *model.Cause, fix model.Fix) {
 	others := map[string]bool{}
 	for _, held := range fixed.Held.Tops() {
 		for id := range held.Causes.All() {
@@ -133,13 +133,21 @@ func (d *draft) noteOtherCauses(report *model.Report, fixed *model.Cause) {
 	}
 	var names []string
 	for _, cause := range report.Causes {
-		if others[cause.ID] {
+		if others[cause.ID] && !startsToo(fix, cause) {
 			names = append(names, narrate.Title(cause)+" "+narrate.Judgement(cause))
 		}
 	}
 	if len(names) > 0 {
 		d.note(model.Ordinary, "Other causes remain after this: "+phrase.Few(names)+".")
 	}
+}
+
+// startsToo reports whether a fix starts the very workloads that another cause needs, as for a controller that serves
+// its own webhook.
+func startsToo(fix model.Fix, other *model.Cause) bool {
+	start, _ := other.Fix(model.FixStart)
+	isSame := func(a, b model.Task) bool { return a.Ref == b.Ref }
+	return fix.ID == model.FixStart && slices.EqualFunc(fix.Tasks, start.Tasks, isSame)
 }
 
 // offerFix offers a cause's first fix in place of a Plan.

@@ -11,17 +11,17 @@ import (
 const (
 	absence = `not ?(?:be )?found|(?:does ?n[o']t|\bnot) exist|already (?:been )?(?:deleted|removed)|` +
 		`(?:status|code|http|error|response|got)\W{0,3}404\b`
-	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|clean ?up`
+	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|revok|clean ?up`
 )
 
 var (
-	absent   = anyOf(absence, `NoSuch[A-Z]\w+`)
+	absent   = anyOf(absence, `NoSuch[A-Z]\w+`, `there is no such`)
 	removing = anyOf(removal)
 	// cloudCode matches the codes of cloud APIs, and holds what they miss in one of its groups.
 	cloudCode = regexp.MustCompile(`\b(?:([A-Z]\w*)NotFound(?:Exception|Fault)?|Invalid(\w+)\.NotFound|` +
 		`(?:NoSuch|\w*Non[eE]xistent)([A-Z]\w+)|(\w+)DoesNotExist(?:Exception)?)\b`)
 	// absentClause holds what is missed: the words before the absence, back to the start of their clause.
-	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found`)
+	absentClause = regexp.MustCompile(`(?i)([^:=,;()]*?)\b(?:` + absence + `)|\bno ([a-z ]+) found|there is no such (\w+)`)
 	// removalClause holds what is being removed: the word before "deletion failed", or the verb's and a few more.
 	removalClause = regexp.MustCompile(
 		`(?i)\w+ (?:` + removal + `)\w* (?:error|fail)|\w*(?:` + removal + `)\w*(?: [\w-]+){0,4}`)
@@ -93,7 +93,7 @@ func isAlreadyGone(text, kind string) bool {
 	plain = strings.ReplaceAll(plain, " - ", ": ")
 	for _, at := range absentClause.FindAllStringIndex(plain, -1) {
 		clause := absentClause.FindStringSubmatch(plain[at[0]:at[1]])
-		thing := clause[1] + clause[2]
+		thing := strings.Join(clause[1:], "")
 		if len(tellingWords(thing)) == 0 {
 			// A bare 404 is the answer to whichever step met it.
 			thing = strings.Join(step.FindAllString(plain[:at[0]], -1), " ")
@@ -142,7 +142,10 @@ func isRemoved(thing, text, kind string) bool {
 	if len(words) > 1 && settings[words[len(words)-1]] && isPartOf(thing, kind) {
 		return false
 	}
-	isOther := func(word string) bool { return !slices.Contains(removed, word) }
+	// RDS puts "DB" before each of its kinds.
+	isOther := func(word string) bool {
+		return !slices.Contains(removed, word) && !slices.Contains(removed, strings.TrimPrefix(word, "db"))
+	}
 	startsAsKind := kind != "" && strings.HasPrefix(strings.Join(words, ""), strings.ToLower(kind))
 	return !slices.ContainsFunc(words, isOther) || startsAsKind
 }

@@ -10,6 +10,10 @@ import (
 func TestOf(t *testing.T) {
 	for text, want := range map[string]model.Reason{
 		"detaching volume 7 failed: Resource not found":                                    model.AlreadyGone,
+		"failed to delete instance: DBInstanceNotFound: DBInstance db3 not found":          model.AlreadyGone,
+		"failed to delete instance: DBSubnetGroupNotFoundFault":                            model.CleanupFailed,
+		"error revoking grant: Error 1141 (42000): There is no such grant defined":         model.AlreadyGone,
+		"error revoking grant: There is no such table":                                     model.CleanupFailed,
 		"unable to delete pot pot not found":                                               model.AlreadyGone,
 		"deleting the pot: wanted 200, but got 404":                                        model.AlreadyGone,
 		"listing pots: wanted 200, but got 401":                                            model.CredentialsRefused,

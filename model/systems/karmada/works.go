@@ -1,6 +1,7 @@
 package karmada
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -118,7 +119,7 @@ func byLease(v model.View, name, finalizer string) (model.Cause, bool) {
 	if lease == nil {
 		return model.Cause{}, false
 	}
-	cause, known := controllers.LeaseCause(v, lease)
+	cause, known := controllers.LeaseCause(v, cmp.Or(controllers.MovedLease(v, lease), lease))
 	cause.Finalizer = finalizer
 	return cause, known
 }
