@@ -137,3 +137,19 @@ func TestAMachineInADumpWithNoMachineSet(t *testing.T) {
 	moving := fmt.Sprintf(machine, `{type: Deleting, status: "True", reason: WaitingForInfrastructureDeletion}`)
 	from(t, file(t, "dump.yaml", moving)).run("list").exits(0).lacks("MachineSet")
 }
+
+func TestAPlainDumpBlamesOnlyAPluginWhosePodItShows(t *testing.T) {
+	const stuck = `{apiVersion: v1, kind: Pod, spec: {nodeName: one},
+  metadata: {namespace: a, name: web, uid: web, deletionTimestamp: "2026-01-01T00:00:00Z", deletionGracePeriodSeconds: 30}}
+---
+{apiVersion: v1, kind: Event, metadata: {namespace: a, name: e}, type: Warning, reason: FailedKillPod,
+  involvedObject: {uid: web}, lastTimestamp: "2026-01-01T01:00:00Z", message: 'plugin type="mesh" failed (delete)'}
+---
+{apiVersion: apps/v1, kind: DaemonSet, metadata: {namespace: a, name: mesh}, spec: {selector: {matchLabels: {app: mesh}}}}
+`
+	const crashing = `---
+{apiVersion: v1, kind: Pod, metadata: {namespace: a, name: mesh-1, labels: {app: mesh}}, spec: {nodeName: one},
+  status: {containerStatuses: [{name: main, state: {waiting: {reason: CrashLoopBackOff}}}]}}`
+	from(t, file(t, "dump.yaml", stuck)).run("why pod/web -n a").exits(0, "(controller-error, likely)")
+	from(t, file(t, "dump.yaml", stuck+crashing)).run("why pod/web -n a").exits(0, "DaemonSet a/mesh: has no ready Pod")
+}

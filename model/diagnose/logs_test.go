@@ -5,6 +5,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/systems/capi"
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
 
@@ -142,4 +143,36 @@ func podsThatSpeakOf(cluster *modeltest.Cluster, name string) []string {
 		}
 	})
 	return pods
+}
+
+func TestThePluginThatAKubeletNamesSpeaksOfThePod(t *testing.T) {
+	plugin := func(node string) string {
+		return `{apiVersion: v1, kind: Pod, metadata: {name: sys/mesh-` + node + `, labels: {app: mesh}},
+  spec: {nodeName: ` + node + `}, status: {containerStatuses: [{name: main}]}}`
+	}
+	cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, plugin("one"), plugin("two"),
+		`{apiVersion: v1, kind: Node, metadata: {name: one}}`,
+		`{apiVersion: v1, kind: Pod, metadata: {name: a/web, deleted: 1h, deletionGracePeriodSeconds: 30},
+  spec: {nodeName: one}}`,
+		`{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: FailedKillPod,
+  involvedObject: {uid: web}, message: 'plugin type="mesh" failed (delete)'}`,
+		`{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: sys/mesh}, spec: {selector: {matchLabels: {app: mesh}}}}`)
+	modeltest.Same(t, podsThatSpeakOf(cluster, "Pod a/web"), "mesh-one")
+}
+
+func TestTheOwnerOfAHookSpeaksOfAMachineThatWaitsForIt(t *testing.T) {
+	for hook, want := range map[string][]string{"kcp-cleanup": {"kcp-1"}, "backup": nil} {
+		cluster := modeltest.New(t, model.Systems{capi.System{}, kubernetes.System{}},
+			`{apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane,
+  metadata: {name: a/plane, finalizers: [kubeadm.controlplane.cluster.x-k8s.io]}}`,
+			`{apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine,
+  metadata: {name: a/m, deleted: 1h, finalizers: [machine.cluster.x-k8s.io],
+    annotations: {pre-terminate.delete.hook.machine.cluster.x-k8s.io/`+hook+`: ""},
+    ownerReferences: [{apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, name: plane}]}}`,
+			`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/capi-kubeadm-control-plane-controller-manager},
+  spec: {selector: {matchLabels: {app: kcp}}}, status: {readyReplicas: 1}}`,
+			`{apiVersion: v1, kind: Pod, metadata: {name: sys/kcp-1, labels: {app: kcp}},
+  status: {containerStatuses: [{name: main}]}}`)
+		modeltest.Same(t, podsThatSpeakOf(cluster, "Machine a/m"), want...)
+	}
 }

@@ -36,6 +36,9 @@ func Observations(r *model.Report, cause *model.Cause) []string {
 	for _, piece := range cause.Evidence {
 		texts = append(texts, observation(at(r, cause.Context), piece))
 	}
+	if r.Origin.Partial && cause.Reason == model.PodsReady {
+		texts = append(texts, "a plain dump does not show whether it has lost its rights, or something that the object names")
+	}
 	if member, crossed := r.MemberAt(cause.Context); crossed {
 		texts = append(texts, Identity(member))
 	}
