@@ -60,25 +60,24 @@ func (a *app) why(ctx context.Context, monitor model.Monitor, named target) erro
 		return a.printWhy(ctx, monitor, report, deleting)
 	}
 	if subject.IsRelease() {
-		unfinished, err := a.unfinishedUninstall(ctx, monitor, subject)
-		if err != nil {
+		if report.Orphans, err = a.unfinishedUninstall(ctx, monitor, subject); err != nil {
 			return err
-		}
-		if len(unfinished.Orphans) > 0 {
-			a.warnOfGaps(unfinished)
-			return a.printOrphans(unfinished)
 		}
 	}
 	return a.whyLive(ctx, monitor, report, subject)
 }
 
-// unfinishedUninstall returns a report whose orphan, if it has one, is a release that is left in uninstalling.
-func (a *app) unfinishedUninstall(ctx context.Context, monitor model.Monitor, named model.Ref) (*model.Report, error) {
+// unfinishedUninstall returns a release as an orphan, if it is left in uninstalling.
+func (a *app) unfinishedUninstall(ctx context.Context, monitor model.Monitor, named model.Ref) ([]model.Orphan, error) {
 	_, release, err := a.findRelease(ctx, monitor, named.Name)
 	if err != nil || release.Record == nil {
-		return &model.Report{}, err
+		return []model.Orphan{}, err
 	}
-	return monitor.Report(ctx, model.Focus{Objects: []model.Ref{release.Record.Ref()}, Leftovers: true})
+	report, err := monitor.Report(ctx, model.Focus{Objects: []model.Ref{release.Record.Ref()}, Leftovers: true})
+	if err != nil {
+		return nil, err
+	}
+	return report.Orphans, nil
 }
 
 // whyLive tells of an object that is not being deleted: what would hold it, and whether its deletion would stick.
@@ -107,7 +106,15 @@ func (a *app) whyLive(ctx context.Context, monitor model.Monitor, report *model.
 	if live != nil {
 		facts = append(live.Lines(), facts...)
 	}
-	return a.print(a.Out, slices.Concat([]narrate.Line{heading}, narrate.Outlook(plan), facts)...)
+	if len(report.Orphans) == 0 {
+		return a.print(a.Out, slices.Concat([]narrate.Line{heading}, narrate.Outlook(plan), facts)...)
+	}
+	orphan := &report.Orphans[0]
+	lines := append([]narrate.Line{narrate.Orphan(report, orphan)}, narrate.Fixes(report, &orphan.Cause, false)...)
+	if forecast := plan.Forecast; len(forecast.Blockers)+len(forecast.Unchecked)+len(forecast.Dependents) > 0 {
+		lines = append(lines, narrate.Outlook(plan)...)
+	}
+	return a.print(a.Out, append(lines, facts...)...)
 }
 
 // findParts finds an object, or a Helm release with the objects that have to go for it to be gone.

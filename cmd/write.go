@@ -172,7 +172,7 @@ func (a *app) showPlan(ctx context.Context, monitor model.Monitor, plan *model.P
 	heading := append([]narrate.Line{narrate.Text(narrate.Strong.Say(plan.Title))}, narrate.Where(plan)...)
 	var logged []narrate.Line
 	if ref, forces := narrate.ToForce(plan); forces && !options.yes {
-		logged = narrate.BeforeForce(ref, a.logsToQuote(ctx, monitor, nil, []model.Ref{ref})[ref.UID])
+		logged = narrate.BeforeForce(plan, a.logsToQuote(ctx, monitor, nil, []model.Ref{ref})[ref.UID])
 	}
 	return a.print(to, narrate.Paragraphs(heading, logged, narrate.Plan(plan))...)
 }

@@ -51,7 +51,7 @@ func openDialog(a *App, intent model.Intent, chosen selection) tea.Cmd {
 		if ref, forces := narrate.ToForce(plan); forces && withLogs {
 			// A log that cannot be read is left out.
 			read, _ := monitor.Logs(ctx, model.LogRequest{Object: ref})
-			lines = narrate.Paragraphs(narrate.BeforeForce(ref, read), lines)
+			lines = narrate.Paragraphs(narrate.BeforeForce(plan, read), lines)
 		}
 		return func(*App) tea.Cmd { d.show(plan, lines); return nil }
 	})

@@ -53,12 +53,14 @@ func hookJobs(v model.View, o *model.Object) []startedJob {
 }
 
 // UnfinishedHook returns the newest Job that is a delete hook of a release, unless that has completed, or nil.
-func UnfinishedHook(v model.View, namespace, release string) *model.Object {
+// Neighbours are the releases whose names start with its own.
+func UnfinishedHook(v model.View, namespace, release string, neighbours []string) *model.Object {
 	var jobs jobIndex
 	v.Optionally(func() { jobs = indexJobs(v, namespace) })
 	var newest *model.Object
 	for _, hook := range jobs.hooks {
-		if isHookOf(hook.job, []string{release}) && (newest == nil || hook.at.After(newest.Created)) {
+		isItsOwn := isHookOf(hook.job, []string{release}) && !isHookOf(hook.job, neighbours)
+		if isItsOwn && (newest == nil || hook.at.After(newest.Created)) {
 			newest = hook.job
 		}
 	}

@@ -76,14 +76,16 @@ func hasExpired(v model.View, lease *model.Object) bool {
 	return cause.Reason == model.LeaseExpired
 }
 
-// MovedLease returns, for a Lease that has expired, one of its name that is renewed in another namespace, or nil.
-// A controller that moves leaves its old one behind.
+// MovedLease returns the Lease that has taken an expired one's place in another namespace, or nil. One that was there
+// before, or is beside the old holder's workload, is another installation's. The control plane does not move.
 func MovedLease(v model.View, lease *model.Object) *model.Object {
-	if !hasExpired(v, lease) {
+	if !v.Origin().Has(model.FacetRights) || lease.Namespace == metav1.NamespaceSystem || !hasExpired(v, lease) {
 		return nil
 	}
+	stopped := leaseShape.Assumed(v, lease).Spec.RenewTime
 	for _, other := range read.Visible(v, model.KindLease, "") {
-		if other.Name != lease.Name {
+		isLater := !other.Created.Before(stopped.Add(-handover))
+		if other.Name != lease.Name || !isLater || len(holders(v, []*model.Object{lease})) > 0 {
 			continue
 		}
 		if cause, _ := LeaseCause(v, other); cause.Reason == model.LeaseRenewed {

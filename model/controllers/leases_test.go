@@ -31,8 +31,16 @@ func TestWhatIsBehindAnExpiredLease(t *testing.T) {
 		},
 		{
 			Name:      "its holder renews one in another namespace",
-			Manifests: []string{cluster, expired, marked(lease("moved/"+name, "1s"), "uid: renewed")},
+			Manifests: []string{cluster, expired, marked(lease("moved/"+name, "1s"), "uid: renewed, created: 59m")},
 			Want:      []string{"unknown nothing-visible: inspect force"},
+		},
+		{
+			Name: "another installation has long renewed one",
+			Manifests: []string{
+				cluster, expired, marked(lease("other/"+name, "1s"), "uid: renewed, created: 9h"),
+				installed("capi-controller-manager", allRights, 1),
+			},
+			Want: []string{"certain lease-expired Lease capi-system/" + name + ": restore force"},
 		},
 	})
 }

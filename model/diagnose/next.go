@@ -30,11 +30,15 @@ func (d *Diagnoser) stoppedNext(v model.View, o *model.Object, cleanup model.Cle
 	})...)
 }
 
-// hasOldFailure reports whether a cleanup is said to fail, in a status that nobody has written lately.
+// hasOldFailure reports whether a cleanup is said to fail, and nobody has reported on the object lately.
 func hasOldFailure(v model.View, o *model.Object, cleanup model.Cleanup) bool {
 	isFailure := func(wait model.Wait) bool { return wait.Cause != nil && wait.Cause.Class() == model.ControllerError }
 	written := o.Termination.StatusWritten
-	return slices.ContainsFunc(cleanup.Waits, isFailure) && !written.IsZero() && v.Past(written.Add(time.Hour))
+	if !slices.ContainsFunc(cleanup.Waits, isFailure) || written.IsZero() || !v.Past(written.Add(time.Hour)) {
+		return false
+	}
+	isRecent := func(warning model.Notice) bool { return !v.Past(warning.Last.Add(time.Hour)) }
+	return !slices.ContainsFunc(read.Warnings(v, o), isRecent)
 }
 
 // nextLogs returns the logs about an owner whose controller has to act next. It does that as it reconciles the owner.

@@ -60,5 +60,9 @@ func TestAFinalizerThatEndsInAUIDIsKeptForThatObject(t *testing.T) {
 			Name: test.name, Manifests: []string{secret, pot, kiln}, Want: []string{test.want},
 		})
 	}
+	unused := strings.Replace(secret, "used-by", "cleanup", 1)
+	cases = append(cases, modeltest.Case{
+		Name: "nothing speaks of a use", Manifests: []string{unused, cases[0].Manifests[1], kiln}, Want: []string{runs},
+	})
 	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
 }

@@ -2,6 +2,7 @@ package links
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/limbo/limbo/model"
@@ -23,11 +24,19 @@ func KeptFor(v model.View, o *model.Object, finalizer string) *model.Object {
 		if t.Group != group || !isListed(v, t, "") {
 			continue
 		}
-		if user := byUID(v, t)[uid]; user != nil {
+		if user := byUID(v, t)[uid]; user != nil && mayUse(v, user, o, finalizer) {
 			return user
 		}
 	}
 	return nil
+}
+
+var speaksOfUse = regexp.MustCompile(`(?i)\b(in-?use|use[dr]|usage|protect\w*|ref\w*)\b`)
+
+// mayUse is false where nothing but the UID links two objects: it may be that of the operator's own installation.
+func mayUse(v model.View, user, o *model.Object, finalizer string) bool {
+	return user.Deleting() || speaksOfUse.MatchString(finalizer) ||
+		slices.Contains(Referrers(v, o, finalizer, user.Namespace), user)
 }
 
 func byUID(v model.View, t *model.Type) map[model.UID]*model.Object {

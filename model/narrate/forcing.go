@@ -16,20 +16,26 @@ func ToForce(p *model.Plan) (model.Ref, bool) {
 	return p.Tasks[0].Ref, slices.ContainsFunc(p.Tasks[0].Steps, forces)
 }
 
-// BeforeForce quotes the error that an object's controller keeps logging, and says what it means.
-func BeforeForce(object model.Ref, read []model.Log) []Line {
-	newest, _ := logs.Newest(slices.DeleteFunc(slices.Clone(read), func(log model.Log) bool {
-		return log.About.UID != object.UID
-	}))
-	if !isTelling(newest) || newest.OfController {
-		return nil
-	}
-	lines := []Line{
-		Labelled(Warning.Say("Log"), Warning.Say(shortened(newest.Text))),
-		Labelled(Span{}, Dim.Say("in "+logName(newest.From))),
-	}
-	if reason := reasonOf(newest); reason != model.CleanupFailed {
-		lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
+// BeforeForce quotes, for each finalizer that a Plan removes, the error that its controller keeps logging.
+func BeforeForce(p *model.Plan, read []model.Log) []Line {
+	var lines []Line
+	quoted := map[string]bool{}
+	for _, step := range p.Tasks[0].Steps {
+		for _, finalizer := range step.Finalizers {
+			newest, _ := logs.Newest(slices.DeleteFunc(slices.Clone(read), func(log model.Log) bool {
+				return log.About.UID != step.Ref.UID || !slices.Contains(log.Finalizers, finalizer)
+			}))
+			if !isTelling(newest) || newest.OfController || quoted[newest.Text] {
+				continue
+			}
+			quoted[newest.Text] = true
+			lines = append(lines,
+				Labelled(Warning.Say("Log"), Warning.Say(shortened(newest.Text))),
+				Labelled(Span{}, Dim.Say("by the controller of "+finalizer+", in "+logName(newest.From))))
+			if reason := reasonOf(newest); reason != model.CleanupFailed {
+				lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
+			}
+		}
 	}
 	return lines
 }

@@ -231,7 +231,7 @@ func addonHookSummary(cause *model.Cause) string {
 		return "its pre-delete hook cannot be applied on the managed cluster: " + refused.Message
 	}
 	if _, found := evidence.First[evidence.NoHookWork](cause); found {
-		return "its pre-delete hook has not been created"
+		return "the work for its pre-delete hook does not exist"
 	}
 	return "its pre-delete hook has not completed"
 }

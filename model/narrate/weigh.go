@@ -44,7 +44,7 @@ func withoutForgetting(cause *model.Cause) *model.Cause {
 // isGuess is true of the causes that rest on how operators mostly work, and not on what this one does.
 func isGuess(cause *model.Cause) bool {
 	return slices.Contains([]model.Reason{
-		model.ReferenceMissing, model.StillReferenced, model.OwnerMissing, model.OwnerNotDeleted,
+		model.ReferenceMissing, model.StillReferenced, model.OwnerMissing, model.OwnerNotDeleted, model.UserNotDeleted,
 		model.MarkedPaused, model.MarkedProtected, model.PodNotEnded, model.NodeAgentMissing, model.AlreadyFailing,
 	}, cause.Reason) || isOlderError(cause)
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -101,10 +102,8 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 			left.Since = time.Unix(seconds, 0)
 		}
 		var troubles []model.Evidence
-		if v.Origin().Has(model.FacetReferences) {
-			if hook := controllers.UnfinishedHook(v, record.Namespace, name); hook != nil {
-				left.Hook, troubles = hook.Ref(), controllers.JobTroubles(v, hook)
-			}
+		if hook := pendingHook(v, record, left); hook != nil {
+			left.Hook, troubles = hook.Ref(), controllers.JobTroubles(v, hook)
 		}
 		orphans = append(orphans, model.Orphan{Cause: model.Cause{
 			Reason:  model.UninstallUnfinished,
@@ -118,6 +117,24 @@ func (System) Orphans(v model.View, namespace string) []model.Orphan {
 		}})
 	}
 	return orphans
+}
+
+// pendingHook returns the Job that an uninstall has stopped at, or nil. Helm writes the record as it starts a hook.
+func pendingHook(v model.View, record *model.Object, left evidence.Release) *model.Object {
+	if !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	var neighbours []string
+	for _, other := range read.Labelled(v, model.KindSecret, record.Namespace, "owner", "helm") {
+		if name := other.Labels.Get("name"); strings.HasPrefix(name, left.Name+"-") {
+			neighbours = append(neighbours, name)
+		}
+	}
+	hook := controllers.UnfinishedHook(v, record.Namespace, left.Name, neighbours)
+	if hook == nil || hook.Created.Before(left.Since.Add(-time.Hour)) {
+		return nil
+	}
+	return hook
 }
 
 // Advise implements model.System.

@@ -28,12 +28,15 @@ func TestOnlyTheLatestRecordOfAReleaseCanBeLeftUninstalling(t *testing.T) {
 
 func TestAnUnfinishedUninstallNamesItsHook(t *testing.T) {
 	const record = `{apiVersion: v1, kind: Secret,
-  metadata: {name: a/v1, labels: {owner: helm, name: shop, version: "1", status: uninstalling}}}`
+  metadata: {name: a/v1, labels: {owner: helm, name: shop, version: "1", status: uninstalling}}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: a/admin, labels: {owner: helm, name: shop-admin, status: deployed}}}`
 	const left = "release shop is left in uninstalling"
 	for _, test := range []struct{ job, condition, want string }{
 		{"shop-bye", "Failed", left + "; its hook Job a/shop-bye has not completed: DeadlineExceeded"},
 		{"shop-bye", "Complete", left},
 		{"till-bye", "Failed", left},
+		{"shop-admin-bye", "Failed", left},
 	} {
 		job := `{apiVersion: batch/v1, kind: Job, metadata: {name: a/` + test.job + `, annotations: {helm.sh/hook: pre-delete}},
   status: {conditions: [{type: ` + test.condition + `, status: "True", reason: DeadlineExceeded}]}}`

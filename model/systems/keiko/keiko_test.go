@@ -70,6 +70,12 @@ func TestAnErrorFollowsTheControllerThatCannotMendIt(t *testing.T) {
 			Manifests: []string{written("2h")},
 			Want:      []string{"likely no-controller-found: reinstall force", failure},
 		},
+		{
+			Name: "out of sight, and warning",
+			Manifests: []string{written("2h"), `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning,
+  involvedObject: {uid: g}, lastTimestamp: 1m}`},
+			Want: []string{failure},
+		},
 		{Name: "out of sight", Manifests: []string{written("20m")}, Want: []string{failure}},
 	})
 }

@@ -95,6 +95,7 @@ var (
 // gone stands for itself.
 func addressUsers(v model.View, cidr *model.Object) []*model.Object {
 	var users []*model.Object
+	seen := map[*model.Object]bool{}
 	ranges := read.All(v, kindServiceCIDR, "")
 	for _, ip := range read.Labelled(v, kindIPAddress, "", "ipaddress.kubernetes.io/managed-by", "ipallocator.k8s.io") {
 		address, _ := netip.ParseAddr(ip.Name)
@@ -106,8 +107,8 @@ func addressUsers(v model.View, cidr *model.Object) []*model.Object {
 		if parent := addressShape.Assumed(v, ip).Spec.Parent; parent.Resource == "services" {
 			user = cmp.Or(read.Lookup(v, model.KindService, parent.Namespace, parent.Name), ip)
 		}
-		if !slices.Contains(users, user) {
-			users = append(users, user)
+		if !seen[user] {
+			users, seen[user] = append(users, user), true
 		}
 	}
 	return users

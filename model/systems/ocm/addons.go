@@ -32,13 +32,17 @@ func hookWaits(v model.View, addon *model.Object, finalizer string) []model.Wait
 		Finalizer:  finalizer,
 		Confidence: model.Certain,
 	}
-	if completed := condition(v, addon, "HookManifestCompleted"); completed.Status != "" {
+	completed := condition(v, addon, "HookManifestCompleted")
+	if completed.Status != "" {
 		cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: completed})
 	}
 	telling := addon
 	key := model.Key{Kind: kindWork, Namespace: spoke, Name: hookWork}
 	work, presence := v.Get(key)
 	if presence == model.Absent && !v.Partial() {
+		if completed.True() && v.Origin().Has(model.FacetRights) {
+			return nil
+		}
 		cause.Evidence = append(cause.Evidence, evidence.NoHookWork{Work: model.RefTo(key, "v1")})
 		if applied := condition(v, addon, "ManifestApplied"); applied.Status == "False" {
 			cause.Evidence = append(cause.Evidence, evidence.Condition{Condition: applied})

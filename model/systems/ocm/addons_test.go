@@ -1,6 +1,7 @@
 package ocm_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model/modeltest"
@@ -27,6 +28,12 @@ func TestAnAddonsManagerHasToCreateItsHook(t *testing.T) {
 			Manifests: []string{cluster(""), managedAddon, stopped},
 			Want:      []string{"likely scaled-to-zero Deployment hub/policy-manager: start force", hook},
 		},
+		{
+			Name: "the hook has run, and gone",
+			Manifests: []string{cluster(""), stopped, strings.Replace(managedAddon, "metadata:",
+				`status: {conditions: [{type: HookManifestCompleted, status: "True"}]}, metadata:`, 1)},
+			Want: []string{"likely scaled-to-zero Deployment hub/policy-manager: start force"},
+		},
 		{Name: "it has", Manifests: []string{cluster(""), managedAddon, stopped, hookWith("")}, Want: []string{hook}},
 	})
 }
@@ -34,7 +41,7 @@ func TestAnAddonsManagerHasToCreateItsHook(t *testing.T) {
 func TestHowFarAHookHasGot(t *testing.T) {
 	refused := hookWith(`{conditions: [{type: Applied, status: "False", message: no such account}]}`)
 	for work, want := range map[string]string{
-		access:       "its pre-delete hook has not been created",
+		access:       "the work for its pre-delete hook does not exist",
 		refused:      "its pre-delete hook cannot be applied on the managed cluster: no such account",
 		hookWith(""): "its pre-delete hook has not completed",
 	} {
