@@ -39,6 +39,7 @@ linters:
         model-does-no-io:
           list-mode: lax
           files: ["**/model/**", "!$test"]
+          allow: [net/netip]
           deny: [{pkg: os, desc: the model does no I/O}, {pkg: net, desc: the model does no I/O}]
         systems-are-listed-once:
           list-mode: lax

@@ -140,12 +140,14 @@ func TestAMachineInADumpWithNoMachineSet(t *testing.T) {
 
 func TestAPlainDumpBlamesOnlyAPluginWhosePodItShows(t *testing.T) {
 	const stuck = `{apiVersion: v1, kind: Pod, spec: {nodeName: one},
-  metadata: {namespace: a, name: web, uid: web, deletionTimestamp: "2026-01-01T00:00:00Z", deletionGracePeriodSeconds: 30}}
+  metadata: {namespace: a, name: web, uid: web,
+    deletionTimestamp: "2026-01-01T00:00:00Z", deletionGracePeriodSeconds: 30}}
 ---
 {apiVersion: v1, kind: Event, metadata: {namespace: a, name: e}, type: Warning, reason: FailedKillPod,
   involvedObject: {uid: web}, lastTimestamp: "2026-01-01T01:00:00Z", message: 'plugin type="mesh" failed (delete)'}
 ---
-{apiVersion: apps/v1, kind: DaemonSet, metadata: {namespace: a, name: mesh}, spec: {selector: {matchLabels: {app: mesh}}}}
+{apiVersion: apps/v1, kind: DaemonSet, metadata: {namespace: a, name: mesh},
+  spec: {selector: {matchLabels: {app: mesh}}}}
 `
 	const crashing = `---
 {apiVersion: v1, kind: Pod, metadata: {namespace: a, name: mesh-1, labels: {app: mesh}}, spec: {nodeName: one},

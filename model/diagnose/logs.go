@@ -108,7 +108,7 @@ func controlPlaneLogs(v model.View, cause *model.Cause) []model.Log {
 	return logsOf(speakers, held, []string{cause.Finalizer})
 }
 
-// driverLogs returns those of the plugins on a Pod's node that fail to tear it down, or have yet to unmount its volumes.
+// driverLogs returns those of the plugins on a Pod's node that fail to tear it down, or have volumes to unmount.
 func driverLogs(v model.View, cause *model.Cause) []model.Log {
 	left, _ := evidence.First[evidence.LeftToUnmount](cause)
 	down, _ := evidence.First[evidence.Plugin](cause)

@@ -17,7 +17,8 @@ func TestStartingAControllerThatServesItsWebhookLeavesNoCause(t *testing.T) {
 	}
 	for backend, remains := range map[string]bool{"kiln": false, "gate": true} {
 		cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, stopped("kiln"), stopped("gate"),
-			`{apiVersion: kiln.io/v1, kind: Pot, metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
+			`{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
 			`{apiVersion: v1, kind: Service, metadata: {name: sys/hook}, spec: {selector: {app: `+backend+`}}}`,
 			`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: pots},
   webhooks: [{name: pots.kiln.io, failurePolicy: Fail, clientConfig: {service: {namespace: sys, name: hook}},

@@ -38,7 +38,8 @@ func TestAnUnfinishedUninstallNamesItsHook(t *testing.T) {
 		{"till-bye", "Failed", left},
 		{"shop-admin-bye", "Failed", left},
 	} {
-		job := `{apiVersion: batch/v1, kind: Job, metadata: {name: a/` + test.job + `, annotations: {helm.sh/hook: pre-delete}},
+		job := `{apiVersion: batch/v1, kind: Job,
+  metadata: {name: a/` + test.job + `, annotations: {helm.sh/hook: pre-delete}},
   status: {conditions: [{type: ` + test.condition + `, status: "True", reason: DeadlineExceeded}]}}`
 		report := modeltest.New(t, model.Systems{helm.System{}}, record, job).Report()
 		if got := narrate.Summary(report, &report.Orphans[0].Cause); got != test.want {
