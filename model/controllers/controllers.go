@@ -30,7 +30,8 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 	switch {
 	case WatchesElsewhere(&cause) && predateDeletion(o, failures):
 		cause.Evidence = slices.Concat(cause.Evidence, failures, said.standing)
-	case CannotWork(&cause) && (!sought.NoTrace || len(failures) > 0 && areOld(v, o, failures)):
+	case CannotWork(&cause) && !failsSinceItsStart(v, o, &cause, failures) &&
+		(!sought.NoTrace || len(failures) > 0 && areOld(v, o, failures)):
 		// Failures from before say nothing of a controller that is not at work now.
 		cause.Evidence = slices.Concat(cause.Evidence, failures)
 		if cause.Reason == model.NoControllerFound && len(failures) > 0 {

@@ -73,11 +73,13 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 			said.standing = append(said.standing, standing)
 		}
 	}
-	said.failures = withDetails(v, o, slices.Concat(said.failures, older, failuresInEvents(v, o, finalizer)))
+	said.failures = latestFirst(v, o, append(said.failures, older...), failuresInEvents(v, o, finalizer))
+	said.failures = withDetails(v, o, said.failures)
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
 	said.unsure = said.unsure || !slices.ContainsFunc(said.failures, mayBeOfCleanup) || haveStopped(v, o, said.failures)
+	said.unsure = said.unsure || areConflicts(said.failures)
 	said.standing = append(said.standing, standingInStatus(v, o)...)
 	return said
 }

@@ -18,6 +18,9 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 	listed := map[*model.Object]bool{}
 	for _, c := range slices.Concat(found.best, found.doubtful) {
 		match := c.matches[0]
+		if c.level == rights.None && !found.isVacant() && s.lacksOnlyTheType(v, c.workload, allowed) {
+			match = evidence.Match{Workload: c.workload.Ref(), Clue: evidence.HasOtherTypes, Value: s.held.Name()}
+		}
 		match.Tied = true
 		if !listed[c.workload] {
 			unknown.Evidence, listed[c.workload] = append(unknown.Evidence, match), true
@@ -49,7 +52,7 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 			unknown.Evidence = append(unknown.Evidence, s.entitledSuspects(v, found)...)
 		}
 		if len(unknown.Evidence) == 0 {
-			unknown.Evidence = s.powerlessRunners(v, allowed.Scope)
+			unknown.Evidence = slices.Concat(s.powerlessRunners(v, allowed.Scope), s.groupMates(v, allowed))
 		}
 		if len(unknown.Evidence) > 0 {
 			return unknown

@@ -210,7 +210,7 @@ func crashes(v model.View, workload *model.Object, body workloadBody) []model.Ev
 	const often, lately = 3, 15 * time.Minute
 	var found []model.Evidence
 	v.Optionally(func() {
-		pods := podsOf(v, workload, body)
+		pods := podsAtWork(v, workload, body)
 		for _, pod := range pods[:min(len(pods), fewPods)] {
 			for _, c := range podHealthShape.Assumed(v, pod).containers() {
 				if death := c.Last.Terminated; c.Restarts >= often && !v.Past(death.Finished.Add(lately)) {

@@ -20,11 +20,17 @@ var sidecars = naming.NewSet("kube-rbac-proxy istio-proxy linkerd-proxy liveness
 // A container that has restarted brings its previous run, which comes first.
 func Speakers(v model.View, workload *model.Object) []model.LogWant {
 	body := workloadShape.Assumed(v, workload)
+	pods := podsAtWork(v, workload, body)
+	return speakersIn(v, pods[:min(len(pods), fewPods)], body)
+}
+
+// podsAtWork returns those of a workload's Pods that hold a Lease, or else all.
+func podsAtWork(v model.View, workload *model.Object, body workloadBody) []*model.Object {
 	pods := podsOf(v, workload, body)
 	if leading := model.Filter(pods, func(pod *model.Object) bool { return leads(v, pod) }); len(leading) > 0 {
-		pods = leading
+		return leading
 	}
-	return speakersIn(v, pods[:min(len(pods), fewPods)], body)
+	return pods
 }
 
 // NodeSpeakers returns the logs of the project's agent on the node that an object lives on.

@@ -22,10 +22,7 @@ func mayBeStarting(reason model.Reason) bool {
 func isStarting(v model.View, workload, held *model.Object) bool {
 	body, _ := workloadShape.Of(v, workload)
 	var began time.Time
-	readStart := func() {
-		key := "controllers.began/" + string(workload.UID)
-		began = read.Once(v, key, func() time.Time { return recentStart(v, workload, body) })
-	}
+	readStart := func() { began = startOf(v, workload) }
 	afterDeletion := func(moment time.Time) bool { return held.Deleting() && moment.After(held.Termination.Requested()) }
 	if body.readyPods() > 0 {
 		// It runs either way, so Pods that cannot be read are no gap.
@@ -38,6 +35,14 @@ func isStarting(v model.View, workload, held *model.Object) bool {
 	replaced := began.Sub(workload.Created) > moment
 	return !began.IsZero() &&
 		(edited || replaced || afterDeletion(workload.Created) || !beingReplaced(v, workload, body).IsZero())
+}
+
+// startOf is recentStart, worked out once for all that a workload holds.
+func startOf(v model.View, workload *model.Object) time.Time {
+	return read.Once(v, "controllers.began/"+string(workload.UID), func() time.Time {
+		body, _ := workloadShape.Of(v, workload)
+		return recentStart(v, workload, body)
+	})
 }
 
 // recentStart returns when a workload's newest Pod was created. It is zero if that is long ago,

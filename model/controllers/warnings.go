@@ -36,7 +36,8 @@ func failuresInEvents(v model.View, o *model.Object, finalizer string) []model.E
 		if warning.Last.Before(o.Termination.Requested()) || onlyAnnounces(warning) || isOfEndedDrain(v, warning, o) {
 			continue
 		}
-		if mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer) {
+		isItsOwn := mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer)
+		if isItsOwn && !hasSyncedSince(v, o, warning) {
 			failures = append(failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 		}
 	}

@@ -53,6 +53,7 @@ const (
 	WatchesItsNamespace
 	MayUpdateNothing
 	MayOnlyReport
+	HasOtherTypes
 )
 
 // NoMatch says that no workload or live Lease has a controller's name.

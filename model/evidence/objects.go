@@ -72,6 +72,12 @@ type Owns struct {
 	Dependent model.Ref
 }
 
+// Restored is an object that has been created since a controller last reported it missing.
+type Restored struct {
+	piece
+	Object model.Ref
+}
+
 // Keeps names an object that stays until the subject, its user, has gone.
 type Keeps struct {
 	piece

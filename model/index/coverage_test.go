@@ -2,6 +2,7 @@ package index_test
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -145,5 +146,15 @@ func TestTheEventsOfManyNamespacesAreReadTogether(t *testing.T) {
 		if scopes, _ := v.Wants(); len(scopes) != test.requests || len(v.Gaps()) > 0 {
 			t.Errorf("%s: %d requests, and the gaps %v", name, len(scopes), v.Gaps())
 		}
+	}
+}
+
+func TestATypeKeepsItsAddressWhileDiscoveryFindsItUnchanged(t *testing.T) {
+	ix := synced()
+	again := *types[0]
+	ix.SetDiscovery(model.Discovery{Types: []*model.Type{&again, {Group: "kiln.io", Kind: "Pot"}}})
+	v := ix.View(time.Time{})
+	if got, _ := v.Type(again.GroupKind()); got != types[0] || !slices.Contains(v.Types(), types[0]) {
+		t.Error("the type is no longer the one that its objects have")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -73,12 +74,17 @@ func (ix *Index) Discovery() model.Discovery { return ix.discovery }
 // be stopped. A CRD that is forced away takes its instances out of sight with no event.
 func (ix *Index) SetDiscovery(discovery model.Discovery) []model.Kind {
 	types := map[model.Kind]*model.Type{}
-	for _, t := range discovery.Types {
-		types[t.GroupKind()] = t
+	discovery.Types = slices.Clone(discovery.Types)
+	for i, t := range discovery.Types {
+		// The objects that are known point at the old one, and rules compare types by their address.
+		if old := ix.types[t.GroupKind()]; reflect.DeepEqual(old, t) {
+			discovery.Types[i] = old
+		}
+		types[t.GroupKind()] = discovery.Types[i]
 	}
 	var dropped []model.Kind
 	for kind, old := range ix.types {
-		if !reflect.DeepEqual(old, types[kind]) {
+		if old != types[kind] {
 			dropped = append(dropped, kind)
 			maps.DeleteFunc(ix.scopes, func(scope model.Key, _ *coverage) bool { return scope.Kind == kind })
 			ix.forget(model.Key{Kind: kind})

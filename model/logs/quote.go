@@ -128,10 +128,13 @@ func withOlderCrashes(logs []model.Log) []model.Log {
 }
 
 // goesOnAfter reports whether a log has a line from well after an error, and so from a try that did not end in it.
-// The lines of the newest try are left out, since that may be about to.
+// The lines of the newest try are left out, since that may be about to, unless one says that it has succeeded.
 func goesOnAfter(log model.Log, failed time.Time) bool {
 	const oneTry = time.Minute
 	return !failed.IsZero() && slices.ContainsFunc(log.Lines, func(line model.LogLine) bool {
+		if line.Time.Sub(failed) > sameTry && symptom.SaysAccepted(line.Text) {
+			return true
+		}
 		return line.Time.Sub(failed) > oneTry && log.Lines[len(log.Lines)-1].Time.Sub(line.Time) > oneTry
 	})
 }

@@ -199,3 +199,13 @@ func TestACrashFromBeforeTheDeletionCountsUntilTheNextRun(t *testing.T) {
 		t.Errorf("once it runs again, got %q", quote.Text)
 	}
 }
+
+func TestAnErrorIsOutdatedOnceTheDeletionIsAccepted(t *testing.T) {
+	failed := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	for text, want := range map[string]bool{"Successfully requested deletion of pot": true, "deleting pot": false} {
+		lines := []model.LogLine{{Time: failed, Error: "busy"}, {Time: failed.Add(5 * time.Second), Text: text}}
+		if quote, _ := logs.Newest([]model.Log{{Lines: lines}}); quote.Outdated != want {
+			t.Errorf("after %q, got %+v", text, quote)
+		}
+	}
+}

@@ -48,6 +48,12 @@ func objectClue(cause *model.Cause) clue {
 	if len(cause.Direct) != 1 {
 		return clue{}
 	}
+	if restored, found := evidence.First[evidence.Restored](cause); found {
+		return clue{
+			"; " + restored.Object.String() + ", which it missed, is back",
+			"Its retries back off to 17 minutes: wait, or restart it.",
+		}
+	}
 	if unready, found := evidence.First[evidence.UnreadyTarget](cause); found {
 		return clue{
 			"; the object names " + unready.Target.String() + ", which is not ready",

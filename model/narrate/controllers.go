@@ -128,7 +128,8 @@ func vacancySummary(r *model.Report, left evidence.Vacancy) string {
 // powerlessSuspect returns a workload that may be the controller, and may update nothing.
 func powerlessSuspect(cause *model.Cause) (model.Ref, bool) {
 	match := leading[evidence.Match](cause)
-	return match.Workload, match.Tied && match.Clue == evidence.MayUpdateNothing
+	lacksRights := match.Clue == evidence.MayUpdateNothing || match.Clue == evidence.HasOtherTypes
+	return match.Workload, match.Tied && lacksRights
 }
 
 // unlessIdle warns that a failure may come from a controller that no longer tries.
@@ -140,7 +141,7 @@ func unlessIdle(cause *model.Cause) string {
 		return "Check that its controller is still there: nothing runs as " + left.Left.String() + "."
 	}
 	if suspect, found := powerlessSuspect(cause); found {
-		return "Check that its controller can still work: " + suspect.Path() + " may be it, and has no rights."
+		return "Check that its controller can still work: " + suspect.Path() + " may be it, and lacks rights."
 	}
 	if _, isUnseen := evidence.First[evidence.ReporterUnseen](cause); isUnseen {
 		return "Check that its controller still runs: limbo cannot confirm that."

@@ -268,3 +268,30 @@ func TestNoFieldIsNamedThatDoesNotSkipEveryCleanupOfACause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherErrorInTheLogComesBeforeTheAdviceThatForceIsSafe(t *testing.T) {
+	report := reportOfPot(t, "status: {message: 'cannot delete pot: pot not found'},")
+	for logged, want := range map[string]bool{"the pot is not empty": true, "cannot delete pot: pot not found": false} {
+		if text := remedyWith(report, model.LogLine{Error: logged}); strings.Contains(text, "logs an error") != want {
+			t.Errorf("%s: got %s", logged, text)
+		}
+	}
+}
+
+func TestASuccessSinceTheLastWarningIsToldOf(t *testing.T) {
+	cluster := withKiln(t,
+		`{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
+		`{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, message: AccessDenied,
+  involvedObject: {uid: pot}, lastTimestamp: 5m}`)
+	report := cluster.Report()
+	for age, want := range map[time.Duration]bool{time.Minute: true, 5 * time.Minute: false, 9 * time.Minute: false} {
+		events := []model.Notice{
+			{Message: "Successfully requested deletion", Last: ago(age)}, {Warning: true, Last: ago(5 * time.Minute)},
+		}
+		why := narrate.Why{Report: report, Now: modeltest.Now, Described: narrate.Described{"pot": {Events: events}}}
+		if text := fmt.Sprint(why.Remedy(report.Causes[0])); strings.Contains(text, "probably over") != want {
+			t.Errorf("%v ago: got %s", age, text)
+		}
+	}
+}

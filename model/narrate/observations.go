@@ -29,6 +29,7 @@ var clues = map[evidence.Clue]string{
 	evidence.WatchesItsLabels:    "it is the shard that watches %s",
 	evidence.MayUpdateNothing:    "limbo finds no role that lets its account %s update anything",
 	evidence.MayOnlyReport:       "its account may update the status of %s, and not the objects",
+	evidence.HasOtherTypes:       "its roles name the API group, and do not let it update %s",
 	evidence.WatchesItsNamespace: "it is the copy that watches namespace %s",
 	evidence.WordInNamespace:     "its namespace has the project's word %q",
 }
@@ -73,6 +74,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Workload.String() + " is set to watch only " + phrase.Few(e.Namespaces)
 	case evidence.Owns:
 		return e.Dependent.String() + " names it as an owner"
+	case evidence.Restored:
+		return e.Object.String() + " was created after the controller last reported it missing"
 	case evidence.Keeps:
 		return e.Kept.String() + " has it down as its user"
 	case evidence.LiveDependents:

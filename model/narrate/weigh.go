@@ -23,7 +23,9 @@ func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	newest, _ := logs.Newest(read)
 	isRepeated := cause.Reason == model.AlreadyFailing && !outweighs(read, cause)
 	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause) || isRepeated
-	if !isTelling(newest) || !isOpen || cause.Fixes[0].Runnable() {
+	restored := leading[evidence.Restored](cause).Object
+	isMended := restored.Name != "" && symptom.Mentions(newest.Text, restored.Name)
+	if !isTelling(newest) || !isOpen || isMended || cause.Fixes[0].Runnable() {
 		return nil, false
 	}
 	logged := *cause
@@ -58,12 +60,17 @@ func isOlderError(cause *model.Cause) bool {
 	return found && condition.LastTransitionTime.Before(cause.Direct[0].Since)
 }
 
-// outweighs reports whether a cause is a guess, and the logs have an error about something else.
+// outweighs reports whether a cause is a guess or says that force is safe, and the logs have an error about something else.
 func outweighs(read []model.Log, cause *model.Cause) bool {
+	newest, _ := logs.Newest(read)
+	if cause.Reason == model.AlreadyGone && isTelling(newest) && !newest.OfController {
+		// Its advice is that force is safe, which any other kind of error disproves.
+		said := reasonOf(newest)
+		return said != model.AlreadyGone && !symptom.SaysAbsent(newest.Text) && said != model.CleanupFailed
+	}
 	if !isGuess(cause) || cause.Confidence == model.Certain {
 		return false
 	}
-	newest, _ := logs.Newest(read)
 	switch said := reasonOf(newest); {
 	case !isTelling(newest):
 		return false

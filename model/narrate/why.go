@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/symptom"
 )
@@ -118,7 +119,25 @@ func (w Why) Remedy(cause *model.Cause) []Line {
 	if len(said) == 0 {
 		said = w.silence(cause, read)
 	}
-	return slices.Concat([]Line{Labelled(Warning.Say("Cause"), heading...)}, fixes, said)
+	return slices.Concat([]Line{Labelled(Warning.Say("Cause"), heading...)}, w.laterSuccess(cause), fixes, said)
+}
+
+// laterSuccess quotes a Normal Event which says that the deletion has got further since the last Warning.
+func (w Why) laterSuccess(cause *model.Cause) []Line {
+	if cause.Class() != model.ControllerError || len(cause.Evidence) == 0 {
+		return nil
+	}
+	_, isWarning := cause.Evidence[0].(evidence.Event)
+	events := NewestFirst(w.Described[cause.Subject.UID].Events)
+	warned := slices.IndexFunc(events, func(event model.Notice) bool { return event.Warning })
+	if !isWarning || warned < 1 || !symptom.SaysAccepted(events[0].Message) {
+		return nil
+	}
+	if events[0].Last.Sub(events[warned].Last) <= 2*time.Second {
+		return nil
+	}
+	about := Dim.Say("  " + phrase.Age(w.Now, events[0].Last) + " ago, with no Warning since: that error is probably over")
+	return []Line{Labelled(Good.Say("Since"), Plain.Say(shortened(events[0].String())), about)}
 }
 
 // waitingEvent quotes the newest Event since the deletion in which a controller that only runs holds back.

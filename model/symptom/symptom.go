@@ -117,6 +117,7 @@ func IsConflict(text string) bool { return strings.Contains(text, "the object ha
 var (
 	underWay = anyOf(
 		`\bin \W?deleting\W? (state|status)`, `deletion (is )?(already )?in progress`, `already being deleted`,
+		`\bis still deleting\b`,
 	)
 	// saysMore leaves out "cannot", which such an error says of a second deletion.
 	saysMore = anyOf(`\bnot\b|\bbut\b|error|fail|fault|exception|blocked`)
@@ -127,6 +128,11 @@ var (
 func SaysUnderWay(text string) bool {
 	return underWay.MatchString(text) && !saysMore.MatchString(text) && Of(text, "") == model.CleanupFailed
 }
+
+var accepted = anyOf(`successfully (requested|started|initiated) (the )?delet`, `^deletion (is )?in progress`)
+
+// SaysAccepted reports whether a controller says that the remote system has taken its request to delete.
+func SaysAccepted(text string) bool { return accepted.MatchString(text) }
 
 var (
 	holdingBack = anyOf(
