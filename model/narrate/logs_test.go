@@ -269,10 +269,10 @@ func TestNoFieldIsNamedThatDoesNotSkipEveryCleanupOfACause(t *testing.T) {
 	}
 }
 
-func TestAnotherErrorInTheLogComesBeforeTheAdviceThatForceIsSafe(t *testing.T) {
+func TestAnotherErrorInTheLogTakesBackTheAdviceThatForceIsSafe(t *testing.T) {
 	report := reportOfPot(t, "status: {message: 'cannot delete pot: pot not found'},")
-	for logged, want := range map[string]bool{"the pot is not empty": true, "cannot delete pot: pot not found": false} {
-		if text := remedyWith(report, model.LogLine{Error: logged}); strings.Contains(text, "logs an error") != want {
+	for logged, want := range map[string]bool{"the pot is not empty": false, "cannot delete pot: pot not found": true} {
+		if text := remedyWith(report, model.LogLine{Error: logged}); strings.Contains(text, "leaks nothing") != want {
 			t.Errorf("%s: got %s", logged, text)
 		}
 	}

@@ -14,15 +14,16 @@ import (
 )
 
 // asLogged returns a cause with the reason that its controller's logged error points to, for its advice.
-// That is only for a cause which says no more than who the controller is or that its cleanup fails, and for an
-// older error that the log repeats.
+// That is only for a cause which says no more than who the controller is or that its cleanup fails, for an
+// older error that the log repeats, and for one that would call force safe.
 func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	saysLittle := []model.Reason{
 		model.PodsReady, model.LeaseRenewed, model.ControllerUnknown, model.NothingVisible, model.NotMoving,
 	}
 	newest, _ := logs.Newest(read)
 	isRepeated := cause.Reason == model.AlreadyFailing && !outweighs(read, cause)
-	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause) || isRepeated
+	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause) || isRepeated ||
+		cause.Reason == model.AlreadyGone && showsItIsThere(newest)
 	restored := leading[evidence.Restored](cause).Object
 	isMended := restored.Name != "" && symptom.Mentions(newest.Text, restored.Name)
 	if !isTelling(newest) || !isOpen || isMended || cause.Fixes[0].Runnable() {
@@ -31,6 +32,11 @@ func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	logged := *cause
 	logged.Reason = reasonOf(newest)
 	return &logged, true
+}
+
+// showsItIsThere is true of an error of a known kind that misses nothing.
+func showsItIsThere(quote logs.Quote) bool {
+	return reasonOf(quote) != model.CleanupFailed && !symptom.SaysAbsent(quote.Text) && !quote.OfController
 }
 
 // withoutForgetting drops the clue that a release has forgotten a finalizer, which an error of its cleanup disproves.
@@ -60,17 +66,12 @@ func isOlderError(cause *model.Cause) bool {
 	return found && condition.LastTransitionTime.Before(cause.Direct[0].Since)
 }
 
-// outweighs reports whether a cause is a guess or says that force is safe, and the logs have an error about something else.
+// outweighs reports whether a cause is a guess, and the logs have an error about something else.
 func outweighs(read []model.Log, cause *model.Cause) bool {
-	newest, _ := logs.Newest(read)
-	if cause.Reason == model.AlreadyGone && isTelling(newest) && !newest.OfController {
-		// Its advice is that force is safe, which any other kind of error disproves.
-		said := reasonOf(newest)
-		return said != model.AlreadyGone && !symptom.SaysAbsent(newest.Text) && said != model.CleanupFailed
-	}
 	if !isGuess(cause) || cause.Confidence == model.Certain {
 		return false
 	}
+	newest, _ := logs.Newest(read)
 	switch said := reasonOf(newest); {
 	case !isTelling(newest):
 		return false
