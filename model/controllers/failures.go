@@ -73,7 +73,18 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 			said.standing = append(said.standing, standing)
 		}
 	}
-	said.failures = latestFirst(v, o, append(said.failures, older...), failuresInEvents(v, o, finalizer))
+	inStatus, inEvents := append(said.failures, older...), failuresInEvents(v, o, finalizer)
+	said.failures = slices.Concat(inStatus, inEvents)
+	switch {
+	case isOvertaken(v, o, inStatus, inEvents):
+		said.failures = slices.Concat(inEvents, inStatus)
+	case len(inStatus) > 0 || len(inEvents) == 0 || !hasSyncedSince(v, o, inEvents):
+	case haveStopped(v, o, inEvents):
+		said.failures = nil
+	default:
+		// Some controllers take turns at asking for a deletion and at hearing that it has failed.
+		said.unsure = true
+	}
 	said.failures = withDetails(v, o, said.failures)
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
@@ -109,22 +120,6 @@ func predateDeletion(o *model.Object, failures []model.Evidence) bool {
 		condition, isCondition := failure.(evidence.Condition)
 		return !isCondition || condition.LastTransitionTime.IsZero() || isSinceDeletion(condition.Condition, o)
 	})
-}
-
-// lastReported returns when an object's status was last written, or one of its failures told of.
-func lastReported(v model.View, o *model.Object, failures []model.Evidence) time.Time {
-	times := []time.Time{o.Termination.StatusWritten}
-	for _, failure := range failures {
-		if condition, isCondition := failure.(evidence.Condition); isCondition {
-			times = append(times, condition.LastTransitionTime)
-		}
-	}
-	for _, warning := range read.Warnings(v, o) {
-		if slices.Contains(failures, model.Evidence(evidence.Event{Reason: warning.Reason, Message: warning.Message})) {
-			times = append(times, warning.Last)
-		}
-	}
-	return slices.MaxFunc(times, time.Time.Compare)
 }
 
 // isSinceDeletion also goes by the generation, which a deletion raises. A condition that stays False keeps its time.

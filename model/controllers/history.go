@@ -13,27 +13,29 @@ import (
 // oneTry is how far apart a controller's reports of the same try can be.
 const oneTry = 2 * time.Second
 
-// latestFirst joins the failures in a status and in Events. The status comes first, unless a later Warning tells of
-// another kind of error.
-func latestFirst(v model.View, o *model.Object, inStatus, inEvents []model.Evidence) []model.Evidence {
+// isOvertaken reports whether the newest Warning is of a later try than the status, and of another kind of error.
+// A condition whose error repeats keeps its time, so a Warning that has stopped, or would call force safe, never is.
+func isOvertaken(v model.View, o *model.Object, inStatus, inEvents []model.Evidence) bool {
 	if len(inStatus) == 0 || len(inEvents) == 0 {
-		return slices.Concat(inStatus, inEvents)
+		return false
 	}
-	warned := symptom.Of(evidence.Said(inEvents[0]), o.Type.Kind)
-	differs := warned != model.CleanupFailed && warned != Failure(o, inStatus...).Reason
-	if differs && lastReported(v, o, inEvents[:1]).Sub(lastReported(v, o, inStatus)) > oneTry {
-		return slices.Concat(inEvents, inStatus)
+	newest := inEvents[:1]
+	said := evidence.Said(newest[0])
+	kind := symptom.Of(said, o.Type.Kind)
+	if kind == model.CleanupFailed || kind == model.AlreadyGone || kind == Failure(o, inStatus...).Reason {
+		return false
 	}
-	return slices.Concat(inStatus, inEvents)
+	return aboutDeletion.MatchString(said) && !haveStopped(v, o, newest) &&
+		lastWarned(v, o, newest).Sub(lastReported(v, o, inStatus)) > oneTry
 }
 
-// hasSyncedSince reports whether a condition says that a try after some Warning has gone well.
-func hasSyncedSince(v model.View, o *model.Object, warning model.Notice) bool {
+// hasSyncedSince reports whether a condition says that a try after some Warnings has gone well.
+func hasSyncedSince(v model.View, o *model.Object, warnings []model.Evidence) bool {
 	if o.Type.BuiltIn() {
 		return false
 	}
 	synced := read.Conditions(v, o).Get("Synced")
-	return synced.True() && synced.LastTransitionTime.Sub(warning.Last) > oneTry
+	return synced.True() && synced.LastTransitionTime.Sub(lastWarned(v, o, warnings)) > oneTry
 }
 
 // areConflicts reports whether some failures are all writes that lost a race, which a controller just tries again.
@@ -55,5 +57,27 @@ func failsSinceItsStart(v model.View, o *model.Object, controller *model.Cause, 
 
 // PredatesObject reports whether a cause's failures were all reported before another object was created.
 func PredatesObject(v model.View, o *model.Object, failure *model.Cause, created *model.Object) bool {
-	return lastReported(v, o, failure.Evidence).Before(created.Created)
+	reported := lastReported(v, o, failure.Evidence)
+	return !reported.IsZero() && reported.Before(created.Created)
+}
+
+// lastReported returns when an object's status was last written, or one of its failures told of.
+func lastReported(v model.View, o *model.Object, failures []model.Evidence) time.Time {
+	times := []time.Time{o.Termination.StatusWritten, lastWarned(v, o, failures)}
+	for _, failure := range failures {
+		if condition, isCondition := failure.(evidence.Condition); isCondition {
+			times = append(times, condition.LastTransitionTime)
+		}
+	}
+	return slices.MaxFunc(times, time.Time.Compare)
+}
+
+// lastWarned is zero if none of some failures is a Warning.
+func lastWarned(v model.View, o *model.Object, failures []model.Evidence) time.Time {
+	for _, warning := range read.Warnings(v, o) {
+		if slices.Contains(failures, model.Evidence(evidence.Event{Reason: warning.Reason, Message: warning.Message})) {
+			return warning.Last
+		}
+	}
+	return time.Time{}
 }

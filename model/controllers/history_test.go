@@ -1,6 +1,7 @@
 package controllers_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -23,9 +24,17 @@ func TestTheLatestReportDecides(t *testing.T) {
 	reports := func(judgement string) []string { return []string{judgement + " Thing a/thing: inspect force"} }
 	var cases []modeltest.Case
 	for name, test := range map[string]struct{ manifests, want []string }{
-		"a later Warning":   {[]string{refused, warning("not empty", "1m")}, reports("certain still-in-use")},
+		"a later Warning": {[]string{refused, warning("not empty", "1m")}, reports("certain still-in-use")},
+		"one that would call force safe": {
+			[]string{refused, warning("cannot delete thing: thing not found", "1m")}, reports("certain credentials-refused"),
+		},
+		"a sync a moment later": {[]string{synced, warning("not empty", "15m")}, reports("likely still-in-use")},
+		"it misses another too": {
+			[]string{needy, warning(`Secret "key" not found, Secret "cert" not found`, "5m"), secret("1m")},
+			reports("certain object-not-found"),
+		},
 		"a later condition": {[]string{refused, warning("not empty", "15m")}, reports("certain credentials-refused")},
-		"a later sync":      {[]string{synced, warning("not empty", "15m")}, []string{noFailure}},
+		"a later sync":      {[]string{synced, warning("not empty", "25m")}, []string{noFailure}},
 		"an earlier sync":   {[]string{synced, warning("not empty", "1m")}, reports("certain still-in-use")},
 		"a lost race": {
 			[]string{byKiln, warning("the object has been modified", "1m")}, reports("likely cleanup-failed"),
@@ -36,7 +45,13 @@ func TestTheLatestReportDecides(t *testing.T) {
 	} {
 		cases = append(cases, modeltest.Case{Name: name, Manifests: append(test.manifests, running), Want: test.want})
 	}
-	modeltest.Check(t, systems, cases)
+	modeltest.Check(t, systems, append(cases, modeltest.Case{
+		Name: "what it missed is back, and it runs out of sight",
+		Manifests: []string{
+			pot("manager", "spec: {secretName: key},"), strings.Replace(lacksKey, "thing", "pot", 1), secret("1m"),
+		},
+		Want: []string{"likely object-not-found Pot a/pot: inspect force"},
+	}))
 
 	restarted := modeltest.New(t, systems, byKiln, newPod, warning("not empty", "5m"), running)
 	var report *model.Report

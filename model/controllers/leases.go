@@ -184,6 +184,12 @@ func holders(v model.View, leases []*model.Object) map[*model.Object]*model.Obje
 	return leaseOf
 }
 
+// leadsElsewhere reports whether a workload renews a Lease of the catalogue's name in a namespace of its own.
+func (s *search) leadsElsewhere(v model.View, workload *model.Object) bool {
+	lease := read.Lookup(v, model.KindLease, workload.Namespace, s.entry.Lease)
+	return lease != nil && holders(v, []*model.Object{lease})[workload] != nil && !hasExpired(v, lease)
+}
+
 // leaseBeside returns a Lease that a workload holds in its own namespace, whatever that is called, or nil.
 func leaseBeside(v model.View, workload *model.Object) *model.Object {
 	beside := model.Filter(takeInventory(v).leases, func(lease *model.Object) bool {

@@ -35,6 +35,15 @@ func TestWhatIsBehindAnExpiredLease(t *testing.T) {
 			Want:      []string{"unknown nothing-visible: inspect force"},
 		},
 		{
+			Name: "its successor ran beside it for a while",
+			Manifests: []string{
+				cluster, expired, installed("capi-controller-manager", allRights, 1),
+				strings.Replace(marked(lease("sys/"+name, "1s"), "uid: new, created: 9h"),
+					"someone", "capi-controller-manager-0", 1),
+			},
+			Want: runsAs("capi-controller-manager"),
+		},
+		{
 			Name: "another installation has long renewed one",
 			Manifests: []string{
 				cluster, expired, marked(lease("other/"+name, "1s"), "uid: renewed, created: 9h"),

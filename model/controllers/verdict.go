@@ -161,6 +161,9 @@ func (s *search) health(v model.View, candidates []candidate) verdict {
 	if len(candidates) == 1 {
 		workload = candidates[0].workload
 		if cause, known := candidates[0].cause(v); known {
+			if byLease.Reason == model.LeaseExpired && s.leadsElsewhere(v, workload) {
+				return verdict{cause: cause, workload: workload}
+			}
 			return verdict{cause: preferLease(cause, byLease), workload: workload}
 		}
 		v.Assume(workload.Type.GroupKind())

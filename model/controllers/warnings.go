@@ -36,8 +36,7 @@ func failuresInEvents(v model.View, o *model.Object, finalizer string) []model.E
 		if warning.Last.Before(o.Termination.Requested()) || onlyAnnounces(warning) || isOfEndedDrain(v, warning, o) {
 			continue
 		}
-		isItsOwn := mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer)
-		if isItsOwn && !hasSyncedSince(v, o, warning) {
+		if mayOwn(warning.Reporter, o, finalizer) && !isOfAnotherProject(v, warning, o, finalizer) {
 			failures = append(failures, evidence.Event{Reason: warning.Reason, Message: warning.Message})
 		}
 	}

@@ -28,8 +28,8 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	if outages := d.outages(v, controller); len(outages) > 0 {
 		return model.Because(outages...)
 	}
-	if restored := restoredSince(v, o, controller); restored != nil {
-		return model.Because(d.yetToRetry(v, o, finalizer, restored))
+	if waits := d.yetToRetry(v, o, finalizer, controller); len(waits) > 0 {
+		return waits
 	}
 	words := controllerWords(controller)
 	failed := controller.Class() == model.ControllerError

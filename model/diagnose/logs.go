@@ -47,7 +47,7 @@ func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {
 			if removes[want] == nil {
 				wants = append(wants, want)
 			}
-			removes[want] = slices.Compact(append(removes[want], cmp.Or(entry.Family, finalizer)))
+			removes[want] = slices.Compact(append(removes[want], cmp.Or(entry.Family, finalizer), finalizer))
 		}
 	}
 	logs := logsOf(wants, o, nil)

@@ -1,6 +1,10 @@
 package evidence
 
-import "github.com/limbo/limbo/model"
+import (
+	"time"
+
+	"github.com/limbo/limbo/model"
+)
 
 // Users are the live objects that name one.
 type Users struct {
@@ -76,6 +80,7 @@ type Owns struct {
 type Restored struct {
 	piece
 	Object model.Ref
+	At     time.Time
 }
 
 // Keeps names an object that stays until the subject, its user, has gone.

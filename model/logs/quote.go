@@ -39,7 +39,9 @@ func Newest(logs []model.Log) (Quote, bool) {
 	if quote.Count > 0 {
 		quote = beforeExit(logs, beforeConflict(logs, quote))
 		quote.IsError = true
-		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool { return goesOnAfter(log, quote.Time) })
+		quote.Outdated = slices.ContainsFunc(logs, func(log model.Log) bool {
+			return goesOnAfter(log, quote.Time) || isAcceptedAfter(log, quote.Time)
+		})
 		return quote, true
 	}
 	remarked, crashed := newest(logs, ownLines, remark), newest(withOlderCrashes(logs), lastWords, failure)
@@ -128,15 +130,19 @@ func withOlderCrashes(logs []model.Log) []model.Log {
 }
 
 // goesOnAfter reports whether a log has a line from well after an error, and so from a try that did not end in it.
-// The lines of the newest try are left out, since that may be about to, unless one says that it has succeeded.
+// The lines of the newest try are left out, since that may be about to.
 func goesOnAfter(log model.Log, failed time.Time) bool {
 	const oneTry = time.Minute
 	return !failed.IsZero() && slices.ContainsFunc(log.Lines, func(line model.LogLine) bool {
-		if line.Time.Sub(failed) > sameTry && symptom.SaysAccepted(line.Text) {
-			return true
-		}
 		return line.Time.Sub(failed) > oneTry && log.Lines[len(log.Lines)-1].Time.Sub(line.Time) > oneTry
 	})
+}
+
+// isAcceptedAfter reports whether a request to delete was first taken after an error. One that was taken before it too
+// is part of a loop that fails.
+func isAcceptedAfter(log model.Log, failed time.Time) bool {
+	first := slices.IndexFunc(log.Lines, func(line model.LogLine) bool { return symptom.SaysAccepted(line.Text) })
+	return first >= 0 && !failed.IsZero() && log.Lines[first].Time.Sub(failed) > sameTry
 }
 
 func newest(logs []model.Log, linesOf func(model.Log) []model.LogLine, textOf func(model.LogLine) string) Quote {

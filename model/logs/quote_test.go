@@ -207,5 +207,9 @@ func TestAnErrorIsOutdatedOnceTheDeletionIsAccepted(t *testing.T) {
 		if quote, _ := logs.Newest([]model.Log{{Lines: lines}}); quote.Outdated != want {
 			t.Errorf("after %q, got %+v", text, quote)
 		}
+		loop := append([]model.LogLine{{Time: failed.Add(-time.Minute), Text: text}}, lines...)
+		if quote, _ := logs.Newest([]model.Log{{Lines: loop}}); quote.Outdated {
+			t.Errorf("between two of %q, got %+v", text, quote)
+		}
 	}
 }

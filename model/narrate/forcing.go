@@ -23,7 +23,7 @@ func BeforeForce(p *model.Plan, read []model.Log) []Line {
 	for _, step := range p.Tasks[0].Steps {
 		for _, finalizer := range step.Finalizers {
 			newest, _ := logs.Newest(slices.DeleteFunc(slices.Clone(read), func(log model.Log) bool {
-				return log.About.UID != step.Ref.UID || !slices.Contains(log.Finalizers, finalizer)
+				return log.About.UID != step.Ref.UID || !log.Dedicated && !slices.Contains(log.Finalizers, finalizer)
 			}))
 			if !isTelling(newest) || newest.OfController || quoted[newest.Text] {
 				continue
@@ -31,7 +31,7 @@ func BeforeForce(p *model.Plan, read []model.Log) []Line {
 			quoted[newest.Text] = true
 			lines = append(lines,
 				Labelled(Warning.Say("Log"), Warning.Say(shortened(newest.Text))),
-				Labelled(Span{}, Dim.Say("by the controller of "+finalizer+", in "+logName(newest.From))))
+				Labelled(Span{}, Dim.Say("in the cleanup of "+finalizer+", by "+logName(newest.From))))
 			if reason := reasonOf(newest); reason != model.CleanupFailed {
 				lines = append(lines, Labelled(Span{}, Plain.Say(advice[reason])))
 			}

@@ -24,8 +24,7 @@ func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	isRepeated := cause.Reason == model.AlreadyFailing && !outweighs(read, cause)
 	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause) || isRepeated ||
 		cause.Reason == model.AlreadyGone && showsItIsThere(newest)
-	restored := leading[evidence.Restored](cause).Object
-	isMended := restored.Name != "" && symptom.Mentions(newest.Text, restored.Name)
+	isMended := reasonOf(newest) == model.ObjectNotFound && newest.Time.Before(leading[evidence.Restored](cause).At)
 	if !isTelling(newest) || !isOpen || isMended || cause.Fixes[0].Runnable() {
 		return nil, false
 	}

@@ -120,7 +120,7 @@ var (
 		`\bis still deleting\b`,
 	)
 	// saysMore leaves out "cannot", which such an error says of a second deletion.
-	saysMore = anyOf(`\bnot\b|\bbut\b|error|fail|fault|exception|blocked`)
+	saysMore = anyOf(`\bnot\b|\bbut\b|error|fail|fault|exception|blocked|timed? ?out|deadline`)
 )
 
 // SaysUnderWay reports whether an error says only that the remote system is deleting already. Some controllers

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/limbo/limbo/model"
@@ -124,13 +123,17 @@ func pendingHook(v model.View, record *model.Object, left evidence.Release) *mod
 	if !v.Origin().Has(model.FacetReferences) {
 		return nil
 	}
-	var neighbours []string
-	for _, other := range read.Labelled(v, model.KindSecret, record.Namespace, "owner", "helm") {
-		if name := other.Labels.Get("name"); strings.HasPrefix(name, left.Name+"-") {
-			neighbours = append(neighbours, name)
+	names := read.Once(v, "helm.releases in "+record.Namespace, func() []string {
+		var names []string
+		for _, other := range read.Labelled(v, model.KindSecret, record.Namespace, "owner", "helm") {
+			names = append(names, other.Labels.Get("name"))
 		}
-	}
-	hook := controllers.UnfinishedHook(v, record.Namespace, left.Name, neighbours)
+		return slices.Sorted(slices.Values(names))
+	})
+	// Those that start with the name and a dash sort before the name and a dot.
+	from, _ := slices.BinarySearch(names, left.Name+"-")
+	to, _ := slices.BinarySearch(names, left.Name+".")
+	hook := controllers.UnfinishedHook(v, record.Namespace, left.Name, names[from:to])
 	if hook == nil || hook.Created.Before(left.Since.Add(-time.Hour)) {
 		return nil
 	}
