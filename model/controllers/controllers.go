@@ -55,7 +55,9 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			failed.Evidence = append(failed.Evidence, evidence.ReporterUnseen{})
 		}
 		failed.Finalizer = cause.Finalizer
-		if len(o.Finalizers) > 1 || said.unsure || sought.NoTrace || HasProbablyGone(&cause) {
+		mayHaveGone := HasProbablyGone(&cause) ||
+			cause.Reason == model.ControllerUnknown && v.Origin().Has(model.FacetRights) && predateDeletion(o, failures)
+		if len(o.Finalizers) > 1 || said.unsure || sought.NoTrace || mayHaveGone {
 			failed.Confidence = model.Likely
 		}
 		read.Doubt(&failed, model.Doubts{Stale: doubts.Stale})

@@ -45,14 +45,14 @@ func (s *search) notFound(v model.View, namespace string, found lineup, allowed 
 	sought := evidence.NoMatch{Name: s.name()}
 	if allowed.Known {
 		unknown.Evidence = s.unseenHolders(v, allowed)
-		if sought.Name == "" && found.vacancy.Workload == "" {
-			unknown.Evidence = append(unknown.Evidence, s.powerlessStrangers(v, allowed.Scope)...)
-		}
 		if sought.Name == "" && !found.isVacant() {
 			unknown.Evidence = append(unknown.Evidence, s.entitledSuspects(v, found)...)
 		}
+		if sought.Name == "" && found.vacancy.Workload == "" {
+			unknown.Evidence = append(unknown.Evidence, s.powerlessStrangers(v, allowed.Scope)...)
+		}
 		if len(unknown.Evidence) == 0 {
-			unknown.Evidence = slices.Concat(s.powerlessRunners(v, allowed.Scope), s.groupMates(v, allowed))
+			unknown.Evidence = slices.Concat(s.powerlessRunners(v, allowed.Scope), s.wordlessSuspects(v, allowed))
 		}
 		if len(unknown.Evidence) > 0 {
 			return unknown

@@ -1,10 +1,12 @@
 package controllers
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/rights"
 )
 
@@ -19,17 +21,52 @@ func (s *search) lacksOnlyTheType(v model.View, workload *model.Object, allowed 
 		slices.Contains(rights.GroupsOf(v, account, s.held, allowed.Scope), s.held.Group)
 }
 
-// groupMates returns such controllers for a project that is called by an everyday word, so that no name points to them.
-func (s *search) groupMates(v model.View, allowed rights.Holders) []model.Evidence {
-	if len(s.words.terms) > 0 {
-		return nil
-	}
+// wordlessSuspects returns the controllers that may have lost their rights to the type, and have no word of its project:
+// that is an everyday word, or they are named for the kind.
+func (s *search) wordlessSuspects(v model.View, allowed rights.Holders) []model.Evidence {
 	var suspects []model.Evidence
 	for _, workload := range model.Live(takeInventory(v).workloads) {
-		if s.lacksOnlyTheType(v, workload, allowed) {
-			suspects = append(suspects,
-				evidence.Match{Workload: workload.Ref(), Clue: evidence.HasOtherTypes, Value: s.held.Name(), Tied: true})
+		match := evidence.Match{Workload: workload.Ref(), Value: s.held.Name(), Tied: true}
+		switch {
+		case len(s.words.terms) == 0 && s.lacksOnlyTheType(v, workload, allowed):
+			match.Clue = evidence.HasOtherTypes
+		case s.isNamedForTheKind(v, workload, allowed):
+			match.Clue = evidence.NamedForKind
+		default:
+			continue
 		}
+		suspects = append(suspects, match)
 	}
 	return suspects
+}
+
+var roleSuffix = regexp.MustCompile(`(-(operator|controller|manager))+$`)
+
+// isNamedForTheKind reports whether a workload is called the controller of the type's kind, and looks after no other
+// project's types.
+func (s *search) isNamedForTheKind(v model.View, workload *model.Object, allowed rights.Holders) bool {
+	kind, stem := naming.Dashed(s.held.Kind), roleSuffix.ReplaceAllString(workload.Name, "")
+	if !s.words.native || s.name() != "" || stem == workload.Name || fieldWords[kind] || !endsInWhole(stem, kind) {
+		return false
+	}
+	isAnothers := func(group string) bool {
+		project := naming.Project(group)
+		return servedProjects(v)[project] && project != naming.Project(s.held.Group)
+	}
+	return !s.isKnownForOthers(workload.Name) &&
+		!slices.ContainsFunc(rights.GroupsOf(v, serviceAccountOf(v, workload), s.held, allowed.Scope), isAnothers)
+}
+
+// doubtMereUser doubts a workload that has nothing but a right to the type, and none to its status, beside one that is
+// called the project's controller and may have lost them.
+func (l *lineup) doubtMereUser(s *search) {
+	if len(l.best) != 1 || l.best[0].level == rights.Status || len(l.best[0].matches) > 1 {
+		return
+	}
+	isCalledSo := func(c candidate) bool {
+		return endsInRole(c.workload.Name) && len(s.words.telling(c.workload.Name)) > 0
+	}
+	if l.best[0].has(evidence.MayUpdate) && slices.ContainsFunc(l.doubtful, isCalledSo) {
+		l.best, l.doubtful = nil, slices.Concat(l.doubtful, l.best)
+	}
 }

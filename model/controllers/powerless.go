@@ -8,6 +8,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/rights"
 )
 
@@ -139,6 +140,9 @@ func (s *search) heedPowerless(v model.View, found lineup) lineup {
 	leading := slices.DeleteFunc(slices.Clone(found.powerless), func(c candidate) bool {
 		return !c.has(evidence.HoldsLease)
 	})
+	if s.isPlainlyTheOwner(v, found) {
+		leading = found.powerless
+	}
 	if len(found.best) == 0 && len(leading) == 1 && !slices.ContainsFunc(found.doubtful, couldDoItsWork) {
 		found.best = leading
 		return found
@@ -153,6 +157,20 @@ func (s *search) heedPowerless(v model.View, found lineup) lineup {
 	}
 	found.doubtful = slices.Concat(found.powerless, found.doubtful)
 	return found
+}
+
+// isPlainlyTheOwner reports whether the only workload that could be the owner is called just as the project's
+// controller would be, and has no role anywhere.
+func (s *search) isPlainlyTheOwner(v model.View, found lineup) bool {
+	if len(found.best) > 0 || len(found.powerless) != 1 || !s.words.native || s.name() != "" {
+		return false
+	}
+	workload := found.powerless[0].workload
+	isOther := func(c candidate) bool { return c.workload != workload }
+	isCalledSo := surelyAController.MatchString(workload.Name) &&
+		endsInWhole(roleSuffix.ReplaceAllString(workload.Name, ""), naming.Project(s.held.Group))
+	return isCalledSo && !slices.ContainsFunc(found.doubtful, isOther) && len(found.entitled) == 0 &&
+		!rights.IsBound(v, serviceAccountOf(v, workload))
 }
 
 // couldDoItsWork reports whether a workload may update the type, and is more than a server or an operand.

@@ -82,6 +82,7 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		if len(found.best) == 1 && w.hasOtherTypesOfTheGroup(v, found.best[0]) {
 			found.best, found.doubtful = nil, slices.Concat(found.contenders, found.doubtful)
 		}
+		found.doubtMereUser(s)
 		if len(found.best) == 1 {
 			chosen := found.best[0]
 			twins := nodeTwins(v, chosen, slices.Concat(found.doubtful, found.contenders))

@@ -66,3 +66,17 @@ func TestAFinalizerThatEndsInAUIDIsKeptForThatObject(t *testing.T) {
 	})
 	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
 }
+
+func TestAQualifierBeforeAKindStillMakesAReference(t *testing.T) {
+	const shelf = "{apiVersion: kiln.io/v1, kind: Shelf, metadata: {name: a/top, absent: true}}"
+	var cases []modeltest.Case
+	for field, want := range map[string]string{
+		"primaryShelfRef": "likely reference-missing Shelf a/top: restore force",
+		"cloudShelfRef":   "likely pods-ready Deployment sys/kiln: read-log restart force",
+	} {
+		pot := `{apiVersion: kiln.io/v1, kind: Pot, spec: {` + field + `: {name: top}},
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`
+		cases = append(cases, modeltest.Case{Name: field, Manifests: []string{pot, shelf, kiln}, Want: []string{want}})
+	}
+	modeltest.Check(t, model.Systems{kubernetes.System{}}, cases)
+}

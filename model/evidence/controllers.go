@@ -54,6 +54,7 @@ const (
 	MayUpdateNothing
 	MayOnlyReport
 	HasOtherTypes
+	NamedForKind
 )
 
 // NoMatch says that no workload or live Lease has a controller's name.

@@ -64,13 +64,16 @@ func isCloudParameter(path string) bool {
 // common are the built-in kinds that any API may name with no kind.
 var common = []string{"Secret", "ConfigMap", "ServiceAccount", "StorageClass", "IngressClass"}
 
+// qualifiers say which of several objects of a kind is meant. Another word may mean a remote one, as in iamRoleRef.
+var qualifiers = naming.NewSet("primary secondary parent fallback")
+
 // endingIn returns the types whose kind is the longest end of a field's stem, as Secret is of passwordSecret.
 func (w *walk) endingIn(stem string) []*model.Type {
 	words := naming.Words(stem)
 	for i := range words {
 		kind := strings.Join(words[i:], "")
-		// A project's own kind is meant only by the whole stem, or after the project's name.
-		ownWords := len(naming.Among(w.from.Type.Group, words[:i])) == i
+		// A project's own kind is meant only by the whole stem, or after the project's name or a qualifier.
+		ownWords := len(naming.Among(w.from.Type.Group, words[:i])) == i || i == 1 && qualifiers[words[0]]
 		found := slices.DeleteFunc(slices.Clone(byKind(w.v)[kind]), func(t *model.Type) bool {
 			if t.BuiltIn() {
 				return !slices.Contains(common, t.Kind)

@@ -53,7 +53,8 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	if e.subject().isNamesakeOf(object) {
 		return false
 	}
-	namespace := e.field(kind+".namespace", "namespace", "Request.Namespace", "resource_namespace")
+	namespace := e.field(kind+".namespace", "namespace", "Request.Namespace", "resource_namespace",
+		"resource.namespace", kind+"_namespace")
 	if namespace != "" && object.Namespace != "" && namespace != object.Namespace {
 		return false
 	}
@@ -109,6 +110,10 @@ func (e entry) namesNeighbour(object model.Ref) bool {
 	// A line may well name another object too, or give a kind's field a remote name.
 	if e.reconciledName() == object.Name || object.Namespace != "" && symptom.Mentions(e.Text, object.Path()) {
 		return false
+	}
+	namespace := e.field("ns", "resourceNamespace")
+	if namespace != "" && object.Namespace != "" && namespace != object.Namespace {
+		return true
 	}
 	if name := e.field(object.Kind+".name", object.Kind); name != "" && !symptom.Mentions(name, object.Name) {
 		return true

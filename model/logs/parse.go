@@ -160,7 +160,8 @@ func parse(at time.Time, text string) entry {
 		e.Error = message
 	case failure != "":
 		e.Error = message + ": " + failure
-	case isSevere(level):
+	case isSevere(level), isWarning(level) && tellsOfFailure(message) && isAnError(message) &&
+		!symptom.SaysAbsent(message):
 		e.Error = message
 	case isAnError(e.fields["reason"]):
 		e.Error = message + ": " + e.fields["reason"]
@@ -200,6 +201,10 @@ func lastLine(text string) string {
 
 func isSevere(level string) bool {
 	return isFatal(level) || slices.Contains([]string{"e", "error", "severe", "dpanic"}, strings.ToLower(level))
+}
+
+func isWarning(level string) bool {
+	return slices.Contains([]string{"w", "warn", "warning"}, strings.ToLower(level))
 }
 
 func isFatal(level string) bool {
@@ -249,7 +254,7 @@ func addJSON(fields map[string]string, prefix string, text []byte) bool {
 }
 
 // wrappers are the keys under which some loggers put all the fields of an entry.
-var wrappers = naming.NewSet("context fields")
+var wrappers = naming.NewSet("context fields mdc")
 
 // unwrap gives the fields under a wrapper the names that they would have outside it, where those are free.
 func unwrap(fields map[string]string) {

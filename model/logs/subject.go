@@ -41,14 +41,15 @@ func (e entry) subject() subject {
 	if name := e.fields["object.name"]; name != "" {
 		return subject{kind: e.fields["object.kind"], namespace: e.fields["object.namespace"], name: name}
 	}
-	kind := e.field("kind", "resource_kind")
+	kind := e.field("kind", "resource_kind", "resource.kind")
 	if whole, found := e.wholeObject(); found && kind == "" && e.reconciledName() == "" {
 		return whole
 	}
 	if kind == "" && namedForTheirKind[e.fields["controller"]] {
 		kind = e.fields["controller"]
 	}
-	return subjectAt(kind, cmp.Or(e.fields["name"], e.fields["resource_name"], e.fields["object"]))
+	return subjectAt(kind, cmp.Or(e.fields["name"], e.fields["resource_name"], e.fields["resource.name"],
+		e.fields["object"]))
 }
 
 // wholeObject returns the one object that a line has as the value of a field, whatever that is called.

@@ -128,8 +128,8 @@ func vacancySummary(r *model.Report, left evidence.Vacancy) string {
 // powerlessSuspect returns a workload that may be the controller, and may update nothing.
 func powerlessSuspect(cause *model.Cause) (model.Ref, bool) {
 	match := leading[evidence.Match](cause)
-	lacksRights := match.Clue == evidence.MayUpdateNothing || match.Clue == evidence.HasOtherTypes
-	return match.Workload, match.Tied && lacksRights
+	lacksRights := []evidence.Clue{evidence.MayUpdateNothing, evidence.HasOtherTypes, evidence.NamedForKind}
+	return match.Workload, match.Tied && slices.Contains(lacksRights, match.Clue)
 }
 
 // unlessIdle warns that a failure may come from a controller that no longer tries.

@@ -30,6 +30,7 @@ var clues = map[evidence.Clue]string{
 	evidence.MayUpdateNothing:    "limbo finds no role that lets its account %s update anything",
 	evidence.MayOnlyReport:       "its account may update the status of %s, and not the objects",
 	evidence.HasOtherTypes:       "its roles name the API group, and do not let it update %s",
+	evidence.NamedForKind:        "it is named for the kind, and may not update %s",
 	evidence.WatchesItsNamespace: "it is the copy that watches namespace %s",
 	evidence.WordInNamespace:     "its namespace has the project's word %q",
 }

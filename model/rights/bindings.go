@@ -3,6 +3,7 @@ package rights
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/read"
@@ -22,9 +23,9 @@ func BindingsOf(v model.View, account Account, t *model.Type, namespace string) 
 	if !v.Origin().Has(model.FacetRights) {
 		return nil
 	}
-	objects := slices.Clone(naming(v, kindClusterRoleBinding, "")[account])
+	objects := bindingsTo(v, account, kindClusterRoleBinding, "")
 	for _, home := range slices.Compact([]string{account.Namespace, cmp.Or(namespace, account.Namespace)}) {
-		objects = append(objects, naming(v, kindRoleBinding, home)[account]...)
+		objects = append(objects, bindingsTo(v, account, kindRoleBinding, home)...)
 	}
 	bindings := make([]Binding, len(objects))
 	for i, o := range objects {
@@ -41,26 +42,45 @@ func BindingsOf(v model.View, account Account, t *model.Type, namespace string) 
 
 // IsBound reports whether any binding, in whichever namespace, gives an account a role that exists.
 func IsBound(v model.View, account Account) bool {
-	bindings := slices.Concat(naming(v, kindClusterRoleBinding, "")[account], naming(v, kindRoleBinding, "")[account])
+	bindings := append(bindingsTo(v, account, kindClusterRoleBinding, ""), bindingsTo(v, account, kindRoleBinding, "")...)
 	return slices.ContainsFunc(bindings, func(binding *model.Object) bool {
 		return lookUpRole(v, bindingShape.Assumed(v, binding).RoleRef, binding.Namespace) != nil
 	})
 }
 
-// naming indexes the bindings of one kind by the accounts that they name.
+// bindingsTo returns those of one kind that name an account, or all the accounts of its namespace.
+func bindingsTo(v model.View, account Account, kind model.Kind, namespace string) []*model.Object {
+	byAccount := naming(v, kind, namespace)
+	return slices.Concat(byAccount[account], byAccount[Account{Namespace: account.Namespace}])
+}
+
+// naming indexes the bindings of one kind by the accounts that they name. One with no name is a namespace's group.
 func naming(v model.View, kind model.Kind, namespace string) map[Account][]*model.Object {
 	return read.Kept(v, "rights.naming/"+kind.Kind+"/"+namespace, func() map[Account][]*model.Object {
 		byAccount := map[Account][]*model.Object{}
 		for _, binding := range read.All(v, kind, namespace) {
 			for _, subject := range bindingShape.Assumed(v, binding).Subjects {
-				if subject.Kind == model.KindAccount.Kind {
-					account := Account{cmp.Or(subject.Namespace, binding.Namespace), subject.Name}
+				if account, isOne := accountOf(subject, binding.Namespace); isOne {
 					byAccount[account] = append(byAccount[account], binding)
 				}
 			}
 		}
 		return byAccount
 	})
+}
+
+func accountOf(subject named, bindingNamespace string) (Account, bool) {
+	switch subject.Kind {
+	case model.KindAccount.Kind:
+		return Account{cmp.Or(subject.Namespace, bindingNamespace), subject.Name}, true
+	case "Group":
+		namespace, found := strings.CutPrefix(subject.Name, allAccounts+":")
+		return Account{Namespace: namespace}, found
+	default:
+		path, found := strings.CutPrefix(subject.Name, accountPrefix)
+		namespace, name, _ := strings.Cut(path, ":")
+		return Account{namespace, name}, found && name != ""
+	}
 }
 
 // IsRBAC reports whether an object is a role or a binding.

@@ -10,6 +10,7 @@ import (
 
 const (
 	absence = `not ?(?:be )?found|(?:does ?n[o']t|\bnot) exist|already (?:been )?(?:deleted|removed)|` +
+		`no longer exists?|` +
 		`(?:status|code|http|error|response|got)\W{0,3}404\b`
 	removal = `delet|detach|unpublish|destroy|deprovision|terminat|remov|drop|revok|clean ?up`
 )
@@ -69,12 +70,14 @@ var unresolved = anyOf(`(cannot|could not|unable to|failed to) resolve (\w+ )?re
 // FailsToResolve reports whether an error says that one of an object's references leads nowhere.
 func FailsToResolve(text string) bool { return unresolved.MatchString(text) }
 
+var unknownTopic = anyOf(`unknown[ _]?topic[ _]?or[ _]?partition`)
+
 // isAlreadyGone reports whether all that an error misses is the very thing being removed.
 func isAlreadyGone(text, kind string) bool {
 	if needed.MatchString(text) || making.MatchString(text) || saving.MatchString(text) {
 		return false
 	}
-	if strings.Contains(text, "UnknownTopicOrPartition") {
+	if unknownTopic.MatchString(text) {
 		return strings.HasSuffix(kind, "Topic")
 	}
 	var missed []string

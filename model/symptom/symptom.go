@@ -28,12 +28,14 @@ var signs = []struct {
 		`(delet(e|ion)|termination|destroy)[ _.-]?protect`, `protected (from|against) (delet|terminat)`,
 		`prevent[ _]?destroy`, `ScopeLocked`, `disableApiTermination`, `(object|resource|delete) lock`,
 		`\bis protected\b`, `retentionPolicyNotMet`, `subject to .{0,20}retention`, `under (a )?legal hold`,
+		`retention (policy|period) is (still )?in effect`,
 		`\blien\b`, `scope\(s\) are locked`, `\b(instance|server|volume) (\S+ )?is locked`,
 	)},
 	{model.Throttled, anyOf(
 		`Throttl(ing|ed)`, `rate[ _-]?limit(ed|[ _]?exceeded| reached| token)`, `exceeded (\w+ ){0,2}rate limit`,
 		`rate exceeded`, `RequestLimitExceeded`, `Too ?Many ?Requests`, `(?-i:SlowDown)`,
-		`(status|code|error|http)\W{0,3}429\b`,
+		`(status|code|error|http)\W{0,3}429\b`, `requests too quickly`,
+		`quota exceeded for .{0,80}\bper (minute|second)`,
 	)},
 	// These only sound like the next two. Some clouds answer 403 when a quota is used up.
 	{model.CleanupFailed, anyOf(`quota\b.*\bexceeded`, `Quota_?Exceeded`, `exceeded quota`, `address already in use`)},
@@ -44,7 +46,7 @@ var signs = []struct {
 		`authentication fail`, `not authori[sz]ed`, `Invalid(ClientTokenId|AccessKeyId)`, `Expired ?Token`,
 		`invalid[_ ](grant|client|credentials|(access |auth |api )?token|api key)`, `bad credentials`,
 		`(incorrect|invalid) (user ?name( or |/)(password|token)|password)`, `\bgot 40[13]\b`,
-		`SignatureDoesNotMatch`, `NoCredentialProviders`,
+		`SignatureDoesNotMatch`, `NoCredentialProviders`, `(api key|token|credentials?) (has been|was|is) revoked`,
 		`(token|credentials?) (has |have |is |are )?(expired|invalid)`, `Permission_?Denied`, `AADSTS\d+`,
 		`(status|code|error|http)\W{0,3}40[13]\b`, `\b403 Forbidden`, `permission to .{1,40} denied`,
 		`permission denied (to|for|on) `, `InvalidIdentityToken`, `WRONGPASS`, `\]\[40[13]\]`,
@@ -59,7 +61,7 @@ var signs = []struct {
 		`has ?dependents`, `(is|are) (referenced (by|in)|used by)`,
 		`until (\w+ )?dependents`, `(nested|child) resources exist`, `still (running a|members of)`,
 		`usages? still exists?`, `\bcontains (\w+ )?(images|objects|snapshots|records|volumes|repositories)`,
-		`referenc(es|ing) it`, `(deleted|removed) because it (still )?contains`,
+		`referenc(es?|ing) it\b`, `(deleted|removed) because it (still )?contains`,
 		`because it (still )?(has|holds) (\w+ )?(messages|consumers|subscribers)`,
 	)},
 	{model.EndpointUnreachable, anyOf(
