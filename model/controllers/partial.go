@@ -21,8 +21,8 @@ func (s *search) lacksOnlyTheType(v model.View, workload *model.Object, allowed 
 		slices.Contains(rights.GroupsOf(v, account, s.held, allowed.Scope), s.held.Group)
 }
 
-// wordlessSuspects returns the controllers that may have lost their rights to the type, and have no word of its project:
-// that is an everyday word, or they are named for the kind.
+// wordlessSuspects returns the controllers that may have lost their rights to the type, and have no word of its
+// project: that is an everyday word, or they are named for the kind.
 func (s *search) wordlessSuspects(v model.View, allowed rights.Holders) []model.Evidence {
 	var suspects []model.Evidence
 	for _, workload := range model.Live(takeInventory(v).workloads) {

@@ -41,7 +41,7 @@ func TestTheUsersOfAClassAndOfAnAddressRange(t *testing.T) {
 			Manifests: []string{class, claim("spec: {volumeAttributesClassName: slow}")},
 			Want:      unused,
 		},
-		{Name: "a Service is in range", Manifests: []string{cidr, address("10.9.0.7"), service}, Want: usedBy("Service a/web")},
+		{Name: "a Service is in it", Manifests: []string{cidr, address("10.9.0.7"), service}, Want: usedBy("Service a/web")},
 		{Name: "it has left its address", Manifests: []string{cidr, address("10.9.0.7")}, Want: usedBy("IPAddress 10.9.0.7")},
 		{Name: "it is out of range", Manifests: []string{cidr, address("10.8.0.7"), service}, Want: unused},
 		{Name: "another range has it too", Manifests: []string{cidr, wider, address("10.9.0.7"), service}, Want: unused},
