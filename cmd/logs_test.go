@@ -58,10 +58,11 @@ func TestTheOwnerIsFoundByItsRightsAndItsLogIsQuoted(t *testing.T) {
 	for _, command := range []string{"why", "logs"} {
 		u.run(command+" widget/unnamed").exits(0, "anvils is forbidden", "about the controller").lacks("Throttling")
 	}
-	u.run("finalize widget/w --dry-run").exits(0, "Throttling").lacks("neighbour", "\x1b")
+	const force = "finalize widget/w --all-finalizers --dry-run"
+	u.run(force).exits(0, "Throttling").lacks("neighbour", "\x1b")
 	for _, silent := range []string{
 		"why widget/w --no-logs", "why widget/w -o json", "list", "snapshot",
-		"finalize widget/w --dry-run --no-logs", "finalize widget/w --dry-run -o json",
+		force + " --no-logs", force + " -o json",
 	} {
 		u.run(silent).exits(0).lacks("Throttling", "hunter2")
 	}

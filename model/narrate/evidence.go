@@ -30,6 +30,9 @@ var background = map[model.Reason]string{
 		"as when the ResourceCleanup gate is off",
 }
 
+// previewOfForce sends the update that a controller would, and changes nothing.
+const previewOfForce = "limbo finalize --all-finalizers --dry-run"
+
 // Observations words a cause's evidence. The result is never nil.
 func Observations(r *model.Report, cause *model.Cause) []string {
 	texts := []string{background[cause.Reason]}
@@ -72,19 +75,19 @@ func kubernetesObservation(r *model.Report, piece model.Evidence) string {
 	case evidence.FailsClosed:
 		text := fmt.Sprintf("webhook %s fails closed on %s of %s", e.Webhook, e.Operation, e.Resource)
 		if e.IfMatched {
-			text += ", if its matchConditions hold, which limbo does not evaluate; limbo finalize --dry-run shows that"
+			text += ", if its matchConditions hold, which limbo does not evaluate; " + previewOfForce + " shows that"
 		}
 		return text
 	case evidence.UntestedWebhook:
 		if e.MutatesPod {
 			return "webhook " + e.Webhook + " also mutates its updates, and one that changes a Pod's spec " +
-				"makes each invalid; limbo finalize --dry-run shows whether it does"
+				"makes each invalid; " + previewOfForce + " shows whether it does"
 		}
 		if !e.AtURL {
-			return "webhook " + e.Webhook + " judges its updates; limbo finalize --dry-run shows whether it denies this one"
+			return "webhook " + e.Webhook + " judges its updates; " + previewOfForce + " shows whether it denies this one"
 		}
 		return "webhook " + e.Webhook + " is at a URL and fails closed on this update; " +
-			"limbo finalize --dry-run shows whether it answers"
+			previewOfForce + " shows whether it answers"
 	case evidence.JudgesDeletion:
 		return "webhook " + e.Webhook + " is asked before " + e.Object.String() + " is deleted"
 	case evidence.CollectorStalls:

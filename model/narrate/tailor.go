@@ -62,7 +62,7 @@ func adviceText(cause *model.Cause, fix model.Fix) string {
 	case cause.Reason == model.CleanupFailed && cause.Subject.Key().Kind == model.KindPod && cause.Finalizer == "":
 		return kubeletAdvice(evidence.Said(cause.Evidence[0]))
 	case (cause.Reason == model.LeaseRenewed || cause.Reason == model.NothingVisible) && suspect(cause) != "":
-		return "Run limbo finalize --dry-run on it, which changes nothing, and shows whether a webhook refuses " +
+		return "Run " + previewOfForce + " on it, which changes nothing, and shows whether a webhook refuses " +
 			"the update. If none does, read the log of " + cmp.Or(owner, "its controller") + "."
 	case cause.Reason == model.LeaseRenewed && leading[evidence.JobGone](cause).Job != "":
 		return "Read the log of kube-controller-manager. If no update is refused there, the Job controller has missed " +
