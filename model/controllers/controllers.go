@@ -76,6 +76,9 @@ func CannotWork(cause *model.Cause) bool {
 	}
 }
 
+// IsIdle reports whether a cause is a controller that cannot work, or has probably gone.
+func IsIdle(cause *model.Cause) bool { return CannotWork(cause) || HasProbablyGone(cause) }
+
 // Stopped reports whether the controller that names alone point to is down or starting. It reads no rights.
 func (f Finder) Stopped(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) bool {
 	found := f.newSearch(v, o, finalizer, entry).judgeByName(v, o.Namespace)

@@ -75,13 +75,13 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 	}
 	inStatus, inEvents := append(said.failures, older...), failuresInEvents(v, o, finalizer)
 	said.failures = slices.Concat(inStatus, inEvents)
+	hasSynced := len(inStatus) == 0 && len(inEvents) > 0 && hasSyncedSince(v, o, inEvents)
 	switch {
 	case isOvertaken(v, o, inStatus, inEvents):
 		said.failures = slices.Concat(inEvents, inStatus)
-	case len(inStatus) > 0 || len(inEvents) == 0 || !hasSyncedSince(v, o, inEvents):
-	case haveStopped(v, o, inEvents):
+	case hasSynced && haveStopped(v, o, inEvents):
 		said.failures = nil
-	default:
+	case hasSynced:
 		// Some controllers take turns at asking for a deletion and at hearing that it has failed.
 		said.unsure = true
 	}

@@ -57,17 +57,9 @@ func hookJobs(v model.View, o *model.Object) []startedJob {
 func UnfinishedHook(v model.View, namespace, release string, neighbours []string) *model.Object {
 	var jobs jobIndex
 	v.Optionally(func() { jobs = indexJobs(v, namespace) })
-	var newest *model.Object
-	for _, hook := range jobs.hooks {
-		isItsOwn := isHookOf(hook.job, []string{release}) && !isHookOf(hook.job, neighbours)
-		if isItsOwn && (newest == nil || hook.at.After(newest.Created)) {
-			newest = hook.job
-		}
-	}
-	if newest == nil || jobShape.Assumed(v, newest).Status.Conditions.Get("Complete").True() {
-		return nil
-	}
-	return newest
+	return newestUnlessComplete(v, jobs.hooks, func(hook startedJob) bool {
+		return isHookOf(hook.job, []string{release}) && !isHookOf(hook.job, neighbours)
+	})
 }
 
 func isDeleteHook(job *model.Object) bool {

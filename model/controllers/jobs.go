@@ -55,9 +55,15 @@ func unfinishedPod(v model.View, o *model.Object) *model.Object {
 func unfinishedJob(v model.View, o *model.Object) *model.Object {
 	var jobs jobIndex
 	v.Optionally(func() { jobs = indexJobs(v, o.Namespace) })
+	isSinceIt := func(started startedJob) bool { return !started.at.Before(o.Termination.Requested()) }
+	return newestUnlessComplete(v, slices.Concat(jobs.byOwner[o.UID], jobs.byName[o.Name], hookJobs(v, o)), isSinceIt)
+}
+
+// newestUnlessComplete returns the newest of the Jobs that count, or nil if there is none or that has completed.
+func newestUnlessComplete(v model.View, jobs []startedJob, counts func(startedJob) bool) *model.Object {
 	var newest *model.Object
-	for _, started := range slices.Concat(jobs.byOwner[o.UID], jobs.byName[o.Name], hookJobs(v, o)) {
-		if !started.at.Before(o.Termination.Requested()) && (newest == nil || started.job.Created.After(newest.Created)) {
+	for _, started := range jobs {
+		if counts(started) && (newest == nil || started.job.Created.After(newest.Created)) {
 			newest = started.job
 		}
 	}

@@ -23,7 +23,7 @@ func (d *Diagnoser) stoppedNext(v model.View, o *model.Object, cleanup model.Cle
 			// It may run outside the cluster.
 			return nil
 		}
-		if !controllers.CannotWork(&cause) && !controllers.HasProbablyGone(&cause) {
+		if !controllers.IsIdle(&cause) {
 			return nil
 		}
 		return []model.Cause{cause}

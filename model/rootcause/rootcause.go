@@ -61,14 +61,14 @@ func Of(r *model.Report, d *model.Deletion) []*model.Cause {
 func InTurn(causes []*model.Cause) []*model.Cause {
 	unattended := map[*model.Deletion]bool{}
 	for _, cause := range causes {
-		if isIdleController(cause) {
+		if controllers.IsIdle(cause) {
 			for _, d := range cause.Direct {
 				unattended[d] = true
 			}
 		}
 	}
 	turn := func(cause *model.Cause) int {
-		isReport := cause.Class() == model.Hook || cause.Class() == model.ControllerError && !isIdleController(cause)
+		isReport := cause.Class() == model.Hook || cause.Class() == model.ControllerError && !controllers.IsIdle(cause)
 		switch {
 		case cause.Class() == model.Webhook && cause.Blocks():
 			return 0
@@ -81,10 +81,6 @@ func InTurn(causes []*model.Cause) []*model.Cause {
 		}
 	}
 	return slices.SortedStableFunc(slices.Values(causes), func(a, b *model.Cause) int { return turn(a) - turn(b) })
-}
-
-func isIdleController(cause *model.Cause) bool {
-	return controllers.CannotWork(cause) || controllers.HasProbablyGone(cause)
 }
 
 // GivesNoReason reports whether all that a cause says is that a cleanup fails.

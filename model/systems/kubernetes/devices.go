@@ -41,13 +41,7 @@ func reservationWaits(v model.View, claim *model.Object) []model.Wait {
 		case onItsWay(v, pod):
 			waits = append(waits, leavingPodWaits(v, pod)...)
 		default:
-			waits = append(waits, model.Because(model.Cause{
-				Reason:     model.StillReferenced,
-				Subject:    pod.Ref(),
-				Confidence: model.Certain,
-				Evidence:   []model.Evidence{evidence.Users{Of: claim.Ref(), Users: []model.Ref{pod.Ref()}}},
-				Fixes:      []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, pod.Ref())},
-			})...)
+			waits = append(waits, model.Because(stillReferenced(claim, pod))...)
 		}
 	}
 	// The controller drops no reservation of a claim that has another consumer.

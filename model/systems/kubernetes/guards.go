@@ -31,13 +31,18 @@ func userWaits(v model.View, o *model.Object, finalizer string) []model.Wait {
 	if len(staying) == 0 {
 		return waits
 	}
-	return append(waits, model.Because(model.Cause{
+	return append(waits, model.Because(stillReferenced(o, staying...))...)
+}
+
+// stillReferenced is the cause for an object that one of Kubernetes' own guards keeps for its users.
+func stillReferenced(o *model.Object, users ...*model.Object) model.Cause {
+	return model.Cause{
 		Reason:     model.StillReferenced,
-		Subject:    staying[0].Ref(),
+		Subject:    users[0].Ref(),
 		Confidence: model.Certain,
-		Evidence:   []model.Evidence{evidence.Users{Of: o.Ref(), Users: model.Refs(staying)}},
-		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, staying[0].Ref())},
-	})...)
+		Evidence:   []model.Evidence{evidence.Users{Of: o.Ref(), Users: model.Refs(users)}},
+		Fixes:      []model.Fix{model.Advice(model.FixInspect, model.LookAtManifest, users[0].Ref())},
+	}
 }
 
 // attributesBody fits a claim and a volume.
