@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 func TestASiblingIsNotTheOwnerOnceTheControllerHasGone(t *testing.T) {
@@ -39,4 +43,27 @@ func TestASnapshotKeepsTheEventThatSaysWhyAControllerIsDown(t *testing.T) {
 	const why = "has no ready Pod: Unhealthy"
 	u.run("why widget/w").exits(0, why)
 	from(t, file(t, "s.json", u.run("snapshot").stdout)).run("why widget/w -n probed").exits(0, why)
+}
+
+func TestTheServersRefusalIsOverOnceTheRightIsGranted(t *testing.T) {
+	u, c := inNamespace(t, "granted")
+	c.Create("granted", strings.ReplaceAll(operatorWithRights, "nodeName: logs, ", ""))
+	c.Create("granted", widget("w", "test.example.com/quench", "manager"))
+	c.Delete("widget granted/w")
+	secrets := c.AsAccount("granted", "forge").Resource(schema.GroupVersionResource{Version: "v1", Resource: "secrets"})
+	_, refusal := secrets.Namespace("granted").Get(t.Context(), "key", metav1.GetOptions{})
+	c.Create("granted", fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: w.1}, type: Warning,
+  reason: DeleteFailed, message: %q, lastTimestamp: %q,
+  involvedObject: {apiVersion: test.example.com/v1, kind: Widget, namespace: granted, name: w, uid: %s}}`,
+		refusal, time.Now().UTC().Format(time.RFC3339), c.Get("widget granted/w").GetUID()))
+	u.findsCauses("why widget/w", "controller-error Widget granted/w")
+
+	c.Patch("role granted/forge", `rules: [
+  {apiGroups: [test.example.com], resources: [widgets, widgets/status], verbs: [update]},
+  {apiGroups: [""], resources: [secrets], verbs: [get]}]`)
+	snapshot := from(t, file(t, "s.json", u.run("snapshot").stdout))
+	for _, source := range []user{u, snapshot} {
+		report := source.findsCauses("why widget/w -n granted", "controller-running StatefulSet granted/forge")
+		contains(t, report.Causes[0].Summary, "RoleBinding granted/forge now gives it the right that it was refused")
+	}
 }

@@ -43,6 +43,8 @@ type Profile struct {
 	Refuser func(v View, message string) (Ref, bool)
 	// Outages finds what a controller's error says is down, and still is.
 	Outages func(v View, message string) []Cause
+	// Mended finds the evidence.Mended for an error whose obstacle has gone, or returns nil.
+	Mended func(v View, message string) Evidence
 	// Refusals finds what would refuse a request.
 	Refusals func(View, Request) []Cause
 	// Awaits finds what the controller of a finalizer has to wait for, if it is at work.

@@ -89,7 +89,7 @@ func (c *Client) Run(o *Operator) {
 	if o.Webhook {
 		c.serveWebhook(o, func(ctx context.Context) bool { return len(running(ctx)) > 0 })
 	}
-	account := c.asAccount(o.Namespace, o.Name)
+	account := c.AsAccount(o.Namespace, o.Name)
 	worked := map[types.UID]int{}
 	c.standIn(func(ctx context.Context) {
 		defer o.passes.Add(1)
@@ -110,14 +110,12 @@ func (c *Client) Run(o *Operator) {
 	})
 }
 
-func (c *Client) asAccount(namespace, name string) dynamic.Interface {
+// AsAccount returns a client with the token of a ServiceAccount.
+func (c *Client) AsAccount(namespace, name string) dynamic.Interface {
 	c.t.Helper()
 	request := Decode(c.t, "{apiVersion: authentication.k8s.io/v1, kind: TokenRequest, metadata: {name: "+name+"}}")[0]
-	answer := must(
-		c.Resource("serviceaccount", namespace).Create(background, request, metav1.CreateOptions{}, "token"),
-	)(
-		c.t,
-	)
+	accounts := c.Resource("serviceaccount", namespace)
+	answer := must(accounts.Create(background, request, metav1.CreateOptions{}, "token"))(c.t)
 	config := c.plane.Config()
 	config.BearerToken = fmt.Sprint(Field(answer, "status.token"))
 	return dynamic.NewForConfigOrDie(config)

@@ -7,6 +7,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/read"
+	"github.com/limbo/limbo/model/rights"
 	"github.com/limbo/limbo/model/symptom"
 )
 
@@ -59,6 +60,28 @@ func failsSinceItsStart(v model.View, o *model.Object, controller *model.Cause, 
 func PredatesObject(v model.View, o *model.Object, failure *model.Cause, created *model.Object) bool {
 	reported := lastReported(v, o, failure.Evidence)
 	return !reported.IsZero() && reported.Before(created.Created)
+}
+
+// GrantedSince finds that a controller now has each right that it says its own account was refused, or returns nil.
+// Any other account may be one of another cluster.
+func GrantedSince(v model.View, o *model.Object, controller *model.Cause, failure model.Evidence) model.Evidence {
+	said := evidence.Said(failure)
+	workload, _ := read.Find(v, controller.Subject)
+	if workload == nil {
+		return nil
+	}
+	var mended model.Evidence
+	for _, request := range rights.Refused(said) {
+		if request.Account != serviceAccountOf(v, workload) {
+			return nil
+		}
+		binding := rights.GrantedSince(v, request, lastReported(v, o, []model.Evidence{failure}))
+		if binding == nil {
+			return nil
+		}
+		mended = evidence.Mended{Error: said, How: evidence.RightGranted, By: binding.Ref()}
+	}
+	return mended
 }
 
 // lastReported returns when an object's status was last written, or one of its failures told of.

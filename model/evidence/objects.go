@@ -83,6 +83,25 @@ type Restored struct {
 	At     time.Time
 }
 
+// Mended is an error that a controller last reported, and that its next try will not meet.
+type Mended struct {
+	piece
+	Error string
+	How   Mending
+	// By is the binding, the webhook's configuration or its Service.
+	By model.Ref
+}
+
+// Mending is what has become of an obstacle.
+type Mending int
+
+// The ways in which the cluster shows that an obstacle has gone.
+const (
+	RightGranted Mending = iota
+	WebhookFailsOpen
+	WebhookIsBack
+)
+
 // Keeps names an object that stays until the subject, its user, has gone.
 type Keeps struct {
 	piece

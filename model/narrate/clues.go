@@ -49,10 +49,10 @@ func objectClue(cause *model.Cause) clue {
 		return clue{}
 	}
 	if restored, found := evidence.First[evidence.Restored](cause); found {
-		return clue{
-			"; " + restored.Object.String() + ", which it missed, is back",
-			"Its retries back off to 17 minutes: wait, or restart it.",
-		}
+		return clue{"; " + restored.Object.String() + ", which it missed, is back", awaitRetry}
+	}
+	if mended, found := evidence.First[evidence.Mended](cause); found {
+		return clue{"; " + mendedText(mended), awaitRetry}
 	}
 	if unready, found := evidence.First[evidence.UnreadyTarget](cause); found {
 		return clue{
@@ -97,6 +97,19 @@ func objectClue(cause *model.Cause) clue {
 		}
 	}
 	return clue{}
+}
+
+const awaitRetry = "Its retries back off to 17 minutes: wait, or restart it."
+
+func mendedText(mended evidence.Mended) string {
+	switch mended.How {
+	case evidence.RightGranted:
+		return mended.By.String() + " now gives it the right that it was refused"
+	case evidence.WebhookFailsOpen:
+		return "the webhook that it failed on now fails open, in " + mended.By.String()
+	default:
+		return "the webhook that it failed on has a ready endpoint again, in " + mended.By.String()
+	}
 }
 
 func isGoodNews(status evidence.StatusMessage) bool {

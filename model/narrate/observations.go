@@ -77,6 +77,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Dependent.String() + " names it as an owner"
 	case evidence.Restored:
 		return e.Object.String() + " was created after the controller last reported it missing"
+	case evidence.Mended:
+		return mendedText(e) + "; it last reported: " + e.Error
 	case evidence.Keeps:
 		return e.Kept.String() + " has it down as its user"
 	case evidence.LiveDependents:

@@ -24,13 +24,20 @@ func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 	isRepeated := cause.Reason == model.AlreadyFailing && !outweighs(read, cause)
 	isOpen := slices.Contains(saysLittle, cause.Reason) || rootcause.GivesNoReason(cause) || isRepeated ||
 		cause.Reason == model.AlreadyGone && showsItIsThere(newest)
-	isMended := reasonOf(newest) == model.ObjectNotFound && newest.Time.Before(leading[evidence.Restored](cause).At)
-	if !isTelling(newest) || !isOpen || isMended || cause.Fixes[0].Runnable() {
+	if !isTelling(newest) || !isOpen || isMended(newest, cause) || cause.Fixes[0].Runnable() {
 		return nil, false
 	}
 	logged := *cause
 	logged.Reason = reasonOf(newest)
 	return &logged, true
+}
+
+// isMended reports whether a logged error is one that the controller's next try will not meet.
+func isMended(quote logs.Quote, cause *model.Cause) bool {
+	if mended, found := evidence.First[evidence.Mended](cause); found {
+		return repeats(quote.Text, mended.Error)
+	}
+	return reasonOf(quote) == model.ObjectNotFound && quote.Time.Before(leading[evidence.Restored](cause).At)
 }
 
 // showsItIsThere is true of an error of a known kind that misses nothing.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/logs"
 	"github.com/limbo/limbo/model/phrase"
 	"github.com/limbo/limbo/model/symptom"
 )
@@ -115,7 +116,12 @@ func (w Why) Remedy(cause *model.Cause) []Line {
 			[]Line{Labelled(Warning.Say("Cause"), Plain.Say(byLog))}, quote(read, "", w.Now),
 			[]Line{Labelled(Dim.Say("Guess"), heading...)}, fixes)
 	}
-	said := slices.Concat(quote(read, cause.Reason, w.Now), w.waitingEvent(cause))
+	advised := cause.Reason
+	if newest, _ := logs.Newest(read); isMended(newest, cause) {
+		// That advice has been followed.
+		advised = reasonOf(newest)
+	}
+	said := slices.Concat(quote(read, advised, w.Now), w.waitingEvent(cause))
 	if len(said) == 0 {
 		said = w.silence(cause, read)
 	}

@@ -145,6 +145,11 @@ func Selects(selector *metav1.LabelSelector, labels pairs.List) bool {
 	return err == nil && compiled.Matches(labels)
 }
 
+// Lists reports whether one list of a rule, in a role or a webhook, has a value or the wildcard.
+func Lists(list []string, value string) bool {
+	return slices.Contains(list, "*") || slices.Contains(list, value)
+}
+
 // Owner looks where the collector does: beside the dependent, and for that very UID.
 func Owner(v model.View, dependent *model.Object, reference model.Owner) (*model.Object, model.Presence) {
 	key := model.Key{Kind: OwnerKind(v, reference), Namespace: dependent.Namespace, Name: reference.Name}

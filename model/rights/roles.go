@@ -44,17 +44,10 @@ type rule struct {
 
 var (
 	bindingShape = read.Declare[bindingBody](read.Kinds(kindRoleBinding, kindClusterRoleBinding))
-	roleShape    = read.DeclareCut(read.Kinds(kindRole, kindClusterRole), updatingRules)
+	roleShape    = read.Declare[roleBody](read.Kinds(kindRole, kindClusterRole))
 )
 
-func updatingRules(_ model.View, _ *model.Object, role roleBody) roleBody {
-	role.Rules = slices.DeleteFunc(slices.Clone(role.Rules), func(r rule) bool { return !r.updates() })
-	return role
-}
-
-func (r rule) updates() bool {
-	return slices.Contains(r.Verbs, "*") || slices.Contains(r.Verbs, "update") || slices.Contains(r.Verbs, "patch")
-}
+func (r rule) updates() bool { return read.Lists(r.Verbs, "update") || read.Lists(r.Verbs, "patch") }
 
 // grant is what some rules allow on one type.
 type grant struct {

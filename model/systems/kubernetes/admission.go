@@ -27,10 +27,6 @@ type admission struct {
 // skipsAdmission is true of the writes that could mend a webhook, which the server sends to none.
 func (a admission) skipsAdmission() bool { return a.object.Type.Group == admissionGroup }
 
-func lists(list []string, value string) bool {
-	return slices.Contains(list, "*") || slices.Contains(list, value)
-}
-
 // rule picks requests, in a webhook or a policy.
 type rule struct {
 	APIGroups     []string `json:"apiGroups"`
@@ -43,16 +39,16 @@ type rule struct {
 
 func (r rule) matches(a admission, exact bool) bool {
 	t := a.object.Type
-	version := lists(r.APIVersions, t.Version) ||
-		!exact && slices.ContainsFunc(t.Versions, func(version string) bool { return lists(r.APIVersions, version) })
+	isListed := func(version string) bool { return read.Lists(r.APIVersions, version) }
+	version := isListed(t.Version) || !exact && slices.ContainsFunc(t.Versions, isListed)
 	resource := slices.ContainsFunc(r.Resources, func(pattern string) bool {
 		resource, subresource, _ := strings.Cut(pattern, "/")
 		return (resource == "*" || resource == t.Resource) && (subresource == "*" || subresource == a.subresource)
 	})
 	outOfScope := r.Scope == "Namespaced" && !t.Namespaced || r.Scope == "Cluster" && t.Namespaced
 	named := len(r.ResourceNames) == 0 || slices.Contains(r.ResourceNames, a.object.Name)
-	return lists(r.Operations, string(a.operation)) && lists(r.APIGroups, t.Group) && version && resource && named &&
-		!outOfScope
+	return read.Lists(r.Operations, string(a.operation)) && read.Lists(r.APIGroups, t.Group) &&
+		version && resource && named && !outOfScope
 }
 
 // filter is what a webhook and a policy have in common.

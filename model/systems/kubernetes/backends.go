@@ -98,15 +98,33 @@ func mayAnswer(v model.View, service *model.Object) bool {
 	if body, known := serviceShape.Of(v, service); !known || body.Spec.Type == "ExternalName" {
 		return true
 	}
+	lists, presence := endpointsOf(v, service.Ref())
+	return presence != model.Found || slices.ContainsFunc(lists, func(list *model.Object) bool {
+		body, known := endpointsShape.Of(v, list)
+		return !known || body.ready()
+	})
+}
+
+// hasReadyEndpoint, unlike mayAnswer, is false where that cannot be read.
+func hasReadyEndpoint(v model.View, service model.Ref) bool {
+	if read.Lookup(v, model.KindService, service.Namespace, service.Name) == nil {
+		return false
+	}
+	lists, presence := endpointsOf(v, service)
+	if presence == model.Unreadable {
+		v.Assume(kindEndpointSlice)
+	}
+	return slices.ContainsFunc(lists, func(list *model.Object) bool { return endpointsShape.Assumed(v, list).ready() })
+}
+
+// endpointsOf returns a Service's EndpointSlices and its Endpoints, and whether the first could be listed.
+func endpointsOf(v model.View, service model.Ref) ([]*model.Object, model.Presence) {
 	label := pairs.Pair{Key: serviceNameLabel, Value: service.Name}
 	lists, presence := v.List(model.Query{Kind: kindEndpointSlice, Namespace: service.Namespace, Label: label})
 	if endpoints := read.Lookup(v, kindEndpoints, service.Namespace, service.Name); endpoints != nil {
 		lists = append(lists, endpoints)
 	}
-	return presence != model.Found || slices.ContainsFunc(lists, func(list *model.Object) bool {
-		body, known := endpointsShape.Of(v, list)
-		return !known || body.ready()
-	})
+	return lists, presence
 }
 
 // restoreBackend returns the fix that brings a backend back. With no Service there is nothing in the cluster

@@ -46,6 +46,7 @@ func (System) Profile() model.Profile {
 		Preserver:   retainer{},
 		Refuser:     refuser,
 		Outages:     quotedOutages,
+		Mended:      mendedWebhook,
 		Needs:       needs,
 		Refusals:    refusals,
 		Awaits: func(v model.View, o *model.Object, finalizer string) []model.Wait {

@@ -1,11 +1,13 @@
 package kubernetes
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/read"
 )
 
 var refusal = regexp.MustCompile(
@@ -24,7 +26,7 @@ func quotedRefusals(v model.View, message string, op operation) []model.Cause {
 		}
 		for _, hook := range webhooks(v) {
 			switch {
-			case !slices.ContainsFunc(hook.Rules, func(r rule) bool { return lists(r.Operations, string(op)) }):
+			case !slices.ContainsFunc(hook.Rules, func(r rule) bool { return read.Lists(r.Operations, string(op)) }):
 			case hook.Name == unreachable && hook.FailurePolicy != "Ignore":
 				causes = append(causes, hook.failedCall(v))
 			case hook.Name == denier:
@@ -73,6 +75,33 @@ func quotedOutages(v model.View, message string) []model.Cause {
 		}
 	}
 	return quoting(message, causes)
+}
+
+// lacksBackend matches the failed calls that a ready endpoint rules out.
+var lacksBackend = regexp.MustCompile(`no endpoints available for service|service \\*"[^"]+" not found`)
+
+// mendedWebhook finds that the one webhook which an error could not call now fails open, or has the backend it lacked.
+func mendedWebhook(v model.View, message string) model.Evidence {
+	matches := refusal.FindAllStringSubmatch(message, -1)
+	if len(matches) != 1 || v.Partial() {
+		return nil
+	}
+	// A mutating and a validating webhook can have one name.
+	hooks := slices.DeleteFunc(slices.Clone(webhooks(v)), func(hook webhook) bool { return hook.Name != matches[0][1] })
+	var mended model.Evidence
+	for _, hook := range hooks {
+		service := hook.ClientConfig.callsFail().Service
+		switch {
+		case hook.FailurePolicy == "Ignore":
+			failsOpen := evidence.Mended{Error: message, How: evidence.WebhookFailsOpen, By: hook.configuration.Ref()}
+			mended = cmp.Or(mended, model.Evidence(failsOpen))
+		case service.Name != "" && lacksBackend.MatchString(message) && hasReadyEndpoint(v, service):
+			mended = evidence.Mended{Error: message, How: evidence.WebhookIsBack, By: service}
+		default:
+			return nil
+		}
+	}
+	return mended
 }
 
 // refuser finds the configuration behind a refusal.

@@ -1,0 +1,74 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
+	"github.com/limbo/limbo/model/evidence"
+	"github.com/limbo/limbo/model/links"
+)
+
+// yetToRetry returns the cause for a controller that runs, if all that it has reported has been put right since.
+func (d *Diagnoser) yetToRetry(v model.View, o *model.Object, finalizer string, failure model.Cause) []model.Wait {
+	mendable := []model.Reason{model.ObjectNotFound, model.CleanupForbidden, model.EndpointUnreachable}
+	if !slices.Contains(mendable, failure.Reason) || !v.Origin().Has(model.FacetReferences) {
+		return nil
+	}
+	controller := d.finder.Controller(v, o, finalizer, d.Catalogue.Lookup(finalizer, o.Type.Kind))
+	if controller.Reason != model.PodsReady {
+		return nil
+	}
+	var since model.Evidence
+	if failure.Reason == model.ObjectNotFound {
+		since = restored(v, o, failure)
+	} else {
+		since = d.mended(v, o, failure, controller)
+	}
+	if since == nil {
+		return nil
+	}
+	controller.Evidence = slices.Insert(controller.Evidence, 0, since)
+	return model.Because(controller)
+}
+
+// restored finds that the one object which a failure misses has been created since, or returns nil.
+func restored(v model.View, o *model.Object, failure model.Cause) model.Evidence {
+	for _, named := range links.Needed(v, o) {
+		if missesOnly(failure, named) && controllers.PredatesObject(v, o, &failure, named) {
+			return evidence.Restored{Object: named.Ref(), At: named.Created}
+		}
+	}
+	return nil
+}
+
+func missesOnly(failure model.Cause, named *model.Object) bool {
+	return !slices.ContainsFunc(failure.Evidence, func(piece model.Evidence) bool {
+		said := evidence.Said(piece)
+		return said != "" && (!words(said).miss(named.Ref()) || strings.Count(said, "not found") > 1)
+	})
+}
+
+// mended finds that the obstacle has gone for each of a failure's errors, or returns nil.
+func (d *Diagnoser) mended(v model.View, o *model.Object, failure, controller model.Cause) model.Evidence {
+	var first model.Evidence
+	for _, piece := range failure.Evidence {
+		said := evidence.Said(piece)
+		if said == "" {
+			continue
+		}
+		found := controllers.GrantedSince(v, o, &controller, piece)
+		for _, system := range d.Systems {
+			if find := system.Profile().Mended; find != nil && found == nil {
+				found = find(v, said)
+			}
+		}
+		if found == nil {
+			return nil
+		}
+		first = cmp.Or(first, found)
+	}
+	return first
+}
