@@ -21,25 +21,6 @@ func (s *search) lacksOnlyTheType(v model.View, workload *model.Object, allowed 
 		slices.Contains(rights.GroupsOf(v, account, s.held, allowed.Scope), s.held.Group)
 }
 
-// wordlessSuspects returns the controllers that may have lost their rights to the type, and have no word of its
-// project: that is an everyday word, or they are named for the kind.
-func (s *search) wordlessSuspects(v model.View, allowed rights.Holders) []model.Evidence {
-	var suspects []model.Evidence
-	for _, workload := range model.Live(takeInventory(v).workloads) {
-		match := evidence.Match{Workload: workload.Ref(), Value: s.held.Name(), Tied: true}
-		switch {
-		case len(s.words.terms) == 0 && s.lacksOnlyTheType(v, workload, allowed):
-			match.Clue = evidence.HasOtherTypes
-		case s.isNamedForTheKind(v, workload, allowed):
-			match.Clue = evidence.NamedForKind
-		default:
-			continue
-		}
-		suspects = append(suspects, match)
-	}
-	return suspects
-}
-
 var roleSuffix = regexp.MustCompile(`(-(operator|controller|manager))+$`)
 
 // isNamedForTheKind reports whether a workload is called the controller of the type's kind, and looks after no other

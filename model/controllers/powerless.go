@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -73,66 +72,6 @@ func (w *weighing) noteIfPowerless(v model.View, c candidate, body workloadBody)
 
 // surelyAController leaves out "manager", which many an application is called.
 var surelyAController = regexp.MustCompile(`(^|-)(operator|controller|controller-manager)$`)
-
-// powerlessStrangers returns the controllers of no known project that have lost all their rights, and with them all
-// that showed whose they are. Any of them may own a finalizer whose controller has no name.
-func (s *search) powerlessStrangers(v model.View, scope string) []model.Evidence {
-	var suspects []model.Evidence
-	for _, workload := range model.Live(takeInventory(v).workloads) {
-		if !endsInRole(workload.Name) || s.isHelper(workload.Name) {
-			continue
-		}
-		body := workloadShape.Assumed(v, workload)
-		runsItsImage := len(s.words.telling(strings.Join(body.images(), "-"))) > 0
-		if !surelyAController.MatchString(workload.Name) && !runsItsImage {
-			continue
-		}
-		isAnothers := s.isKnownForOthers(workload.Name) || s.isOfOtherProject(v, workload)
-		if isAnothers || body.scaledToZero() || s.standingOf(v, workload, scope) != powerless {
-			continue
-		}
-		// One that only reads, or that works in other namespaces, was installed so.
-		if account := body.account(workload); !rights.IsBound(v, account) {
-			suspects = append(suspects,
-				evidence.Match{Workload: workload.Ref(), Clue: evidence.MayUpdateNothing, Value: account.Name, Tied: true})
-		}
-	}
-	return suspects
-}
-
-// powerlessRunners returns the workloads that run the controller's image under a name that tells nothing, and that have
-// lost all their rights. It reads every workload, so it is the last thing to try, and not on a very large cluster.
-func (s *search) powerlessRunners(v model.View, scope string) []model.Evidence {
-	const mostWorkloads = 1000
-	workloads := model.Live(takeInventory(v).workloads)
-	if len(workloads) > mostWorkloads || s.name() == "" && !s.words.native {
-		return nil
-	}
-	var suspects []model.Evidence
-	for _, workload := range workloads {
-		body := workloadShape.Assumed(v, workload)
-		if !s.isItsImage(body) || body.scaledToZero() || s.isHelper(workload.Name) || s.isOperand(workload) {
-			continue
-		}
-		if account := body.account(workload); s.standingOf(v, workload, scope) == powerless {
-			suspects = append(suspects,
-				evidence.Match{Workload: workload.Ref(), Clue: evidence.MayUpdateNothing, Value: account.Name, Tied: true})
-		}
-	}
-	return suspects
-}
-
-// isItsImage reports whether an image has the controller's name or, where it has none, is the project's controller.
-func (s *search) isItsImage(body workloadBody) bool {
-	if s.name() == "" {
-		return slices.ContainsFunc(body.images(), func(image string) bool {
-			return endsInRole(image) && len(s.words.telling(image)) > 0
-		})
-	}
-	return slices.ContainsFunc(append(slices.Clone(s.managers), s.entry.Workload), func(name string) bool {
-		return name != "" && !commonNames[name] && body.runs(name)
-	})
-}
 
 // heedPowerless takes up the controllers that have lost all their rights. One that still leads for the project is the
 // owner if nobody else could be, and casts doubt on a workload that fits no better.

@@ -18,13 +18,7 @@ type verdict struct {
 }
 
 // unseen is the verdict on a controller that limbo cannot find, and does not take for missing.
-func unseen(why model.Evidence) verdict {
-	return verdict{cause: model.Cause{
-		Reason:     model.ControllerUnknown,
-		Confidence: model.Unknown,
-		Evidence:   []model.Evidence{why},
-	}}
-}
+func unseen(why model.Evidence) verdict { return verdict{cause: unknownOwner(why)} }
 
 func isUnfound(controller model.Cause) bool {
 	return controller.Reason == model.ControllerUnknown || controller.Reason == model.NoControllerFound

@@ -176,6 +176,8 @@ func fleetSummary(r *model.Report, cause *model.Cause) string {
 		return Absence(r.Origin) + ", yet " + namedBy.Object.Name + " is still required by it"
 	case model.ProviderMissing:
 		return Absence(r.Origin) + ", so Cluster API cannot look for its " + namedBy.Kind
+	case model.AddonPreDeleteHook:
+		return addonHookSummary(cause)
 	case model.MachineHook:
 		return "waits for " + observation(r, leading[evidence.Hooks](cause))
 	case model.BeforeDeleteHook:
@@ -184,6 +186,16 @@ func fleetSummary(r *model.Report, cause *model.Cause) string {
 		return "waits for its hook: " + cmp.Or(hooksOwn, message)
 	}
 	return ""
+}
+
+func addonHookSummary(cause *model.Cause) string {
+	if refused, found := evidence.First[evidence.HookNotApplied](cause); found {
+		return "its pre-delete hook cannot be applied on the managed cluster: " + refused.Message
+	}
+	if _, found := evidence.First[evidence.NoHookWork](cause); found {
+		return "the work for its pre-delete hook does not exist"
+	}
+	return "its pre-delete hook has not completed"
 }
 
 func leftoverSummary(r *model.Report, cause *model.Cause) string {
@@ -201,8 +213,6 @@ func leftoverSummary(r *model.Report, cause *model.Cause) string {
 		return "its template " + carried + " " + absence + ", and Karmada still propagates it"
 	case model.WebhookFailsOpen:
 		return "fails open, so requests pass unchecked while it is down"
-	case model.AddonPreDeleteHook:
-		return addonHookSummary(cause)
 	case model.UninstallUnfinished:
 		return uninstallSummary(r, cause)
 	case model.TemplateUnused:
@@ -224,16 +234,6 @@ func uninstallSummary(r *model.Report, cause *model.Cause) string {
 		summary += ": " + trouble.Reason
 	}
 	return summary
-}
-
-func addonHookSummary(cause *model.Cause) string {
-	if refused, found := evidence.First[evidence.HookNotApplied](cause); found {
-		return "its pre-delete hook cannot be applied on the managed cluster: " + refused.Message
-	}
-	if _, found := evidence.First[evidence.NoHookWork](cause); found {
-		return "the work for its pre-delete hook does not exist"
-	}
-	return "its pre-delete hook has not completed"
 }
 
 // evictionText says what OCM's agent is about to delete, and when.
