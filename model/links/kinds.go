@@ -110,8 +110,8 @@ func (w *walk) sameGroup(field string) []*model.Type {
 	})
 }
 
-// shortenedTo returns the one kind in the object's own API group whose last words a field is named after, as project
-// is of AppProject. Of several, it is the one that starts as the object's own kind does.
+// shortenedTo returns the one kind in the object's own API group whose last words a field is named after.
+// Of several, it is the one that starts as the object's own kind does.
 func (w *walk) shortenedTo(field string) []*model.Type {
 	stem := strings.ToLower(nameSuffix.ReplaceAllString(field, ""))
 	types := byLastWords(w.v)[model.Kind{Group: w.from.Type.Group, Kind: stem}]
@@ -126,52 +126,14 @@ func (w *walk) shortenedTo(field string) []*model.Type {
 	return types
 }
 
-// listedIn returns the other type in the object's own API group whose plural a field is.
-func (w *walk) listedIn(field string) []*model.Type {
-	t := byResource(w.v)[strings.ToLower(field)+"."+w.from.Type.Group]
-	if t == nil || t.Kind == w.from.Type.Kind || isConfidential(t) {
-		return nil
-	}
-	return []*model.Type{t}
-}
-
-// qualifiedIn returns the kind in the object's own API group that a …Ref ends in, as backupVaultRef does in Vault.
-func (w *walk) qualifiedIn(field string) []*model.Type {
-	if !refSuffix.MatchString(field) {
-		return nil
-	}
-	words := naming.Words(refSuffix.ReplaceAllString(field, ""))
-	for i := 1; i < len(words); i++ {
-		if types := slices.DeleteFunc(w.sameGroup(strings.Join(words[i:], "")), isConfidential); len(types) > 0 {
-			return types
-		}
-	}
-	return nil
-}
-
-// byResource indexes the custom types by their plural and their group.
-func byResource(v model.View) map[string]*model.Type {
-	return read.Kept(v, "links.resources", func() map[string]*model.Type {
-		types := map[string]*model.Type{}
-		for _, t := range v.Types() {
-			if !t.BuiltIn() {
-				types[t.Name()] = t
-			}
-		}
-		return types
-	})
-}
-
 // byLastWords indexes the served types by their group, and each end of their kind.
 func byLastWords(v model.View) map[model.Kind][]*model.Type {
 	return read.Kept(v, "links.last words", func() map[model.Kind][]*model.Type {
 		types := map[model.Kind][]*model.Type{}
 		for _, t := range v.Types() {
-			if isConfidential(t) {
-				continue
-			}
-			words := wordsOfKind(t)
-			for i := 1; i < len(words); i++ {
+			// Of a field such as password or token, the value is no name and must not be kept.
+			words := naming.Words(acronym.ReplaceAllString(t.Kind, "$1-$2"))
+			for i := 1; i < len(words) && !confidential[words[len(words)-1]]; i++ {
 				key := model.Kind{Group: t.Group, Kind: strings.Join(words[i:], "")}
 				types[key] = append(types[key], t)
 			}
@@ -183,17 +145,7 @@ func byLastWords(v model.View) map[model.Kind][]*model.Type {
 // acronym matches the end of one, and the word after it.
 var acronym = regexp.MustCompile(`([A-Z]{2})([A-Z][a-z])`)
 
-func wordsOfKind(t *model.Type) []string {
-	return naming.Words(acronym.ReplaceAllString(t.Kind, "$1-$2"))
-}
-
 var confidential = naming.NewSet("secret password token key credential credentials")
-
-// isConfidential is true of a kind such as Password. A field that is called so may hold no name, and must not be kept.
-func isConfidential(t *model.Type) bool {
-	words := wordsOfKind(t)
-	return len(words) > 0 && confidential[words[len(words)-1]]
-}
 
 // ofKind returns the types of a kind. With no group, those of the object's own project and of Kubernetes count.
 func (w *walk) ofKind(group, kind string) []*model.Type {

@@ -138,8 +138,6 @@ func Referrers(v model.View, o *model.Object, finalizer, namespace string) []*mo
 		_, owned := referrer.OwnedBy(o.UID)
 		// What was made for it goes first, though each names the other.
 		goesFirst := referrer.Deleting() && IsBoundTo(v, referrer, o) && !IsBoundTo(v, o, referrer)
-		// So does one that names it more surely than it is named, as a member does that its parent lists.
-		goesFirst = goesFirst || Surely(v, referrer, o) && !Surely(v, o, referrer)
 		isNeeded := !goesFirst && needs(v, o, referrer)
 		return (!owns || isSupply(o)) && (!owned || isKeptBy(referrer.Type, o, finalizer)) && !isNeeded
 	})

@@ -127,10 +127,7 @@ func (w *walk) value(path, field string, value any) any {
 	switch value := value.(type) {
 	case string:
 		types := w.typesOfString(path, field)
-		if w.note(path, types, "", value) {
-			return value
-		}
-		if len(types) == 0 && (w.noteNear(path, field, "", value) || w.noteLoose(path, w.listedIn(field), "", value)) {
+		if w.note(path, types, "", value) || len(types) == 0 && w.noteShort(path, field, "", value) {
 			return value
 		}
 	case []any:
@@ -167,7 +164,7 @@ func (w *walk) object(path, field string, value tree) tree {
 			types = w.ofKind(group, text("kind"))
 		}
 		if w.note(path, types, text("namespace"), text("name")) ||
-			len(types) == 0 && text("kind") == "" && w.noteNear(path, field, text("namespace"), text("name")) {
+			len(types) == 0 && text("kind") == "" && w.noteShort(path, field, text("namespace"), text("name")) {
 			noted := &w.found[len(w.found)-1]
 			noted.Bound, noted.Loose = text("uid") != "", noted.Loose || isUnmarked
 			for _, key := range []string{"apiVersion", "apiGroup", "group", "kind", "namespace", "name", "uid"} {
@@ -233,25 +230,13 @@ func (w *walk) forget(from int, path string, kept tree) {
 	}
 }
 
-// noteNear is note for a field that is only nearly named after a kind.
-func (w *walk) noteNear(path, field, namespace, name string) bool {
-	types := w.shortenedTo(field)
-	switch {
-	case len(types) == 0:
-		return w.noteLoose(path, w.qualifiedIn(field), namespace, name)
-	case refSuffix.MatchString(field) && !isCloudParameter(path):
-		return w.note(path, types, namespace, name)
-	default:
-		return w.noteLoose(path, types, namespace, name)
-	}
-}
-
-// noteLoose is note for a field that may as well hold some other name.
-func (w *walk) noteLoose(path string, types []*model.Type, namespace, name string) bool {
-	if isCloudParameter(path) || !w.note(path, types, namespace, name) {
+// noteShort is note for a field that has only the end of a kind, as project has of AppProject.
+func (w *walk) noteShort(path, field, namespace, name string) bool {
+	if isCloudParameter(path) || !w.note(path, w.shortenedTo(field), namespace, name) {
 		return false
 	}
-	w.found[len(w.found)-1].Loose = true
+	noted := &w.found[len(w.found)-1]
+	noted.Loose = noted.Loose || !refSuffix.MatchString(field)
 	return true
 }
 

@@ -252,26 +252,3 @@ func TestAnOverdueClusterScopedOwnerWaitsForDependentsOfAnyProject(t *testing.T)
 		}
 	}
 }
-
-func TestAListOfNamesCountsOnlyWhereMoreSpeaksForIt(t *testing.T) {
-	const lists = "{apiVersion: kiln.io/v1, kind: Sale, metadata: {name: a/sale}, spec: {pots: [jug, pot]}}"
-	const names = "{apiVersion: kiln.io/v1, kind: Sale, metadata: {name: a/sale}, spec: {potRef: pot}}"
-	modeltest.Check(t, systems, []modeltest.Case{
-		{Name: "alone", Manifests: []string{pot(""), operator, lists}, Want: []string{running}},
-		{
-			Name:      "beside an error",
-			Manifests: []string{pot(failing("it is in use")), operator, lists},
-			Want:      []string{"certain still-referenced Sale a/sale: inspect force"},
-		},
-		{
-			Name:      "and it hides no user that it lists",
-			Manifests: []string{pot("spec: {sales: [sale]}"), operator, names},
-			Want:      []string{"likely still-referenced Sale a/sale: inspect force"},
-		},
-		{
-			Name:      "nor what its items name",
-			Manifests: []string{pot("spec: {dryingRacks: [{name: right, secretName: key}]}"), operator, racks},
-			Want:      []string{"likely reference-missing Secret a/key: restore force"},
-		},
-	})
-}
