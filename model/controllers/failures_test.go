@@ -81,9 +81,10 @@ func TestAWarningCountsOnlyIfTheControllerMayHaveWrittenIt(t *testing.T) {
 	thing := strings.Replace(withStatus(""), "deleted:", "uid: thing, deleted:", 1)
 	var cases []modeltest.Case
 	for reporter, want := range map[string]string{
-		"thing-controller": "certain cleanup-failed Thing a/thing: inspect force",
-		"node-controller":  noFailure,
-		"warden-scan":      noFailure,
+		"thing-controller":              "certain cleanup-failed Thing a/thing: inspect force",
+		"node-controller":               noFailure,
+		"ipallocator-repair-controller": noFailure,
+		"warden-scan":                   noFailure,
 	} {
 		warning := `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: Amiss, lastTimestamp: 1m,
   involvedObject: {uid: thing}, source: {component: ` + reporter + `}}`
