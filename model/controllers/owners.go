@@ -31,7 +31,7 @@ func (s *search) owners(v model.View, namespace string) (lineup, rights.Holders)
 	case s.entry.Outside && (!s.words.native || s.driver != ""):
 		return s.heedVacancies(v, lineup{}, allowed.Scope, terminating), allowed
 	}
-	found := s.heedPowerless(v, s.byStructure(v, allowed.Scope, terminating))
+	found := s.heedPowerless(v, s.byStructure(v, allowed.Scope, terminating), allowed)
 	if len(found.best) == 0 {
 		found.doubtful = slices.Concat(found.doubtful, s.unweighed(byName, found.doubtful))
 	}

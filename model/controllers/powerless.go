@@ -75,11 +75,11 @@ var surelyAController = regexp.MustCompile(`(^|-)(operator|controller|controller
 
 // heedPowerless takes up the controllers that have lost all their rights. One that still leads for the project is the
 // owner if nobody else could be, and casts doubt on a workload that fits no better.
-func (s *search) heedPowerless(v model.View, found lineup) lineup {
+func (s *search) heedPowerless(v model.View, found lineup, allowed rights.Holders) lineup {
 	leading := slices.DeleteFunc(slices.Clone(found.powerless), func(c candidate) bool {
 		return !c.has(evidence.HoldsLease)
 	})
-	if s.isPlainlyTheOwner(v, found) {
+	if s.isPlainlyTheOwner(v, found, allowed) {
 		leading = found.powerless
 	}
 	if len(found.best) == 0 && len(leading) == 1 && !slices.ContainsFunc(found.doubtful, couldDoItsWork) {
@@ -100,7 +100,7 @@ func (s *search) heedPowerless(v model.View, found lineup) lineup {
 
 // isPlainlyTheOwner reports whether the only workload that could be the owner is called just as the project's
 // controller would be, and has no role anywhere.
-func (s *search) isPlainlyTheOwner(v model.View, found lineup) bool {
+func (s *search) isPlainlyTheOwner(v model.View, found lineup, allowed rights.Holders) bool {
 	if len(found.best) > 0 || len(found.powerless) != 1 || !s.words.native || s.name() != "" {
 		return false
 	}
@@ -108,8 +108,15 @@ func (s *search) isPlainlyTheOwner(v model.View, found lineup) bool {
 	isOther := func(c candidate) bool { return c.workload != workload }
 	isCalledSo := surelyAController.MatchString(workload.Name) &&
 		endsInWhole(roleSuffix.ReplaceAllString(workload.Name, ""), naming.Project(s.held.Group))
-	return isCalledSo && !slices.ContainsFunc(found.doubtful, isOther) && len(found.entitled) == 0 &&
-		!rights.IsBound(v, serviceAccountOf(v, workload))
+	hasRivals := slices.ContainsFunc(found.doubtful, isOther) || len(found.entitled)+len(found.allPowerful) > 0
+	if !isCalledSo || hasRivals || rights.IsBound(v, serviceAccountOf(v, workload)) {
+		return false
+	}
+	isOfAnother := func(suspect model.Evidence) bool {
+		match, _ := suspect.(evidence.Match)
+		return match.Workload != workload.Ref()
+	}
+	return !slices.ContainsFunc(s.suspects(v, found, allowed), isOfAnother)
 }
 
 // couldDoItsWork reports whether a workload may update the type, and is more than a server or an operand.

@@ -93,8 +93,25 @@ func TestNothingIsMissingWhileAControllerThatMayBeItRunsWithoutRights(t *testing
 {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: b/oven},
   roleRef: {kind: ClusterRole, name: role-oven-operator},
   subjects: [{kind: ServiceAccount, namespace: sys, name: oven-operator}]}`
+	const pullsImages = `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: sys/pullers},
+  roleRef: {kind: ClusterRole, name: role-oven-operator}, subjects: [{kind: Group, name: 'system:serviceaccounts:sys'}]}`
+	outside := strings.Replace(installed("remote", ownRights, 1), "ServiceAccount, namespace: sys,", "User,", 1)
 	nameless := pot("manager", "")
 	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name:      "one with only what its whole namespace has",
+			Manifests: []string{nameless, unbound("oven-operator", 1), pullsImages}, Want: unknown,
+		},
+		{
+			Name:      "the project's own, beside a stranger",
+			Manifests: []string{nameless, unbound("kiln-operator", 1), unbound("oven-operator", 1)}, Want: unknown,
+		},
+		{
+			Name:      "beside one with every right",
+			Manifests: []string{nameless, unbound("kiln-operator", 1), installed("oven-operator", allRights, 1)},
+			Want:      unknown,
+		},
+		{Name: "beside a user", Manifests: []string{nameless, unbound("kiln-operator", 1), outside}, Want: unknown},
 		{Name: "the field manager's program", Manifests: program("", "kilnkeeper"), Want: unknown},
 		{Name: "that program with other rights", Manifests: program(otherRights, "kilnkeeper"), Want: unknown},
 		{Name: "another program", Manifests: program("", "redis"), Want: missing},

@@ -40,11 +40,20 @@ func BindingsOf(v model.View, account Account, t *model.Type, namespace string) 
 	return bindings
 }
 
-// IsBound reports whether any binding, in whichever namespace, gives an account a role that exists.
+// IsBound reports whether any binding, in whichever namespace, gives an account a role that exists. One for all the
+// accounts of a namespace has to allow an update, since OpenShift lets them all pull images.
 func IsBound(v model.View, account Account) bool {
 	bindings := append(bindingsTo(v, account, kindClusterRoleBinding, ""), bindingsTo(v, account, kindRoleBinding, "")...)
 	return slices.ContainsFunc(bindings, func(binding *model.Object) bool {
-		return lookUpRole(v, bindingShape.Assumed(v, binding).RoleRef, binding.Namespace) != nil
+		body := bindingShape.Assumed(v, binding)
+		isIt := func(subject named) bool {
+			other, _ := accountOf(subject, binding.Namespace)
+			return other == account
+		}
+		if slices.ContainsFunc(body.Subjects, isIt) {
+			return lookUpRole(v, body.RoleRef, binding.Namespace) != nil
+		}
+		return len(rulesOf(v, body.RoleRef, binding.Namespace)) > 0
 	})
 }
 
