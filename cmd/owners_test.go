@@ -8,6 +8,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/limbo/limbo/kube/kubetest"
 )
 
 func TestASiblingIsNotTheOwnerOnceTheControllerHasGone(t *testing.T) {
@@ -52,18 +54,20 @@ func TestTheServersRefusalIsOverOnceTheRightIsGranted(t *testing.T) {
 	c.Delete("widget granted/w")
 	secrets := c.AsAccount("granted", "forge").Resource(schema.GroupVersionResource{Version: "v1", Resource: "secrets"})
 	_, refusal := secrets.Namespace("granted").Get(t.Context(), "key", metav1.GetOptions{})
+	reported := time.Now().UTC()
 	c.Create("granted", fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: w.1}, type: Warning,
   reason: DeleteFailed, message: %q, lastTimestamp: %q,
   involvedObject: {apiVersion: test.example.com/v1, kind: Widget, namespace: granted, name: w, uid: %s}}`,
-		refusal, time.Now().UTC().Format(time.RFC3339), c.Get("widget granted/w").GetUID()))
+		refusal, reported.Format(time.RFC3339), c.Get("widget granted/w").GetUID()))
 	u.findsCauses("why widget/w", "controller-error Widget granted/w")
 
+	kubetest.Eventually(t, "a later second has begun", func() bool { return time.Since(reported) > time.Second })
 	c.Patch("role granted/forge", `rules: [
   {apiGroups: [test.example.com], resources: [widgets, widgets/status], verbs: [update]},
   {apiGroups: [""], resources: [secrets], verbs: [get]}]`)
 	snapshot := from(t, file(t, "s.json", u.run("snapshot").stdout))
 	for _, source := range []user{u, snapshot} {
 		report := source.findsCauses("why widget/w -n granted", "controller-running StatefulSet granted/forge")
-		contains(t, report.Causes[0].Summary, "RoleBinding granted/forge now gives it the right that it was refused")
+		contains(t, report.Causes[0].Summary, "Role granted/forge now gives it the right that it was refused")
 	}
 }

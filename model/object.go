@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,6 +45,8 @@ type Traits struct {
 	// NoStatus is set when managedFields show that nobody has written a status,
 	// which saves fetching the body to look for conditions.
 	NoStatus bool
+	// Edited is when a role, a binding or a webhook's configuration was last written, if managedFields say.
+	Edited time.Time
 }
 
 // Clone returns a copy whose fields may be set, those of its Traits too.
@@ -96,6 +99,9 @@ func (o *Object) Context() string { return o.Type.Context }
 func (o *Object) Handle() Handle { return Handle{o.Context(), o.UID} }
 
 func (o *Object) String() string { return o.Ref().String() }
+
+// LastChanged is when the object was Edited or, where that is not known, created.
+func (o *Object) LastChanged() time.Time { return cmp.Or(o.Edited, o.Created) }
 
 // Deleting reports whether the object has a deletionTimestamp.
 func (o *Object) Deleting() bool { return o.Termination != nil }

@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // System is what limbo knows of one project. Its methods are pure, and see the cluster only through a View.
 type System interface {
 	Profile() Profile
@@ -43,8 +45,8 @@ type Profile struct {
 	Refuser func(v View, message string) (Ref, bool)
 	// Outages finds what a controller's error says is down, and still is.
 	Outages func(v View, message string) []Cause
-	// Mended finds the evidence.Mended for an error whose obstacle has gone, or returns nil.
-	Mended func(v View, message string) Evidence
+	// Mended finds the evidence.Mended for an error whose obstacle has gone since it was reported, or returns nil.
+	Mended func(v View, message string, reported time.Time) Evidence
 	// Refusals finds what would refuse a request.
 	Refusals func(View, Request) []Cause
 	// Awaits finds what the controller of a finalizer has to wait for, if it is at work.

@@ -27,7 +27,7 @@ func isOvertaken(v model.View, o *model.Object, inStatus, inEvents []model.Evide
 		return false
 	}
 	return aboutDeletion.MatchString(said) && !haveStopped(v, o, newest) &&
-		lastWarned(v, o, newest).Sub(lastReported(v, o, inStatus)) > oneTry
+		lastWarned(v, o, newest).Sub(LastReported(v, o, inStatus)) > oneTry
 }
 
 // hasSyncedSince reports whether a condition says that a try after some Warnings has gone well.
@@ -53,39 +53,29 @@ func failsSinceItsStart(v model.View, o *model.Object, controller *model.Cause, 
 		return false
 	}
 	workload, _ := read.Find(v, controller.Subject)
-	return workload != nil && lastReported(v, o, failures).Sub(startOf(v, workload)) > oneTry
+	return workload != nil && LastReported(v, o, failures).Sub(startOf(v, workload)) > oneTry
 }
 
-// PredatesObject reports whether a cause's failures were all reported before another object was created.
-func PredatesObject(v model.View, o *model.Object, failure *model.Cause, created *model.Object) bool {
-	reported := lastReported(v, o, failure.Evidence)
-	return !reported.IsZero() && reported.Before(created.Created)
-}
-
-// GrantedSince finds that a controller now has each right that it says its own account was refused, or returns nil.
+// GrantedSince finds that a controller has been given the right that its own account was refused, or returns nil.
 // Any other account may be one of another cluster.
-func GrantedSince(v model.View, o *model.Object, controller *model.Cause, failure model.Evidence) model.Evidence {
-	said := evidence.Said(failure)
-	workload, _ := read.Find(v, controller.Subject)
-	if workload == nil {
+func GrantedSince(v model.View, controller *model.Cause, message string, refused time.Time) model.Evidence {
+	request, isRefusal := rights.Refused(message)
+	if !isRefusal {
 		return nil
 	}
-	var mended model.Evidence
-	for _, request := range rights.Refused(said) {
-		if request.Account != serviceAccountOf(v, workload) {
-			return nil
-		}
-		binding := rights.GrantedSince(v, request, lastReported(v, o, []model.Evidence{failure}))
-		if binding == nil {
-			return nil
-		}
-		mended = evidence.Mended{Error: said, How: evidence.RightGranted, By: binding.Ref()}
+	workload, _ := read.Find(v, controller.Subject)
+	if workload == nil || request.Account != serviceAccountOf(v, workload) {
+		return nil
 	}
-	return mended
+	grant := rights.GrantedSince(v, request, refused)
+	if grant == nil {
+		return nil
+	}
+	return evidence.Mended{Error: message, How: evidence.RightGranted, By: grant.Ref(), At: grant.LastChanged()}
 }
 
-// lastReported returns when an object's status was last written, or one of its failures told of.
-func lastReported(v model.View, o *model.Object, failures []model.Evidence) time.Time {
+// LastReported returns when an object's status was last written, or one of its failures told of.
+func LastReported(v model.View, o *model.Object, failures []model.Evidence) time.Time {
 	times := []time.Time{o.Termination.StatusWritten, lastWarned(v, o, failures)}
 	for _, failure := range failures {
 		if condition, isCondition := failure.(evidence.Condition); isCondition {

@@ -190,6 +190,6 @@ func hasGoneSince(v model.View, o *model.Object, cause *model.Cause, failures []
 	case left.Renewed.IsZero():
 		return areOld(v, o, failures)
 	default:
-		return lastReported(v, o, failures).Before(left.Renewed.Add(leaseSlack))
+		return LastReported(v, o, failures).Before(left.Renewed.Add(leaseSlack))
 	}
 }

@@ -122,7 +122,7 @@ func TestAnErrorLeadsToTheWebhookThatItCouldNotCall(t *testing.T) {
 	for name, test := range map[string]struct{ webhook, want string }{
 		"that is down":     {onOthers, "webhook-unreachable"},
 		"that is back":     {onOthers + "\n---\n" + backend, "endpoint-unreachable"},
-		"that fails open":  {strings.Replace(onOthers, "rules:", "failurePolicy: Ignore, rules:", 1), "pods-ready"},
+		"that fails open":  {strings.Replace(onOthers, "rules:", "failurePolicy: Ignore, rules:", 1), "endpoint-unreachable"},
 		"and to no others": {strings.Replace(onOthers, "check", "other", 1), "endpoint-unreachable"},
 	} {
 		if got := reasonsOfPot(t, failed, hotOven, test.webhook); got != test.want {

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/links"
+	"github.com/limbo/limbo/model/symptom"
 )
 
 // yetToRetry returns the cause for a controller that runs, if all that it has reported has been put right since.
@@ -22,10 +24,12 @@ func (d *Diagnoser) yetToRetry(v model.View, o *model.Object, finalizer string, 
 		return nil
 	}
 	var since model.Evidence
-	if failure.Reason == model.ObjectNotFound {
-		since = restored(v, o, failure)
-	} else {
-		since = d.mended(v, o, failure, controller)
+	switch reported := controllers.LastReported(v, o, failure.Evidence); {
+	case reported.IsZero():
+	case failure.Reason == model.ObjectNotFound:
+		since = restored(v, o, failure, reported)
+	default:
+		since = d.mended(v, failure, controller, reported)
 	}
 	if since == nil {
 		return nil
@@ -35,9 +39,9 @@ func (d *Diagnoser) yetToRetry(v model.View, o *model.Object, finalizer string, 
 }
 
 // restored finds that the one object which a failure misses has been created since, or returns nil.
-func restored(v model.View, o *model.Object, failure model.Cause) model.Evidence {
+func restored(v model.View, o *model.Object, failure model.Cause, reported time.Time) model.Evidence {
 	for _, named := range links.Needed(v, o) {
-		if missesOnly(failure, named) && controllers.PredatesObject(v, o, &failure, named) {
+		if missesOnly(failure, named) && named.Created.After(reported) {
 			return evidence.Restored{Object: named.Ref(), At: named.Created}
 		}
 	}
@@ -52,17 +56,20 @@ func missesOnly(failure model.Cause, named *model.Object) bool {
 }
 
 // mended finds that the obstacle has gone for each of a failure's errors, or returns nil.
-func (d *Diagnoser) mended(v model.View, o *model.Object, failure, controller model.Cause) model.Evidence {
+func (d *Diagnoser) mended(v model.View, failure, controller model.Cause, reported time.Time) model.Evidence {
 	var first model.Evidence
 	for _, piece := range failure.Evidence {
 		said := evidence.Said(piece)
 		if said == "" {
 			continue
 		}
-		found := controllers.GrantedSince(v, o, &controller, piece)
+		if symptom.IsAggregate(said) {
+			return nil
+		}
+		found := controllers.GrantedSince(v, &controller, said, reported)
 		for _, system := range d.Systems {
 			if find := system.Profile().Mended; find != nil && found == nil {
-				found = find(v, said)
+				found = find(v, said, reported)
 			}
 		}
 		if found == nil {

@@ -88,8 +88,9 @@ type Mended struct {
 	piece
 	Error string
 	How   Mending
-	// By is the binding, the webhook's configuration or its Service.
+	// By is the role or the binding, the webhook's configuration or its Service, and At is when that changed.
 	By model.Ref
+	At time.Time
 }
 
 // Mending is what has become of an obstacle.

@@ -154,6 +154,9 @@ func expand(metadata record.Tree) {
 		owner, _ := item.(record.Tree)
 		owner["uid"] = cmp.Or(owner["uid"], owner["name"])
 	}
+	if edited := metadata["edited"]; edited != nil {
+		metadata["managedFields"] = []any{record.Tree{"time": edited}}
+	}
 	if manager := metadata["manager"]; manager != nil {
 		added := record.Tree{}
 		finalizers, _ := metadata["finalizers"].([]any)

@@ -35,7 +35,7 @@ func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 // isMended reports whether a logged error is one that the controller's next try will not meet.
 func isMended(quote logs.Quote, cause *model.Cause) bool {
 	if mended, found := evidence.First[evidence.Mended](cause); found {
-		return repeats(quote.Text, mended.Error)
+		return repeats(quote.Text, mended.Error) && !quote.Time.After(mended.At)
 	}
 	return reasonOf(quote) == model.ObjectNotFound && quote.Time.Before(leading[evidence.Restored](cause).At)
 }
@@ -45,12 +45,17 @@ func showsItIsThere(quote logs.Quote) bool {
 	return reasonOf(quote) != model.CleanupFailed && !symptom.SaysAbsent(quote.Text) && !quote.OfController
 }
 
-// withoutForgetting drops the clue that a release has forgotten a finalizer, which an error of its cleanup disproves.
-func withoutForgetting(cause *model.Cause) *model.Cause {
+// withoutDisproved drops the clues that an error of the cleanup disproves: that a release has forgotten the finalizer,
+// and that the next try will succeed.
+func withoutDisproved(cause *model.Cause) *model.Cause {
 	known := *cause
 	known.Evidence = slices.DeleteFunc(slices.Clone(cause.Evidence), func(piece model.Evidence) bool {
-		_, isThatClue := piece.(evidence.NewerLackIt)
-		return isThatClue
+		switch piece.(type) {
+		case evidence.NewerLackIt, evidence.Mended:
+			return true
+		default:
+			return false
+		}
 	})
 	return &known
 }

@@ -105,7 +105,7 @@ func (w Why) Remedy(cause *model.Cause) []Line {
 	read := w.Logged.of(cause)
 	heading, fixes := Heading(w.Report, cause).Spans, Fixes(w.Report, cause, w.Wide)
 	if logged, explains := asLogged(read, cause); explains {
-		heading = Heading(w.Report, withoutForgetting(cause)).Spans
+		heading = Heading(w.Report, withoutDisproved(cause)).Spans
 		return slices.Concat(
 			[]Line{Labelled(Warning.Say("Cause"), heading...)}, quote(read, logged.Reason, w.Now),
 			Fixes(w.Report, logged, w.Wide))

@@ -44,6 +44,9 @@ func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 		// Hand-written dumps and some aggregated APIs have none.
 		o.UID = model.UID(t.GroupKind().String() + "/" + o.Namespace + "/" + o.Name)
 	}
+	if decidesAccess(t) {
+		o.Edited = lastWrite(meta, func(metav1.ManagedFieldsEntry) bool { return true })
+	}
 	for _, owner := range meta.OwnerReferences {
 		o.Owners = append(o.Owners, ownerOf(owner))
 	}
@@ -53,7 +56,7 @@ func (r Recorder) Object(t *model.Type, meta *metav1.ObjectMeta) *model.Object {
 			o.Termination.Grace = time.Duration(*grace) * time.Second
 		}
 		if o.Is(model.KindNamespace) || !t.BuiltIn() {
-			o.Termination.StatusWritten = lastStatusWrite(meta)
+			o.Termination.StatusWritten = lastWrite(meta, isStatusByAController)
 		}
 	}
 	return o
@@ -126,14 +129,23 @@ const (
 	statusField       = `"f:status"`
 )
 
-func lastStatusWrite(meta *metav1.ObjectMeta) time.Time {
+// decidesAccess is true of the types by which the server lets a request through.
+func decidesAccess(t *model.Type) bool {
+	return t.Group == model.GroupRBAC || t.Group == model.KindValidatingWebhooks.Group
+}
+
+func lastWrite(meta *metav1.ObjectMeta, counts func(metav1.ManagedFieldsEntry) bool) time.Time {
 	var last time.Time
 	for _, entry := range meta.ManagedFields {
-		if entry.Time != nil && entry.Time.After(last) && !model.ByKubectl(entry.Manager) && ownsStatus(entry) {
+		if entry.Time != nil && entry.Time.After(last) && counts(entry) {
 			last = entry.Time.UTC()
 		}
 	}
 	return last
+}
+
+func isStatusByAController(entry metav1.ManagedFieldsEntry) bool {
+	return !model.ByKubectl(entry.Manager) && ownsStatus(entry)
 }
 
 // ownsStatus is false of an entry with only a label or an inner field of that name.
@@ -180,6 +192,9 @@ func Metadata(o *model.Object) metav1.ObjectMeta {
 	if o.Deleting() && !o.Termination.StatusWritten.IsZero() {
 		written := metav1.NewTime(o.Termination.StatusWritten)
 		meta.ManagedFields = []metav1.ManagedFieldsEntry{{Subresource: statusSubresource, Time: &written}}
+	}
+	if !o.Edited.IsZero() {
+		meta.ManagedFields = append(meta.ManagedFields, metav1.ManagedFieldsEntry{Time: new(metav1.NewTime(o.Edited))})
 	}
 	for _, pair := range o.Managers {
 		var fields fieldSet

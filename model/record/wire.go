@@ -53,8 +53,12 @@ func (p *Page) Item(item []byte) (*model.Object, error) {
 	return p.Object(p.Type, &decoded.ObjectMeta), nil
 }
 
-// usual records a live object with no finalizer, whose fields are in the server's order. It returns nil for any other.
+// usual records a live object with no finalizer, whose fields are in the server's order. It returns nil for any other,
+// and for one whose last edit is kept.
 func (p *Page) usual(metadata []byte) *model.Object {
+	if decidesAccess(p.Type) {
+		return nil
+	}
 	o := &model.Object{}
 	var name, uid, version []byte
 	var last protowire.Number

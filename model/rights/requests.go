@@ -16,30 +16,21 @@ type Request struct {
 	Verb, Group, Resource, Namespace string
 }
 
-// forbidden matches the API server's refusal. The last part is the reason, which RBAC gives only for a missing role.
+// forbidden matches an error that ends in a refusal by RBAC, which gives a reason only for a missing role.
 var forbidden = regexp.MustCompile(`User "` + accountPrefix + `([^:"]+):([^"]+)" cannot (\w+) resource "([^"]+)" ` +
-	`in API group "([^"]*)" (?:at the cluster scope|in the namespace "([^"]+)")(: \w+)?`)
+	`in API group "([^"]*)" (?:at the cluster scope|in the namespace "([^"]+)")(?:: RBAC: [^:]+)?$`)
 
-// Refused returns the requests that an error says RBAC has refused. It returns none if the error has any other refusal.
-func Refused(message string) []Request {
-	message = strings.ReplaceAll(message, `\`, "")
-	var requests []Request
-	for _, match := range forbidden.FindAllStringSubmatch(message, -1) {
-		if reason := match[7]; reason == "" || reason == ": RBAC" {
-			requests = append(requests, Request{
-				Account: Account{Namespace: match[1], Name: match[2]},
-				Verb:    match[3], Resource: match[4], Group: match[5], Namespace: match[6],
-			})
-		}
+// Refused returns the request that an error says RBAC has refused, if it does.
+func Refused(message string) (Request, bool) {
+	match := forbidden.FindStringSubmatch(strings.ReplaceAll(message, `\`, ""))
+	if match == nil {
+		return Request{}, false
 	}
-	if len(requests) < strings.Count(message, "is forbidden") {
-		return nil
-	}
-	return requests
+	account := Account{Namespace: match[1], Name: match[2]}
+	return Request{Account: account, Verb: match[3], Resource: match[4], Group: match[5], Namespace: match[6]}, true
 }
 
-// GrantedSince returns the binding that allows a request which was refused at some time, or nil. Nothing says when a
-// role was edited. A rule for every API group seldom comes of an edit, so that one has to be new.
+// GrantedSince returns the binding or the role that has been written since some time and allows a request, or nil.
 func GrantedSince(v model.View, request Request, refused time.Time) *model.Object {
 	if v.Partial() || !v.Origin().Has(model.FacetRights) {
 		return nil
@@ -48,15 +39,16 @@ func GrantedSince(v model.View, request Request, refused time.Time) *model.Objec
 	if request.Namespace != "" {
 		bindings = append(bindings, bindingsTo(v, request.Account, kindRoleBinding, request.Namespace)...)
 	}
+	allows := func(r rule) bool { return r.allows(request) }
 	for _, binding := range bindings {
 		bound := lookUpRole(v, bindingShape.Assumed(v, binding).RoleRef, binding.Namespace)
 		for _, role := range withAggregated(v, bound) {
-			isNew := binding.Created.After(refused) || role.Created.After(refused)
-			grants := func(r rule) bool {
-				return r.allows(request) && (isNew || slices.Contains(r.APIGroups, request.Group))
-			}
-			if slices.ContainsFunc(roleShape.Assumed(v, role).Rules, grants) {
+			switch {
+			case !slices.ContainsFunc(roleShape.Assumed(v, role).Rules, allows):
+			case binding.LastChanged().After(refused):
 				return binding
+			case role.LastChanged().After(refused):
+				return role
 			}
 		}
 	}

@@ -43,7 +43,7 @@ var (
 	needed = anyOf(
 		`"[^" ]+" not found`, `secret|credential|token|config|\brole\b|account|endpoint|\bhost\b|executable|\bfile\b`,
 		`sh: .*not found|exit (status|code) 127`,
-		`page not found|<html|requested resource|no matches for|plugin|driver|webhook|backend`,
+		`page not found|<html|requested resource|no matches for|plugin|driver|webhook|backend|\bthe cache\b`,
 		`'projects/[^/']+' was not found`,
 	)
 )

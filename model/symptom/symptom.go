@@ -61,7 +61,7 @@ var signs = []struct {
 		`has ?dependents`, `(is|are) (referenced (by|in)|used by)`,
 		`until (\w+ )?dependents`, `(nested|child) resources exist`, `still (running a|members of)`,
 		`usages? still exists?`, `\bcontains (\w+ )?(images|objects|snapshots|records|volumes|repositories)`,
-		`referenc(es?|ing) it\b`, `(deleted|removed) because it (still )?contains`,
+		`(referenc(es|ing)|still reference) it\b`, `(deleted|removed) because it (still )?contains`,
 		`because it (still )?(has|holds) (\w+ )?(messages|consumers|subscribers)`,
 	)},
 	{model.EndpointUnreachable, anyOf(
@@ -112,6 +112,12 @@ func OpensAsError(text string) bool { return errorOpening.MatchString(text) }
 
 // FailsOnWebhook reports whether an error is the API server's, for an admission webhook that it could not call.
 func FailsOnWebhook(text string) bool { return strings.Contains(text, "failed calling webhook") }
+
+// aggregate matches how apimachinery, errors.Join and the multierror libraries put several errors into one.
+var aggregate = regexp.MustCompile(`\[.*, |\n|; `)
+
+// IsAggregate reports whether a text may hold more than one error.
+func IsAggregate(text string) bool { return aggregate.MatchString(text) }
 
 // IsConflict reports whether an error is a write that lost a race, which a controller mostly just tries again.
 func IsConflict(text string) bool { return strings.Contains(text, "the object has been modified") }

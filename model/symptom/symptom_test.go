@@ -16,6 +16,8 @@ func TestOf(t *testing.T) {
 		"error revoking grant: There is no such table":                                     model.CleanupFailed,
 		"cannot delete pot: the pot no longer exists":                                      model.AlreadyGone,
 		"cannot delete pot: the shelf no longer exists":                                    model.CleanupFailed,
+		"cannot delete pot: the pot no longer exists in the cache":                         model.CleanupFailed,
+		"cannot list the lids that reference it: connection refused":                       model.EndpointUnreachable,
 		"3 active lids still reference it":                                                 model.StillInUse,
 		"a retention policy is in effect":                                                  model.DeletionProtected,
 		"the API key has been revoked":                                                     model.CredentialsRefused,

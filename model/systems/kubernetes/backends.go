@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"slices"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
@@ -10,7 +11,10 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
-const serviceNameLabel = "kubernetes.io/service-name"
+const (
+	serviceNameLabel = "kubernetes.io/service-name"
+	endpointsChanged = "endpoints.kubernetes.io/last-change-trigger-time"
+)
 
 type serviceRef struct {
 	Namespace string `json:"namespace"`
@@ -45,6 +49,7 @@ type endpointsBody struct {
 			Ready *bool `json:"ready,omitempty"`
 		} `json:"conditions"`
 	} `json:"endpoints,omitempty"`
+	Ports   []struct{} `json:"ports,omitempty"`
 	Subsets []struct {
 		Addresses []struct{} `json:"addresses,omitempty"`
 	} `json:"subsets,omitempty"`
@@ -105,16 +110,22 @@ func mayAnswer(v model.View, service *model.Object) bool {
 	})
 }
 
-// hasReadyEndpoint, unlike mayAnswer, is false where that cannot be read.
-func hasReadyEndpoint(v model.View, service model.Ref) bool {
+// answersSince returns when a Service's ready endpoints last changed. It is zero if none is known to have a port.
+func answersSince(v model.View, service model.Ref) time.Time {
 	if read.Lookup(v, model.KindService, service.Namespace, service.Name) == nil {
-		return false
+		return time.Time{}
 	}
 	lists, presence := endpointsOf(v, service)
 	if presence == model.Unreadable {
 		v.Assume(kindEndpointSlice)
 	}
-	return slices.ContainsFunc(lists, func(list *model.Object) bool { return endpointsShape.Assumed(v, list).ready() })
+	for _, list := range lists {
+		if body := endpointsShape.Assumed(v, list); body.ready() && len(body.Ports) > 0 {
+			changed, _ := time.Parse(time.RFC3339, list.Annotations.Get(endpointsChanged))
+			return changed
+		}
+	}
+	return time.Time{}
 }
 
 // endpointsOf returns a Service's EndpointSlices and its Endpoints, and whether the first could be listed.

@@ -1,9 +1,9 @@
 package kubernetes
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
@@ -77,29 +77,42 @@ func quotedOutages(v model.View, message string) []model.Cause {
 	return quoting(message, causes)
 }
 
-// lacksBackend matches the failed calls that a ready endpoint rules out.
-var lacksBackend = regexp.MustCompile(`no endpoints available for service|service \\*"[^"]+" not found`)
+// lacksBackend matches the failed calls that a ready endpoint rules out, and holds the name of the Service.
+var lacksBackend = regexp.MustCompile(`no endpoints available for service "([^"]+)"|service "([^"]+)" not found`)
 
-// mendedWebhook finds that the one webhook which an error could not call now fails open, or has the backend it lacked.
-func mendedWebhook(v model.View, message string) model.Evidence {
+// mendedWebhook finds that the one webhook which an error could not call has been made to fail open since, or has got
+// the backend that it lacked.
+func mendedWebhook(v model.View, message string, reported time.Time) model.Evidence {
 	matches := refusal.FindAllStringSubmatch(message, -1)
 	if len(matches) != 1 || v.Partial() {
 		return nil
 	}
+	var found model.Evidence
 	// A mutating and a validating webhook can have one name.
-	hooks := slices.DeleteFunc(slices.Clone(webhooks(v)), func(hook webhook) bool { return hook.Name != matches[0][1] })
-	var mended model.Evidence
-	for _, hook := range hooks {
-		service := hook.ClientConfig.callsFail().Service
-		switch {
-		case hook.FailurePolicy == "Ignore":
-			failsOpen := evidence.Mended{Error: message, How: evidence.WebhookFailsOpen, By: hook.configuration.Ref()}
-			mended = cmp.Or(mended, model.Evidence(failsOpen))
-		case service.Name != "" && lacksBackend.MatchString(message) && hasReadyEndpoint(v, service):
-			mended = evidence.Mended{Error: message, How: evidence.WebhookIsBack, By: service}
-		default:
+	for _, hook := range webhooks(v) {
+		if hook.Name != matches[0][1] {
+			continue
+		}
+		mended := hook.mending(v, message)
+		if !mended.At.After(reported) {
 			return nil
 		}
+		found = mended
+	}
+	return found
+}
+
+// mending has no time if a call may still fail as an error says.
+func (hook webhook) mending(v model.View, message string) evidence.Mended {
+	mended, service := evidence.Mended{Error: message}, hook.ClientConfig.callsFail().Service
+	lacked := lacksBackend.FindStringSubmatch(message)
+	switch {
+	case hook.FailurePolicy == "Ignore":
+		mended.How, mended.By = evidence.WebhookFailsOpen, hook.configuration.Ref()
+		mended.At = hook.configuration.LastChanged()
+	case lacked != nil && lacked[1]+lacked[2] == service.Name:
+		mended.How, mended.By = evidence.WebhookIsBack, service
+		mended.At = answersSince(v, service)
 	}
 	return mended
 }
