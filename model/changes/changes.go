@@ -2,6 +2,7 @@
 package changes
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -52,7 +53,7 @@ func Between(before, after *model.Report) []Change {
 			changed = append(changed, change.as(Stuck))
 		case isStuck(was) && !isStuck(d):
 			changed = append(changed, change.as(Unstuck))
-		case was != nil && !slices.Equal(telling(before, was), telling(after, d)):
+		case was != nil && !maps.Equal(telling(before, was), telling(after, d)):
 			changed = append(changed, change.as(CauseChanged))
 		}
 	}
@@ -91,12 +92,19 @@ func begun(r *model.Report, object model.Handle) *model.Deletion {
 
 func isStuck(d *model.Deletion) bool { return d != nil && d.State == model.Stuck }
 
-// telling leaves out the causes that come and go in any healthy deletion.
-func telling(r *model.Report, d *model.Deletion) []string {
-	if isStuck(d) {
-		return d.Causes.Sorted()
+// telling leaves out the causes that come and go in any healthy deletion. An error of another kind calls for other
+// advice, and so counts as another cause.
+func telling(r *model.Report, d *model.Deletion) map[string]model.Reason {
+	kinds := map[string]model.Reason{}
+	for id := range d.Causes.All() {
+		switch cause := r.Cause(id); {
+		case cause.Class() == model.ControllerError:
+			kinds[id] = cause.Reason
+		case isStuck(d) || !cause.IsRoutine():
+			kinds[id] = ""
+		}
 	}
-	return slices.DeleteFunc(d.Causes.Sorted(), func(id string) bool { return r.Cause(id).IsRoutine() })
+	return kinds
 }
 
 func handles(objects []*model.Object) map[model.Handle]bool {

@@ -105,3 +105,16 @@ func TestEvents(t *testing.T) {
 		})
 	}
 }
+
+func TestAnErrorOfAnotherKindIsAChangeOfCause(t *testing.T) {
+	because := func(reason model.Reason) *model.Report {
+		return changes.Steady(empty(), with(stuck(), func(r *model.Report) { r.Causes[0].Reason = reason }), model.Focus{})
+	}
+	got := changes.Between(because(model.Throttled), because(model.CredentialsRefused))
+	if len(got) != 1 || got[0].Event != changes.CauseChanged {
+		t.Errorf("got %v, want one change of cause", got)
+	}
+	if got := changes.Between(because(model.ScaledToZero), because(model.NoReadyPod)); len(got) > 0 {
+		t.Errorf("a controller that is still down gives %v", got)
+	}
+}
