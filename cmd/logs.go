@@ -31,13 +31,19 @@ func (a *app) logsCommand() *cobra.Command {
 				return err
 			}
 			refs, err := a.find(command.Context(), monitor, targets)
+			if isNotFound(err) {
+				refs, err = a.orCopies(command.Context(), monitor, targets[0], err)
+			}
 			if err != nil {
 				return err
 			}
-			request.Object = refs[0]
-			logs, err := monitor.Logs(command.Context(), request)
-			if err != nil {
-				return err
+			var logs []model.Log
+			for _, request.Object = range refs {
+				read, err := monitor.Logs(command.Context(), request)
+				if err != nil {
+					return err
+				}
+				logs = append(logs, read...)
 			}
 			return a.printWithin(0, a.Out, narrate.Logs(request, logs))
 		},

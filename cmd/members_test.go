@@ -125,6 +125,7 @@ func TestKarmadaCopiesAreFollowedThroughTheHubsProxy(t *testing.T) {
 	u.run("delete cm/orders --yes --wait --timeout 5s").exits(2, "member east", "example.com/hold")
 	p.hub.AwaitGone("work karmada-es-east/orders")
 	u.run("why cm/orders").exits(0, "has gone from the hub", "example.com/hold")
+	u.run("logs cm/orders").exits(0, "has gone from the hub", "no log to read")
 	paste(t, fixOf(t, u.report("why cm/orders").Causes[0], model.FixForce).Command)
 	u.run("wait cm/orders").exits(0)
 	p.member.AwaitGone("configmap shop/orders")

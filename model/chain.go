@@ -43,6 +43,13 @@ func (r *Report) Chain(from ...*Deletion) []*Deletion {
 	return chain
 }
 
+// IsGuessedToWait reports whether only the conventions of operators say that a deletion waits for another.
+func (d *Deletion) IsGuessedToWait() bool {
+	guesses := []Relation{IsDependent, RefersToIt, InItsInventory, NamedAsIt, LabelledAsIts, OfItsType}
+	isGuess := func(wait Wait) bool { return wait.On != nil && slices.Contains(guesses, wait.Link.Relation) }
+	return slices.ContainsFunc(d.Holds, func(hold ExplainedHold) bool { return slices.ContainsFunc(hold.Waits, isGuess) })
+}
+
 // Left counts the objects that have to go before the deletion can finish, later stages included.
 func (r *Report) Left(d *Deletion) int {
 	left := map[Handle]bool{}

@@ -22,19 +22,39 @@ func (d *Diagnoser) Logs(v model.View, ref model.Ref) []model.Log {
 	if len(logs) > 0 || !o.Deleting() {
 		return logs
 	}
-	const fewCauses = 3
-	causes := d.Report(v, model.Focus{Objects: []model.Ref{ref}}).Causes
-	var ends []*model.Object
-	for _, cause := range causes[:min(len(causes), fewCauses)] {
-		if agent := remoteAgent(v, cause); agent != nil {
-			speakers := controllers.Speakers(v.At(agent.Context()), agent)
-			logs = append(logs, logsOf(speakers, cause.Direct[0].Object, []string{cause.Finalizer})...)
-		} else if end := cause.Direct[0].Object; !slices.Contains(ends, end) {
-			ends = append(ends, end)
-			logs = slices.Concat(logs, d.ownLogs(v, end), controlPlaneLogs(v, cause), driverLogs(v, cause))
+	return d.chainLogs(v, d.Report(v, model.Focus{Objects: []model.Ref{ref}}))
+}
+
+// chainLogs returns the logs behind a Report's causes, and then those about the objects on the way to them.
+// A controller that has no Pod has no log, and takes no other's place.
+func (d *Diagnoser) chainLogs(v model.View, r *model.Report) []model.Log {
+	const mostTried, mostShown = 20, 5
+	var groups [][]model.Log
+	show := func(logs []model.Log) {
+		if len(logs) > 0 {
+			groups = append(groups, logs)
 		}
 	}
-	return logs
+	tried := map[*model.Object]bool{}
+	isNext := func(o *model.Object) bool {
+		isNew := !tried[o]
+		tried[o] = true
+		return isNew && len(tried) <= mostTried && len(groups) < mostShown
+	}
+	for _, cause := range r.Causes[:min(len(r.Causes), mostTried)] {
+		end := cause.Direct[0].Object
+		if agent := remoteAgent(v, cause); agent != nil && len(groups) < mostShown {
+			show(logsOf(controllers.Speakers(v.At(agent.Context()), agent), end, []string{cause.Finalizer}))
+		} else if isNext(end) {
+			show(slices.Concat(d.ownLogs(v, end), controlPlaneLogs(v, cause), driverLogs(v, cause)))
+		}
+	}
+	for _, deletion := range r.Deletions {
+		if deletion.IsGuessedToWait() && isNext(deletion.Object) {
+			show(d.ownLogs(v, deletion.Object))
+		}
+	}
+	return slices.Concat(groups...)
 }
 
 func (d *Diagnoser) ownLogs(v model.View, o *model.Object) []model.Log {

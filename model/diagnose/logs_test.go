@@ -1,6 +1,7 @@
 package diagnose_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -175,4 +176,26 @@ func TestTheOwnerOfAHookSpeaksOfAMachineThatWaitsForIt(t *testing.T) {
   status: {containerStatuses: [{name: main}]}}`)
 		modeltest.Same(t, podsThatSpeakOf(cluster, "Machine a/m"), want...)
 	}
+}
+
+func TestTheLogsOfAChainPassOverControllersThatHaveNone(t *testing.T) {
+	operator := func(name string, replicas int) string {
+		return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/%[1]s},
+  spec: {replicas: %[2]d, selector: {matchLabels: {app: %[1]s}}, template: {spec: {containers: [{name: main}]}}},
+  status: {readyReplicas: %[2]d}}`, name, replicas)
+	}
+	held := func(name, manager, metadata string) string {
+		return fmt.Sprintf(`{apiVersion: %[2]s.io/v1, kind: Pot,
+  metadata: {name: a/%[1]s, deleted: 1h, finalizers: [%[2]s.io/cool], manager: %[2]s, %[3]s}}`, name, manager, metadata)
+	}
+	manifests := []string{
+		"{apiVersion: v1, kind: Namespace, metadata: {name: a, deleted: 1h}, spec: {finalizers: [kubernetes]}}",
+		operator("kiln", 1), "{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-1, labels: {app: kiln}}}",
+		held("pot", "kiln", ""), operator("glaze", 0), held("coat", "glaze", ownedByPot),
+	}
+	for _, name := range []string{"anvil", "bellows", "crucible"} {
+		manifests = append(manifests, operator(name, 0), held("of-"+name, name, ""))
+	}
+	cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, manifests...)
+	modeltest.Same(t, podsThatSpeakOf(cluster, "Namespace a"), "kiln-1")
 }

@@ -34,18 +34,9 @@ func ToQuote(cause *model.Cause) (model.Ref, bool) {
 // Their controllers may be failing on them instead.
 func OnTheWay(r *model.Report, d *model.Deletion) []model.Ref {
 	const few = 2
-	guesses := []model.Relation{
-		model.IsDependent, model.RefersToIt, model.InItsInventory, model.NamedAsIt, model.LabelledAsIts,
-		model.OfItsType,
-	}
-	isGuessed := func(hold model.ExplainedHold) bool {
-		return slices.ContainsFunc(hold.Waits, func(wait model.Wait) bool {
-			return wait.On != nil && slices.Contains(guesses, wait.Link.Relation)
-		})
-	}
 	var refs []model.Ref
 	for _, next := range r.Chain(d) {
-		if len(refs) < few && slices.ContainsFunc(next.Holds, isGuessed) {
+		if len(refs) < few && next.IsGuessedToWait() {
 			refs = append(refs, next.Ref)
 		}
 	}
