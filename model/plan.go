@@ -164,6 +164,17 @@ func (p *Plan) StepsOf(verb Verb) iter.Seq[Step] {
 	}
 }
 
+// Reconfigured returns the objects in which the steps set something other than metadata, each once.
+func (p *Plan) Reconfigured() []*Object {
+	var objects []*Object
+	for step := range p.StepsOf(VerbPatch) {
+		if step.Field.Path[0] != "metadata" && !slices.Contains(objects, step.Object) {
+			objects = append(objects, step.Object)
+		}
+	}
+	return objects
+}
+
 // Setting returns the first value that the steps give to a field, or await there, by object.
 func (p *Plan) Setting(path ...string) map[UID]Field {
 	values := map[UID]Field{}

@@ -1,4 +1,4 @@
-// Package gitops knows when Argo CD or Flux will put a deleted object back, and when a sync holds a deletion up.
+// Package gitops knows when Argo CD or Flux will undo a deletion or a fix, and when a sync holds a deletion up.
 package gitops
 
 import (
@@ -69,6 +69,32 @@ func applier(o *model.Object) (key model.Key, sure bool) {
 
 // Advise implements model.System.
 func (System) Advise(v model.View, plan *model.Plan) []model.Note {
+	return append(comebackNotes(v, plan), undoingNotes(plan)...)
+}
+
+// undoingNotes warns that a change lasts only until its object is applied again, if the manifest has that field.
+func undoingNotes(plan *model.Plan) []model.Note {
+	var notes []model.Note
+	for _, o := range plan.Reconfigured() {
+		if key, sure := applier(o); sure && !o.Deleting() && len(o.Owners) == 0 {
+			notes = append(notes, model.Note{
+				Level: model.Ordinary,
+				Text: toolOf(key) + " may undo this: " + key.Kind.Kind + " " + key.Name + " applies " + o.String() +
+					". Change its source too, or suspend it.",
+			})
+		}
+	}
+	return notes
+}
+
+func toolOf(applier model.Key) string {
+	if applier.Kind == kindApplication {
+		return "Argo CD"
+	}
+	return "Flux"
+}
+
+func comebackNotes(v model.View, plan *model.Plan) []model.Note {
 	type mark struct {
 		model.Key
 		sure bool
@@ -98,10 +124,7 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 
 // comeback says when the objects, for which %s stands, come back. It is empty if they do not.
 func comeback(v model.View, key model.Key, sure bool, leaving map[model.UID]bool) string {
-	tool := "Flux"
-	if key.Kind == kindApplication {
-		tool = "Argo CD"
-	}
+	tool := toolOf(key)
 	all, _ := v.List(model.Query{Kind: key.Kind, Namespace: key.Namespace})
 	found := model.Filter(all, func(o *model.Object) bool { return o.Name == key.Name })
 	if len(found) == 0 {

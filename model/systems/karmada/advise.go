@@ -16,6 +16,9 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 		notes = append(notes, policyNotes(v, plan, step)...)
 		notes = append(notes, comebackNotes(step.Object)...)
 	}
+	for _, o := range plan.Reconfigured() {
+		notes = append(notes, undoingNotes(o)...)
+	}
 	for _, work := range unpreserved(v, plan) {
 		notes = append(notes, model.Note{
 			Level: model.Harmful,

@@ -35,3 +35,16 @@ func comebackNotes(o *model.Object) []model.Note {
 			". Delete its template on the hub.",
 	}}
 }
+
+// undoingNotes warns that a copy which is changed on its member is written again. A field may be set to be retained.
+func undoingNotes(o *model.Object) []model.Note {
+	work, managed := workOf(o)
+	if !managed || o.Deleting() {
+		return nil
+	}
+	return []model.Note{{
+		Level: model.Ordinary,
+		Text: "The hub may undo this: Karmada applies " + o.String() + " from " + work.String() +
+			". Change its template on the hub.",
+	}}
+}

@@ -24,6 +24,9 @@ func (System) Advise(v model.View, plan *model.Plan) []model.Note {
 			notes = append(notes, lastClusterNotes(v, step.Object)...)
 		}
 	}
+	for _, o := range plan.Reconfigured() {
+		notes = append(notes, undoingNotes(v, o)...)
+	}
 	priorities := plan.Setting("metadata", "annotations", priorityAnnotation)
 	for _, effect := range plan.Forecast.Effects {
 		o := effect.Object

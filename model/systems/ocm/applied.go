@@ -175,17 +175,38 @@ func spokeFacts(v model.View, o *model.Object) []model.Fact {
 	return facts
 }
 
-// comebackNotes warns that the agent applies an object again, for as long as the hub has its work.
-func comebackNotes(v model.View, o *model.Object) []model.Note {
-	var notes []model.Note
+// worksThatApply names those from which the agent applies an object again, for as long as the hub has them.
+func worksThatApply(v model.View, o *model.Object) []string {
+	var works []string
 	for _, applied := range model.Live(appliers(v, o)) {
 		if _, evicted := eviction(v, applied); !evicted {
-			notes = append(notes, model.Note{
-				Level: model.Wide,
-				Text: "The hub will put " + o.String() + " back: OCM's agent applies it from ManifestWork " +
-					appliedWorkShape.Assumed(v, applied).Spec.WorkName + ". Delete or edit that work, on the hub.",
-			})
+			works = append(works, appliedWorkShape.Assumed(v, applied).Spec.WorkName)
 		}
+	}
+	return works
+}
+
+func comebackNotes(v model.View, o *model.Object) []model.Note {
+	var notes []model.Note
+	for _, work := range worksThatApply(v, o) {
+		notes = append(notes, model.Note{
+			Level: model.Wide,
+			Text: "The hub will put " + o.String() + " back: OCM's agent applies it from ManifestWork " + work +
+				". Delete or edit that work, on the hub.",
+		})
+	}
+	return notes
+}
+
+// undoingNotes is for a change, which a work with another update strategy leaves be.
+func undoingNotes(v model.View, o *model.Object) []model.Note {
+	var notes []model.Note
+	for _, work := range worksThatApply(v, o) {
+		notes = append(notes, model.Note{
+			Level: model.Ordinary,
+			Text: "The hub may undo this: OCM's agent applies " + o.String() + " from ManifestWork " + work +
+				". Edit that work, on the hub.",
+		})
 	}
 	return notes
 }
