@@ -41,6 +41,8 @@ type Profile struct {
 	Needs func(View, *Object) []Need
 	// Package names the application that an object was installed with.
 	Package func(*Object) Package
+	// Host names where the controllers of this API server run, if it is one that runs no Pods. It is empty for any other.
+	Host func(View) string
 	// Refuser finds the object behind a refusal that the server only words.
 	Refuser func(v View, message string) (Ref, bool)
 	// Outages finds what a controller's error says is down, and still is.

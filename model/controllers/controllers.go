@@ -18,6 +18,8 @@ type Finder struct {
 	ProviderLabels []string
 	// Known holds the finalizers of the workloads that the catalogue names.
 	Known map[string][]string
+	// Hosts are those of the systems' Profiles.
+	Hosts []func(model.View) string
 }
 
 // Explain says why the controller has not removed the finalizer.

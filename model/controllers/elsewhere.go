@@ -31,6 +31,16 @@ func (s *search) isOnItsPlatform(v model.View) bool {
 	return group != "" && slices.ContainsFunc(v.Types(), func(t *model.Type) bool { return t.Group == group })
 }
 
+// host names where all the controllers of this API server run, if that is elsewhere.
+func (f Finder) host(v model.View) string {
+	for _, find := range f.Hosts {
+		if host := find(v); host != "" {
+			return host
+		}
+	}
+	return ""
+}
+
 // distribution matches the field managers of the servers that run a whole control plane in one process.
 var distribution = regexp.MustCompile(`^(k3s|rke2|k0s|kubelite|microshift)(-supervisor)?(@|$)`)
 

@@ -28,6 +28,9 @@ func New(systems model.Systems, finalizers []model.FinalizerEntry, stuckAfter ti
 	d.finder.Known = d.Catalogue.ByWorkload()
 	for _, system := range systems {
 		d.finder.ProviderLabels = append(d.finder.ProviderLabels, system.Profile().ProviderLabels...)
+		if host := system.Profile().Host; host != nil {
+			d.finder.Hosts = append(d.finder.Hosts, host)
+		}
 		if needs := system.Profile().Needs; needs != nil {
 			d.needs = append(d.needs, needs)
 		}

@@ -68,7 +68,18 @@ func (s System) Profile() model.Profile {
 		Fleet:       s,
 		Hub:         hub{},
 		Preserver:   s,
+		Host:        host,
 	}
+}
+
+// host knows Karmada's own API server by the manager's Lease, which is there and not beside the manager's Deployment.
+func host(v model.View) string {
+	const namespace, manager = "karmada-system", "karmada-controller-manager"
+	if read.Lookup(v, model.KindLease, namespace, manager) == nil ||
+		read.Lookup(v, model.KindDeployment, namespace, manager) != nil {
+		return ""
+	}
+	return "Karmada's host cluster"
 }
 
 // Cleanup implements model.System.

@@ -192,3 +192,23 @@ func TestAMemberThatIsBeingDeletedIsNotToBeDeleted(t *testing.T) {
 		}
 	}
 }
+
+func TestNoControllerIsMissingFromAnAPIServerThatRunsNone(t *testing.T) {
+	const (
+		template = `{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`
+		lease = `{apiVersion: coordination.k8s.io/v1, kind: Lease, spec: {renewTime: 1s},
+  metadata: {name: karmada-system/karmada-controller-manager}}`
+		manager = `{apiVersion: apps/v1, kind: Deployment,
+  metadata: {name: karmada-system/karmada-controller-manager, uid: manager}}`
+	)
+	missing := []string{"likely no-controller-found: force"}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "Karmada's", Manifests: []string{template, lease},
+			Want: []string{"unknown controller-unknown: inspect force"},
+		},
+		{Name: "one that is its own host", Manifests: []string{template, lease, manager}, Want: missing},
+		{Name: "any other", Manifests: []string{template}, Want: missing},
+	})
+}
