@@ -164,8 +164,13 @@ func (p *Plan) StepsOf(verb Verb) iter.Seq[Step] {
 	}
 }
 
-// Reconfigured returns the objects in which the steps set something other than metadata, each once.
+// Reconfigured returns the objects in which the steps set something other than metadata, each once. A Plan that only
+// puts back what was there has none.
 func (p *Plan) Reconfigured() []*Object {
+	putsBack := func(choice FixChoice) bool { return choice.Fix == FixFailClosed }
+	if p.Intent.Action == ActionUndo || slices.ContainsFunc(p.Intent.Fixes, putsBack) {
+		return nil
+	}
 	var objects []*Object
 	for step := range p.StepsOf(VerbPatch) {
 		if step.Field.Path[0] != "metadata" && !slices.Contains(objects, step.Object) {

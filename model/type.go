@@ -24,7 +24,6 @@ var (
 	KindAccount    = Kind{Kind: "ServiceAccount"}
 	KindNode       = Kind{Kind: "Node"}
 	KindEvent      = Kind{Kind: "Event"}
-	KindDeployment = Kind{Group: "apps", Kind: "Deployment"}
 	KindProject    = Kind{Group: "project.openshift.io", Kind: "Project"}
 	KindLease      = Kind{Group: "coordination.k8s.io", Kind: "Lease"}
 	KindCRD        = Kind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}

@@ -94,7 +94,8 @@ func TestNothingIsMissingWhileAControllerThatMayBeItRunsWithoutRights(t *testing
   roleRef: {kind: ClusterRole, name: role-oven-operator},
   subjects: [{kind: ServiceAccount, namespace: sys, name: oven-operator}]}`
 	const pullsImages = `{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: sys/pullers},
-  roleRef: {kind: ClusterRole, name: role-oven-operator}, subjects: [{kind: Group, name: 'system:serviceaccounts:sys'}]}`
+  roleRef: {kind: ClusterRole, name: role-oven-operator},
+  subjects: [{kind: Group, name: 'system:serviceaccounts:sys'}]}`
 	outside := strings.Replace(installed("remote", ownRights, 1), "ServiceAccount, namespace: sys,", "User,", 1)
 	nameless := pot("manager", "")
 	modeltest.Check(t, systems, []modeltest.Case{

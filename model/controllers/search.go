@@ -17,7 +17,7 @@ import (
 var (
 	kindDaemonSet   = model.Kind{Group: "apps", Kind: "DaemonSet"}
 	kindStatefulSet = model.Kind{Group: "apps", Kind: "StatefulSet"}
-	workloadKinds   = []model.Kind{model.KindDeployment, kindStatefulSet, kindDaemonSet}
+	workloadKinds   = []model.Kind{{Group: "apps", Kind: "Deployment"}, kindStatefulSet, kindDaemonSet}
 )
 
 // What each clue in a name is worth. A workload needs enough to be named at all, and conclusive to be certain.

@@ -21,9 +21,9 @@ var (
 		node-controller taint-controller taint-eviction-controller attachdetach-controller volume_expand
 		ephemeral_volume deployment-controller replicaset-controller replication-controller statefulset-controller
 		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
-		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler ipallocator-repair-controller
-		portallocator-repair-controller cidrAllocator cloud-node-controller cloud-node-lifecycle-controller
-		selinux_warning device-taint-eviction-controller ` + model.ReporterSelf)
+		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler
+		ipallocator-repair-controller portallocator-repair-controller cidrAllocator cloud-node-controller
+		cloud-node-lifecycle-controller selinux_warning device-taint-eviction-controller ` + model.ReporterSelf)
 	announcement = regexp.MustCompile(`(?i)(^(start\w* (to )?)?|\b(is|are|will be|being) )` +
 		`(delet|remov|finaliz|terminat|destroy)(e|ed|ing)?\b`)
 	// obstacle has the colon too, with which Go wraps an error.

@@ -28,9 +28,7 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	if outages := d.outages(v, controller); len(outages) > 0 {
 		return model.Because(outages...)
 	}
-	if waits := d.yetToRetry(v, o, finalizer, controller); len(waits) > 0 {
-		return waits
-	}
+	controller = d.unlessMended(v, o, finalizer, controller)
 	words := controllerWords(controller)
 	failed := controller.Class() == model.ControllerError
 	waits := d.firstLead(v, o, finalizer, controller, words)

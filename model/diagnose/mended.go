@@ -13,15 +13,15 @@ import (
 	"github.com/limbo/limbo/model/symptom"
 )
 
-// yetToRetry returns the cause for a controller that runs, if all that it has reported has been put right since.
-func (d *Diagnoser) yetToRetry(v model.View, o *model.Object, finalizer string, failure model.Cause) []model.Wait {
+// unlessMended returns a failure as it is or, if all of it has been put right since, the controller that runs.
+func (d *Diagnoser) unlessMended(v model.View, o *model.Object, finalizer string, failure model.Cause) model.Cause {
 	mendable := []model.Reason{model.ObjectNotFound, model.CleanupForbidden, model.EndpointUnreachable}
 	if !slices.Contains(mendable, failure.Reason) || !v.Origin().Has(model.FacetReferences) {
-		return nil
+		return failure
 	}
 	controller := d.finder.Controller(v, o, finalizer, d.Catalogue.Lookup(finalizer, o.Type.Kind))
 	if controller.Reason != model.PodsReady {
-		return nil
+		return failure
 	}
 	var since model.Evidence
 	switch reported := controllers.LastReported(v, o, failure.Evidence); {
@@ -32,10 +32,10 @@ func (d *Diagnoser) yetToRetry(v model.View, o *model.Object, finalizer string, 
 		since = d.mended(v, failure, controller, reported)
 	}
 	if since == nil {
-		return nil
+		return failure
 	}
 	controller.Evidence = slices.Insert(controller.Evidence, 0, since)
-	return model.Because(controller)
+	return controller
 }
 
 // restored finds that the one object which a failure misses has been created since, or returns nil.

@@ -88,7 +88,7 @@ type Mended struct {
 	piece
 	Error string
 	How   Mending
-	// By is the role or the binding, the webhook's configuration or its Service, and At is when that changed.
+	// By is the role, the binding or the webhook's configuration, and At is when that changed.
 	By model.Ref
 	At time.Time
 }
@@ -100,7 +100,6 @@ type Mending int
 const (
 	RightGranted Mending = iota
 	WebhookFailsOpen
-	WebhookIsBack
 )
 
 // Keeps names an object that stays until the subject, its user, has gone.

@@ -8,6 +8,7 @@ import (
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/phrase"
+	"github.com/limbo/limbo/model/symptom"
 )
 
 // clue is what may explain a controller that runs and has not finished, and what to do if its log bears that out.
@@ -52,6 +53,9 @@ func objectClue(cause *model.Cause) clue {
 		return clue{"; " + restored.Object.String() + ", which it missed, is back", awaitRetry}
 	}
 	if mended, found := evidence.First[evidence.Mended](cause); found {
+		if symptom.IsTerminal(mended.Error) {
+			return clue{"; " + mendedText(mended), noRetry}
+		}
 		return clue{"; " + mendedText(mended), awaitRetry}
 	}
 	if unready, found := evidence.First[evidence.UnreadyTarget](cause); found {
@@ -102,14 +106,10 @@ func objectClue(cause *model.Cause) clue {
 const awaitRetry = "Its retries back off to 17 minutes: wait, or restart it."
 
 func mendedText(mended evidence.Mended) string {
-	switch mended.How {
-	case evidence.RightGranted:
+	if mended.How == evidence.RightGranted {
 		return mended.By.String() + " now gives it the right that it was refused"
-	case evidence.WebhookFailsOpen:
-		return "the webhook that it failed on now fails open, in " + mended.By.String()
-	default:
-		return "the webhook that it failed on has a ready endpoint again, in " + mended.By.String()
 	}
+	return "the webhook that it failed on now fails open, in " + mended.By.String()
 }
 
 func isGoodNews(status evidence.StatusMessage) bool {

@@ -35,7 +35,8 @@ func asLogged(read []model.Log, cause *model.Cause) (*model.Cause, bool) {
 // isMended reports whether a logged error is one that the controller's next try will not meet.
 func isMended(quote logs.Quote, cause *model.Cause) bool {
 	if mended, found := evidence.First[evidence.Mended](cause); found {
-		return repeats(quote.Text, mended.Error) && !quote.Time.After(mended.At)
+		isOfItsKind := symptom.FailsOnWebhook(quote.Text) == (mended.How == evidence.WebhookFailsOpen)
+		return isOfItsKind && repeats(quote.Text, mended.Error) && !quote.Time.After(mended.At)
 	}
 	return reasonOf(quote) == model.ObjectNotFound && quote.Time.Before(leading[evidence.Restored](cause).At)
 }

@@ -20,10 +20,10 @@ type Request struct {
 var forbidden = regexp.MustCompile(`User "` + accountPrefix + `([^:"]+):([^"]+)" cannot (\w+) resource "([^"]+)" ` +
 	`in API group "([^"]*)" (?:at the cluster scope|in the namespace "([^"]+)")(?:: RBAC: [^:]+)?$`)
 
-// Refused returns the request that an error says RBAC has refused, if it does.
+// Refused returns the request that an error says RBAC has refused, if there is just one.
 func Refused(message string) (Request, bool) {
 	match := forbidden.FindStringSubmatch(strings.ReplaceAll(message, `\`, ""))
-	if match == nil {
+	if match == nil || strings.Count(message, " is forbidden: ") > 1 {
 		return Request{}, false
 	}
 	account := Account{Namespace: match[1], Name: match[2]}

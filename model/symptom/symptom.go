@@ -61,7 +61,7 @@ var signs = []struct {
 		`has ?dependents`, `(is|are) (referenced (by|in)|used by)`,
 		`until (\w+ )?dependents`, `(nested|child) resources exist`, `still (running a|members of)`,
 		`usages? still exists?`, `\bcontains (\w+ )?(images|objects|snapshots|records|volumes|repositories)`,
-		`(referenc(es|ing)|still reference) it\b`, `(deleted|removed) because it (still )?contains`,
+		`(referenc(es|ing)|(still|\w+s) reference) it\b`, `(deleted|removed) because it (still )?contains`,
 		`because it (still )?(has|holds) (\w+ )?(messages|consumers|subscribers)`,
 	)},
 	{model.EndpointUnreachable, anyOf(

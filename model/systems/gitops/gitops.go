@@ -80,7 +80,7 @@ func undoingNotes(plan *model.Plan) []model.Note {
 			notes = append(notes, model.Note{
 				Level: model.Ordinary,
 				Text: toolOf(key) + " may undo this: " + key.Kind.Kind + " " + key.Name + " applies " + o.String() +
-					". Change its source too, or suspend it.",
+					". Change its source too.",
 			})
 		}
 	}

@@ -72,11 +72,10 @@ func (s System) Profile() model.Profile {
 	}
 }
 
-// host knows Karmada's own API server by the manager's Lease, which is there and not beside the manager's Deployment.
+// host knows Karmada's own API server by the manager's Lease, and by its having no Node.
 func host(v model.View) string {
 	const namespace, manager = "karmada-system", "karmada-controller-manager"
-	if read.Lookup(v, model.KindLease, namespace, manager) == nil ||
-		read.Lookup(v, model.KindDeployment, namespace, manager) != nil {
+	if read.Lookup(v, model.KindLease, namespace, manager) == nil || len(read.Visible(v, model.KindNode, "")) > 0 {
 		return ""
 	}
 	return "Karmada's host cluster"

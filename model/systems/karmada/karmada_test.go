@@ -199,8 +199,7 @@ func TestNoControllerIsMissingFromAnAPIServerThatRunsNone(t *testing.T) {
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`
 		lease = `{apiVersion: coordination.k8s.io/v1, kind: Lease, spec: {renewTime: 1s},
   metadata: {name: karmada-system/karmada-controller-manager}}`
-		manager = `{apiVersion: apps/v1, kind: Deployment,
-  metadata: {name: karmada-system/karmada-controller-manager, uid: manager}}`
+		node = "{apiVersion: v1, kind: Node, metadata: {name: one}}"
 	)
 	missing := []string{"likely no-controller-found: force"}
 	modeltest.Check(t, systems, []modeltest.Case{
@@ -208,7 +207,7 @@ func TestNoControllerIsMissingFromAnAPIServerThatRunsNone(t *testing.T) {
 			Name: "Karmada's", Manifests: []string{template, lease},
 			Want: []string{"unknown controller-unknown: inspect force"},
 		},
-		{Name: "one that is its own host", Manifests: []string{template, lease, manager}, Want: missing},
+		{Name: "one that is its own host", Manifests: []string{template, lease, node}, Want: missing},
 		{Name: "any other", Manifests: []string{template}, Want: missing},
 	})
 }

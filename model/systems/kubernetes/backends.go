@@ -2,7 +2,6 @@ package kubernetes
 
 import (
 	"slices"
-	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/controllers"
@@ -11,10 +10,7 @@ import (
 	"github.com/limbo/limbo/model/read"
 )
 
-const (
-	serviceNameLabel = "kubernetes.io/service-name"
-	endpointsChanged = "endpoints.kubernetes.io/last-change-trigger-time"
-)
+const serviceNameLabel = "kubernetes.io/service-name"
 
 type serviceRef struct {
 	Namespace string `json:"namespace"`
@@ -49,7 +45,6 @@ type endpointsBody struct {
 			Ready *bool `json:"ready,omitempty"`
 		} `json:"conditions"`
 	} `json:"endpoints,omitempty"`
-	Ports   []struct{} `json:"ports,omitempty"`
 	Subsets []struct {
 		Addresses []struct{} `json:"addresses,omitempty"`
 	} `json:"subsets,omitempty"`
@@ -103,39 +98,15 @@ func mayAnswer(v model.View, service *model.Object) bool {
 	if body, known := serviceShape.Of(v, service); !known || body.Spec.Type == "ExternalName" {
 		return true
 	}
-	lists, presence := endpointsOf(v, service.Ref())
-	return presence != model.Found || slices.ContainsFunc(lists, func(list *model.Object) bool {
-		body, known := endpointsShape.Of(v, list)
-		return !known || body.ready()
-	})
-}
-
-// answersSince returns when a Service's ready endpoints last changed. It is zero if none is known to have a port.
-func answersSince(v model.View, service model.Ref) time.Time {
-	if read.Lookup(v, model.KindService, service.Namespace, service.Name) == nil {
-		return time.Time{}
-	}
-	lists, presence := endpointsOf(v, service)
-	if presence == model.Unreadable {
-		v.Assume(kindEndpointSlice)
-	}
-	for _, list := range lists {
-		if body := endpointsShape.Assumed(v, list); body.ready() && len(body.Ports) > 0 {
-			changed, _ := time.Parse(time.RFC3339, list.Annotations.Get(endpointsChanged))
-			return changed
-		}
-	}
-	return time.Time{}
-}
-
-// endpointsOf returns a Service's EndpointSlices and its Endpoints, and whether the first could be listed.
-func endpointsOf(v model.View, service model.Ref) ([]*model.Object, model.Presence) {
 	label := pairs.Pair{Key: serviceNameLabel, Value: service.Name}
 	lists, presence := v.List(model.Query{Kind: kindEndpointSlice, Namespace: service.Namespace, Label: label})
 	if endpoints := read.Lookup(v, kindEndpoints, service.Namespace, service.Name); endpoints != nil {
 		lists = append(lists, endpoints)
 	}
-	return lists, presence
+	return presence != model.Found || slices.ContainsFunc(lists, func(list *model.Object) bool {
+		body, known := endpointsShape.Of(v, list)
+		return !known || body.ready()
+	})
 }
 
 // restoreBackend returns the fix that brings a backend back. With no Service there is nothing in the cluster

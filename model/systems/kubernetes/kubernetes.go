@@ -36,7 +36,7 @@ const (
 // System is core Kubernetes. It goes last in the list of systems.
 type System struct{}
 
-var annotations = append([]string{loosenedPrefix, accountPrefix, doNotDisrupt, endpointsChanged}, links.DeletionSecrets...)
+var annotations = append([]string{loosenedPrefix, accountPrefix, doNotDisrupt}, links.DeletionSecrets...)
 
 // Profile implements model.System. The catalogue has the built-in finalizers.
 func (System) Profile() model.Profile {

@@ -77,11 +77,8 @@ func quotedOutages(v model.View, message string) []model.Cause {
 	return quoting(message, causes)
 }
 
-// lacksBackend matches the failed calls that a ready endpoint rules out, and holds the name of the Service.
-var lacksBackend = regexp.MustCompile(`no endpoints available for service "([^"]+)"|service "([^"]+)" not found`)
-
-// mendedWebhook finds that the one webhook which an error could not call has been made to fail open since, or has got
-// the backend that it lacked.
+// mendedWebhook finds that the one webhook which an error could not call has been made to fail open since. That its
+// Service has an endpoint proves less: the call may fail for another reason, or be that of another cluster.
 func mendedWebhook(v model.View, message string, reported time.Time) model.Evidence {
 	matches := refusal.FindAllStringSubmatch(message, -1)
 	if len(matches) != 1 || v.Partial() {
@@ -93,28 +90,13 @@ func mendedWebhook(v model.View, message string, reported time.Time) model.Evide
 		if hook.Name != matches[0][1] {
 			continue
 		}
-		mended := hook.mending(v, message)
-		if !mended.At.After(reported) {
+		changed := hook.configuration.LastChanged()
+		if hook.FailurePolicy != "Ignore" || !changed.After(reported) {
 			return nil
 		}
-		found = mended
+		found = evidence.Mended{Error: message, How: evidence.WebhookFailsOpen, By: hook.configuration.Ref(), At: changed}
 	}
 	return found
-}
-
-// mending has no time if a call may still fail as an error says.
-func (hook webhook) mending(v model.View, message string) evidence.Mended {
-	mended, service := evidence.Mended{Error: message}, hook.ClientConfig.callsFail().Service
-	lacked := lacksBackend.FindStringSubmatch(message)
-	switch {
-	case hook.FailurePolicy == "Ignore":
-		mended.How, mended.By = evidence.WebhookFailsOpen, hook.configuration.Ref()
-		mended.At = hook.configuration.LastChanged()
-	case lacked != nil && lacked[1]+lacked[2] == service.Name:
-		mended.How, mended.By = evidence.WebhookIsBack, service
-		mended.At = answersSince(v, service)
-	}
-	return mended
 }
 
 // refuser finds the configuration behind a refusal.
