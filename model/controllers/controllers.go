@@ -26,7 +26,7 @@ type Finder struct {
 func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
 	cause := f.Controller(v, o, finalizer, entry)
 	var said account
-	doubts := model.Track(v, func() { said = accountOf(v, o, finalizer) })
+	doubts := model.Track(v, func() { said = f.newSearch(v, o, finalizer, entry).accountOf(v, o, cause.Subject) })
 	failures := said.failures
 	sought, _ := evidence.First[evidence.NoMatch](&cause)
 	switch {

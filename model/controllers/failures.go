@@ -33,7 +33,7 @@ type account struct {
 }
 
 // accountOf gathers what controllers have said in an object's status and in its Events.
-func accountOf(v model.View, o *model.Object, finalizer string) account {
+func (s *search) accountOf(v model.View, o *model.Object, controller model.Ref) account {
 	var said account
 	if !o.Deleting() {
 		return said
@@ -51,8 +51,8 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 		wasTrueBefore := condition.True() && condition.LastTransitionTime.Before(o.Termination.Requested())
 		isOldAndTrue := wasTrueBefore && !aboutDeletion.MatchString(condition.Type+condition.Reason)
 		switch {
-		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion:
-			// Kubernetes writes these, and not the finalizer's controller.
+		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion || s.isAnothersCondition(condition):
+			// The finalizer's controller does not write these.
 		case o.Is(model.KindPod) && strings.HasSuffix(condition.Type, "Target"):
 			// It says why the Pod was deleted, as DisruptionTarget does.
 		case symptom.SaysUnderWay(text):
@@ -73,7 +73,9 @@ func accountOf(v model.View, o *model.Object, finalizer string) account {
 			said.standing = append(said.standing, standing)
 		}
 	}
-	inStatus, inEvents := append(said.failures, older...), failuresInEvents(v, o, finalizer)
+	inStatus := append(said.failures, older...)
+	inEvents, author := s.failuresInEvents(v, o, controller)
+	said.unsure = author != itsOwn && len(inStatus) == 0
 	said.failures = slices.Concat(inStatus, inEvents)
 	hasSynced := len(inStatus) == 0 && len(inEvents) > 0 && hasSyncedSince(v, o, inEvents)
 	switch {

@@ -1,0 +1,127 @@
+package controllers
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/naming"
+	"github.com/limbo/limbo/model/pairs"
+)
+
+// authorship is whether a finalizer's controller has written a Warning.
+type authorship int
+
+const (
+	anothers authorship = iota
+	perhapsItsOwn
+	itsOwn
+)
+
+var (
+	// bystanders are the parts of Kubernetes that report on an object, and hold no finalizer on it.
+	bystanders = naming.NewSet(`kubelet default-scheduler persistentvolume-controller garbage-collector-controller
+		node-controller taint-controller taint-eviction-controller attachdetach-controller volume_expand
+		ephemeral_volume deployment-controller replicaset-controller replication-controller statefulset-controller
+		daemonset-controller cronjob-controller horizontal-pod-autoscaler endpoint-controller
+		endpoint-slice-controller endpoint-slice-mirroring-controller kube-proxy cluster-autoscaler
+		ipallocator-repair-controller portallocator-repair-controller cidrAllocator cloud-node-controller
+		cloud-node-lifecycle-controller selinux_warning device-taint-eviction-controller ` + model.ReporterSelf)
+	// ofFinalizing matches the reasons that no bystander gives, and an operator does that has a bystander's name.
+	ofFinalizing = regexp.MustCompile(`(?i)clean|finaliz`)
+	// failedRemoval matches a message in which something could not be removed, and not one that only has such a word.
+	failedRemoval = regexp.MustCompile(
+		`(?i)\b(fail\w*|error|unable|cannot|could not) (\w+ ){0,2}(delet|remov|clean|finaliz|detach|destroy|GC\b)`)
+	auditReasons = naming.NewSet("AuditViolation DryrunViolation WarningAdmission")
+)
+
+// authorOf tells the controller's Warnings from those of all else that reports on an object.
+// controller is its workload, if that is known.
+func (s *search) authorOf(v model.View, warning model.Notice, o *model.Object, controller model.Ref) authorship {
+	reporter := warning.Reporter
+	switch {
+	case s.finalizer == "kubernetes.io/pv-controller" && reporter == "persistentvolume-controller":
+		return itsOwn
+	case bystanders[reporter] && !ofFinalizing.MatchString(warning.Reason), isAudit(warning):
+		return anothers
+	case !mayOwn(reporter, o, s.finalizer), isOfAnotherProject(v, warning, o, s.finalizer):
+		return anothers
+	case !s.isOnSharedType(), s.signs(reporter, controller), aboutDeletion.MatchString(warning.Reason):
+		return itsOwn
+	case failedRemoval.MatchString(warning.Message):
+		return perhapsItsOwn
+	case len(s.words.terms) == 0 && s.entry.Owner == "" && controller.Name == "":
+		// Nothing is known that its name could be held against.
+		return perhapsItsOwn
+	default:
+		return anothers
+	}
+}
+
+// isOnSharedType reports whether the finalizer is on a type of Kubernetes' own, which many controllers report on.
+func (s *search) isOnSharedType() bool {
+	return s.held.BuiltIn() || s.held.Group == "gateway.networking.k8s.io"
+}
+
+// signs reports whether the controller may call itself so. A finalizer that is named for the kind goes with that name.
+func (s *search) signs(reporter string, controller model.Ref) bool {
+	kind := strings.ToLower(s.held.Kind)
+	domain, _, _ := strings.Cut(s.finalizer, "/")
+	switch {
+	case reporter == kind+"-controller":
+		return domain == kind+".kubernetes.io"
+	case reporter == kind:
+		return domain != kind+".kubernetes.io" && slices.Contains(strings.Split(domain, "."), kind)
+	case reporter == "", strings.HasPrefix(reporter, domain), endsInWhole(controller.Name, reporter):
+		return true
+	case slices.Contains(s.words.addedBy, reporter), slices.Contains(naming.Labels(s.finalizer), reporter):
+		return true
+	}
+	// A guard cleans nothing, so what else its project reports is of other work.
+	isProjectsWord := func(term string) bool { return term != kind }
+	return !s.entry.Guard && slices.ContainsFunc(s.words.telling(reporter), isProjectsWord)
+}
+
+// isAudit is true of what a policy engine has only noted. One that has refused a deletion says so.
+func isAudit(warning model.Notice) bool {
+	if warning.Reason == "PolicyViolation" {
+		return strings.HasSuffix(warning.Reporter, "-scan") || !aboutDeletion.MatchString(warning.Message)
+	}
+	return auditReasons[warning.Reason]
+}
+
+// mayOwn is false for an Event's reporter that added no finalizer, or only another one, or is named for another's.
+func mayOwn(reporter string, o *model.Object, finalizer string) bool {
+	isNamedFor := func(other string) bool {
+		project := naming.Project(other)
+		return project != "" && !fieldWords[project] && naming.HasWhole(reporter, project)
+	}
+	isItsManager := slices.Contains(o.Managers.All(finalizer), reporter)
+	if !isItsManager && !isNamedFor(finalizer) && slices.ContainsFunc(o.Finalizers, isNamedFor) {
+		return false
+	}
+	addedOne := slices.ContainsFunc(o.Managers, func(added pairs.Pair) bool { return added.Value == reporter })
+	return !addedOne || isItsManager
+}
+
+// isOfAnotherProject reports whether an Event is from a project that only watches the object.
+func isOfAnotherProject(v model.View, warning model.Notice, o *model.Object, finalizer string) bool {
+	words := naming.Telling(warning.Reporter)
+	if len(words) == 0 || fieldWords[words[0]] || aboutDeletion.MatchString(warning.Reason) {
+		return false
+	}
+	own := slices.Concat([]string{finalizer, o.Type.Group, naming.Dashed(o.Type.Kind)}, o.Managers.All(finalizer))
+	return servedProjects(v)[words[0]] && !naming.Has(strings.Join(own, "-"), words[0])
+}
+
+// ofWorkloads are the types of condition that Kubernetes writes, and that can speak of deleting.
+var ofWorkloads = naming.NewSet("PodScheduled ReplicaFailure FailureTarget Failed")
+
+// isAnothersCondition is true of one that Kubernetes writes, or that another project has put its domain before.
+func (s *search) isAnothersCondition(condition model.Condition) bool {
+	if domain, _, isQualified := strings.Cut(condition.Type, "/"); isQualified && s.isOnSharedType() {
+		return naming.Project(domain) != naming.Project(s.finalizer)
+	}
+	return s.held.BuiltIn() && ofWorkloads[condition.Type]
+}
