@@ -35,7 +35,7 @@ func TestOnATypeThatManyReportOnAWarningHasToBeTheControllers(t *testing.T) {
 		"Kubernetes' own controller":  {warningBy("service-controller", "SyncFailed", "failed to ensure it"), noFailure},
 		"a word of deletion":          {warningBy("scheduler", "FailedScheduling", "skip schedule deleting pod"), noFailure},
 		"an audit":                    {warningBy("kiln", "AuditViolation", "it lacks a label"), noFailure},
-		"a scan":                      {warningBy("warden-scan", "PolicyViolation", "cannot have Delete as its policy"), noFailure},
+		"a scan":                      {warningBy("warden-scan", "PolicyViolation", "cannot delete it"), noFailure},
 		"why it was deleted":          {warningBy("kiln", "SpotInterrupted", "a warning was triggered"), noFailure},
 		"a stranger's beside its own": {stranger + "\n---\n" + warningBy("kiln", "Amiss", "in use"), inUse},
 	} {
