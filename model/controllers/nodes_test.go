@@ -88,3 +88,24 @@ func TestAFinalizerThatIsNamedForANode(t *testing.T) {
 	}
 	modeltest.Check(t, systems, cases)
 }
+
+func TestANodesAgentMayLeaveItsFinalizerToTheController(t *testing.T) {
+	const (
+		node = `{apiVersion: v1, kind: Node,
+  metadata: {name: one, deleted: 1h, finalizers: [kiln.io/node], manager: kiln-node}}`
+		toNodes = "{apiGroups: [''], resources: [nodes], verbs: [patch]}"
+	)
+	agent := strings.Replace(installed("kiln-node", toNodes, 1), "Deployment", "DaemonSet", 1)
+	agent = strings.Replace(agent, "readyReplicas", "desiredNumberScheduled: 1, numberReady", 1)
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "that may update Nodes", Manifests: []string{node, agent, installed("kiln-controller", toNodes, 1)},
+			Want: unknown,
+		},
+		{
+			Name:      "and not to one that may not",
+			Manifests: []string{node, agent, installed("kiln-controller", ownRights, 1)},
+			Want:      []string{"likely pods-ready DaemonSet sys/kiln-node: read-log restart force"},
+		},
+	})
+}

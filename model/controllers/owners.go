@@ -23,7 +23,8 @@ func (s *search) owners(v model.View, namespace string) (lineup, rights.Holders)
 	case !allowed.Complete:
 		return lineup{best: byName}, allowed
 	case len(named) > 0:
-		return lineup{best: s.amongNamed(v, named, allowed)}, allowed
+		best := s.amongNamed(v, named, allowed)
+		return lineup{best: slices.Concat(best, s.centralRivals(v, best[0], allowed))}, allowed
 	case slices.ContainsFunc(s.byName(v), isNamed):
 		return lineup{copies: workloadsOf(s.byName(v))}, allowed
 	case s.entry.Outside && len(byName) > 0 && !byName[0].isNamed():
@@ -53,6 +54,17 @@ func (s *search) amongNamed(v model.View, named []candidate, allowed rights.Hold
 		return named
 	}
 	return entitled
+}
+
+// centralRivals returns the project's controllers that may update Nodes, where a Node's own agent has added the
+// finalizer. That agent mostly goes with its Node, and leaves the cleanup to them.
+func (s *search) centralRivals(v model.View, agent candidate, allowed rights.Holders) []candidate {
+	if s.held.GroupKind() != model.KindNode || !agent.workload.Is(kindDaemonSet) || agent.has(evidence.CatalogueName) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.fitting(v)), func(c candidate) bool {
+		return c.workload.Is(kindDaemonSet) || allowed.Of(serviceAccountOf(v, c.workload)) == rights.None
+	})
 }
 
 // namesakes returns the others that the field manager may mean, since two projects can call their programs alike.
