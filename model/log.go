@@ -36,6 +36,8 @@ type Log struct {
 	Troubles []LogLine
 	// Unnamed counts the errors since the deletion that have no field for an object, and may be about any.
 	Unnamed int
+	// Cut is the time of the first line that was read, if there are earlier ones.
+	Cut time.Time
 	// Err says why there are no lines.
 	Err error
 }

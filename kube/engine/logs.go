@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"github.com/limbo/limbo/model"
@@ -33,6 +34,9 @@ func (e *Engine) Logs(ctx context.Context, request model.LogRequest) ([]model.Lo
 					log.Troubles = append(log.Troubles, entries.PartingWords()...)
 				}
 				log.Unnamed = entries.Unnamed(log.Since)
+				if strings.Count(text, "\n") >= model.LogTailLines && len(entries) > 0 {
+					log.Cut = entries[0].Time
+				}
 			}
 		})
 	}

@@ -24,11 +24,15 @@ func Speakers(v model.View, workload *model.Object) []model.LogWant {
 	return speakersIn(v, pods[:min(len(pods), fewPods)], body)
 }
 
-// podsAtWork returns those of a workload's Pods that hold a Lease, or else all.
+// podsAtWork returns those of a workload's Pods that hold a Lease, or else those that have not ended, or else all.
 func podsAtWork(v model.View, workload *model.Object, body workloadBody) []*model.Object {
 	pods := podsOf(v, workload, body)
 	if leading := model.Filter(pods, func(pod *model.Object) bool { return leads(v, pod) }); len(leading) > 0 {
 		return leading
+	}
+	hasNotEnded := func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() }
+	if running := model.Filter(pods, hasNotEnded); len(running) > 0 {
+		return running
 	}
 	return pods
 }

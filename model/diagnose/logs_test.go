@@ -199,3 +199,17 @@ func TestTheLogsOfAChainPassOverControllersThatHaveNone(t *testing.T) {
 	cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, manifests...)
 	modeltest.Same(t, podsThatSpeakOf(cluster, "Namespace a"), "kiln-1")
 }
+
+func TestEvictedPodsDoNotTakeThePlaceOfTheOneAtWork(t *testing.T) {
+	manifests := []string{
+		heldPot, "{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-z, labels: {app: kiln}}}",
+		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1},
+  spec: {selector: {matchLabels: {app: kiln}}, template: {spec: {containers: [{name: main}]}}}}`,
+	}
+	for i := range 3 {
+		manifests = append(manifests, fmt.Sprintf(
+			"{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-%d, labels: {app: kiln}}, status: {phase: Failed}}", i))
+	}
+	cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, manifests...)
+	modeltest.Same(t, podsThatSpeakOf(cluster, "Pot a/pot"), "kiln-z")
+}

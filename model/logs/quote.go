@@ -57,6 +57,16 @@ func Newest(logs []model.Log) (Quote, bool) {
 	return quote, quote.Count > 0
 }
 
+// Usual returns the error that was logged again and again before the last one, if that has come only once.
+func Usual(logs []model.Log, last Quote) (Quote, bool) {
+	const often = 3
+	if !last.IsError || last.Count > 1 {
+		return Quote{}, false
+	}
+	usual := newest(logs, ownLines, errorUnless(func(text string) bool { return text == last.Text }))
+	return usual, usual.Count >= often && !usual.Time.After(last.Time) && !symptom.IsConflict(usual.Text)
+}
+
 // Latest returns the last line of any sort about the object since its deletion began, and counts them all.
 func Latest(logs []model.Log) (Quote, bool) {
 	quote := newest(logs, ownLines, func(model.LogLine) string { return "a line" })

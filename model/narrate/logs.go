@@ -124,6 +124,11 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	if stoppedAtConflict(read, newest, now) {
 		lines = append(lines, Labelled(Span{}, Plain.Say(lostRace)))
 	}
+	if usual, found := logs.Usual(read, newest); found && !newest.Outdated {
+		often := phrase.Plural(usual.Count, "time") + "; unless that has been fixed, the next try will meet it again"
+		lines = append(lines,
+			Labelled(Dim.Say("Before"), Warning.Say(shortened(usual.Text))), Labelled(Span{}, Dim.Say(often)))
+	}
 	return lines
 }
 

@@ -104,3 +104,25 @@ func TestOnlyAnErrorShowsThatForcingLeaksNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorThatCameOnceDoesNotHideTheUsualOne(t *testing.T) {
+	usual, passing := model.LogLine{Time: ago(time.Minute), Error: "not empty"}, model.LogLine{Time: ago(0), Error: "EOF"}
+	for want, lines := range map[bool][]model.LogLine{
+		true:  {usual, usual, usual, passing},
+		false: {usual, usual, usual, passing, passing},
+	} {
+		text := remedyWithLogs(reportOfPot(t, ""), model.Log{Lines: lines})
+		if !strings.Contains(text, "EOF") || strings.Contains(text, "not empty") != want {
+			t.Errorf("of %d lines, got %s", len(lines), text)
+		}
+	}
+}
+
+func TestABusyLogIsNotCalledSilent(t *testing.T) {
+	for cut, want := range map[time.Duration]string{time.Minute: "reach back only", 2 * time.Hour: "may just log little"} {
+		text := remedyWithLogs(reportOfPot(t, ""), model.Log{Since: ago(time.Hour), Cut: ago(cut)})
+		if !strings.Contains(text, want) {
+			t.Errorf("want %q in %s", want, text)
+		}
+	}
+}

@@ -27,6 +27,13 @@ func (w Why) silence(cause *model.Cause, read []model.Log) []Line {
 		source = "in " + logName(said.From) + ", last " + phrase.Age(w.Now, said.Time) + " ago"
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Plain.Say(summary)), Labelled(Span{}, Dim.Say(source))}
+	isCutShort := func(log model.Log) bool { return !log.Previous && log.Cut.After(log.Since) }
+	if cut := slices.IndexFunc(read, isCutShort); cut >= 0 && !isNamed {
+		reach := "The log is busy: those lines reach back only " + phrase.Age(w.Now, read[cut].Cut) +
+			", and a controller can take 17 minutes to try again."
+		lines[0] = Labelled(Dim.Say("Log"), Plain.Say("no recent line about "+last.About.String()))
+		return append(lines, Labelled(Span{}, Plain.Say(reach)))
+	}
 	if meaning := meaningOfSilence(cause, read, isNamed); meaning != "" {
 		lines = append(lines, Labelled(Span{}, Plain.Say(meaning)))
 	}
