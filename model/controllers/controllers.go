@@ -56,6 +56,9 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 		if (cause.Reason == model.ControllerUnknown && !hasEvent || sought.NoTrace) && !v.Partial() {
 			failed.Evidence = append(failed.Evidence, evidence.ReporterUnseen{})
 		}
+		if areAsides(failures) {
+			failed.Evidence = append(failed.Evidence, evidence.Aside{})
+		}
 		failed.Finalizer = cause.Finalizer
 		mayHaveGone := HasProbablyGone(&cause) ||
 			cause.Reason == model.ControllerUnknown && v.Origin().Has(model.FacetRights) && predateDeletion(o, failures)

@@ -51,7 +51,7 @@ func (s *search) accountOf(v model.View, o *model.Object, controller model.Ref) 
 		wasTrueBefore := condition.True() && condition.LastTransitionTime.Before(o.Termination.Requested())
 		isOldAndTrue := wasTrueBefore && !aboutDeletion.MatchString(condition.Type+condition.Reason)
 		switch {
-		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion || s.isAnothersCondition(condition):
+		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion || s.isAnothersCondition(o, condition):
 			// The finalizer's controller does not write these.
 		case o.Is(model.KindPod) && strings.HasSuffix(condition.Type, "Target"):
 			// It says why the Pod was deleted, as DisruptionTarget does.
@@ -87,12 +87,16 @@ func (s *search) accountOf(v model.View, o *model.Object, controller model.Ref) 
 		// Some controllers take turns at asking for a deletion and at hearing that it has failed.
 		said.unsure = true
 	}
+	if direct := withoutAsides(said.failures); slices.ContainsFunc(direct, saysWhyItCannotDelete) &&
+		!haveStopped(v, o, direct) {
+		said.failures = direct
+	}
 	said.failures = withDetails(v, o, said.failures)
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
 	said.unsure = said.unsure || !slices.ContainsFunc(said.failures, mayBeOfCleanup) || haveStopped(v, o, said.failures)
-	said.unsure = said.unsure || areConflicts(said.failures)
+	said.unsure = said.unsure || areConflicts(said.failures) || areAsides(said.failures)
 	said.standing = append(said.standing, standingInStatus(v, o)...)
 	return said
 }

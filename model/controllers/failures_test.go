@@ -48,7 +48,7 @@ func TestWhatTheControllerReports(t *testing.T) {
 		condition(unverified):                          noFailure,
 		condition(cleared + "reason: LastCycleFailed"): noFailure,
 
-		condition("type: SyncError, lastTransitionTime: 1m"): reports("certain cleanup-failed"),
+		condition("type: SyncError, lastTransitionTime: 1m"): reports("likely cleanup-failed"),
 		"message: failed to drop and remove the database":    reports("likely cleanup-failed"),
 		"errors: [the finalizer was throttled]":              reports("likely throttled"),
 		"message: deleting":                                  noFailure,

@@ -118,10 +118,16 @@ func isOfAnotherProject(v model.View, warning model.Notice, o *model.Object, fin
 // ofWorkloads are the types of condition that Kubernetes writes, and that can speak of deleting.
 var ofWorkloads = naming.NewSet("PodScheduled ReplicaFailure FailureTarget Failed")
 
-// isAnothersCondition is true of one that Kubernetes writes, or that another project has put its domain before.
-func (s *search) isAnothersCondition(condition model.Condition) bool {
+// isAnothersCondition is true of one that Kubernetes writes, that another project has put its domain before, or that
+// the type's own controller writes while it holds the object too.
+func (s *search) isAnothersCondition(o *model.Object, condition model.Condition) bool {
 	if domain, _, isQualified := strings.Cut(condition.Type, "/"); isQualified && s.isOnSharedType() {
 		return naming.Project(domain) != naming.Project(s.finalizer)
 	}
-	return s.held.BuiltIn() && ofWorkloads[condition.Type]
+	if s.held.BuiltIn() {
+		return ofWorkloads[condition.Type]
+	}
+	isTheTypesOwn := func(other string) bool { return strings.Contains(other, s.held.Group) }
+	isGuest := !s.words.native && slices.ContainsFunc(o.Finalizers, isTheTypesOwn)
+	return isGuest && len(s.words.telling(condition.String())) == 0
 }

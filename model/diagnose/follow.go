@@ -47,6 +47,8 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	case failed && !explainsFailure && symptom.TiresOfWaiting(string(words)) && slices.ContainsFunc(waits, isForADeletion):
 		// The error does not say what it waited for.
 		return append(waits, model.Because(controller)...)
+	case controllers.IsAside(&controller) && !explainsFailure && slices.ContainsFunc(waits, isForADeletion):
+		return append(waits, model.Because(controller)...)
 	case failed && slices.ContainsFunc(waits, isForAJob), !explainsFailure && rootcause.GivesNoReason(&controller):
 		return append(waits, model.Because(controller)...)
 	case len(waits) == 0 || failed && !explainsFailure:

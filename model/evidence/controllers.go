@@ -258,5 +258,8 @@ type HelpersRemain struct {
 	Workloads []model.Ref
 }
 
+// Aside says that a failure is about one part of an object, and says nothing of deleting.
+type Aside struct{ piece }
+
 // ReporterUnseen says that limbo has not found the controller which reported a failure, so that it may have gone since.
 type ReporterUnseen struct{ piece }

@@ -77,6 +77,8 @@ func controllerObservation(piece model.Evidence) string {
 		return e.Dependent.String() + " names it as an owner"
 	case evidence.Restored:
 		return e.Object.String() + " was created after the controller last reported it missing"
+	case evidence.Aside:
+		return "that report says nothing of deleting, and may be about other work"
 	case evidence.Mended:
 		return mendedText(e) + "; it last reported: " + e.Error
 	case evidence.Keeps:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/logs"
 	"github.com/limbo/limbo/model/naming"
@@ -66,7 +67,7 @@ func isGuess(cause *model.Cause) bool {
 	return slices.Contains([]model.Reason{
 		model.ReferenceMissing, model.StillReferenced, model.OwnerMissing, model.OwnerNotDeleted, model.UserNotDeleted,
 		model.MarkedPaused, model.MarkedProtected, model.PodNotEnded, model.NodeAgentMissing, model.AlreadyFailing,
-	}, cause.Reason) || isOlderError(cause)
+	}, cause.Reason) || isOlderError(cause) || controllers.IsAside(cause)
 }
 
 // isOlderError is true of a condition from before the deletion, which the cleanup may never meet.
@@ -97,7 +98,7 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 		return !namesSubject(newest, cause)
 	case cause.Reason == model.ReferenceMissing && !mayMissIt(newest.Text, cause.Subject):
 		return !namesSubject(newest, cause) || !speaksOfKind(newest.Text, cause.Subject)
-	case cause.Reason == model.AlreadyFailing || isOlderError(cause):
+	case cause.Reason == model.AlreadyFailing || isOlderError(cause) || controllers.IsAside(cause):
 		isOfOneKind := said == cause.Reason && said != model.CleanupFailed
 		return !isOfOneKind && !repeats(newest.Text, evidence.Said(cause.Evidence[0]))
 	case cause.Reason == model.MarkedPaused:

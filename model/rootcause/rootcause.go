@@ -72,7 +72,7 @@ func InTurn(causes []*model.Cause) []*model.Cause {
 		switch {
 		case cause.Class() == model.Webhook && cause.Blocks():
 			return 0
-		case GivesNoReason(cause) || symptom.TiresOfWaiting(unsortedError(cause)):
+		case GivesNoReason(cause) || symptom.TiresOfWaiting(unsortedError(cause)) || controllers.IsAside(cause):
 			return 2
 		case isReport && len(cause.Direct) > 0 && unattended[cause.Direct[0]]:
 			return 2
