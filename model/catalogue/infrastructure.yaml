@@ -14,6 +14,7 @@
 - {names: [elbv2.k8s.aws/resources], <<: *alb, cleanup: removes targets and security group rules, leak: those targets and rules remain, unconfirmed: true}
 - {names: [networking.gke.io/ingress-finalizer, networking.gke.io/ingress-finalizer-V2], <<: &gke {owner: ingress-gce, outside: true, risk: external}, cleanup: deletes the HTTP load balancer, destroys: the load balancer, leak: the load balancer remains, unconfirmed: true}
 - {names: ["gke.networking.io/l4-ilb-v*", "gke.networking.io/l4-netlb-v*"], <<: *gke, cleanup: deletes the L4 load balancer, destroys: the load balancer, leak: the load balancer remains}
+- {names: [gateway.finalizer.networking.gke.io], <<: *gke, owner: GKE's Gateway controller, cleanup: deletes the load balancer, destroys: the load balancer, leak: the load balancer remains, unconfirmed: true}
 - {names: [networking.gke.io/neg-finalizer], <<: *gke, cleanup: deletes the network endpoint groups, leak: those groups remain}
 
 - {names: [karpenter.sh/termination], <<: &karpenter {owner: Karpenter, workload: karpenter, outside: true, risk: external}, hosted: {by: EKS Auto Mode, labels: {eks.amazonaws.com/compute-type: auto}}, cleanup: "drains the node, waits for its volumes and ends the instance", destroys: the instance, leak: the node is not drained and the instance may run on}

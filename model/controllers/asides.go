@@ -13,7 +13,8 @@ import (
 var (
 	// ofTheWhole matches the types of the conditions that sum an object up, or are about what any cleanup needs.
 	ofTheWhole = regexp.MustCompile(
-		`(?i)^(ready|synced|healthy|error|failed|failure)$|reconcil|recoverable|terminal|stalled|degraded|credential|auth`)
+		`(?i)^(ready|available|synced|healthy|error|failed|failure)$|` +
+			`reconcil|recoverable|terminal|stalled|degraded|credential|identity|auth`)
 	// ofRoutineWork matches the reasons of the Warnings about what a controller does beside reconciling.
 	ofRoutineWork = regexp.MustCompile(`^OperationCompleted$|Scaler|Health|Probe|Metrics|Drift`)
 )
@@ -29,7 +30,8 @@ func IsAside(cause *model.Cause) bool {
 func isAside(failure model.Evidence) bool {
 	switch failure := failure.(type) {
 	case evidence.Condition:
-		return !ofTheWhole.MatchString(failure.Type) && !aboutDeletion.MatchString(failure.String())
+		ofDeletion := aboutDeletion.MatchString(failure.String()) || standsInTheWay(failure.Message)
+		return !ofTheWhole.MatchString(failure.Type) && !ofDeletion
 	case evidence.Event:
 		// Such a message may say that the work itself was terminated.
 		ofDeletion := aboutDeletion.MatchString(failure.Reason) || failedRemoval.MatchString(failure.Message)
@@ -47,9 +49,24 @@ func withoutAsides(failures []model.Evidence) []model.Evidence {
 	return slices.DeleteFunc(slices.Clone(failures), isAside)
 }
 
-// saysWhyItCannotDelete is false of a failure that leaves its reason to some other report.
-func saysWhyItCannotDelete(failure model.Evidence) bool {
-	said := evidence.Said(failure)
-	wrapsAnError := strings.Count(said, ": ") > 1
-	return aboutDeletion.MatchString(said) && (wrapsAnError || symptom.Of(said, "") != model.CleanupFailed)
+// standsInTheWay is true of the kinds of error that only a deletion meets.
+func standsInTheWay(message string) bool {
+	kind := symptom.Of(message, "")
+	return kind == model.StillInUse || kind == model.DeletionProtected
+}
+
+// unlessDisplaced drops the asides among some failures, if another says why the deletion fails now. One that would
+// call force safe displaces nothing.
+func unlessDisplaced(v model.View, o *model.Object, failures []model.Evidence) []model.Evidence {
+	saysWhy := func(failure model.Evidence) bool {
+		said, alone := evidence.Said(failure), []model.Evidence{failure}
+		kind := symptom.Of(said, o.Type.Kind)
+		givesReason := strings.Count(said, ": ") > 1 || kind != model.CleanupFailed
+		stands := !predateDeletion(o, alone) && !haveStopped(v, o, alone) && !symptom.IsConflict(said)
+		return aboutDeletion.MatchString(said) && givesReason && stands && kind != model.AlreadyGone
+	}
+	if direct := withoutAsides(failures); slices.ContainsFunc(direct, saysWhy) {
+		return direct
+	}
+	return failures
 }

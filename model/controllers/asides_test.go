@@ -36,7 +36,15 @@ func TestAReportOnOtherWorkHidesNothing(t *testing.T) {
 			[]string{failing("ServerAvailable"), warning("cannot delete it: not empty")},
 			[]string{"certain still-in-use Thing a/thing: inspect force"},
 		},
-		"unless it gives no reason": {[]string{failing("ServerAvailable"), warning("cannot delete it")}, []string{sure}},
+		"unless it is a conflict": {
+			[]string{failing("ServerAvailable"), warning("cannot remove finalizer: the object has been modified")},
+			[]string{sure},
+		},
+		"or would call force safe": {
+			[]string{failing("ServerAvailable"), warning("cannot delete thing: NoSuchThing")}, []string{sure},
+		},
+		"the credentials are no aside": {[]string{failing("ValidIdentityProvider")}, []string{sure}},
+		"unless it gives no reason":    {[]string{failing("ServerAvailable"), warning("cannot delete it")}, []string{sure}},
 	} {
 		cases = append(cases, modeltest.Case{Name: name, Manifests: append(test.manifests, running), Want: test.want})
 	}

@@ -87,11 +87,7 @@ func (s *search) accountOf(v model.View, o *model.Object, controller model.Ref) 
 		// Some controllers take turns at asking for a deletion and at hearing that it has failed.
 		said.unsure = true
 	}
-	if direct := withoutAsides(said.failures); slices.ContainsFunc(direct, saysWhyItCannotDelete) &&
-		!haveStopped(v, o, direct) {
-		said.failures = direct
-	}
-	said.failures = withDetails(v, o, said.failures)
+	said.failures = withDetails(v, o, unlessDisplaced(v, o, said.failures))
 	if said.failures = slices.Compact(said.failures); len(said.failures) == 0 {
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}

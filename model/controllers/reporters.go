@@ -32,7 +32,7 @@ var (
 	ofFinalizing = regexp.MustCompile(`(?i)clean|finaliz`)
 	// failedRemoval matches a message in which something could not be removed, and not one that only has such a word.
 	failedRemoval = regexp.MustCompile(
-		`(?i)\b(fail\w*|error|unable|cannot|could not) (\w+ ){0,2}(delet|remov|clean|finaliz|detach|destroy|GC\b)`)
+		`(?i)\b(fail\w*|error|unable|cannot|could not) (\w+ ){0,2}(delet|remov|clean|finaliz|detach|destroy|GC\b)|garbage collection`)
 	auditReasons = naming.NewSet("AuditViolation DryrunViolation WarningAdmission")
 )
 
@@ -47,9 +47,11 @@ func (s *search) authorOf(v model.View, warning model.Notice, o *model.Object, c
 		return anothers
 	case !mayOwn(reporter, o, s.finalizer), isOfAnotherProject(v, warning, o, s.finalizer):
 		return anothers
+	case reporter == "service-controller" && o.Has(loadBalancerCleanup) && s.finalizer != loadBalancerCleanup:
+		return anothers
 	case !s.isOnSharedType(), s.signs(reporter, controller), aboutDeletion.MatchString(warning.Reason):
 		return itsOwn
-	case failedRemoval.MatchString(warning.Message):
+	case reporter == strings.ToLower(s.held.Kind)+"-controller", soundsLikeACleanup(warning):
 		return perhapsItsOwn
 	case len(s.words.terms) == 0 && s.entry.Owner == "" && controller.Name == "":
 		// Nothing is known that its name could be held against.
@@ -57,6 +59,14 @@ func (s *search) authorOf(v model.View, warning model.Notice, o *model.Object, c
 	default:
 		return anothers
 	}
+}
+
+// loadBalancerCleanup is added by the cloud's service-controller before it does anything else for a Service.
+const loadBalancerCleanup = "service.kubernetes.io/load-balancer-cleanup"
+
+// soundsLikeACleanup is true of a Warning that something could not be removed, or is in the way of that.
+func soundsLikeACleanup(warning model.Notice) bool {
+	return failedRemoval.MatchString(warning.Message) || standsInTheWay(warning.Message)
 }
 
 // isOnSharedType reports whether the finalizer is on a type of Kubernetes' own, which many controllers report on.
@@ -67,7 +77,7 @@ func (s *search) isOnSharedType() bool {
 // signs reports whether the controller may call itself so. A finalizer that is named for the kind goes with that name.
 func (s *search) signs(reporter string, controller model.Ref) bool {
 	kind := strings.ToLower(s.held.Kind)
-	domain, _, _ := strings.Cut(s.finalizer, "/")
+	domain, part, _ := strings.Cut(s.finalizer, "/")
 	switch {
 	case reporter == kind+"-controller":
 		return domain == kind+".kubernetes.io"
@@ -76,6 +86,8 @@ func (s *search) signs(reporter string, controller model.Ref) bool {
 	case reporter == "", strings.HasPrefix(reporter, domain), endsInWhole(controller.Name, reporter):
 		return true
 	case slices.Contains(s.words.addedBy, reporter), slices.Contains(naming.Labels(s.finalizer), reporter):
+		return true
+	case roleSuffix.ReplaceAllString(reporter, "") == part:
 		return true
 	}
 	// A guard cleans nothing, so what else its project reports is of other work.
@@ -128,6 +140,7 @@ func (s *search) isAnothersCondition(o *model.Object, condition model.Condition)
 		return ofWorkloads[condition.Type]
 	}
 	isTheTypesOwn := func(other string) bool { return strings.Contains(other, s.held.Group) }
-	isGuest := !s.words.native && slices.ContainsFunc(o.Finalizers, isTheTypesOwn)
+	// Crossplane and other frameworks serve types of any group, with finalizers that the catalogue knows.
+	isGuest := !s.words.native && s.entry.Owner == "" && slices.ContainsFunc(o.Finalizers, isTheTypesOwn)
 	return isGuest && len(s.words.telling(condition.String())) == 0
 }

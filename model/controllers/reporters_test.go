@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/modeltest"
 )
 
@@ -23,16 +22,19 @@ func warningBy(reporter, reason, message string) string {
 func TestOnATypeThatManyReportOnAWarningHasToBeTheControllers(t *testing.T) {
 	const inUse = "certain still-in-use Service a/web: inspect force"
 	const mayBeInUse = "likely still-in-use Service a/web: inspect force"
+	const mayBeThrottled = "likely throttled Service a/web: inspect force"
 	stranger := warningBy("allocator", "SyncFailed", "Rate exceeded")
 	var cases []modeltest.Case
 	for name, test := range map[string]struct{ warnings, want string }{
 		"by the project's word":       {warningBy("kiln-events", "Amiss", "in use"), inUse},
-		"only the kind":               {warningBy("service", "Amiss", "in use"), noFailure},
+		"only the kind":               {warningBy("service", "Amiss", "no subnet"), noFailure},
 		"by its reason":               {warningBy("potter", "DeleteFailed", "in use"), inUse},
 		"by its message":              {warningBy("potter", "Amiss", "failed to delete it: in use"), mayBeInUse},
 		"under a bystander's name":    {warningBy("node-controller", "CleanupFailed", "in use"), inUse},
 		"a stranger's":                {stranger, noFailure},
-		"Kubernetes' own controller":  {warningBy("service-controller", "SyncFailed", "failed to ensure it"), noFailure},
+		"the kind's controller":       {warningBy("service-controller", "Amiss", "Rate exceeded"), mayBeThrottled},
+		"by the finalizer's name":     {warningBy("cool-controller", "Amiss", "in use"), inUse},
+		"by its kind of error":        {warningBy("potter", "SYNC", "it is being used by a lid"), mayBeInUse},
 		"a word of deletion":          {warningBy("scheduler", "FailedScheduling", "skip schedule deleting pod"), noFailure},
 		"an audit":                    {warningBy("kiln", "AuditViolation", "it lacks a label"), noFailure},
 		"a scan":                      {warningBy("warden-scan", "PolicyViolation", "cannot delete it"), noFailure},
@@ -69,9 +71,19 @@ func TestAControllerGoesByWhatItsFinalizerIsNamedFor(t *testing.T) {
 		{"service.kubernetes.io/cool", "service"}:            false,
 	} {
 		service := strings.Replace(heldService(""), "kiln.io/cool", signed[0], 1)
-		report := modeltest.New(t, systems, service, running, warningBy(signed[1], "Amiss", "in use")).Report()
-		if got := report.Causes[0].Reason; (got == model.StillInUse) != want {
+		report := modeltest.New(t, systems, service, running, warningBy(signed[1], "Amiss", "Throttled")).Report()
+		if got := modeltest.Brief(report.Causes[0]); strings.HasPrefix(got, "certain throttled") != want {
 			t.Errorf("%s gives %s", signed, got)
 		}
 	}
+}
+
+func TestTheCloudsServiceControllerSpeaksOnlyForItsOwnFinalizer(t *testing.T) {
+	const theClouds = "service.kubernetes.io/load-balancer-cleanup"
+	service := strings.Replace(heldService(""), "kiln.io/cool", "kiln.io/cool, "+theClouds, 1)
+	modeltest.Check(t, systems, []modeltest.Case{{
+		Name:      "beside another",
+		Manifests: []string{service, running, warningBy("service-controller", "Amiss", "failed to delete it: in use")},
+		Want:      []string{noFailure, "likely still-in-use Service a/web: inspect force"},
+	}})
 }

@@ -124,7 +124,7 @@ func quote(read []model.Log, advised model.Reason, now time.Time) []Line {
 	if stoppedAtConflict(read, newest, now) {
 		lines = append(lines, Labelled(Span{}, Plain.Say(lostRace)))
 	}
-	if usual, found := logs.Usual(read, newest); found && !newest.Outdated {
+	if usual, found := logs.Usual(read, newest); found && !newest.Outdated && reason != model.AlreadyGone {
 		often := phrase.Plural(usual.Count, "time") + "; unless that has been fixed, the next try will meet it again"
 		lines = append(lines,
 			Labelled(Dim.Say("Before"), Warning.Say(shortened(usual.Text))), Labelled(Span{}, Dim.Say(often)))

@@ -119,7 +119,7 @@ func TestAnErrorThatCameOnceDoesNotHideTheUsualOne(t *testing.T) {
 }
 
 func TestABusyLogIsNotCalledSilent(t *testing.T) {
-	for cut, want := range map[time.Duration]string{time.Minute: "reach back only", 2 * time.Hour: "may just log little"} {
+	for cut, want := range map[time.Duration]string{time.Minute: "reach back only", 30 * time.Minute: "log little"} {
 		text := remedyWithLogs(reportOfPot(t, ""), model.Log{Since: ago(time.Hour), Cut: ago(cut)})
 		if !strings.Contains(text, want) {
 			t.Errorf("want %q in %s", want, text)

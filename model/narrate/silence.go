@@ -3,6 +3,7 @@ package narrate
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/limbo/limbo/model"
 	"github.com/limbo/limbo/model/logs"
@@ -27,17 +28,30 @@ func (w Why) silence(cause *model.Cause, read []model.Log) []Line {
 		source = "in " + logName(said.From) + ", last " + phrase.Age(w.Now, said.Time) + " ago"
 	}
 	lines := []Line{Labelled(Dim.Say("Log"), Plain.Say(summary)), Labelled(Span{}, Dim.Say(source))}
-	isCutShort := func(log model.Log) bool { return !log.Previous && log.Cut.After(log.Since) }
-	if cut := slices.IndexFunc(read, isCutShort); cut >= 0 && !isNamed {
-		reach := "The log is busy: those lines reach back only " + phrase.Age(w.Now, read[cut].Cut) +
+	if cut := cutShort(read, w.Now); !cut.IsZero() && !isNamed {
+		reach := "The log is busy: those lines reach back only " + phrase.Age(w.Now, cut) +
 			", and a controller can take 17 minutes to try again."
 		lines[0] = Labelled(Dim.Say("Log"), Plain.Say("no recent line about "+last.About.String()))
-		return append(lines, Labelled(Span{}, Plain.Say(reach)))
+		lines = append(lines, Labelled(Span{}, Plain.Say(reach)))
+		if !slices.ContainsFunc(read, func(log model.Log) bool { return log.Unnamed > 0 }) {
+			return lines
+		}
 	}
 	if meaning := meaningOfSilence(cause, read, isNamed); meaning != "" {
 		lines = append(lines, Labelled(Span{}, Plain.Say(meaning)))
 	}
 	return lines
+}
+
+// cutShort returns where the lines of a log begin, if the last try at a deletion may have come before that.
+func cutShort(read []model.Log, now time.Time) time.Time {
+	const longestBackOff = 20 * time.Minute
+	for _, log := range read {
+		if !log.Previous && log.Cut.After(log.Since) && now.Sub(log.Cut) < longestBackOff {
+			return log.Cut
+		}
+	}
+	return time.Time{}
 }
 
 func guessesAtAReference(cause *model.Cause) bool {

@@ -98,6 +98,9 @@ func outweighs(read []model.Log, cause *model.Cause) bool {
 		return !namesSubject(newest, cause)
 	case cause.Reason == model.ReferenceMissing && !mayMissIt(newest.Text, cause.Subject):
 		return !namesSubject(newest, cause) || !speaksOfKind(newest.Text, cause.Subject)
+	case controllers.IsAside(cause) && said == model.CleanupFailed && newest.Count == 1:
+		// That may be as much of an aside.
+		return false
 	case cause.Reason == model.AlreadyFailing || isOlderError(cause) || controllers.IsAside(cause):
 		isOfOneKind := said == cause.Reason && said != model.CleanupFailed
 		return !isOfOneKind && !repeats(newest.Text, evidence.Said(cause.Evidence[0]))
