@@ -31,8 +31,8 @@ var (
 	// ofFinalizing matches the reasons that no bystander gives, and an operator does that has a bystander's name.
 	ofFinalizing = regexp.MustCompile(`(?i)clean|finaliz`)
 	// failedRemoval matches a message in which something could not be removed, and not one that only has such a word.
-	failedRemoval = regexp.MustCompile(
-		`(?i)\b(fail\w*|error|unable|cannot|could not) (\w+ ){0,2}(delet|remov|clean|finaliz|detach|destroy|GC\b)|garbage collection`)
+	failedRemoval = regexp.MustCompile(`(?i)garbage collection|` +
+		`\b(fail\w*|error|unable|cannot|could not) (\w+ ){0,2}(delet|remov|clean|finaliz|detach|destroy|GC\b)`)
 	auditReasons = naming.NewSet("AuditViolation DryrunViolation WarningAdmission")
 )
 
