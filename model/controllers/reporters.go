@@ -39,7 +39,7 @@ var (
 // authorOf tells the controller's Warnings from those of all else that reports on an object.
 // controller is its workload, if that is known.
 func (s *search) authorOf(v model.View, warning model.Notice, o *model.Object, controller model.Ref) authorship {
-	reporter := warning.Reporter
+	reporter, ofKind := warning.Reporter, strings.ToLower(s.held.Kind)+"-controller"
 	switch {
 	case s.finalizer == "kubernetes.io/pv-controller" && reporter == "persistentvolume-controller":
 		return itsOwn
@@ -51,7 +51,7 @@ func (s *search) authorOf(v model.View, warning model.Notice, o *model.Object, c
 		return anothers
 	case !s.isOnSharedType(), s.signs(reporter, controller), aboutDeletion.MatchString(warning.Reason):
 		return itsOwn
-	case reporter == strings.ToLower(s.held.Kind)+"-controller", soundsLikeACleanup(warning):
+	case reporter == ofKind, controller.Name == "" && endsInWhole(reporter, ofKind), soundsLikeACleanup(warning):
 		return perhapsItsOwn
 	case len(s.words.terms) == 0 && s.entry.Owner == "" && controller.Name == "":
 		// Nothing is known that its name could be held against.

@@ -87,3 +87,15 @@ func TestTheCloudsServiceControllerSpeaksOnlyForItsOwnFinalizer(t *testing.T) {
 		Want:      []string{noFailure, "likely still-in-use Service a/web: inspect force"},
 	}})
 }
+
+func TestAControllerOutOfSightMayHaveAnyNameBeforeTheKind(t *testing.T) {
+	service := strings.Replace(heldService(""), "manager: kiln", "manager: manager", 1)
+	warning := warningBy("hosted-service-controller", "SYNC", "403 Forbidden")
+	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "none is found", Manifests: []string{service, warning},
+			Want: []string{"likely credentials-refused Service a/web: inspect force"},
+		},
+		{Name: "one is", Manifests: []string{heldService(""), running, warning}, Want: []string{noFailure}},
+	})
+}
