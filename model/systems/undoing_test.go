@@ -41,3 +41,23 @@ func TestAFixWarnsOfWhatMayUndoIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanThatPutsSomethingBackReconfiguresNothing(t *testing.T) {
+	step := model.Step{Verb: model.VerbPatch, Field: model.NewField("Fail", "webhooks"), Object: &model.Object{}}
+	choosing := func(fix model.FixID) model.Intent {
+		return model.Intent{Action: model.ActionFix, Fixes: []model.FixChoice{{Fix: fix}}}
+	}
+	for name, test := range map[string]struct {
+		intent model.Intent
+		want   int
+	}{
+		"fail-open":   {choosing(model.FixFailOpen), 1},
+		"fail-closed": {choosing(model.FixFailClosed), 0},
+		"undo":        {model.Intent{Action: model.ActionUndo}, 0},
+	} {
+		p := model.Plan{Intent: test.intent, Tasks: []model.Task{{Steps: []model.Step{step}}}}
+		if got := len(p.Reconfigured()); got != test.want {
+			t.Errorf("%s: got %d objects, want %d", name, got, test.want)
+		}
+	}
+}
