@@ -18,6 +18,9 @@ const (
 	FinalizerCRD        = "customresourcecleanup.apiextensions.k8s.io"
 )
 
+// FinalizerInTreeVolume is on a PersistentVolume whose disk kube-controller-manager deletes itself.
+const FinalizerInTreeVolume = "kubernetes.io/pv-controller"
+
 // Object is the compact record that limbo keeps of everything in a cluster.
 // It is immutable: a change is made to a Clone.
 type Object struct {

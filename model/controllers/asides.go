@@ -65,7 +65,7 @@ func unlessDisplaced(v model.View, o *model.Object, failures []model.Evidence) [
 		stands := !predateDeletion(o, alone) && !haveStopped(v, o, alone) && !symptom.IsConflict(said)
 		return aboutDeletion.MatchString(said) && givesReason && stands && kind != model.AlreadyGone
 	}
-	if direct := withoutAsides(failures); slices.ContainsFunc(direct, saysWhy) {
+	if direct := withoutAsides(failures); len(direct) < len(failures) && slices.ContainsFunc(direct, saysWhy) {
 		return direct
 	}
 	return failures

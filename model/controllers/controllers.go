@@ -57,7 +57,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 			failed.Evidence = append(failed.Evidence, evidence.ReporterUnseen{})
 		}
 		if areAsides(failures) {
-			failed.Evidence = append(failed.Evidence, evidence.Aside{})
+			failed.Evidence, failed.Confidence = append(failed.Evidence, evidence.Aside{}), model.Likely
 		}
 		failed.Finalizer = cause.Finalizer
 		mayHaveGone := HasProbablyGone(&cause) ||

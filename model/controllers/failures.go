@@ -44,6 +44,9 @@ func (s *search) accountOf(v model.View, o *model.Object, controller model.Ref) 
 			// Some controllers write their sentence as the reason.
 			condition.Reason, condition.Message = "", condition.Reason
 		}
+		if isKubernetesOwn(o, condition) || s.isAnothersCondition(o, condition) {
+			continue
+		}
 		text := condition.String()
 		ofDeletion, current := aboutDeletion.MatchString(text), isSinceDeletion(condition, o)
 		named, told := namesFailure(condition), tellsOfFailure(condition)
@@ -51,10 +54,6 @@ func (s *search) accountOf(v model.View, o *model.Object, controller model.Ref) 
 		wasTrueBefore := condition.True() && condition.LastTransitionTime.Before(o.Termination.Requested())
 		isOldAndTrue := wasTrueBefore && !aboutDeletion.MatchString(condition.Type+condition.Reason)
 		switch {
-		case o.Is(model.KindNamespace) || o.Type.BuiltIn() && !ofDeletion || s.isAnothersCondition(o, condition):
-			// The finalizer's controller does not write these.
-		case o.Is(model.KindPod) && strings.HasSuffix(condition.Type, "Target"):
-			// It says why the Pod was deleted, as DisruptionTarget does.
 		case symptom.SaysUnderWay(text):
 			said.standing = append(said.standing, evidence.Standing{Of: o.Ref(), Condition: condition})
 		case current && (named || told && ofDeletion):
@@ -92,7 +91,7 @@ func (s *search) accountOf(v model.View, o *model.Object, controller model.Ref) 
 		said.failures, said.unsure = append(possible, failuresInStatus(v, o)...), true
 	}
 	said.unsure = said.unsure || !slices.ContainsFunc(said.failures, mayBeOfCleanup) || haveStopped(v, o, said.failures)
-	said.unsure = said.unsure || areConflicts(said.failures) || areAsides(said.failures)
+	said.unsure = said.unsure || areConflicts(said.failures)
 	said.standing = append(said.standing, standingInStatus(v, o)...)
 	return said
 }

@@ -25,7 +25,6 @@ func TestAControllerThatHasLostItsRightsIsNotPassedOver(t *testing.T) {
 		other     = "{apiGroups: [apps], resources: [deployments], verbs: [update]}"
 		coats     = "{apiGroups: [glaze.io], resources: [coats], verbs: [update]}"
 		coat      = "{apiVersion: glaze.io/v1, kind: Coat, metadata: {name: a/coat}}"
-		usesPots  = "{apiGroups: [kiln.io], resources: [pots], verbs: [update]}"
 		byAccount = "kind: ServiceAccount, namespace: sys, name: controller-manager"
 	)
 	nameless := pot("manager", "")
@@ -41,7 +40,7 @@ func TestAControllerThatHasLostItsRightsIsNotPassedOver(t *testing.T) {
 		},
 		{
 			Name:      "beside a mere user of the type",
-			Manifests: []string{nameless, installed("kiln-operator", other, 1), installed("shop-controller", usesPots, 1)},
+			Manifests: []string{nameless, installed("kiln-operator", other, 1), installed("shop-controller", typeRights, 1)},
 			Want:      unknown,
 		},
 		{

@@ -121,6 +121,11 @@ func podsOf(v model.View, workload *model.Object, body workloadBody) []*model.Ob
 	return model.Filter(pods, func(pod *model.Object) bool { return selector.Matches(pod.Labels) })
 }
 
+// currentPods leaves out those that have ended. One that was evicted stays, long after another has taken its place.
+func currentPods(v model.View, pods []*model.Object) []*model.Object {
+	return model.Filter(pods, func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() })
+}
+
 // fewPods is how many of a workload's Pods are looked at, and manyPods among how many those are chosen.
 const fewPods, manyPods = 3, 12
 
@@ -132,9 +137,7 @@ func troubles(v model.View, workload *model.Object, body workloadBody) []model.E
 	var found []model.Evidence
 	v.Optionally(func() {
 		pods := podsOf(v, workload, body)
-		// A Pod that was evicted stays, long after another has taken its place.
-		isCurrent := func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() }
-		if current := model.Filter(pods[:min(len(pods), manyPods)], isCurrent); len(current) > 0 {
+		if current := currentPods(v, pods[:min(len(pods), manyPods)]); len(current) > 0 {
 			pods = current
 		}
 		for _, pod := range pods[:min(len(pods), fewPods)] {

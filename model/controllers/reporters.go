@@ -41,7 +41,7 @@ var (
 func (s *search) authorOf(v model.View, warning model.Notice, o *model.Object, controller model.Ref) authorship {
 	reporter, ofKind := warning.Reporter, strings.ToLower(s.held.Kind)+"-controller"
 	switch {
-	case s.finalizer == "kubernetes.io/pv-controller" && reporter == "persistentvolume-controller":
+	case s.finalizer == model.FinalizerInTreeVolume && reporter == "persistentvolume-controller":
 		return itsOwn
 	case bystanders[reporter] && !ofFinalizing.MatchString(warning.Reason), isAudit(warning):
 		return anothers
@@ -130,16 +130,22 @@ func isOfAnotherProject(v model.View, warning model.Notice, o *model.Object, fin
 // ofWorkloads are the types of condition that Kubernetes writes, and that can speak of deleting.
 var ofWorkloads = naming.NewSet("PodScheduled ReplicaFailure FailureTarget Failed")
 
-// isAnothersCondition is true of one that Kubernetes writes, that another project has put its domain before, or that
-// the type's own controller writes while it holds the object too.
+// isKubernetesOwn is true of a condition that Kubernetes writes, and not the finalizer's controller.
+func isKubernetesOwn(o *model.Object, condition model.Condition) bool {
+	// DisruptionTarget and the like say why a Pod was deleted.
+	if o.Is(model.KindNamespace) || o.Is(model.KindPod) && strings.HasSuffix(condition.Type, "Target") {
+		return true
+	}
+	return o.Type.BuiltIn() && (ofWorkloads[condition.Type] || !aboutDeletion.MatchString(condition.String()))
+}
+
+// isAnothersCondition is true of one that another project has put its domain before, or that the type's own controller
+// writes while it holds the object too.
 func (s *search) isAnothersCondition(o *model.Object, condition model.Condition) bool {
 	if domain, _, isQualified := strings.Cut(condition.Type, "/"); isQualified && s.isOnSharedType() {
 		return naming.Project(domain) != naming.Project(s.finalizer)
 	}
-	if s.held.BuiltIn() {
-		return ofWorkloads[condition.Type]
-	}
-	isTheTypesOwn := func(other string) bool { return strings.Contains(other, s.held.Group) }
+	isTheTypesOwn := func(other string) bool { return !s.held.BuiltIn() && strings.Contains(other, s.held.Group) }
 	// Crossplane and other frameworks serve types of any group, with finalizers that the catalogue knows.
 	isGuest := !s.words.native && s.entry.Owner == "" && slices.ContainsFunc(o.Finalizers, isTheTypesOwn)
 	return isGuest && len(s.words.telling(condition.String())) == 0

@@ -30,9 +30,8 @@ func podsAtWork(v model.View, workload *model.Object, body workloadBody) []*mode
 	if leading := model.Filter(pods, func(pod *model.Object) bool { return leads(v, pod) }); len(leading) > 0 {
 		return leading
 	}
-	hasNotEnded := func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() }
-	if running := model.Filter(pods, hasNotEnded); len(running) > 0 {
-		return running
+	if current := currentPods(v, pods); len(current) > 0 {
+		return current
 	}
 	return pods
 }

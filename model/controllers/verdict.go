@@ -51,9 +51,13 @@ func (s *search) judgeFor(v model.View, o *model.Object) verdict {
 		return found
 	case s.isOnItsPlatform(v):
 		return unseen(evidence.Hosted{By: s.entry.Hosted.By})
-	case !leftSomething && s.finder.host(v) != "":
-		return unseen(evidence.Hosted{By: s.finder.host(v)})
-	case s.isStillReportedOn(v, o):
+	}
+	if !leftSomething {
+		if host := s.finder.host(v); host != "" {
+			return unseen(evidence.Hosted{By: host})
+		}
+	}
+	if s.isStillReportedOn(v, o) {
 		return unseen(evidence.StatusWritten{Of: o.Ref(), At: o.Termination.StatusWritten})
 	}
 	return found

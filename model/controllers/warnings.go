@@ -48,12 +48,14 @@ func mayBeOfCleanup(failure model.Evidence) bool {
 	return !isEvent || !ofCreation.MatchString(warning.Reason) || aboutDeletion.MatchString(text)
 }
 
-// haveStopped reports whether some failures are all Warnings that have not come again. A retry backs off to 17 minutes.
+// LongestBackOff is the time within which a controller that fails tries again. A retry backs off to 17 minutes.
+const LongestBackOff = 20 * time.Minute
+
+// haveStopped reports whether some failures are all Warnings that have not come again.
 func haveStopped(v model.View, o *model.Object, failures []model.Evidence) bool {
-	const longestBackOff = 20 * time.Minute
 	stopped := map[evidence.Event]bool{}
 	for _, warning := range slices.Backward(read.Warnings(v, o)) {
-		stopped[evidence.Event{Reason: warning.Reason, Message: warning.Message}] = v.Past(warning.Last.Add(longestBackOff))
+		stopped[evidence.Event{Reason: warning.Reason, Message: warning.Message}] = v.Past(warning.Last.Add(LongestBackOff))
 	}
 	return !slices.ContainsFunc(failures, func(failure model.Evidence) bool {
 		warning, _ := failure.(evidence.Event)

@@ -44,10 +44,9 @@ func (d *Diagnoser) follow(v model.View, o *model.Object, finalizer string, cont
 	case len(waits) == 0 && controller.Reason == model.StillInUse:
 		controller.Evidence = slices.Concat(controller.Evidence, noSuchUser(v, o, finalizer, controller))
 		return model.Because(controller)
-	case failed && !explainsFailure && symptom.TiresOfWaiting(string(words)) && slices.ContainsFunc(waits, isForADeletion):
-		// The error does not say what it waited for.
-		return append(waits, model.Because(controller)...)
-	case controllers.IsAside(&controller) && !explainsFailure && slices.ContainsFunc(waits, isForADeletion):
+	case failed && !explainsFailure && slices.ContainsFunc(waits, isForADeletion) &&
+		(symptom.TiresOfWaiting(string(words)) || controllers.IsAside(&controller)):
+		// The error does not say what it waited for, or is about other work.
 		return append(waits, model.Because(controller)...)
 	case failed && slices.ContainsFunc(waits, isForAJob), !explainsFailure && rootcause.GivesNoReason(&controller):
 		return append(waits, model.Because(controller)...)

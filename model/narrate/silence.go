@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/logs"
 	"github.com/limbo/limbo/model/phrase"
 )
@@ -45,9 +46,8 @@ func (w Why) silence(cause *model.Cause, read []model.Log) []Line {
 
 // cutShort returns where the lines of a log begin, if the last try at a deletion may have come before that.
 func cutShort(read []model.Log, now time.Time) time.Time {
-	const longestBackOff = 20 * time.Minute
 	for _, log := range read {
-		if !log.Previous && log.Cut.After(log.Since) && now.Sub(log.Cut) < longestBackOff {
+		if !log.Previous && log.Cut.After(log.Since) && now.Sub(log.Cut) < controllers.LongestBackOff {
 			return log.Cut
 		}
 	}

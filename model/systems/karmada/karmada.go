@@ -37,6 +37,9 @@ const (
 	conflictAnnotation = "work.karmada.io/conflict-resolution"
 	// executionPrefix and a cluster's name make the namespace of its Works.
 	executionPrefix = "karmada-es-"
+
+	leaseNamespace = "karmada-system"
+	managerLease   = "karmada-controller-manager"
 )
 
 // mark names the label or annotation by which one object points at another of a kind.
@@ -74,8 +77,8 @@ func (s System) Profile() model.Profile {
 
 // host knows Karmada's own API server by the manager's Lease, and by its having no Node.
 func host(v model.View) string {
-	const namespace, manager = "karmada-system", "karmada-controller-manager"
-	if read.Lookup(v, model.KindLease, namespace, manager) == nil || len(read.Visible(v, model.KindNode, "")) > 0 {
+	if read.Lookup(v, model.KindLease, leaseNamespace, managerLease) == nil ||
+		len(read.Visible(v, model.KindNode, "")) > 0 {
 		return ""
 	}
 	return "Karmada's host cluster"

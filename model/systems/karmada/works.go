@@ -106,7 +106,7 @@ func stopPreserving(work *model.Object) model.Fix {
 
 // executor says how the controller that releases a cluster's Works is doing, by its Lease.
 func executor(v model.View, cluster *model.Object) (model.Cause, bool) {
-	name := "karmada-controller-manager"
+	name := managerLease
 	if specOf(v, cluster).SyncMode == "Pull" {
 		name = "karmada-agent-" + cluster.Name
 	}
@@ -115,7 +115,7 @@ func executor(v model.View, cluster *model.Object) (model.Cause, bool) {
 
 // byLease knows nothing of a controller that has no Lease, since leader election can be off.
 func byLease(v model.View, name, finalizer string) (model.Cause, bool) {
-	lease := read.Lookup(v, model.KindLease, "karmada-system", name)
+	lease := read.Lookup(v, model.KindLease, leaseNamespace, name)
 	if lease == nil {
 		return model.Cause{}, false
 	}

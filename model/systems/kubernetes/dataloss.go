@@ -159,7 +159,7 @@ func atRiskUnseen(v model.View, claim *model.Object) bool {
 
 // deletesDisk reports whether a volume's finalizer is that of whoever deletes the disk.
 func deletesDisk(finalizer string) bool {
-	return finalizer == provisionerFinalizer || finalizer == inTreeFinalizer
+	return finalizer == provisionerFinalizer || finalizer == model.FinalizerInTreeVolume
 }
 
 // leakedDisks finds the volumes that lose that finalizer, and that the provisioner then passes over.

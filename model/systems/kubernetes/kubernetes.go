@@ -28,7 +28,6 @@ const (
 	claimProtection      = "kubernetes.io/pvc-protection"
 	volumeProtection     = "kubernetes.io/pv-protection"
 	provisionerFinalizer = "external-provisioner.volume.kubernetes.io/finalizer"
-	inTreeFinalizer      = "kubernetes.io/pv-controller"
 	attacherPrefix       = "external-attacher/"
 	jobTracking          = "batch.kubernetes.io/job-tracking"
 )
