@@ -121,9 +121,18 @@ func podsOf(v model.View, workload *model.Object, body workloadBody) []*model.Ob
 	return model.Filter(pods, func(pod *model.Object) bool { return selector.Matches(pod.Labels) })
 }
 
-// currentPods leaves out those that have ended. One that was evicted stays, long after another has taken its place.
+// currentPods returns those that have not ended, or else all. One that was evicted stays long after a newer has taken
+// its place, so of a great many only the newest are read.
 func currentPods(v model.View, pods []*model.Object) []*model.Object {
-	return model.Filter(pods, func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() })
+	if len(pods) > manyPods {
+		newestFirst := func(a, b *model.Object) int { return b.Created.Compare(a.Created) }
+		pods = slices.SortedStableFunc(slices.Values(pods), newestFirst)[:manyPods]
+	}
+	current := model.Filter(pods, func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() })
+	if len(current) == 0 {
+		return pods
+	}
+	return current
 }
 
 // fewPods is how many of a workload's Pods are looked at, and manyPods among how many those are chosen.
@@ -136,10 +145,7 @@ func troubles(v model.View, workload *model.Object, body workloadBody) []model.E
 	}
 	var found []model.Evidence
 	v.Optionally(func() {
-		pods := podsOf(v, workload, body)
-		if current := currentPods(v, pods[:min(len(pods), manyPods)]); len(current) > 0 {
-			pods = current
-		}
+		pods := currentPods(v, podsOf(v, workload, body))
 		for _, pod := range pods[:min(len(pods), fewPods)] {
 			if trouble, known := podHealthShape.Assumed(v, pod).trouble(pod); known {
 				found = append(found, trouble)

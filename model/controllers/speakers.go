@@ -24,16 +24,13 @@ func Speakers(v model.View, workload *model.Object) []model.LogWant {
 	return speakersIn(v, pods[:min(len(pods), fewPods)], body)
 }
 
-// podsAtWork returns those of a workload's Pods that hold a Lease, or else those that have not ended, or else all.
+// podsAtWork returns those of a workload's Pods that hold a Lease, or else the current ones.
 func podsAtWork(v model.View, workload *model.Object, body workloadBody) []*model.Object {
 	pods := podsOf(v, workload, body)
 	if leading := model.Filter(pods, func(pod *model.Object) bool { return leads(v, pod) }); len(leading) > 0 {
 		return leading
 	}
-	if current := currentPods(v, pods); len(current) > 0 {
-		return current
-	}
-	return pods
+	return currentPods(v, pods)
 }
 
 // NodeSpeakers returns the logs of the project's agent on the node that an object lives on.

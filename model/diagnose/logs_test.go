@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/controllers"
 	"github.com/limbo/limbo/model/modeltest"
+	"github.com/limbo/limbo/model/read"
 	"github.com/limbo/limbo/model/systems/capi"
 	"github.com/limbo/limbo/model/systems/kubernetes"
 )
@@ -202,14 +204,23 @@ func TestTheLogsOfAChainPassOverControllersThatHaveNone(t *testing.T) {
 
 func TestEvictedPodsDoNotTakeThePlaceOfTheOneAtWork(t *testing.T) {
 	manifests := []string{
-		heldPot, "{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-z, labels: {app: kiln}}}",
+		heldPot, "{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-z, created: 1m, labels: {app: kiln}}}",
 		`{apiVersion: apps/v1, kind: Deployment, metadata: {name: sys/kiln}, status: {readyReplicas: 1},
   spec: {selector: {matchLabels: {app: kiln}}, template: {spec: {containers: [{name: main}]}}}}`,
 	}
-	for i := range 3 {
-		manifests = append(manifests, fmt.Sprintf(
-			"{apiVersion: v1, kind: Pod, metadata: {name: sys/kiln-%d, labels: {app: kiln}}, status: {phase: Failed}}", i))
+	for i := range 40 {
+		manifests = append(manifests, fmt.Sprintf(`{apiVersion: v1, kind: Pod, status: {phase: Failed},
+  metadata: {name: sys/kiln-%d, created: 1h, labels: {app: kiln}}}`, i))
 	}
 	cluster := modeltest.New(t, model.Systems{kubernetes.System{}}, manifests...)
 	modeltest.Same(t, podsThatSpeakOf(cluster, "Pot a/pot"), "kiln-z")
+
+	reads := cluster.Run(modeltest.Fault{}, func(v model.View) {
+		for _, workload := range read.All(v, model.Kind{Group: "apps", Kind: "Deployment"}, "sys") {
+			controllers.Speakers(v, workload)
+		}
+	})
+	if len(reads) > 20 {
+		t.Errorf("it took %d reads", len(reads))
+	}
 }
