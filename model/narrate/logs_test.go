@@ -295,3 +295,22 @@ func TestASuccessSinceTheLastWarningIsToldOf(t *testing.T) {
 		}
 	}
 }
+
+func TestEventsAreShownWhereForceComesFirst(t *testing.T) {
+	report := modeltest.New(t, model.Systems{kubernetes.System{}}, `{apiVersion: v1, kind: Service,
+  metadata: {name: a/web, deleted: 1h, finalizers: [kiln.io/cool], manager: potter}}`).Report()
+	cause := report.Causes[0]
+	if cause.Fixes[0].ID != model.FixForce {
+		t.Fatalf("got %s", modeltest.Brief(cause))
+	}
+	grounds := func(events ...model.Notice) string {
+		why := narrate.Why{Report: report, Now: modeltest.Now, Described: narrate.Described{"web": {Events: events}}}
+		return fmt.Sprint(why.Grounds(cause))
+	}
+	if text := grounds(model.Notice{Warning: true, Message: "it cracked"}); !strings.Contains(text, "it cracked") {
+		t.Errorf("got %s", text)
+	}
+	if text := grounds(); strings.Contains(text, "Status") {
+		t.Errorf("with no Event, got %s", text)
+	}
+}

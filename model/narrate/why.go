@@ -17,13 +17,19 @@ import (
 // Described holds the conditions and events of the objects that ToDescribe returns.
 type Described map[model.UID]model.Detail
 
-// ToDescribe returns the object that a cause's first fix says to describe, or that a running controller holds.
+// ToDescribe returns the object that a cause's first fix says to describe, or else one whose Events may bear on it.
 func ToDescribe(cause *model.Cause) (model.Ref, bool) {
-	if cause.Reason == model.PodsReady && len(cause.Direct) > 0 {
+	if goesByNoReport(cause) && len(cause.Direct) > 0 {
 		return cause.Direct[0].Ref, true
 	}
 	look := cause.Fixes[0].Look
 	return look.Object, look.Verb == model.Describe && look.Object.UID != ""
+}
+
+// goesByNoReport is true of a controller that only runs, and of one whose finalizer is to be forced. A Warning that
+// limbo has taken for somebody else's may be theirs.
+func goesByNoReport(cause *model.Cause) bool {
+	return cause.Reason == model.PodsReady || cause.Fixes[0].ID == model.FixForce
 }
 
 // Why tells all that is known of one deletion.
@@ -167,7 +173,7 @@ func (w Why) Grounds(cause *model.Cause) []Line {
 	lines := Evidence(w.Report, cause)
 	if ref, describes := ToDescribe(cause); describes {
 		detail, read := w.Described[ref.UID]
-		if read && (cause.Reason != model.PodsReady || len(detail.Events) > 0) {
+		if read && (!goesByNoReport(cause) || len(detail.Events) > 0) {
 			lines = append(lines, w.status(ref, detail)...)
 		}
 	}
