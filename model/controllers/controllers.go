@@ -25,15 +25,20 @@ type Finder struct {
 // Explain says why the controller has not removed the finalizer.
 func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry model.FinalizerEntry) model.Cause {
 	cause := f.Controller(v, o, finalizer, entry)
-	var said account
-	doubts := model.Track(v, func() { said = f.newSearch(v, o, finalizer, entry).accountOf(v, o, cause.Subject) })
-	failures := said.failures
 	sought, _ := evidence.First[evidence.NoMatch](&cause)
+	var said account
+	var mayRunUnseen bool
+	doubts := model.Track(v, func() {
+		s := f.newSearch(v, o, finalizer, entry)
+		said = s.accountOf(v, o, cause.Subject)
+		mayRunUnseen = sought.NoTrace || s.isStillWarnedOf(v, o, &cause, said)
+	})
+	failures := said.failures
 	switch {
 	case WatchesElsewhere(&cause) && predateDeletion(o, failures):
 		cause.Evidence = slices.Concat(cause.Evidence, failures, said.standing)
 	case CannotWork(&cause) && !failsSinceItsStart(v, o, &cause, failures) &&
-		(!sought.NoTrace || len(failures) > 0 && areOld(v, o, failures)):
+		(!mayRunUnseen || len(failures) > 0 && areOld(v, o, failures)):
 		// Failures from before say nothing of a controller that is not at work now.
 		cause.Evidence = slices.Concat(cause.Evidence, failures)
 		if cause.Reason == model.NoControllerFound && len(failures) > 0 {
@@ -46,14 +51,14 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 		cause.Evidence = append(slices.Clip(cause.Evidence), said.standing...)
 		read.Doubt(&cause, doubts)
 	default:
-		if sought.NoTrace {
+		if mayRunUnseen {
 			// Somebody has lately reported on the object, so its controller is not missing.
 			cause.Evidence = nil
 		}
 		failed := Failure(o, slices.Concat(failures, cause.Evidence)...)
 		// An Event shows that its reporter has run within the hour, which will do while some workload may be that.
 		_, hasEvent := evidence.First[evidence.Event](&failed)
-		if (cause.Reason == model.ControllerUnknown && !hasEvent || sought.NoTrace) && !v.Partial() {
+		if (cause.Reason == model.ControllerUnknown && !hasEvent || mayRunUnseen) && !v.Partial() {
 			failed.Evidence = append(failed.Evidence, evidence.ReporterUnseen{})
 		}
 		if areAsides(failures) {
@@ -62,7 +67,7 @@ func (f Finder) Explain(v model.View, o *model.Object, finalizer string, entry m
 		failed.Finalizer = cause.Finalizer
 		mayHaveGone := HasProbablyGone(&cause) ||
 			cause.Reason == model.ControllerUnknown && v.Origin().Has(model.FacetRights) && predateDeletion(o, failures)
-		if len(o.Finalizers) > 1 || said.unsure || sought.NoTrace || mayHaveGone {
+		if len(o.Finalizers) > 1 || said.unsure || mayRunUnseen || mayHaveGone {
 			failed.Confidence = model.Likely
 		}
 		read.Doubt(&failed, model.Doubts{Stale: doubts.Stale})

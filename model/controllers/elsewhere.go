@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/limbo/limbo/model"
+	"github.com/limbo/limbo/model/evidence"
 	"github.com/limbo/limbo/model/naming"
 	"github.com/limbo/limbo/model/read"
 )
@@ -54,14 +55,25 @@ func (s *search) distributionServer() string {
 	return ""
 }
 
-// isStillReportedOn reports whether the type's controller has lately written an object's status. One that went
-// together with the object may have written for as long as it took to shut down.
+// isStillReportedOn reports whether the type's controller has lately written an object's status.
 func (s *search) isStillReportedOn(v model.View, o *model.Object) bool {
-	const toShutDown, lately = time.Minute, 15 * time.Minute
-	if !o.Deleting() || !s.words.native {
+	return o.Deleting() && s.words.native && s.showsLife(v, o, o.Termination.StatusWritten)
+}
+
+// isStillWarnedOf reports whether a controller that seems missing has lately written a Warning, and has left no
+// account or Lease behind.
+func (s *search) isStillWarnedOf(v model.View, o *model.Object, controller *model.Cause, said account) bool {
+	_, leftSomething := evidence.First[evidence.Vacancy](controller)
+	if controller.Reason != model.NoControllerFound || leftSomething || len(said.failures) == 0 || said.unsure {
 		return false
 	}
-	written := o.Termination.StatusWritten
+	return s.showsLife(v, o, lastWarned(v, o, said.failures))
+}
+
+// showsLife reports whether a report on an object shows that its controller still runs. One that went together with
+// the object may have written for as long as it took to shut down.
+func (s *search) showsLife(v model.View, o *model.Object, written time.Time) bool {
+	const toShutDown, lately = time.Minute, 15 * time.Minute
 	if written.Sub(o.Termination.Requested()) <= toShutDown || v.Past(written.Add(lately)) {
 		return false
 	}

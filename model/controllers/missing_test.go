@@ -216,3 +216,16 @@ func TestAWorkloadsKindInItsLabelIsNoWordOfAProject(t *testing.T) {
 	stranger := marked(installed("oven", allRights, 1), "labels: {app.kubernetes.io/name: deployment}")
 	modeltest.Check(t, systems, []modeltest.Case{{Name: "gone", Manifests: []string{held, stranger}, Want: missing}})
 }
+
+func TestAWorkloadThatIsNamedForTheFinalizersWorkMayBeItsOwner(t *testing.T) {
+	const services = "{apiGroups: [''], resources: [services], verbs: [update]}"
+	beside := func(finalizer, workload, rule string) []string {
+		return []string{usesRBAC, installed(workload, rule, 1), `{apiVersion: v1, kind: Service,
+  metadata: {name: a/web, deleted: 1h, finalizers: [` + finalizer + `], manager: manager}}`}
+	}
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "with the rights", Manifests: beside("kiln.io/glaze-finalizer", "glaze", services), Want: unknown},
+		{Name: "without them", Manifests: beside("kiln.io/glaze", "glaze", ""), Want: missing},
+		{Name: "named for the kind", Manifests: beside("kiln.io/service", "service-sync", services), Want: missing},
+	})
+}

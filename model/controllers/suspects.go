@@ -17,6 +17,9 @@ func (s *search) suspects(v model.View, found lineup, allowed rights.Holders) []
 		return nil
 	}
 	suspects := s.unseenHolders(v, allowed)
+	if s.name() == "" && !s.words.native {
+		suspects = append(suspects, workloadsThatShow(v, allowed, s.asNamedForItsWork)...)
+	}
 	if s.name() == "" && !found.isVacant() {
 		suspects = append(suspects, s.entitledSuspects(v, found)...)
 	}
@@ -62,6 +65,21 @@ func workloadsThatShow(v model.View, allowed rights.Holders, suspect suspicion) 
 		}
 	}
 	return suspects
+}
+
+// asNamedForItsWork suspects one that may update the type, and is called as the finalizer is after its slash.
+// A vendor's domain is often not in the name of its program.
+func (s *search) asNamedForItsWork(
+	v model.View, workload *model.Object, allowed rights.Holders,
+) (evidence.Match, bool) {
+	_, part, _ := strings.Cut(s.finalizer, "/")
+	work := strings.Join(naming.Telling(part), "-")
+	tellsNothing := work == "" || fieldWords[work] || strings.EqualFold(work, s.held.Kind) || work == s.held.Resource
+	if tellsNothing || !naming.HasWhole(workload.Name, work) || s.isHelper(workload.Name) {
+		return evidence.Match{}, false
+	}
+	mayUpdate := allowed.Of(serviceAccountOf(v, workload)) > rights.None
+	return evidence.Match{Clue: evidence.WordInName, Value: work}, mayUpdate && !s.isOfOtherProject(v, workload)
 }
 
 // asPowerlessStranger suspects a controller of no known project that has lost all its rights, and with them all that
