@@ -32,7 +32,11 @@ func bestClue(cause *model.Cause) clue {
 		}
 	}
 	if down, found := evidence.First[evidence.DownBeside](cause); found {
-		return clue{down.Workload.Name + " beside it has no ready Pod", ifNeeded(down.Workload, "bring that back")}
+		summary := down.Workload.Name + " beside it has no ready Pod"
+		if operand := leading[evidence.DownOperand](cause); operand.Workload == down.Workload && operand.Reason != "" {
+			summary += ": " + operand.Reason
+		}
+		return clue{summary, ifNeeded(down.Workload, "bring that back")}
 	}
 	best := objectClue(cause)
 	best.summary = "has not removed it" + best.summary

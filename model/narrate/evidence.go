@@ -3,6 +3,7 @@ package narrate
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -53,6 +54,16 @@ func Evidence(r *model.Report, cause *model.Cause) []Line {
 	return list(Dim.Say("Evidence"), Dim, Observations(r, cause))
 }
 
+// rule matches a line of dashes, which Azure's SDK draws between the parts of an error.
+var rule = regexp.MustCompile(`\s+-{20,}(\s+|$)`)
+
+func withoutRules(message string) string {
+	if !rule.MatchString(message) {
+		return message
+	}
+	return strings.Join(strings.Fields(rule.ReplaceAllString(message, " ")), " ")
+}
+
 // observation is empty for a piece that only the summary has a use for.
 func observation(r *model.Report, piece model.Evidence) string {
 	switch e := piece.(type) {
@@ -66,7 +77,7 @@ func observation(r *model.Report, piece model.Evidence) string {
 		}
 		return "limbo could not read a " + e.Kind.String() + " that may change this answer"
 	}
-	return cmp.Or(evidence.Said(piece), controllerObservation(piece), kubernetesObservation(r, piece),
+	return cmp.Or(withoutRules(evidence.Said(piece)), controllerObservation(piece), kubernetesObservation(r, piece),
 		systemObservation(piece))
 }
 

@@ -175,9 +175,9 @@ func isTelling(quote logs.Quote) bool {
 
 // shortened leaves out the middle of a long error, since each caller puts its words before the cause.
 func shortened(text string) string {
-	runes := []rune(text)
+	runes := []rune(withoutRules(text))
 	if len(runes) <= longestQuote {
-		return text
+		return string(runes)
 	}
 	return string(runes[:longestQuote/2]) + "…" + string(runes[len(runes)-longestQuote/2:])
 }

@@ -126,3 +126,30 @@ func TestABusyLogIsNotCalledSilent(t *testing.T) {
 		}
 	}
 }
+
+func TestRuledLinesAreLeftOutOfAnError(t *testing.T) {
+	rule := strings.Repeat("-", 80)
+	message := strings.Join([]string{"DELETE /pots/1", rule, "RESPONSE 400", rule, "{", `  "code": "Bad"`, "}", rule}, "\n")
+	report := withKiln(t,
+		`{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
+		fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning, reason: DeleteFailed,
+  message: %q, involvedObject: {uid: pot}, lastTimestamp: 5m}`, message)).Report()
+	text := remedyWithLogs(report, model.Log{Lines: []model.LogLine{{Time: ago(time.Second), Error: message}}})
+	if strings.Count(text, `DELETE /pots/1 RESPONSE 400 { "code": "Bad" }`) != 2 || strings.Contains(text, "--") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestAnOperandBesideItsControllerIsSaidToBeDownWithItsReason(t *testing.T) {
+	report := withKiln(t,
+		`{apiVersion: kiln.io/v1, kind: Pot,
+  metadata: {name: sys/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
+		`{apiVersion: apps/v1, kind: StatefulSet, spec: {selector: {matchLabels: {app: clay}}},
+  metadata: {name: sys/clay, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]}}`,
+		`{apiVersion: v1, kind: Pod, metadata: {name: sys/clay-0, labels: {app: clay}},
+  status: {conditions: [{type: PodScheduled, status: "False"}]}}`).Report()
+	if summary := narrate.Summary(report, report.Causes[0]); !strings.HasSuffix(summary, "no ready Pod: Unschedulable") {
+		t.Errorf("got %q", summary)
+	}
+}

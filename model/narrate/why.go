@@ -184,7 +184,7 @@ func (w Why) status(ref model.Ref, detail model.Detail) []Line {
 	const newest = 5
 	var items []string
 	for _, condition := range detail.Conditions {
-		items = append(items, condition.String())
+		items = append(items, withoutRules(condition.String()))
 	}
 	for _, event := range NewestFirst(detail.Events)[:min(len(detail.Events), newest)] {
 		items = append(items, fmt.Sprintf("%s ago: %s", phrase.Age(w.Now, event.Last), EventText(event)))
@@ -209,7 +209,7 @@ func NewestFirst(events []model.Notice) []model.Notice {
 // EventText gives an event, and says so if it is a warning.
 func EventText(event model.Notice) string {
 	if event.Warning {
-		return "Warning " + event.String()
+		return "Warning " + withoutRules(event.String())
 	}
 	return event.String()
 }
