@@ -65,6 +65,10 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	if e.namesNeighbour(object) {
 		return false
 	}
+	// In an error, a pool, an account or a realm often comes before the name.
+	if isProvisioned(object.Name) || namespace != "" && e.reconciledName() == object.Name {
+		return true
+	}
 	paths := path.FindAllStringSubmatch(e.Text, -1)
 	isOwn := func(match []string) bool { return match[1] == object.Namespace || strings.HasPrefix(match[1], kind) }
 	if len(paths) > 0 && object.Namespace != "" {
@@ -76,6 +80,9 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	// What comes before a slash is a namespace.
 	return symptom.Mentions(strings.ReplaceAll(e.Text, object.Name+"/", ""), object.Name)
 }
+
+// isProvisioned is true of the names that CSI's sidecars make from a UID, which no other namespace has.
+var isProvisioned = regexp.MustCompile(`^(pvc|snapshot)-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`).MatchString
 
 // everyday are the names that a log also has as words, threads and levels.
 var everyday = naming.NewSet("main default controller manager operator server cluster error info")

@@ -86,6 +86,8 @@ func TestAnObjectIsFoundInProse(t *testing.T) {
 	for _, line := range []string{
 		`ERROR Database(shop/orders): busy`,
 		`ERROR DB(shop/orders): busy`,
+		`{"level":"error","namespace":"shop","name":"orders","error":"cannot drop acme/orders: busy"}`,
+		`E0101 12:00:00.000001 1 sync.go:41] "cannot drop acme/orders" namespace="shop" name="orders"`,
 		`ERROR syncing Server shop/orders-main: cannot release shop/orders`,
 		`ERROR Reconciling Failed shop/orders: busy`,
 		`ERROR syncing shop/orders: reconciling StatefulSet shop/orders: busy`,
@@ -163,6 +165,13 @@ func TestAPodIsKnownByItsFolderOnTheNode(t *testing.T) {
 		if got := log.About(pod); len(got) != want {
 			t.Errorf("%s: got %v", folder, got)
 		}
+	}
+}
+
+func TestAVolumeIsKnownAfterTheNameOfItsPool(t *testing.T) {
+	volume := model.Ref{Kind: "Volume", Namespace: "sys", Name: "pvc-6f3e71c1-e4d2-4e00-9823-8efece3c3345"}
+	if lines := logs.Parse(stamp + "ERROR cannot destroy tank/" + volume.Name).About(volume); len(lines) != 1 {
+		t.Errorf("got %+v", lines)
 	}
 }
 

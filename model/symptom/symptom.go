@@ -58,7 +58,7 @@ var signs = []struct {
 		`has (\d+ )?(dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
 		`objects depend on it`, `\bremaining ((resources|dependents):|\w+s: \[\w)`,
 		`\b(remove|delete) (the|all|its|their) (\w+ )?\w+s first\b`,
-		`has ?dependents`, `(is|are) (referenced (by|in)|used by)`,
+		`(has|blocked ?by) ?depend[ae]nts`, `(is|are) (referenced (by|in)|used by)`,
 		`until (\w+ )?dependents`, `(nested|child) resources exist`, `still (running a|members of)`,
 		`usages? still exists?`, `\bcontains (\w+ )?(images|objects|snapshots|records|volumes|repositories)`,
 		`(referenc(es|ing)|(still|\w+s) reference) it\b`, `(deleted|removed) because it (still )?contains`,
