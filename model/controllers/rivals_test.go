@@ -169,3 +169,21 @@ func TestALeaseCountsWhateverItIsCalled(t *testing.T) {
 		Want: []string{"unknown controller-unknown: inspect force"},
 	}})
 }
+
+func TestAWorkloadThatIsNamedForAnotherGroupLosesATie(t *testing.T) {
+	const backups = "{apiVersion: backup.kiln.io/v1, kind: Archive, metadata: {name: a/archive}}"
+	own, ofBackups := installed("kiln-controller", ownRights, 1), installed("kiln-backup-controller", ownRights, 1)
+	nameless := pot("manager", "")
+	modeltest.Check(t, systems, []modeltest.Case{
+		{Name: "that is served", Manifests: []string{nameless, backups, own, ofBackups}, Want: runsAs("kiln-controller")},
+		{Name: "not if there is none", Manifests: []string{nameless, own, ofBackups}, Want: unknown},
+		{
+			Name:      "not to one with a part of its own",
+			Manifests: []string{nameless, backups, installed("kiln-lid-controller", ownRights, 1), ofBackups}, Want: unknown,
+		},
+		{
+			Name:      "not if the finalizer has its word",
+			Manifests: []string{strings.Replace(nameless, "/cool", "/backup", 1), backups, own, ofBackups}, Want: unknown,
+		},
+	})
+}

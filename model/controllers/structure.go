@@ -78,7 +78,8 @@ func (s *search) byStructure(v model.View, scope string, terminating bool) lineu
 		}
 		found.contenders = slices.Clone(found.best)
 		found.best = leaders(rivalLeaders(v, specialists(found.best)), margin)
-		found.best = despiteFieldWords(s.ofSubproject(speltOut(found.best)), found.contenders)
+		found.best = s.withoutOtherParts(v, s.ofSubproject(speltOut(found.best)))
+		found.best = despiteFieldWords(found.best, found.contenders)
 		if len(found.best) == 1 && w.hasOtherTypesOfTheGroup(v, found.best[0]) {
 			found.best, found.doubtful = nil, slices.Concat(found.contenders, found.doubtful)
 		}

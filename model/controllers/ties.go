@@ -34,6 +34,31 @@ func (s *search) ofSubproject(tied []candidate) []candidate {
 	return named
 }
 
+// withoutOtherParts settles a tie between a project's own workload and those that are named for its other API groups,
+// as kiln-backup is for backup.kiln.io.
+func (s *search) withoutOtherParts(v model.View, tied []candidate) []candidate {
+	if len(tied) < 2 || !s.words.native {
+		return tied
+	}
+	project := naming.Project(s.held.Group)
+	var otherParts []string
+	for _, t := range v.Types() {
+		if naming.Project(t.Group) == project {
+			otherParts = append(otherParts, frontLabels(t.Group)...)
+		}
+	}
+	otherParts = slices.DeleteFunc(otherParts, func(part string) bool {
+		return fieldWords[part] || naming.Has(s.finalizer+"-"+naming.Dashed(s.held.Kind), part) || len(s.words.in(part)) > 0
+	})
+	rest := slices.DeleteFunc(slices.Clone(tied), func(c candidate) bool {
+		return slices.ContainsFunc(otherParts, func(part string) bool { return naming.HasWhole(c.workload.Name, part) })
+	})
+	if len(rest) != 1 || !slices.Equal(naming.Telling(rest[0].workload.Name), naming.Telling(project)) {
+		return tied
+	}
+	return rest
+}
+
 // rivalLeaders credits the Leases that are not named for the project, where its words are in the names of several
 // controllers. Otherwise the one that happens to name its Lease so would win.
 func rivalLeaders(v model.View, candidates []candidate) []candidate {
