@@ -149,7 +149,8 @@ const checkGuard = "Check whether the guard that its annotation names has been p
 const protectedOnPurpose = "Somebody protected it from deletion on purpose. If the deletion is meant, " +
 	"turn the protection off: the controller then destroys it. If not, save the manifest and keep the protection."
 
-const deliberateRule = "Someone set this rule on purpose. Meet its condition, or have its owner exempt the object. " +
+const deliberateRule = "Meet the rule's condition, or have its owner exempt objects that are being deleted. " +
+	"A rule that denies the object's updates denies force too. " +
 	"Failing open does not help: this is an answer, and no outage."
 
 // troubleAdvice holds what to do about each reason for which a controller's Pod does not run.

@@ -92,6 +92,9 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 			return "limbo cannot see CSI driver " + driver + ", which removes it: that may run elsewhere, or have gone"
 		}
 		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
+			if leading[evidence.Match](cause).Tied {
+				return owner + " removes it, and limbo cannot tell which workload that is"
+			}
 			return owner + " removes it, and limbo cannot see that controller"
 		}
 		if agent := leading[evidence.RemoteAgent](cause).Manager; agent != "" {

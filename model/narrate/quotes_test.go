@@ -129,7 +129,8 @@ func TestABusyLogIsNotCalledSilent(t *testing.T) {
 
 func TestRuledLinesAreLeftOutOfAnError(t *testing.T) {
 	rule := strings.Repeat("-", 80)
-	message := strings.Join([]string{"DELETE /pots/1", rule, "RESPONSE 400", rule, "{", `  "code": "Bad"`, "}", rule}, "\n")
+	lines := []string{"DELETE /pots/1", rule, "RESPONSE 400", rule, "{", `  "code": "Bad"`, "}", rule}
+	message := strings.Join(lines, "\n")
 	report := withKiln(t,
 		`{apiVersion: kiln.io/v1, kind: Pot,
   metadata: {name: a/pot, deleted: 1h, finalizers: [kiln.io/cool], manager: kiln}}`,
