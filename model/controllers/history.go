@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
@@ -73,6 +74,29 @@ func GrantedSince(v model.View, controller *model.Cause, message string, refused
 	}
 	return evidence.Mended{Error: message, How: evidence.RightGranted, By: grant.Ref(), At: grant.LastChanged()}
 }
+
+// CompletedSince finds that the Job which an error blames has completed after all, or returns nil.
+func CompletedSince(v model.View, o *model.Object, message string, blamed time.Time) model.Evidence {
+	if !speaksOfJob.MatchString(message) || symptom.Of(message, o.Type.Kind) != model.CleanupFailed {
+		return nil
+	}
+	named := model.Filter(read.All(v, kindJob, o.Namespace), func(job *model.Object) bool {
+		_, isOwned := job.OwnedBy(o.UID)
+		// Any error may have the object's own name.
+		return isOwned && job.Name != o.Name && symptom.Mentions(message, job.Name)
+	})
+	if len(named) != 1 {
+		return nil
+	}
+	job := named[0]
+	complete := jobShape.Assumed(v, job).Status.Conditions.Get("Complete")
+	if !complete.True() || !complete.LastTransitionTime.After(blamed) {
+		return nil
+	}
+	return evidence.Mended{Error: message, How: evidence.JobCompleted, By: job.Ref(), At: complete.LastTransitionTime}
+}
+
+var speaksOfJob = regexp.MustCompile(`(?i)\bjob\b`)
 
 // LastReported returns when an object's status was last written, or one of its failures told of.
 func LastReported(v model.View, o *model.Object, failures []model.Evidence) time.Time {

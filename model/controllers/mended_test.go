@@ -90,3 +90,26 @@ func TestAFailedCallIsOverOnceTheWebhookFailsOpen(t *testing.T) {
 	}
 	modeltest.Check(t, systems, cases)
 }
+
+func TestAnErrorIsOverOnceItsJobHasCompleted(t *testing.T) {
+	const completed = `{apiVersion: batch/v1, kind: Job,
+  metadata: {name: a/sweep-7, created: 2h, ownerReferences: [{apiVersion: kiln.io/v1, kind: Pot, name: pot}]},
+  status: {conditions: [{type: Complete, status: "True", lastTransitionTime: 1m}]}}`
+	changed := func(from, to string) string { return strings.Replace(completed, from, to, 1) }
+	over, stands := runsAs("kiln-operator"), []string{"certain cleanup-failed Pot a/pot: inspect force"}
+	var cases []modeltest.Case
+	for name, test := range map[string]struct {
+		message, job string
+		want         []string
+	}{
+		"since the error":       {"job sweep-7 failed: it cracked", completed, over},
+		"not if it had then":    {"job sweep-7 failed: it cracked", changed("1m", "1h"), stands},
+		"not while it runs":     {"job sweep-7 failed: it cracked", changed(`"True"`, `"False"`), stands},
+		"not if it is another":  {"job sweep-8 failed: it cracked", completed, stands},
+		"not by the name alone": {"shelf sweep-7 failed: it cracked", completed, stands},
+	} {
+		manifests := []string{potThatFails(test.message), installed("kiln-operator", ownRights, 1), test.job}
+		cases = append(cases, modeltest.Case{Name: name, Manifests: manifests, Want: test.want})
+	}
+	modeltest.Check(t, systems, cases)
+}

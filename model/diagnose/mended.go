@@ -15,7 +15,9 @@ import (
 
 // unlessMended returns a failure as it is or, if all of it has been put right since, the controller that runs.
 func (d *Diagnoser) unlessMended(v model.View, o *model.Object, finalizer string, failure model.Cause) model.Cause {
-	mendable := []model.Reason{model.ObjectNotFound, model.CleanupForbidden, model.EndpointUnreachable}
+	mendable := []model.Reason{
+		model.ObjectNotFound, model.CleanupForbidden, model.EndpointUnreachable, model.CleanupFailed,
+	}
 	if !slices.Contains(mendable, failure.Reason) || !v.Origin().Has(model.FacetReferences) {
 		return failure
 	}
@@ -29,7 +31,7 @@ func (d *Diagnoser) unlessMended(v model.View, o *model.Object, finalizer string
 	case failure.Reason == model.ObjectNotFound:
 		since = restored(v, o, failure, reported)
 	default:
-		since = d.mended(v, failure, controller, reported)
+		since = d.mended(v, o, failure, controller, reported)
 	}
 	if since == nil {
 		return failure
@@ -56,7 +58,9 @@ func missesOnly(failure model.Cause, named *model.Object) bool {
 }
 
 // mended finds that the obstacle has gone for each of a failure's errors, or returns nil.
-func (d *Diagnoser) mended(v model.View, failure, controller model.Cause, reported time.Time) model.Evidence {
+func (d *Diagnoser) mended(
+	v model.View, o *model.Object, failure, controller model.Cause, reported time.Time,
+) model.Evidence {
 	var first model.Evidence
 	for _, piece := range failure.Evidence {
 		said := evidence.Said(piece)
@@ -66,7 +70,8 @@ func (d *Diagnoser) mended(v model.View, failure, controller model.Cause, report
 		if symptom.IsAggregate(said) {
 			return nil
 		}
-		found := controllers.GrantedSince(v, &controller, said, reported)
+		found := cmp.Or(
+			controllers.GrantedSince(v, &controller, said, reported), controllers.CompletedSince(v, o, said, reported))
 		for _, system := range d.Systems {
 			if find := system.Profile().Mended; find != nil && found == nil {
 				found = find(v, said, reported)

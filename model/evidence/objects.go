@@ -88,7 +88,7 @@ type Mended struct {
 	piece
 	Error string
 	How   Mending
-	// By is the role, the binding or the webhook's configuration, and At is when that changed.
+	// By is the role, the binding, the webhook's configuration or the Job, and At is when that changed.
 	By model.Ref
 	At time.Time
 }
@@ -100,6 +100,7 @@ type Mending int
 const (
 	RightGranted Mending = iota
 	WebhookFailsOpen
+	JobCompleted
 )
 
 // Keeps names an object that stays until the subject, its user, has gone.

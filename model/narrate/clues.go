@@ -57,6 +57,9 @@ func objectClue(cause *model.Cause) clue {
 		return clue{"; " + restored.Object.String() + ", which it missed, is back", awaitRetry}
 	}
 	if mended, found := evidence.First[evidence.Mended](cause); found {
+		if mended.How == evidence.JobCompleted {
+			return clue{"; " + mendedText(mended), mayHaveGivenUp}
+		}
 		if symptom.IsTerminal(mended.Error) {
 			return clue{"; " + mendedText(mended), noRetry}
 		}
@@ -107,13 +110,21 @@ func objectClue(cause *model.Cause) clue {
 	return clue{}
 }
 
-const awaitRetry = "Its retries back off to 17 minutes: wait, or restart it."
+const (
+	awaitRetry     = "Its retries back off to 17 minutes: wait, or restart it."
+	mayHaveGivenUp = "If a restart changes nothing, it has given up on the object: " +
+		"check that the Job was all of the cleanup before you force."
+)
 
 func mendedText(mended evidence.Mended) string {
-	if mended.How == evidence.RightGranted {
+	switch mended.How {
+	case evidence.RightGranted:
 		return mended.By.String() + " now gives it the right that it was refused"
+	case evidence.JobCompleted:
+		return mended.By.String() + ", which it blamed, has since completed"
+	default:
+		return "the webhook that it failed on now fails open, in " + mended.By.String()
 	}
-	return "the webhook that it failed on now fails open, in " + mended.By.String()
 }
 
 func isGoodNews(status evidence.StatusMessage) bool {
