@@ -55,7 +55,7 @@ var signs = []struct {
 		`DependencyViolation`, `DeleteConflict`, `(?-i:InUse)`, `\bin[ -]use\b`, `not ?empty`,
 		`(delete|remove) (an? )?non[ -]?empty`,
 		`being (used|accessed) by`, `\b(is|are) being used to`,
-		`has (\d+ )?(dependent|dependenc|active|attached)`, `still (attached|referenced|used|has|contains)`,
+		`has (\d+ )?(dependent|dependenc|active|attached|children)`, `still (attached|referenced|used|has|contains)`,
 		`objects depend on it`, `\bremaining ((resources|dependents):|\w+s: \[\w)`,
 		`\b(remove|delete) (the|all|its|their) (\w+ )?\w+s first\b`,
 		`(has|blocked ?by) ?depend[ae]nts`, `(is|are) (referenced (by|in)|used by)`,

@@ -19,6 +19,7 @@ func TestOf(t *testing.T) {
 		"cannot delete pot: the pot no longer exists in the cache":                         model.CleanupFailed,
 		"cannot list the lids that reference it: connection refused":                       model.EndpointUnreachable,
 		"DeletionBlockedByDependants":                                                      model.StillInUse,
+		"cannot destroy it: it has children":                                               model.StillInUse,
 		"2 lids reference it":                                                              model.StillInUse,
 		"3 active lids still reference it":                                                 model.StillInUse,
 		"a retention policy is in effect":                                                  model.DeletionProtected,
