@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,16 +48,18 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 		}
 	}
 	isOfItsKind := e.reconciledKind() != "" || e.fields["controller"] == kind
-	if name := e.fields["name"]; isOfItsKind && name != "" && name != object.Name {
+	if name := e.reconciledName(); isOfItsKind && name != "" && name != object.Name {
 		return false
 	}
 	if e.subject().isNamesakeOf(object) {
 		return false
 	}
-	namespace := e.field(kind+".namespace", "namespace", "Request.Namespace", "resource_namespace",
-		"resource.namespace", kind+"_namespace")
+	namespace := e.namespaceOf(kind)
 	if namespace != "" && object.Namespace != "" && namespace != object.Namespace {
 		return false
+	}
+	if isOfItsKind && e.reconciledName() == object.Name && namespace == object.Namespace {
+		return true
 	}
 	// The name may be there only as that of a namespace or a controller, on a line about something else.
 	if name := e.reconciledName(); name != "" && !symptom.Mentions(name, object.Name) {
@@ -66,7 +69,7 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 		return false
 	}
 	// In an error, a pool, an account or a realm often comes before the name.
-	if isProvisioned(object.Name) || namespace != "" && e.reconciledName() == object.Name {
+	if isProvisioned(object.Name) || e.hasInFields(object) {
 		return true
 	}
 	paths := path.FindAllStringSubmatch(e.Text, -1)
@@ -79,6 +82,26 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	}
 	// What comes before a slash is a namespace.
 	return symptom.Mentions(strings.ReplaceAll(e.Text, object.Name+"/", ""), object.Name)
+}
+
+// namespaceOf returns that of the object of some kind which a line's fields give.
+func (e entry) namespaceOf(kind string) string {
+	return e.field(kind+".namespace", "Request.Namespace", "namespace", "resource_namespace", "resource.namespace",
+		kind+"_namespace")
+}
+
+// hasInFields reports whether a line's fields give an object's name and namespace, and nothing points to a namesake.
+func (e entry) hasInFields(object model.Ref) bool {
+	kind := strings.ToLower(object.Kind)
+	name := cmp.Or(e.reconciledName(), e.field(kind+".name", "request.name"), e.subject().name)
+	namespace := cmp.Or(e.namespaceOf(kind), e.field("ns", "object.namespace"))
+	_, ofLogger, _ := strings.Cut(e.fields["logger"], "controller.")
+	controller := strings.ToLower(cmp.Or(e.fields["controller"], ofLogger))
+	if name != object.Name || namespace != object.Namespace || controller != "" && !strings.Contains(controller, kind) {
+		return false
+	}
+	key := workItem.FindStringSubmatch(e.Text)
+	return key == nil || key[1] == object.Namespace
 }
 
 // isProvisioned is true of the names that CSI's sidecars make from a UID, which no other namespace has.

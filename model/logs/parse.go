@@ -24,8 +24,15 @@ type entry struct {
 	level, message string
 }
 
-// reconciledName is that of the object which a structured line is about.
-func (e entry) reconciledName() string { return cmp.Or(e.fields["name"], e.fields["Request.Name"]) }
+// reconciledName is that of the object which a structured line is about. A controller may add a second "name", for
+// something remote, so that comes last.
+func (e entry) reconciledName() string {
+	underKind := ""
+	if kind := e.reconciledKind(); kind != "" {
+		underKind = cmp.Or(e.fields[kind+".name"], subjectAt(kind, e.fields[kind]).name)
+	}
+	return cmp.Or(underKind, e.fields["Request.Name"], e.fields["name"])
+}
 
 // reconciledKind is that of the object which a line of controller-runtime is about.
 func (e entry) reconciledKind() string {
