@@ -60,14 +60,19 @@ func (s *search) isStillReportedOn(v model.View, o *model.Object) bool {
 	return o.Deleting() && s.words.native && s.showsLife(v, o, o.Termination.StatusWritten)
 }
 
-// isStillWarnedOf reports whether a controller that seems missing has lately written a Warning, and has left no
-// account or Lease behind.
+// isStillWarnedOf reports whether a controller that seems missing has lately put its name to a failure, and nothing
+// shows that it ran here.
 func (s *search) isStillWarnedOf(v model.View, o *model.Object, controller *model.Cause, said account) bool {
 	_, leftSomething := evidence.First[evidence.Vacancy](controller)
-	if controller.Reason != model.NoControllerFound || leftSomething || len(said.failures) == 0 || said.unsure {
+	deleting, _ := evidence.First[evidence.NamespaceDeleting](controller)
+	ranHere := leftSomething || deleting.Home || s.entry.Workload != ""
+	if controller.Reason != model.NoControllerFound || ranHere || len(said.failures) == 0 {
 		return false
 	}
-	return s.showsLife(v, o, lastWarned(v, o, said.failures))
+	signed := slices.DeleteFunc(slices.Clone(read.Warnings(v, o)), func(warning model.Notice) bool {
+		return warning.Reporter == "" || !s.signs(warning.Reporter, model.Ref{})
+	})
+	return s.showsLife(v, o, lastAmong(signed, said.failures))
 }
 
 // showsLife reports whether a report on an object shows that its controller still runs. One that went together with

@@ -81,16 +81,21 @@ func TestTheServerOfADistributionIsNeverMissing(t *testing.T) {
 }
 
 func TestARecentWarningShowsThatAnUnseenControllerIsThere(t *testing.T) {
-	warned := func(ago string, others ...string) []string {
+	warned := func(by, ago string, others ...string) []string {
 		return append(others, pot("potter", ""), `{apiVersion: v1, kind: Event, metadata: {name: a/e}, type: Warning,
-  reason: DeleteFailed, message: it cracked, involvedObject: {uid: pot}, lastTimestamp: `+ago+`}`)
+  reason: DeleteFailed, message: it cracked, involvedObject: {uid: pot},
+  source: {component: `+by+`}, lastTimestamp: `+ago+`}`)
 	}
 	const lease = `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: sys/kiln-leader},
   spec: {holderIdentity: gone, leaseDurationSeconds: 15, renewTime: 2m}}`
 	gone := []string{"likely no-controller-found: reinstall force"}
 	modeltest.Check(t, systems, []modeltest.Case{
-		{Name: "lately", Manifests: warned("3m"), Want: []string{"likely cleanup-failed Pot a/pot: inspect force"}},
-		{Name: "long ago", Manifests: warned("18m"), Want: gone},
-		{Name: "from here", Manifests: warned("3m", lease), Want: gone},
+		{
+			Name: "lately", Manifests: warned("potter", "3m"),
+			Want: []string{"likely cleanup-failed Pot a/pot: inspect force"},
+		},
+		{Name: "long ago", Manifests: warned("potter", "18m"), Want: gone},
+		{Name: "by a stranger", Manifests: warned("stocktaker", "3m"), Want: gone},
+		{Name: "from here", Manifests: warned("potter", "3m", lease), Want: gone},
 	})
 }

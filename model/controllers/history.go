@@ -77,7 +77,10 @@ func GrantedSince(v model.View, controller *model.Cause, message string, refused
 
 // CompletedSince finds that the Job which an error blames has completed after all, or returns nil.
 func CompletedSince(v model.View, o *model.Object, message string, blamed time.Time) model.Evidence {
-	if !speaksOfJob.MatchString(message) || symptom.Of(message, o.Type.Kind) != model.CleanupFailed {
+	if !blamesJob.MatchString(message) || symptom.Of(message, o.Type.Kind) != model.CleanupFailed {
+		return nil
+	}
+	if requestsJob.MatchString(message) || len(blamesJob.FindAllString(message, 2)) > 1 {
 		return nil
 	}
 	named := model.Filter(read.All(v, kindJob, o.Namespace), func(job *model.Object) bool {
@@ -96,7 +99,12 @@ func CompletedSince(v model.View, o *model.Object, message string, blamed time.T
 	return evidence.Mended{Error: message, How: evidence.JobCompleted, By: job.Ref(), At: complete.LastTransitionTime}
 }
 
-var speaksOfJob = regexp.MustCompile(`(?i)\bjob\b`)
+var (
+	// blamesJob matches an error in which a Job has not done its work.
+	blamesJob = regexp.MustCompile(`(?i)\bjob (\S+ )?(has |is |did )?(failed|timed out|not (yet )?(finish|complete))`)
+	// requestsJob matches one in which a request about a Job has failed.
+	requestsJob = regexp.MustCompile(`(?i)\b(delet|creat|get|updat|patch|remov)(e|t?ing)? (\w+ )?job\b`)
+)
 
 // LastReported returns when an object's status was last written, or one of its failures told of.
 func LastReported(v model.View, o *model.Object, failures []model.Evidence) time.Time {
@@ -111,7 +119,12 @@ func LastReported(v model.View, o *model.Object, failures []model.Evidence) time
 
 // lastWarned is zero if none of some failures is a Warning.
 func lastWarned(v model.View, o *model.Object, failures []model.Evidence) time.Time {
-	for _, warning := range read.Warnings(v, o) {
+	return lastAmong(read.Warnings(v, o), failures)
+}
+
+// lastAmong takes Warnings with the newest first.
+func lastAmong(warnings []model.Notice, failures []model.Evidence) time.Time {
+	for _, warning := range warnings {
 		if slices.Contains(failures, model.Evidence(evidence.Event{Reason: warning.Reason, Message: warning.Message})) {
 			return warning.Last
 		}

@@ -106,6 +106,8 @@ func TestAnErrorIsOverOnceItsJobHasCompleted(t *testing.T) {
 		"not if it had then":    {"job sweep-7 failed: it cracked", changed("1m", "1h"), stands},
 		"not while it runs":     {"job sweep-7 failed: it cracked", changed(`"True"`, `"False"`), stands},
 		"not if it is another":  {"job sweep-8 failed: it cracked", completed, stands},
+		"not beside another":    {"job sweep-7 failed and job sweep-8 failed", completed, stands},
+		"not if it is to go":    {"deleting job sweep-7 failed: it cracked", completed, stands},
 		"not by the name alone": {"shelf sweep-7 failed: it cracked", completed, stands},
 	} {
 		manifests := []string{potThatFails(test.message), installed("kiln-operator", ownRights, 1), test.job}

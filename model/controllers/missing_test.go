@@ -223,7 +223,13 @@ func TestAWorkloadThatIsNamedForTheFinalizersWorkMayBeItsOwner(t *testing.T) {
 		return []string{usesRBAC, installed(workload, rule, 1), `{apiVersion: v1, kind: Service,
   metadata: {name: a/web, deleted: 1h, finalizers: [` + finalizer + `], manager: manager}}`}
 	}
+	const lease = `{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: sys/a1.kiln.io},
+  spec: {holderIdentity: kiln-controller-6c9f7d5b8-x2k4q_1, leaseDurationSeconds: 15, renewTime: 48h}}`
 	modeltest.Check(t, systems, []modeltest.Case{
+		{
+			Name: "not once the owner has left a Lease", Manifests: append(beside("kiln.io/glaze", "glaze", services), lease),
+			Want: missing,
+		},
 		{Name: "with the rights", Manifests: beside("kiln.io/glaze-finalizer", "glaze", services), Want: unknown},
 		{Name: "without them", Manifests: beside("kiln.io/glaze", "glaze", ""), Want: missing},
 		{Name: "named for the kind", Manifests: beside("kiln.io/service", "service-sync", services), Want: missing},

@@ -121,18 +121,17 @@ func podsOf(v model.View, workload *model.Object, body workloadBody) []*model.Ob
 	return model.Filter(pods, func(pod *model.Object) bool { return selector.Matches(pod.Labels) })
 }
 
-// currentPods returns those that have not ended, or else all. One that was evicted stays long after a newer has taken
-// its place, so of a great many only the newest are read.
+// currentPods leaves out those that have ended. One that was evicted stays, long after another has taken its place.
 func currentPods(v model.View, pods []*model.Object) []*model.Object {
-	if len(pods) > manyPods {
-		newestFirst := func(a, b *model.Object) int { return b.Created.Compare(a.Created) }
-		pods = slices.SortedStableFunc(slices.Values(pods), newestFirst)[:manyPods]
-	}
-	current := model.Filter(pods, func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() })
-	if len(current) == 0 {
+	return model.Filter(pods, func(pod *model.Object) bool { return !read.Pod.Assumed(v, pod).Ended() })
+}
+
+// newestPods returns all of a few as they come, and of a great many those that are likeliest to be current.
+func newestPods(pods []*model.Object) []*model.Object {
+	if len(pods) <= manyPods {
 		return pods
 	}
-	return current
+	return slices.SortedStableFunc(slices.Values(pods), byCreation)[len(pods)-manyPods:]
 }
 
 // fewPods is how many of a workload's Pods are looked at, and manyPods among how many those are chosen.
@@ -145,7 +144,10 @@ func troubles(v model.View, workload *model.Object, body workloadBody) []model.E
 	}
 	var found []model.Evidence
 	v.Optionally(func() {
-		pods := currentPods(v, podsOf(v, workload, body))
+		pods := podsOf(v, workload, body)
+		if current := currentPods(v, newestPods(pods)); len(current) > 0 {
+			pods = current
+		}
 		for _, pod := range pods[:min(len(pods), fewPods)] {
 			if trouble, known := podHealthShape.Assumed(v, pod).trouble(pod); known {
 				found = append(found, trouble)

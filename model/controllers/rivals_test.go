@@ -178,6 +178,14 @@ func TestAWorkloadThatIsNamedForAnotherGroupLosesATie(t *testing.T) {
 		{Name: "that is served", Manifests: []string{nameless, backups, own, ofBackups}, Want: runsAs("kiln-controller")},
 		{Name: "not if there is none", Manifests: []string{nameless, own, ofBackups}, Want: unknown},
 		{
+			Name: "not for a third group",
+			Manifests: []string{
+				strings.ReplaceAll(strings.Join([]string{nameless, own, ofBackups}, "\n---\n"), "kiln.io", "storage.kiln.io"),
+				backups,
+			},
+			Want: unknown,
+		},
+		{
 			Name:      "not to one with a part of its own",
 			Manifests: []string{nameless, backups, installed("kiln-lid-controller", ownRights, 1), ofBackups}, Want: unknown,
 		},

@@ -24,13 +24,21 @@ func Speakers(v model.View, workload *model.Object) []model.LogWant {
 	return speakersIn(v, pods[:min(len(pods), fewPods)], body)
 }
 
-// podsAtWork returns those of a workload's Pods that hold a Lease, or else the current ones.
+// podsAtWork returns those of a workload's Pods that hold a Lease, or else some that have not ended, or else all.
 func podsAtWork(v model.View, workload *model.Object, body workloadBody) []*model.Object {
 	pods := podsOf(v, workload, body)
 	if leading := model.Filter(pods, func(pod *model.Object) bool { return leads(v, pod) }); len(leading) > 0 {
 		return leading
 	}
-	return currentPods(v, pods)
+	current := currentPods(v, newestPods(pods))
+	if len(current) == 0 && body.readyPods() > 0 {
+		// A node may keep turning the new ones away.
+		current = currentPods(v, pods)
+	}
+	if len(current) == 0 {
+		return pods
+	}
+	return current
 }
 
 // NodeSpeakers returns the logs of the project's agent on the node that an object lives on.

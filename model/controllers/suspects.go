@@ -17,7 +17,7 @@ func (s *search) suspects(v model.View, found lineup, allowed rights.Holders) []
 		return nil
 	}
 	suspects := s.unseenHolders(v, allowed)
-	if s.name() == "" && !s.words.native {
+	if s.name() == "" && !s.words.native && !found.isVacant() {
 		suspects = append(suspects, workloadsThatShow(v, allowed, s.asNamedForItsWork)...)
 	}
 	if s.name() == "" && !found.isVacant() {
@@ -79,7 +79,7 @@ func (s *search) asNamedForItsWork(
 		return evidence.Match{}, false
 	}
 	mayUpdate := allowed.Of(serviceAccountOf(v, workload)) > rights.None
-	return evidence.Match{Clue: evidence.WordInName, Value: work}, mayUpdate && !s.isOfOtherProject(v, workload)
+	return evidence.Match{Clue: evidence.NamedForWork, Value: work}, mayUpdate && !s.isOfOtherProject(v, workload)
 }
 
 // asPowerlessStranger suspects a controller of no known project that has lost all its rights, and with them all that

@@ -37,7 +37,8 @@ func (s *search) ofSubproject(tied []candidate) []candidate {
 // withoutOtherParts settles a tie between a project's own workload and those that are named for its other API groups,
 // as kiln-backup is for backup.kiln.io.
 func (s *search) withoutOtherParts(v model.View, tied []candidate) []candidate {
-	if len(tied) < 2 || !s.words.native {
+	// A third group may belong to either.
+	if len(tied) < 2 || !s.words.native || len(frontLabels(s.held.Group)) > 0 {
 		return tied
 	}
 	project := naming.Project(s.held.Group)

@@ -2,6 +2,7 @@ package diagnose_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/limbo/limbo/model"
@@ -223,4 +224,8 @@ func TestEvictedPodsDoNotTakeThePlaceOfTheOneAtWork(t *testing.T) {
 	if len(reads) > 20 {
 		t.Errorf("it took %d reads", len(reads))
 	}
+
+	manifests[1] = strings.Replace(manifests[1], "1m", "2h", 1)
+	cluster = modeltest.New(t, model.Systems{kubernetes.System{}}, manifests...)
+	modeltest.Same(t, podsThatSpeakOf(cluster, "Pot a/pot"), "kiln-z")
 }

@@ -55,6 +55,7 @@ const (
 	MayOnlyReport
 	HasOtherTypes
 	NamedForKind
+	NamedForWork
 )
 
 // NoMatch says that no workload or live Lease has a controller's name.

@@ -31,6 +31,7 @@ var clues = map[evidence.Clue]string{
 	evidence.MayOnlyReport:       "its account may update the status of %s, and not the objects",
 	evidence.HasOtherTypes:       "its roles name the API group, and do not let it update %s",
 	evidence.NamedForKind:        "it is named for the kind, and may not update %s",
+	evidence.NamedForWork:        "it may update the type, and its name has the finalizer's word %q",
 	evidence.WatchesItsNamespace: "it is the copy that watches namespace %s",
 	evidence.WordInNamespace:     "its namespace has the project's word %q",
 }
