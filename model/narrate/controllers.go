@@ -93,7 +93,7 @@ func controllerSummary(r *model.Report, cause *model.Cause) string {
 		}
 		if owner := leading[evidence.Catalogued](cause).Entry.Owner; owner != "" {
 			if leading[evidence.Match](cause).Tied {
-				return owner + " removes it, and limbo cannot tell which workload that is"
+				return owner + " removes it, and limbo cannot tell where that runs"
 			}
 			return owner + " removes it, and limbo cannot see that controller"
 		}
