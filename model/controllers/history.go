@@ -77,10 +77,8 @@ func GrantedSince(v model.View, controller *model.Cause, message string, refused
 
 // CompletedSince finds that the Job which an error blames has completed after all, or returns nil.
 func CompletedSince(v model.View, o *model.Object, message string, blamed time.Time) model.Evidence {
-	if !blamesJob.MatchString(message) || symptom.Of(message, o.Type.Kind) != model.CleanupFailed {
-		return nil
-	}
-	if requestsJob.MatchString(message) || len(blamesJob.FindAllString(message, 2)) > 1 {
+	blamesOne := len(blamesJob.FindAllString(message, 2)) == 1
+	if !blamesOne || requestsJob.MatchString(message) || symptom.Of(message, o.Type.Kind) != model.CleanupFailed {
 		return nil
 	}
 	named := model.Filter(read.All(v, kindJob, o.Namespace), func(job *model.Object) bool {

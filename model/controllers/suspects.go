@@ -17,10 +17,10 @@ func (s *search) suspects(v model.View, found lineup, allowed rights.Holders) []
 		return nil
 	}
 	suspects := s.unseenHolders(v, allowed)
-	if s.name() == "" && !s.words.native && !found.isVacant() {
-		suspects = append(suspects, workloadsThatShow(v, allowed, s.asNamedForItsWork)...)
-	}
 	if s.name() == "" && !found.isVacant() {
+		if !s.words.native {
+			suspects = append(suspects, workloadsThatShow(v, allowed, s.asNamedForItsWork)...)
+		}
 		suspects = append(suspects, s.entitledSuspects(v, found)...)
 	}
 	if s.name() == "" && found.vacancy.Workload == "" {

@@ -48,7 +48,8 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 		}
 	}
 	isOfItsKind := e.reconciledKind() != "" || e.fields["controller"] == kind
-	if name := e.reconciledName(); isOfItsKind && name != "" && name != object.Name {
+	name := e.reconciledName()
+	if isOfItsKind && name != "" && name != object.Name {
 		return false
 	}
 	if e.subject().isNamesakeOf(object) {
@@ -58,11 +59,11 @@ func (e entry) isAbout(object model.Ref, path *regexp.Regexp) bool {
 	if namespace != "" && object.Namespace != "" && namespace != object.Namespace {
 		return false
 	}
-	if isOfItsKind && e.reconciledName() == object.Name && namespace == object.Namespace {
+	if isOfItsKind && name == object.Name && namespace == object.Namespace {
 		return true
 	}
 	// The name may be there only as that of a namespace or a controller, on a line about something else.
-	if name := e.reconciledName(); name != "" && !symptom.Mentions(name, object.Name) {
+	if name != "" && !symptom.Mentions(name, object.Name) {
 		return symptom.Mentions(e.Error, object.Name) || e.fields[kind] == object.Name
 	}
 	if e.namesNeighbour(object) {

@@ -57,13 +57,7 @@ func objectClue(cause *model.Cause) clue {
 		return clue{"; " + restored.Object.String() + ", which it missed, is back", awaitRetry}
 	}
 	if mended, found := evidence.First[evidence.Mended](cause); found {
-		if mended.How == evidence.JobCompleted {
-			return clue{"; " + mendedText(mended), mayHaveGivenUp}
-		}
-		if symptom.IsTerminal(mended.Error) {
-			return clue{"; " + mendedText(mended), noRetry}
-		}
-		return clue{"; " + mendedText(mended), awaitRetry}
+		return clue{"; " + mendedText(mended), mendedAdvice(mended)}
 	}
 	if unready, found := evidence.First[evidence.UnreadyTarget](cause); found {
 		return clue{
@@ -124,6 +118,17 @@ func mendedText(mended evidence.Mended) string {
 		return mended.By.String() + ", which it blamed, has since completed"
 	default:
 		return "the webhook that it failed on now fails open, in " + mended.By.String()
+	}
+}
+
+func mendedAdvice(mended evidence.Mended) string {
+	switch {
+	case mended.How == evidence.JobCompleted:
+		return mayHaveGivenUp
+	case symptom.IsTerminal(mended.Error):
+		return noRetry
+	default:
+		return awaitRetry
 	}
 }
 
